@@ -1,0 +1,23 @@
+export { z } from 'zod';
+export { WeftError } from './errors.ts';
+export { type ActorSpec, actor, type Choice } from './model/actor.ts';
+export { call, type Effect, loseInbox, reply, send, signal } from './model/effects.ts';
+export { defineModel, type Model, type SignalTotals, type StepRecord, type SystemSpec } from './model/model.ts';
+export { causal, fifo, type Network, unordered } from './model/network.ts';
+export {
+  type Answer,
+  always,
+  each,
+  eachPair,
+  eventually,
+  happens,
+  leadsTo,
+  never,
+  type Property,
+  some,
+  sometimes,
+} from './model/properties.ts';
+export type { ActorState, StateOf, SystemState } from './model/state.ts';
+export type { ScriptedRun, Workload } from './model/workload.ts';
+export type { Report } from './report.ts';
+export type { Scenario, Step } from './trace/scenario.ts';

@@ -1,0 +1,53 @@
+import { blameModel, isWeftError, resolveName, WeftError } from '../errors.ts';
+import type { AnyModel, Params, Preset } from './model.ts';
+import { parseParams } from './params.ts';
+import { noDeadlock, type Property } from './properties.ts';
+
+export interface Selection {
+  preset?: string;
+  /** Laid over the preset's. */
+  params?: Params;
+  only?: readonly string[];
+}
+
+/** A model with its parameters settled. */
+export interface Configuration {
+  readonly model: AnyModel;
+  /** Every parameter, defaults included. */
+  readonly params: Params;
+  /** All that the model has at these parameters. */
+  readonly properties: readonly Property[];
+  readonly judged: readonly Property[];
+}
+
+function propertiesOf(model: AnyModel, params: Params): Property[] {
+  try {
+    const own = typeof model.properties === 'function' ? model.properties(params) : model.properties;
+    const all = [...own, noDeadlock];
+    const twice = all.find(({ name }, index) => all.findIndex((other) => other.name === name) !== index);
+    if (twice) throw new WeftError(`Model ${model.name} has two properties named "${twice.name}".`);
+    return all;
+  } catch (error) {
+    throw isWeftError(error) ? error : blameModel(`The properties of model ${model.name}`, error);
+  }
+}
+
+function presetOf(model: AnyModel, name: string | undefined): Preset | undefined {
+  const presets = model.presets ?? {};
+  return name === undefined ? undefined : presets[resolveName('preset', name, Object.keys(presets))];
+}
+
+export function configure(model: AnyModel, selection: Selection = {}): Configuration {
+  const preset = presetOf(model, selection.preset);
+  const params = parseParams(model, preset?.params ?? {}, selection.params ?? {});
+  const properties = propertiesOf(model, params);
+  const names = properties.map(({ name }) => name);
+  const resolve = (wanted: readonly string[] = []): string[] =>
+    wanted.map((name) => resolveName('property', name, names));
+  const only = resolve(selection.only?.length ? selection.only : preset?.only);
+  const also = only.length > 0 ? [] : resolve(preset?.also);
+  const judged = properties.filter(({ name, optIn }) =>
+    only.length > 0 ? only.includes(name) : !optIn || also.includes(name),
+  );
+  return { model, params, properties, judged };
+}

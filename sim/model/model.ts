@@ -1,0 +1,101 @@
+import type { AnyEventObject, AnyStateMachine } from 'xstate';
+import { z } from 'zod';
+import type { Step } from '../trace/scenario.ts';
+import type { ActorSpec, Role } from './actor.ts';
+import type { Network } from './network.ts';
+import type { Property } from './properties.ts';
+import type { Link, SystemState } from './state.ts';
+import type { Workload } from './workload.ts';
+
+export type Params = Record<string, unknown>;
+
+export interface SystemSpec {
+  /** By id. The order is that of the viewer's lanes, and of a replay without steps. */
+  actors: Record<string, ActorSpec | AnyStateMachine>;
+  /** Defaults to `fifo()`. */
+  network?: Network;
+  budgets?: Record<string, number>;
+  /** Groups of interchangeable actors, for symmetry reduction. */
+  symmetric?: readonly (readonly string[])[];
+}
+
+export interface Signal {
+  readonly name: string;
+  readonly actor: string;
+  readonly value: number | string;
+}
+
+export interface Message extends Link {
+  readonly message: AnyEventObject;
+}
+
+export interface Call extends Link {
+  readonly event: AnyEventObject;
+  reply?: AnyEventObject;
+}
+
+/** All that one step did. */
+export interface StepRecord {
+  readonly step: Step;
+  readonly role: Role;
+  /** The event that `step.actor` handled: the choice with its data, or the message. Absent if only the network moved. */
+  readonly event?: AnyEventObject;
+  /** The message that the network delivered, duplicated, dropped or sent again. */
+  readonly carried?: Message;
+  readonly sent: readonly Message[];
+  readonly calls: readonly Call[];
+  readonly signals: readonly Signal[];
+  readonly before: SystemState;
+  readonly after: SystemState;
+}
+
+export type SignalTotals = Record<string, { count: number; sum: number; max: number }>;
+
+export interface Preset<TInput = Params> {
+  description: string;
+  params?: TInput;
+  /** Judge just these, as `--only` does. */
+  only?: readonly string[];
+  /** Judge these opt-in properties beside the default ones. */
+  also?: readonly string[];
+}
+
+export interface Model<TParams = Params, TInput = Params> {
+  name: string;
+  description?: string;
+  /** A zod object whose fields all have defaults. Unknown keys are refused. */
+  params: z.ZodType<TParams, TInput>;
+  presets?: Record<string, Preset<NoInfer<TInput>>>;
+  /** Loads what the model needs, once, before `system` is called. */
+  prepare?(): Promise<void>;
+  system(params: TParams): SystemSpec;
+  properties: readonly Property[] | ((params: TParams) => readonly Property[]);
+  /** Plain data that sums a state up: `final` in a replay. Defaults to each actor's state and context. */
+  view?(state: SystemState, params: TParams): unknown;
+  /** A step as a sentence. Undefined leaves it to the default wording. */
+  describe?(record: StepRecord, params: TParams): string | undefined;
+  /**
+   * The names that a step mints (an op's id, an epoch). When shrinking makes a step mint other names,
+   * every string in later steps' data that equals an old name is replaced by the new one.
+   */
+  names?(record: StepRecord, params: TParams): readonly string[];
+  /** Smaller parameters for the shrinker to try, boldest first. */
+  simpler?(params: TParams): readonly TParams[];
+  workload?(params: TParams): Workload;
+  /** The report's `stats`, from the signals of all runs. Defaults to each signal's sum. */
+  stats?(totals: SignalTotals, params: TParams): Record<string, number>;
+}
+
+type Definition<TParams, TInput> = Omit<Model<TParams, TInput>, 'params'> & { params?: z.ZodType<TParams, TInput> };
+
+export function defineModel<TParams extends Params = Params, TInput extends Params = Params>(
+  definition: Definition<TParams, TInput>,
+): Model<TParams, TInput> {
+  return { ...definition, params: definition.params ?? (z.object({}) as unknown as z.ZodType<TParams, TInput>) };
+}
+
+/** A model of any parameters, as the engine holds it. */
+export type AnyModel = Omit<Model, 'params' | 'properties'> & {
+  params: z.ZodType<Params, unknown>;
+  properties: readonly Property[] | { method(params: Params): readonly Property[] }['method'];
+};

@@ -1,0 +1,33 @@
+export const SCENARIO_FORMAT = 1;
+
+/**
+ * A named action with its data. Beside a model's own choices:
+ * `deliver`, `duplicate`, `drop` and `resend` with `{ from, message }`, where the actor is the destination;
+ * `partition` and `heal` with `{ from }`; `after` with `{ timer }`;
+ * `resolve` with `{ invoke, output }` and `reject` with `{ invoke, error }`.
+ */
+export interface Step {
+  actor: string;
+  do: string;
+  with?: Readonly<Record<string, unknown>>;
+}
+
+export interface Expectation {
+  violates?: string | null;
+  /** Pins the model's view of the last state. An object pins only the fields that it has. */
+  final?: unknown;
+  /** The parameters must be refused, with a message that contains this text. */
+  refused?: string;
+}
+
+export interface Scenario {
+  format?: number;
+  model: string;
+  title?: string;
+  description?: string;
+  params?: Record<string, unknown>;
+  steps?: readonly Step[];
+  /** The steps from this index on repeat for ever. At `steps.length`, the last state stays for ever. */
+  loop?: number;
+  expect?: Expectation;
+}
