@@ -1,0 +1,92 @@
+import type { Diagram } from './diagram.ts';
+
+export const NODE_RADIUS = 10;
+const CHARACTER_WIDTH = 6.2;
+const CAPTION_LENGTH = 18;
+const LANE_NAME_LENGTH = 16;
+const COLUMN = 40;
+const MAX_STRETCH = 2.2;
+const MARGIN = { top: 48, left: 14, right: 84, bottom: 50, loop: 22 };
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface Place extends Point {
+  readonly caption: string;
+  readonly captionBelow: boolean;
+}
+
+export interface Layout {
+  readonly diagram: Diagram;
+  /** By frame, from left to right. */
+  readonly places: readonly Place[];
+  readonly laneY: readonly number[];
+  readonly laneNames: readonly string[];
+  /** The room that the lanes' names need, to the left of x = 0. */
+  readonly gutter: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export function clip(text: string, length: number): string {
+  const characters = [...text];
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
+}
+
+/** An estimate, as an export has no DOM to measure with. */
+export function textWidth(text: string): number {
+  return text.length * CHARACTER_WIDTH;
+}
+
+/** Each caption takes the side of its lane that fewer of its step's lines leave by. */
+function captionsBelow({ nodes, legs, lanes }: Diagram): boolean[] {
+  const pull = nodes.map(({ lane, called }) => called.reduce((sum, other) => sum + Math.sign(other - lane), 0));
+  for (const { from, to, start, end } of legs) {
+    pull[start] += Math.sign(to - from);
+    if (end !== undefined) pull[end] += Math.sign(from - to);
+  }
+  return nodes.map(
+    ({ lane }, frame) => pull[frame] < 0 || (pull[frame] === 0 && lane > 0 && lane === lanes.length - 1),
+  );
+}
+
+/** Time runs to the right. A short trace is spread over `room` pixels. */
+export function layOut(diagram: Diagram, room = 0): Layout {
+  const { lanes, nodes } = diagram;
+  const gap = lanes.length > 4 ? 44 : 54;
+  const laneY = lanes.map((_, lane) => MARGIN.top + lane * gap);
+  const laneNames = lanes.map((name) => clip(name, LANE_NAME_LENGTH));
+  const gutter = Math.max(...laneNames.map(textWidth)) * 1.2 + 24;
+  const below = captionsBelow(diagram);
+  const column = COLUMN + (nodes.length > 100 ? 8 : 0);
+  const captionEnds = new Map<number, number>();
+  let x = MARGIN.left - column;
+  const packed = nodes.map(({ lane, lostFrom, caption: whole }, frame): Place => {
+    const caption = clip(whole, CAPTION_LENGTH);
+    const half = textWidth(caption) / 2;
+    // A row is the space between two lanes, which the captions of both share.
+    const row = lane + Number(below[frame]);
+    x = Math.max(x + column, (captionEnds.get(row) ?? 0) + half + 8);
+    captionEnds.set(row, x + half);
+    const shortfall = lostFrom === undefined ? 0 : (Math.sign(lostFrom - lane) * gap) / 2;
+    return { x, y: laneY[lane] + shortfall, caption, captionBelow: below[frame] };
+  });
+  const stretch = Math.min(MAX_STRETCH, Math.max(1, (room - gutter - MARGIN.right) / x));
+  return {
+    diagram,
+    places: packed.map((place) => ({ ...place, x: place.x * stretch })),
+    laneY,
+    laneNames,
+    gutter,
+    width: Math.max(x * stretch + MARGIN.right, room - gutter),
+    height: laneY[lanes.length - 1] + MARGIN.bottom + (diagram.loop === undefined ? 0 : MARGIN.loop),
+  };
+}
+
+/** Where a moment falls, which may be between two frames. */
+export function xAt({ places }: Layout, time: number): number {
+  const [before, after] = [places[Math.floor(time)], places[Math.ceil(time)]];
+  return before.x + (after.x - before.x) * (time % 1);
+}

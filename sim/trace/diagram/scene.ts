@@ -1,0 +1,64 @@
+import { type Layout, NODE_RADIUS, textWidth } from './layout.ts';
+import { messageShapes } from './messages.ts';
+import { cutShapes, loopShapes, outageShapes, partitionShapes, violationShapes } from './overlays.ts';
+import { box, dot, fading, inSight, label, path, type Scene, type Shape } from './shape.ts';
+
+function laneShapes({ layout, left, right }: Scene): Shape[] {
+  const ends = [Math.max(0, left), Math.min(layout.width, right)];
+  return layout.laneY.map((y, lane) =>
+    path(
+      `lane ${lane}`,
+      'lane',
+      ends.map((x) => ({ x, y })),
+    ),
+  );
+}
+
+function stepShapes(scene: Scene, frame: number): Shape[] {
+  const { places, laneY, diagram } = scene.layout;
+  const { x, y, caption, captionBelow } = places[frame];
+  const { called, fault, sentence, lostFrom } = diagram.nodes[frame];
+  const broken = diagram.violations.some(({ at }) => at === frame);
+  const classes = `${fault ? ' fault' : ''}${broken ? ' broken' : ''}${fading(scene, frame)}`;
+  const key = `step ${frame}`;
+  const width = Math.max(NODE_RADIUS * 2, textWidth(String(frame)) + 7);
+  const corner = { x: x - width / 2, y: y - NODE_RADIUS };
+  const node = box(key, `node${classes}`, corner, width, NODE_RADIUS * 2, fault ? 2 : NODE_RADIUS);
+  const captionY = y + (captionBelow ? 23 : -15);
+  return [
+    ...called.flatMap((lane) => [
+      path(`${key} call ${lane}`, `call${fading(scene, frame)}`, [places[frame], { x, y: laneY[lane] }]),
+      dot(`${key} callee ${lane}`, `callee${fading(scene, frame)}`, { x, y: laneY[lane] }, 3.5),
+    ]),
+    { ...node, frame, tooltip: sentence },
+    label(`${key} number`, `number${classes}`, { x, y: y + 3.6 }, String(frame)),
+    ...(lostFrom === undefined ? [label(`${key} caption`, `caption${classes}`, { x, y: captionY }, caption)] : []),
+  ];
+}
+
+/** What a scene shows, back to front. Only what is in sight is built, so a long trace costs no more to draw. */
+export function shapesOf(scene: Scene): Shape[] {
+  const steps: Shape[] = [];
+  scene.layout.places.forEach(({ x }, frame) => {
+    if (frame > 0 && inSight(scene, x)) steps.push(...stepShapes(scene, frame));
+  });
+  const shapes = [
+    ...loopShapes(scene),
+    ...violationShapes(scene),
+    ...laneShapes(scene),
+    ...outageShapes(scene),
+    ...partitionShapes(scene),
+    ...cutShapes(scene),
+    ...messageShapes(scene),
+    ...steps,
+  ];
+  return [...shapes.filter(({ tag }) => tag !== 'text'), ...shapes.filter(({ tag }) => tag === 'text')];
+}
+
+/** The lanes' names, in a gutter that starts at x = 0. */
+export function laneNameShapes({ laneNames, laneY, gutter, diagram }: Layout): Shape[] {
+  return laneNames.map((name, lane) => ({
+    ...label(`name ${lane}`, 'lane-name', { x: gutter - 10, y: laneY[lane] + 4 }, name),
+    tooltip: diagram.lanes[lane],
+  }));
+}
