@@ -1,0 +1,73 @@
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import writeFileAtomic from 'write-file-atomic';
+import { isWeftError, messageOf, WeftError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+
+/** Runs a file operation, and words its failure for the user. */
+export function onFile<TResult>(path: string, verb: string, operation: () => TResult): TResult {
+  try {
+    return operation();
+  } catch (error) {
+    if (isWeftError(error)) throw error;
+    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+    throw new WeftError(`${path}: Cannot ${verb}: ${cause}.`, { cause: error });
+  }
+}
+
+export function readText(path: string): string {
+  const bytes = onFile(path, 'read', () => {
+    const stats = statSync(path);
+    // A device may never end. A pipe is let through for the shell's `<(...)`.
+    if (!stats.isFile() && !stats.isFIFO()) throw new WeftError(`${path}: Not a file.`);
+    if (stats.size > LIMITS.fileBytes) {
+      throw new WeftError(`${path}: Larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
+    }
+    return readFileSync(path);
+  });
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new WeftError(`${path}: Not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+/** Replaces the file whole or not at all, and makes its folder. */
+export function writeText(path: string, text: string): void {
+  onFile(path, 'write', () => {
+    mkdirSync(dirname(path), { recursive: true });
+    // Renaming onto a device or a pipe would replace it.
+    if (existsSync(path) && !statSync(path).isFile()) writeFileSync(path, text);
+    else writeFileAtomic.sync(path, text);
+  });
+}
+
+/** Writes a file only if the name is free, even against another process. */
+export function writeNewText(path: string, text: string): boolean {
+  const claimed = onFile(path, 'write', () => {
+    mkdirSync(dirname(path), { recursive: true });
+    try {
+      writeFileSync(path, '', { flag: 'wx' });
+      return true;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+      throw error;
+    }
+  });
+  if (claimed) writeText(path, text);
+  return claimed;
+}
+
+/** Refuses, before any work is done, an output that is a folder or one of the inputs. */
+export function checkOutput(path: string | undefined, inputs: readonly (string | undefined)[]): void {
+  if (path === undefined) return;
+  if (path === '') throw new WeftError('The name of the output file is empty.');
+  const output = onFile(path, 'write', () => statSync(path, { throwIfNoEntry: false }));
+  if (output?.isDirectory() || /[/\\]$/.test(path)) throw new WeftError(`${path}: This is a folder. Name a file.`);
+  const isOutput = (input: string | undefined): boolean => {
+    const stats = input !== undefined && existsSync(input) ? statSync(input) : undefined;
+    return stats?.ino === output?.ino && stats?.dev === output?.dev;
+  };
+  if (output && inputs.some(isOutput)) throw new WeftError(`${path}: This is an input. Name another file to write.`);
+}

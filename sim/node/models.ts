@@ -1,0 +1,85 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, extname, join, relative, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { messageOf, resolveName, WeftError } from '../errors.ts';
+import type { AnyModel } from '../model/model.ts';
+
+export interface LoadedModel {
+  model: AnyModel;
+  /** Absolute. */
+  path: string;
+  builtIn: boolean;
+}
+
+const HERE = fileURLToPath(import.meta.url);
+const MODELS = resolve(dirname(HERE), '../../models');
+// `.ts` when Weft runs from source, `.js` once built.
+const BUILT_IN_SUFFIX = `.model${extname(HERE)}`;
+const MODEL_FILE = /\.[cm]?[jt]s$/i;
+
+/** Absolute paths by name: each `models/FOLDER/NAME.model.ts`. */
+export function builtInModels(): Map<string, string> {
+  const folders = readdirSync(MODELS, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const found = folders.flatMap((folder) =>
+    readdirSync(join(MODELS, folder.name))
+      .filter((file) => file.endsWith(BUILT_IN_SUFFIX))
+      .map((file): [string, string] => [file.slice(0, -BUILT_IN_SUFFIX.length), join(MODELS, folder.name, file)]),
+  );
+  return new Map(found.sort(([first], [second]) => (first < second ? -1 : 1)));
+}
+
+function locate(nameOrPath: string, fromDirectory: string): string {
+  if (!MODEL_FILE.test(nameOrPath) && !/[/\\]/.test(nameOrPath) && !existsSync(resolve(fromDirectory, nameOrPath))) {
+    return builtInPath(nameOrPath);
+  }
+  const builtIn = builtInModels().get(nameOrPath.toLowerCase());
+  if (builtIn) return builtIn;
+  const path = resolve(fromDirectory, nameOrPath.replaceAll('\\', '/'));
+  if (!MODEL_FILE.test(path)) throw new WeftError(`${nameOrPath}: A model is a built-in name, or a .ts or .js file.`);
+  if (!existsSync(path) || !statSync(path).isFile())
+    throw new WeftError(`${nameOrPath}: No such model file (${path}).`);
+  return path;
+}
+
+function builtInPath(name: string): string {
+  const models = builtInModels();
+  return models.get(resolveName('model', name, [...models.keys()])) as string;
+}
+
+async function importUserModule(path: string): Promise<unknown> {
+  const [{ createJiti }, weft, xstate, zod] = await Promise.all([
+    import('jiti'),
+    import('../index.ts'),
+    import('xstate'),
+    import('zod'),
+  ]);
+  // The running copies, so that a model works in a folder where nothing is installed.
+  const virtualModules = { 'weft-testbed': weft, xstate, zod };
+  return createJiti(import.meta.url, { virtualModules }).import(path, { default: true });
+}
+
+function isModel(value: unknown): value is AnyModel {
+  const model = value as Partial<AnyModel> | null | undefined;
+  return (
+    typeof model?.name === 'string' &&
+    typeof model.system === 'function' &&
+    typeof model.params?.safeParse === 'function' &&
+    (Array.isArray(model.properties) || typeof model.properties === 'function')
+  );
+}
+
+/** Finds and imports a model. It is not prepared yet. */
+export async function loadModel(nameOrPath: string, fromDirectory = process.cwd()): Promise<LoadedModel> {
+  const path = locate(nameOrPath, fromDirectory);
+  const builtIn = [...builtInModels().values()].includes(path);
+  const shown = relative(process.cwd(), path);
+  let model: unknown;
+  try {
+    model = builtIn ? (await import(pathToFileURL(path).href)).default : await importUserModule(path);
+  } catch (error) {
+    const cause = messageOf(error).replace(/\nRequire stack:[\s\S]*/, '');
+    throw new WeftError(`${shown}: Cannot load this model: ${cause}`, { cause: error });
+  }
+  if (isModel(model)) return { model, path, builtIn };
+  throw new WeftError(`${shown}: Expected "export default defineModel({ name, system, properties })".`);
+}

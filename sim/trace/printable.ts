@@ -1,0 +1,18 @@
+// Control characters, line separators, and the marks that reorder text on a screen.
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+const asEscape = (character: string): string =>
+  character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Users' text as one line that a terminal shows, and never obeys. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, asEscape);
+}
+
+/** The same for text of several lines. */
+export function printableLines(text: string): string {
+  return text.split(/\r?\n/).map(printable).join('\n');
+}
+
+/** JSON.stringify leaves some of these characters raw. The escapes mean the same, so the value is unchanged. */
+export const escapeJson = printableLines;
