@@ -1,0 +1,39 @@
+import { add, type Block } from './dom.ts';
+
+interface Choice {
+  readonly id: string;
+  readonly note?: string;
+}
+
+/**
+ * A row of actors, one of them shown. It follows the story until the reader picks one.
+ * The function returned draws the row and says which to show.
+ */
+export function actorPicker(root: Block, onPick: () => void): (choices: readonly Choice[], lead: string) => string {
+  let pinned: string | undefined;
+  const pin = (id?: string): void => {
+    pinned = id;
+    onPick();
+  };
+  root.classed('panel-picker', true).attr('role', 'group').attr('aria-label', 'Actor shown');
+  const row = add(root, 'div', '');
+  const follow = add(root, 'label', 'muted');
+  const following = add(follow, 'input', '').attr('type', 'checkbox');
+  add(follow, 'span', '', 'Follow the steps');
+
+  return (choices, lead) => {
+    const shown = choices.find(({ id }) => id === pinned)?.id ?? lead;
+    root.property('hidden', choices.length < 2);
+    following.property('checked', pinned === undefined).on('change', () => pin(pinned ? undefined : shown));
+    const buttons = row
+      .selectAll<HTMLButtonElement, Choice>('button')
+      .data(choices, ({ id }) => id)
+      .join('button')
+      .attr('type', 'button')
+      .attr('aria-pressed', ({ id }) => id === shown)
+      .attr('title', ({ note }) => note ?? null)
+      .text(({ id }) => id);
+    buttons.on('click', (_, { id }) => pin(id));
+    return shown;
+  };
+}
