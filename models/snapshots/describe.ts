@@ -1,0 +1,131 @@
+import type { StepRecord } from '../../sim/index.ts';
+import type { FileCall, Result } from './directory/calls.ts';
+import { HOUR, type Stamp, sameStamp } from './directory/disk.ts';
+import type { DirectoryContext, DirectoryEvent, SystemCall } from './directory/machine.ts';
+import { isCandidate, isScratch } from './names.ts';
+import { currentEntry, type Outcome, ownFile, type ProcessContext, rulesFor } from './process/context.ts';
+import { noteReading, noteStamp, readingOf } from './process/evidence.ts';
+import { verdictsOf } from './verdicts.ts';
+import { bodyText } from './wording.ts';
+
+interface Moment {
+  readonly process: ProcessContext;
+  readonly directory: DirectoryContext;
+  /** The name of the chart's part in which the call is made. */
+  within(part: string): boolean;
+}
+
+function ageText({ mtime }: Stamp, now: number): string {
+  const hours = Math.trunc((now - mtime) / HOUR);
+  return mtime > now ? 'its mtime is in the future' : `it is ${hours} ${hours === 1 ? 'hour' : 'hours'} old`;
+}
+
+function statText(path: string, { stamp, now = 0, error }: Result, { process, within }: Moment): string {
+  const again = within('rechecking');
+  const act = `stats ${path}${again ? ' again' : ''}`;
+  if (!stamp) return `${act}: ${error === 'ENOENT' ? 'it is gone' : 'it has no stamp'}`;
+  if (within('collectScratch')) return `${act}: ${ageText(stamp, now)}`;
+  if (!again) return act;
+  const judged = currentEntry(process)?.stamp;
+  if (sameStamp(judged, stamp)) return `${act}: the stamp is the same`;
+  return `${act}: the stamp has changed, ${rulesFor(process).unchanged(judged, stamp) ? 'but it goes on' : 'so it stays'}`;
+}
+
+function unlinkText(path: string, { ghost }: Result, { process }: Moment): string {
+  if (!ghost?.file) return `unlinks ${path}, which is already gone`;
+  const entry = currentEntry(process);
+  if (!entry?.reading) return `unlinks ${path}${ghost.file.open ? ', which its writer still has open' : ''}`;
+  const judged = bodyText(entry.reading, path);
+  if (entry.ghost?.inode === ghost.file.inode) return `unlinks ${path} (${judged})`;
+  return `unlinks ${path}, which is now ${bodyText(ghost.file.body, path)}; it judged ${judged}`;
+}
+
+function callText(call: SystemCall, result: Result, moment: Moment): string {
+  const { disk } = moment.directory;
+  const handle = disk.handles.find(({ owner }) => owner === call.by);
+  switch (call.type) {
+    case 'create':
+      return `${disk.links.some(({ name }) => name === call.path) ? 'truncates' : 'creates'} ${call.path}`;
+    case 'write':
+      return `writes the ${handle?.offset ? 'second' : 'first'} half of ${bodyText(call.part.body, ownFile(moment.process) ?? '')}`;
+    case 'fsync':
+      return 'syncs its scratch file';
+    case 'rename': {
+      const file = result.ghost?.file;
+      return file
+        ? `renames its scratch file to ${call.to}, which is now ${bodyText(file.body, call.to)}`
+        : `cannot rename ${call.path}: it is gone`;
+    }
+    case 'list': {
+      if (!result.names) return 'lists the directory, which does not exist';
+      const [what, wanted] = moment.within('collectScratch')
+        ? ['scratch files', isScratch]
+        : ['snapshots', isCandidate];
+      return `lists ${what}: ${result.names.filter(wanted).join(', ') || 'none'}`;
+    }
+    case 'stat':
+      return statText(call.path, result, moment);
+    case 'read':
+      return `reads ${call.path}${moment.within('rereading') ? ' again' : ''}: ${bodyText(readingOf(result), call.path)}`;
+    case 'unlink':
+      return unlinkText(call.path, result, moment);
+    default:
+      return `${call.type}s the directory`;
+  }
+}
+
+/** Worked out anew, as a process that ends with its survey has already forgotten them. */
+function verdictsText(call: SystemCall, result: Result, { process, within }: Moment): string | undefined {
+  const surveying = within('survey') || within('plan');
+  if (!surveying || process.queue.length !== 1 || call.type !== rulesFor(process).probes.at(-1)) return undefined;
+  const { entries = process.entries } = (call.type === 'read' ? noteReading : noteStamp)(process, result);
+  const verdicts = verdictsOf(entries, ownFile(process), rulesFor(process));
+  return `Verdicts: ${entries.map(({ name }, index) => `${name} ${verdicts[index]}`).join(', ')}`;
+}
+
+function outcomeText({ adopted, refused }: Outcome): string {
+  if (adopted) return `It adopts ${adopted.name}`;
+  return refused ? `The guard refuses ${refused}, so it replays in full` : 'It replays in full';
+}
+
+function failureText(attempt: FileCall): string {
+  return `gets an I/O error from ${attempt.type}${'path' in attempt ? ` on ${attempt.path}` : ''}`;
+}
+
+function introduce({ self, job, started }: ProcessContext): string {
+  return started ? self.id : `${self.id} (${self.role}${job?.actor ? ` for ${job.actor}` : ''})`;
+}
+
+export function describeProcessStep({ step, calls, before, after }: StepRecord): string {
+  const { context, value } = before.actor(step.actor);
+  const process = context as ProcessContext;
+  if (step.do === 'crash') return `${step.actor} crashes`;
+  const event = calls[0].event as SystemCall | Extract<DirectoryEvent, { type: 'fail' }>;
+  const result: Result = calls[0].reply?.result;
+  const moment: Moment = {
+    process,
+    directory: before.actor(process.self.directory).context as DirectoryContext,
+    within: (part) => JSON.stringify(value).includes(`"${part}"`),
+  };
+  const { outcome } = after.actor(step.actor).context as ProcessContext;
+  const call = event.type === 'fail' ? event.attempt : event;
+  const act = event.type === 'fail' ? failureText(event.attempt) : callText(event, result, moment);
+  const sequel = outcome && !process.outcome ? outcomeText(outcome) : verdictsText(call, result, moment);
+  return `${introduce(process)} ${act}${sequel ? `. ${sequel}` : ''}`;
+}
+
+export function describeDirectoryStep({ event }: StepRecord): string | undefined {
+  const happened = event as DirectoryEvent;
+  switch (happened.type) {
+    case 'tick':
+      return 'The clock ticks';
+    case 'clock-jump':
+      return `The clock jumps ${Math.abs(happened.hours)} hours ${happened.hours > 0 ? 'forward' : 'back'}`;
+    case 'corrupt':
+      return `${happened.file} rots on the disk, and keeps its stamp`;
+    case 'power-loss':
+      return `The power fails: running processes end, and unsynced changes to names are ${happened.names}`;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,114 @@
+import { isChild, resolvePath } from '../names.ts';
+import type { Body } from '../snapshot.ts';
+import { changeInode, type Disk, type File, fileAt, type Part, type Stamp, tidy } from './disk.ts';
+
+/** A process has at most one file open, so its id names the handle. */
+export type FileCall = { by: string } & (
+  | { type: 'create'; path: string; inode: string }
+  | { type: 'write'; part: Part }
+  | { type: 'fsync' }
+  | { type: 'rename'; path: string; to: string }
+  | { type: 'list' }
+  | { type: 'stat'; path: string }
+  | { type: 'read'; path: string }
+  | { type: 'unlink'; path: string }
+);
+
+export interface Result {
+  readonly error?: 'ENOENT' | 'EBADF' | 'EACCES' | 'ENOTSUP' | 'EIO';
+  readonly names?: readonly string[];
+  readonly stamp?: Stamp;
+  /** The clock, with a stamp. */
+  readonly now?: number;
+  readonly body?: Body;
+  /** With a body: whether the file has a stamp. */
+  readonly stamped?: boolean;
+  /** What only a property may see. */
+  readonly ghost?: {
+    /** The file that the path led to. */
+    readonly file?: File;
+    /** What the call would have met if nothing had ever been deleted. */
+    readonly deleted?: readonly DeletedFile[];
+  };
+}
+
+export type DeletedFile = Pick<File, 'name' | 'body'>;
+
+export interface Performed {
+  readonly disk: Disk;
+  readonly result: Result;
+}
+
+export function close(disk: Disk, owner: string): Disk {
+  return tidy({ ...disk, handles: disk.handles.filter((handle) => handle.owner !== owner) });
+}
+
+function without(disk: Disk, ...names: string[]): Disk['links'] {
+  return disk.links.filter(({ name }) => !names.includes(name));
+}
+
+/** Opens with O_CREAT | O_TRUNC: a name that exists keeps its inode, and with it every other handle on it. */
+function create(disk: Disk, owner: string, name: string, id: string): Disk {
+  const existing = fileAt(disk, name);
+  const empty = { parts: [], mtime: disk.now, synced: false };
+  const made = existing
+    ? changeInode(disk, existing.inode, () => empty)
+    : {
+        ...disk,
+        links: [...disk.links, { name, inode: id }],
+        inodes: [...disk.inodes, { id, stamped: true, ...empty }],
+      };
+  return tidy({ ...made, handles: [...made.handles, { owner, inode: existing?.inode ?? id, offset: 0 }] });
+}
+
+function throughHandle(disk: Disk, call: Extract<FileCall, { type: 'write' | 'fsync' }>): Performed {
+  const handle = disk.handles.find(({ owner }) => owner === call.by);
+  if (!handle) return { disk, result: { error: 'EBADF' } };
+  if (call.type === 'fsync') return { disk: changeInode(disk, handle.inode, () => ({ synced: true })), result: {} };
+  const { offset } = handle;
+  const written = changeInode(disk, handle.inode, ({ parts }) => ({
+    parts: Array.from({ length: Math.max(parts.length, offset + 1) }, (_, index) =>
+      index === offset ? call.part : (parts[index] ?? null),
+    ),
+    mtime: disk.now,
+    synced: false,
+  }));
+  const handles = disk.handles.map((other) => (other === handle ? { ...handle, offset: offset + 1 } : other));
+  return { disk: { ...written, handles }, result: {} };
+}
+
+function byPath(disk: Disk, call: Extract<FileCall, { type: 'rename' | 'stat' | 'read' | 'unlink' }>): Performed {
+  const file = fileAt(disk, resolvePath(call.path, disk.folder));
+  if (!file) return { disk, result: { error: 'ENOENT' } };
+  const answer = (result: Result, links = disk.links): Performed => ({
+    disk: tidy({ ...disk, links }),
+    result: { ...result, ghost: { file } },
+  });
+  switch (call.type) {
+    case 'rename':
+      return answer({}, [...without(disk, file.name, call.to), { name: call.to, inode: file.inode }]);
+    case 'stat':
+      return answer(file.stamped ? { stamp: file.stamp, now: disk.now } : { error: 'ENOTSUP' });
+    case 'read':
+      return answer(file.body.kind === 'unreadable' ? { error: 'EACCES' } : { body: file.body, stamped: file.stamped });
+    case 'unlink':
+      return answer({}, without(disk, file.name));
+  }
+}
+
+/** POSIX's semantics, except that `create` and `rename` first close the caller's handle, which saves a step. */
+export function perform(disk: Disk, call: FileCall): Performed {
+  switch (call.type) {
+    case 'create':
+      return { disk: create(close(disk, call.by), call.by, call.path, call.inode), result: {} };
+    case 'write':
+    case 'fsync':
+      return throughHandle(disk, call);
+    case 'list':
+      return { disk, result: { names: disk.links.map(({ name }) => name).filter(isChild) } };
+    case 'rename':
+      return byPath(close(disk, call.by), call);
+    default:
+      return byPath(disk, call);
+  }
+}

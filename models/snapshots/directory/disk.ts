@@ -1,0 +1,137 @@
+import { compareNames } from '../names.ts';
+import type { Body } from '../snapshot.ts';
+
+/** The clock counts whole seconds. */
+export const HOUR = 3600;
+
+export interface Stamp {
+  readonly length: number;
+  readonly mtime: number;
+}
+
+/** Half of a body. A file decodes only if it holds both halves from one source. */
+export interface Part {
+  readonly source: string;
+  readonly body: Body;
+  readonly bytes: number;
+}
+
+export interface Inode {
+  /** Chosen by its creator, so that the order of creation does not tell equal states apart. */
+  readonly id: string;
+  /** Null is a hole, left by a write beyond the end. */
+  readonly parts: readonly (Part | null)[];
+  readonly mtime: number;
+  /** Without a stamp, `stat` fails. */
+  readonly stamped: boolean;
+  /** Its bytes would survive a power loss. */
+  readonly synced: boolean;
+}
+
+export interface Link {
+  readonly name: string;
+  readonly inode: string;
+}
+
+export interface Handle {
+  readonly owner: string;
+  readonly inode: string;
+  /** In parts. */
+  readonly offset: number;
+}
+
+export interface Disk {
+  /** The directory's own name. */
+  readonly folder: string;
+  readonly now: number;
+  readonly links: readonly Link[];
+  readonly inodes: readonly Inode[];
+  readonly handles: readonly Handle[];
+  /** The names that would survive a power loss. Nobody syncs the directory, so no call changes them. */
+  readonly durable: readonly Link[];
+}
+
+/** A name with what it leads to. */
+export interface File {
+  readonly name: string;
+  readonly inode: string;
+  readonly body: Body;
+  readonly stamp: Stamp;
+  readonly stamped: boolean;
+  /** Some process has it open for writing. */
+  readonly open: boolean;
+}
+
+export interface InitialFile {
+  readonly name: string;
+  readonly body: Body;
+  readonly stamp: Stamp;
+  readonly stamped: boolean;
+}
+
+export function sameStamp(first: Stamp | undefined, second: Stamp | undefined): boolean {
+  return !!first && !!second && first.length === second.length && first.mtime === second.mtime;
+}
+
+export function halfOf(source: string, body: Body, length: number): Part {
+  return { source, body, bytes: length / 2 };
+}
+
+/** The inode of a file that was there from the start. */
+export function initialInode(name: string): string {
+  return `/${name}`;
+}
+
+export function diskWith(files: readonly InitialFile[], folder: string): Disk {
+  const links = files.map(({ name }) => ({ name, inode: initialInode(name) }));
+  const inodes = files.map(({ name, body, stamp, stamped }) => {
+    const half = halfOf(initialInode(name), body, stamp.length);
+    return { id: half.source, parts: [half, half], mtime: stamp.mtime, stamped, synced: true };
+  });
+  const disk = tidy({ folder, now: 0, links, inodes, handles: [], durable: [] });
+  return { ...disk, durable: disk.links };
+}
+
+/** Sorts, and frees the inodes to which nothing leads. */
+export function tidy(disk: Disk): Disk {
+  const used = new Set([...disk.links, ...disk.handles, ...disk.durable].map(({ inode }) => inode));
+  return {
+    ...disk,
+    links: disk.links.toSorted((a, b) => compareNames(a.name, b.name)),
+    inodes: disk.inodes.filter(({ id }) => used.has(id)).sort((a, b) => compareNames(a.id, b.id)),
+    handles: disk.handles.toSorted((a, b) => compareNames(a.owner, b.owner)),
+  };
+}
+
+export function changeInode(disk: Disk, id: string, change: (inode: Inode) => Partial<Inode>): Disk {
+  return { ...disk, inodes: disk.inodes.map((inode) => (inode.id === id ? { ...inode, ...change(inode) } : inode)) };
+}
+
+function bodyOf({ parts }: Inode): Body {
+  const [first, second] = parts;
+  return parts.length === 2 && first && first.source === second?.source ? first.body : { kind: 'torn' };
+}
+
+function lengthOf({ parts }: Inode): number {
+  const holeBytes = parts.at(-1)?.bytes ?? 0;
+  return Math.ceil(parts.reduce((sum, part) => sum + (part?.bytes ?? holeBytes), 0));
+}
+
+export function fileAt(disk: Disk, name: string): File | undefined {
+  const link = disk.links.find((candidate) => candidate.name === name);
+  const inode = link && disk.inodes.find(({ id }) => id === link.inode);
+  if (!inode) return undefined;
+  return {
+    name,
+    inode: inode.id,
+    body: bodyOf(inode),
+    stamp: { length: lengthOf(inode), mtime: inode.mtime },
+    stamped: inode.stamped,
+    open: disk.handles.some((handle) => handle.inode === inode.id),
+  };
+}
+
+/** In name order, with those outside the directory. */
+export function filesOf(disk: Disk): File[] {
+  return disk.links.flatMap(({ name }) => fileAt(disk, name) ?? []);
+}

@@ -1,0 +1,136 @@
+import { assertEvent, assign, emit, enqueueActions, setup } from 'xstate';
+import { call, type Effect, reply } from '../../../sim/index.ts';
+import { close, type DeletedFile, type FileCall, perform, type Result } from './calls.ts';
+import { type Disk, HOUR } from './disk.ts';
+import { corrupt, losePower } from './faults.ts';
+import { auditCall, auditCutoffs, deletedAfter, withDeleted } from './ghost.ts';
+
+export type SystemCall = FileCall | { type: 'lock'; by: string } | { type: 'unlock'; by: string };
+
+export type DirectoryEvent =
+  | SystemCall
+  | { type: 'fail'; by: string; attempt: FileCall }
+  | { type: 'exit'; by: string }
+  | { type: 'tick' }
+  | { type: 'clock-jump'; hours: number }
+  | { type: 'corrupt'; file: string }
+  | { type: 'power-loss'; names: 'lost' | 'kept' };
+
+export interface DirectoryInput {
+  readonly disk: Disk;
+  readonly exists: boolean;
+  /** The processes that a power loss ends. */
+  readonly processes: readonly string[];
+  /** Remembering what was deleted adds states, so it is on only where a property can use it. */
+  readonly remembersDeleted: boolean;
+}
+
+export interface DirectoryContext {
+  readonly disk: Disk;
+  readonly existedAtStart: boolean;
+  readonly processes: readonly string[];
+  readonly lockHolder: string | null;
+  readonly ghost: { readonly deleted: readonly DeletedFile[] | null };
+}
+
+const returned = (result: Result): Effect => reply({ type: 'returned', result });
+
+export const directory = setup({
+  types: {} as { context: DirectoryContext; events: DirectoryEvent; input: DirectoryInput; emitted: Effect },
+  guards: {
+    existedAtStart: ({ context }) => context.existedAtStart,
+    byLockHolder: ({ context, event }) => 'by' in event && event.by === context.lockHolder,
+  },
+  actions: {
+    perform: enqueueActions(({ context, event, enqueue }) => {
+      assertEvent(event, ['create', 'write', 'fsync', 'rename', 'list', 'stat', 'read', 'unlink']);
+      const performed = perform(context.disk, event);
+      const { deleted } = context.ghost;
+      enqueue.assign({ disk: performed.disk, ghost: { deleted: deleted && deletedAfter(deleted, event, performed) } });
+      for (const finding of auditCall(context.disk, event, performed.disk)) enqueue.emit(finding);
+      enqueue.emit(returned(withDeleted(performed.result, event, deleted ?? [])));
+    }),
+    succeed: emit(returned({})),
+    refuse: emit((_, error: Result['error']) => returned({ error })),
+    closeHandle: assign(({ context, event }) => ('by' in event ? { disk: close(context.disk, event.by) } : {})),
+    takeLock: assign({ lockHolder: ({ event }) => ('by' in event ? event.by : null) }),
+    freeLock: assign({ lockHolder: null }),
+    advanceClock: assign(({ context: { disk }, event }) => ({
+      disk: { ...disk, now: disk.now + (event.type === 'clock-jump' ? event.hours * HOUR : 1) },
+    })),
+    corruptFile: assign(({ context, event }) => {
+      assertEvent(event, 'corrupt');
+      return { disk: corrupt(context.disk, event.file) };
+    }),
+    loseUnsynced: enqueueActions(({ context, event, enqueue }) => {
+      assertEvent(event, 'power-loss');
+      const disk = losePower(context.disk, event.names);
+      const { deleted } = context.ghost;
+      enqueue.assign({ disk, ghost: { deleted: deleted && event.names === 'lost' ? [] : deleted } });
+      for (const finding of auditCutoffs(context.disk, disk)) enqueue.emit(finding);
+    }),
+    endProcesses: enqueueActions(({ context, enqueue }) => {
+      for (const id of context.processes) enqueue.emit(call(id, { type: 'power-off' }));
+    }),
+  },
+}).createMachine({
+  id: 'directory',
+  context: ({ input }) => ({
+    disk: input.disk,
+    existedAtStart: input.exists,
+    processes: input.processes,
+    lockHolder: null,
+    ghost: { deleted: input.remembersDeleted ? [] : null },
+  }),
+  type: 'parallel',
+  states: {
+    folder: {
+      initial: 'absent',
+      states: {
+        absent: {
+          always: { guard: 'existedAtStart', target: 'present' },
+          on: {
+            list: { actions: { type: 'refuse', params: 'ENOENT' } },
+            create: { target: 'present', actions: 'perform' },
+          },
+        },
+        present: {
+          on: {
+            list: { actions: 'perform' },
+            create: { actions: 'perform' },
+            corrupt: { actions: 'corruptFile' },
+          },
+        },
+      },
+      on: {
+        write: { actions: 'perform' },
+        fsync: { actions: 'perform' },
+        rename: { actions: 'perform' },
+        stat: { actions: 'perform' },
+        read: { actions: 'perform' },
+        unlink: { actions: 'perform' },
+        // A writer gives up at its first error, so its handle goes too.
+        fail: { actions: ['closeHandle', { type: 'refuse', params: 'EIO' }] },
+        exit: { actions: 'closeHandle' },
+        'power-loss': { actions: ['loseUnsynced', 'endProcesses'] },
+      },
+    },
+    lock: {
+      initial: 'free',
+      states: {
+        free: { on: { lock: { target: 'held', actions: ['takeLock', 'succeed'] } } },
+        held: {
+          exit: 'freeLock',
+          on: {
+            unlock: { guard: 'byLockHolder', target: 'free', actions: 'succeed' },
+            exit: { guard: 'byLockHolder', target: 'free' },
+            'power-loss': 'free',
+          },
+        },
+      },
+    },
+    clock: {
+      on: { tick: { actions: 'advanceClock' }, 'clock-jump': { actions: 'advanceClock' } },
+    },
+  },
+});

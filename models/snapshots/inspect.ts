@@ -1,0 +1,98 @@
+import type { StateValue } from 'xstate';
+import type { ActorState, SystemState } from '../../sim/index.ts';
+import { type Disk, type File, fileAt, filesOf } from './directory/disk.ts';
+import { directory } from './directory/machine.ts';
+import { isCandidate, isScratch } from './names.ts';
+import { type Entry, type Outcome, ownFile, type ProcessContext, type Role, rulesFor } from './process/context.ts';
+import { PROCESSES } from './process/machine.ts';
+import type { Reading } from './snapshot.ts';
+import { type Verdict, verdictsOf } from './verdicts.ts';
+
+export interface EntryView extends Omit<Entry, 'ghost'> {
+  /** The name has gone, or come to lead to another file, since this process read it. */
+  readonly replaced: boolean;
+  /** The verdict that the same process would give the directory as it is now. Absent if the name has gone. */
+  readonly verdictNow?: Verdict;
+  /** It has a verdict, and the file was replaced or would now get another. */
+  readonly stale: boolean;
+}
+
+export interface ProcessView {
+  readonly id: string;
+  readonly role: Role;
+  readonly actor: string | null;
+  readonly status: 'idle' | 'running' | 'done' | 'crashed';
+  /** The states that it is in while running, outermost first. The last is its next system call. */
+  readonly position: readonly string[];
+  /** The file of its next call, where that has one. */
+  readonly file: string | null;
+  readonly entries: readonly EntryView[];
+  readonly outcome: Outcome | null;
+}
+
+export interface DirectoryView {
+  readonly id: string;
+  readonly exists: boolean;
+  /** In seconds, as are mtimes. */
+  readonly now: number;
+  readonly lockHolder: string | null;
+  readonly files: readonly (File & { readonly kind: 'snapshot' | 'scratch' | 'stranger' })[];
+  readonly processes: readonly ProcessView[];
+}
+
+function pathOf(value: StateValue | undefined): string[] {
+  if (typeof value !== 'object') return value ? [value] : [];
+  return Object.entries(value).flatMap(([name, inner]) => [name, ...pathOf(inner)]);
+}
+
+function entryViews(context: ProcessContext, disk: Disk): EntryView[] {
+  const current = filesOf(disk)
+    .filter(({ name }) => isCandidate(name))
+    .map(({ name, body }): { name: string; reading: Reading } => ({ name, reading: body }));
+  const verdicts = verdictsOf(current, ownFile(context), rulesFor(context));
+  return context.entries.map(({ ghost, ...entry }) => {
+    const replaced = ghost !== undefined && fileAt(disk, entry.name)?.inode !== ghost.inode;
+    const verdictNow: Verdict | undefined = verdicts[current.findIndex(({ name }) => name === entry.name)];
+    const stale = !!entry.verdict && !!entry.reading && (replaced || verdictNow !== entry.verdict);
+    return { ...entry, replaced, verdictNow, stale };
+  });
+}
+
+function processView({ id, value, context }: ActorState<ProcessContext>, disk: Disk): ProcessView {
+  const [status, ...position] = pathOf(value);
+  return {
+    id,
+    role: context.self.role,
+    actor: context.job?.actor ?? null,
+    status: status as ProcessView['status'],
+    position,
+    file: context.queue[0] ?? null,
+    entries: entryViews(context, disk),
+    outcome: context.outcome,
+  };
+}
+
+function kindOf(name: string): DirectoryView['files'][number]['kind'] {
+  if (isCandidate(name)) return 'snapshot';
+  return isScratch(name) ? 'scratch' : 'stranger';
+}
+
+/** Each snapshot directory of a state with the processes that work in it, as plain data. */
+export function inspectDirectories(state: SystemState): DirectoryView[] {
+  const processes = Object.values(PROCESSES)
+    .flatMap((machine) => state.all(machine))
+    .sort((first, second) => state.ids.indexOf(first.id) - state.ids.indexOf(second.id));
+  return state.all(directory).map((actor) => {
+    const { disk, lockHolder } = actor.context;
+    return {
+      id: actor.id,
+      exists: actor.matches({ folder: 'present' }),
+      now: disk.now,
+      lockHolder,
+      files: filesOf(disk).map((file) => ({ ...file, kind: kindOf(file.name) })),
+      processes: processes
+        .filter(({ context }) => context.self.directory === actor.id)
+        .map((process) => processView(process, disk)),
+    };
+  });
+}

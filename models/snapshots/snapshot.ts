@@ -1,0 +1,46 @@
+/** For each actor, the HLC of its latest op in a snapshot. */
+export type Cutoff = Readonly<Record<string, number>>;
+
+export const UNDECODABLE = [
+  'garbage',
+  'bad-hash',
+  'older-schema',
+  'newer-schema',
+  'newer-undecodable',
+  'unreadable',
+] as const;
+
+export interface Snapshot {
+  readonly kind: 'ok';
+  readonly cutoff: Cutoff;
+  /** The state that it holds. The directory's processes carry it and never look inside. */
+  readonly payload?: unknown;
+}
+
+/** What a file holds. A `torn` one is unfinished, or mixes two writes. */
+export type Body = Snapshot | { readonly kind: (typeof UNDECODABLE)[number] | 'torn' };
+
+/** The result of trying to read and decode a file. */
+export type Reading = Body | { readonly kind: 'absent' };
+
+export function decodes(reading: Reading | undefined): reading is Snapshot {
+  return reading?.kind === 'ok';
+}
+
+/** It decodes and holds at least one op, so any actor's boot may select it. */
+export function isUsable(reading: Reading | undefined): reading is Snapshot {
+  return decodes(reading) && Object.keys(reading.cutoff).length > 0;
+}
+
+/** An actor without an entry is below every HLC. */
+export function entryOf(cutoff: Cutoff, actor: string): number {
+  return Object.hasOwn(cutoff, actor) ? cutoff[actor] : -1;
+}
+
+export function greatestHlc(cutoff: Cutoff): number {
+  return Math.max(-1, ...Object.values(cutoff));
+}
+
+export function covers(cutoff: Cutoff, other: Cutoff): boolean {
+  return Object.entries(other).every(([actor, hlc]) => entryOf(cutoff, actor) >= hlc);
+}

@@ -1,0 +1,93 @@
+import { type ActorSpec, actor, type SystemSpec } from '../../sim/index.ts';
+import { diskWith, type InitialFile } from './directory/disk.ts';
+import { corruptible } from './directory/faults.ts';
+import { directory } from './directory/machine.ts';
+import { isChild, resolvePath } from './names.ts';
+import { DIRECTORY, type FileParams, type ProcessParams, processId, type SnapshotsParams } from './params.ts';
+import { PROCESSES } from './process/machine.ts';
+import { CALL_CHOICES } from './process/requests.ts';
+
+/** One length for all bodies is the worst case for the re-check, which then has only the mtime to go by. */
+export const DEFAULT_BYTES = 1000;
+
+function initialFile(given: FileParams, folder: string): InitialFile {
+  const { body = 'ok', cutoff = {}, stamp = true, ageHours = 0, bytes = DEFAULT_BYTES } = given;
+  return {
+    name: resolvePath(given.name, folder),
+    body: body === 'ok' ? { kind: body, cutoff } : { kind: body },
+    // In whole minutes, so that the few ticks of a run cannot age a scratch file past its limit.
+    stamp: { length: bytes, mtime: 0 - Math.floor(ageHours * 60) * 60 },
+    stamped: stamp,
+  };
+}
+
+/** A `prune` aimed outside the directory needs something to hit, so a file is put there if `files` has none. */
+export function decoys({ files, processes, folder }: SnapshotsParams): string[] {
+  const listed = (files ?? []).map(({ name }) => resolvePath(name, folder));
+  const targets = new Set(processes.flatMap(({ path }) => (path ? resolvePath(path, folder) : [])));
+  return [...targets].filter((name) => !isChild(name) && !listed.includes(name));
+}
+
+function fault(budget: string): { role: 'fault'; budget: string } {
+  return { role: 'fault', budget };
+}
+
+function directoryActor(params: SnapshotsParams): ActorSpec {
+  const { files, processes, folder, faults } = params;
+  const all: FileParams[] = [...(files ?? []), ...decoys(params).map((name) => ({ name, body: 'garbage' as const }))];
+  return actor(directory, {
+    input: {
+      disk: diskWith(
+        all.map((given) => initialFile(given, folder)),
+        folder,
+      ),
+      exists: files !== null,
+      processes: processes.map(processId),
+      remembersDeleted: processes.some(({ role }) => role === 'boot' || role === 'serve'),
+    },
+    choices: {
+      ...(params.ticks > 0 && { tick: { role: 'tick', budget: 'tick' } }),
+      ...(faults.includes('clock-jump') && {
+        'clock-jump': { ...fault('clock-jump'), options: () => [{ hours: 24 }, { hours: -24 }] },
+      }),
+      ...(faults.includes('corrupt') && {
+        corrupt: { ...fault('corrupt'), options: ({ context }) => corruptible(context.disk).map((file) => ({ file })) },
+      }),
+      ...(faults.includes('power-loss') && {
+        'power-loss': { ...fault('power-loss'), options: () => [{ names: 'lost' }, { names: 'kept' }] as const },
+      }),
+    },
+  });
+}
+
+function processActor(given: ProcessParams, id: string, params: SnapshotsParams): ActorSpec {
+  const { role, cutoff, bytes = DEFAULT_BYTES, path } = given;
+  const { selector, locking, flaws, faults, folder, log } = params;
+  return actor(PROCESSES[role], {
+    input: {
+      self: { id, role, directory: DIRECTORY, folder, policy: { selector, locking, flaws } },
+      job: {
+        actor: given.actor ?? null,
+        log: log ?? [],
+        ...(cutoff && { write: { body: { kind: 'ok', cutoff }, bytes, unique: id } }),
+        ...(path && { path: path.replace(/^(\.\/+)+/, '') }),
+      },
+    },
+    choices: {
+      ...CALL_CHOICES,
+      ...(faults.includes('crash') && { crash: fault('crash') }),
+      ...(faults.includes('io-error') && { 'io-error': fault('io-error') }),
+    },
+  });
+}
+
+export function system(params: SnapshotsParams): SystemSpec {
+  const processes = params.processes.map((given, index) => {
+    const id = processId(given, index);
+    return [id, processActor(given, id, params)];
+  });
+  return {
+    actors: { ...Object.fromEntries(processes), [DIRECTORY]: directoryActor(params) },
+    budgets: { tick: params.ticks, ...Object.fromEntries(params.faults.map((name) => [name, params.maxFaults])) },
+  };
+}
