@@ -1,0 +1,51 @@
+import { type Document, type Edit, type Level, ROOT } from '../document/document.ts';
+import { byRisingDelta, levelsOf, type Node, treeOf } from '../document/tree.ts';
+import { droppablePairs, type Pair } from './pairs.ts';
+import type { CompactionRules } from './rules.ts';
+
+export interface Compaction {
+  /** Its `deleted` are the dead records that were retained. */
+  readonly document: Document;
+  readonly droppedPairs: readonly Pair[];
+  readonly droppedRecords: readonly number[];
+  /** The anchors whose children, one or more, kept their deltas. */
+  readonly frozen: readonly number[];
+}
+
+function renumber(
+  levels: readonly Level[],
+  dropped: ReadonlySet<number>,
+  toFreeze: ReadonlySet<number>,
+  { vacate }: CompactionRules,
+): { levels: Level[]; frozen: number[] } {
+  const { root, nodes } = treeOf(levels);
+  const frozen: number[] = [];
+  const isVacant = (node: Node): boolean => node.char === null;
+  // Children come before their parent, so that a vacant node knows whether anything is left below it.
+  for (const node of [root, ...nodes].reverse()) {
+    if (dropped.has(node.id)) node.char = null;
+    if (node.children.some(isVacant)) {
+      node.children = node.children.flatMap((child) => (isVacant(child) ? vacate(child) : child));
+    }
+    if (node.children.length === 0) continue;
+    if (toFreeze.has(node.id) && (node.id === ROOT || !isVacant(node))) {
+      frozen.push(node.id);
+    } else {
+      for (const [index, child] of node.children.sort(byRisingDelta).entries()) child.delta = index + 1;
+    }
+  }
+  return { levels: levelsOf(root), frozen };
+}
+
+/** Compacts a document all of whose edits are settled. `declared` are the edits that may still arrive from before. */
+export function compact(settled: Document, declared: readonly Edit[], rules: CompactionRules): Compaction {
+  const droppedPairs = rules.pairGuards ? droppablePairs(settled, declared, rules.pairGuards) : [];
+  const paired = new Set(droppedPairs.flatMap(({ add, remove }) => [add, remove]));
+  const marks = rules.rewrite({ ...settled, marks: settled.marks.filter((mark) => !paired.has(mark)) });
+
+  const kept = new Set(rules.keep.flatMap((rule) => rule({ ...settled, marks }, declared)));
+  const droppedRecords = settled.deleted.filter((id) => !kept.has(id));
+  const { levels, frozen } = renumber(settled.levels, new Set(droppedRecords), new Set(rules.freeze(declared)), rules);
+  const deleted = settled.deleted.filter((id) => kept.has(id));
+  return { document: { levels, deleted, marks }, droppedPairs, droppedRecords, frozen };
+}

@@ -1,0 +1,104 @@
+import {
+  anchorsOf,
+  type Boundary,
+  type Document,
+  type Edit,
+  isInsert,
+  isMark,
+  type Mark,
+  ROOT,
+} from '../document/document.ts';
+import { survivorsOf } from '../document/survivors.ts';
+import type { Node } from '../document/tree.ts';
+import {
+  beatsNoDeclaredMark,
+  hasNoDeclaredInsertInWindow,
+  hasNoRecordInWindow,
+  type PairGuard,
+  shadowsNoOtherMark,
+} from './pairs.ts';
+
+/** Names dead records that a cut must keep. */
+export type KeepRule = (document: Document, declared: readonly Edit[]) => readonly number[];
+
+/** Every decision of the compactor. A policy or a flaw replaces some of them. */
+export interface CompactionRules {
+  /** Null drops no pairs. */
+  readonly pairGuards: readonly PairGuard[] | null;
+  rewrite(document: Document): readonly Mark[];
+  readonly keep: readonly KeepRule[];
+  /** The anchors whose direct children keep their deltas. */
+  freeze(declared: readonly Edit[]): readonly number[];
+  /** What stands in the tree in place of a node that has lost its record. */
+  vacate(node: Node): readonly Node[];
+}
+
+const markAnchors: KeepRule = ({ marks }) => marks.flatMap(anchorsOf);
+const declaredInsertAnchors: KeepRule = (_document, declared) => declared.filter(isInsert).flatMap(anchorsOf);
+const declaredMarkAnchors: KeepRule = (_document, declared) => declared.filter(isMark).flatMap(anchorsOf);
+
+function reanchor(document: Document): Mark[] {
+  const { live, home } = survivorsOf(document);
+  const rehome = (boundary: Boundary): Boundary => {
+    const index = home(boundary);
+    return { id: index === undefined ? ROOT : live[index].id, side: boundary.side };
+  };
+  return document.marks.map((mark) => ({ ...mark, start: rehome(mark.start), end: rehome(mark.end) }));
+}
+
+const TEXT_ONLY: CompactionRules = {
+  pairGuards: null,
+  rewrite: ({ marks }) => marks,
+  keep: [declaredInsertAnchors, declaredMarkAnchors],
+  freeze: (declared) => declared.filter(isInsert).flatMap(anchorsOf),
+  vacate: (node) => (node.children.length > 0 ? [node] : []),
+};
+
+const POLICIES = {
+  'retention-roots': { ...TEXT_ONLY, keep: [...TEXT_ONLY.keep, markAnchors] },
+  reanchor: { ...TEXT_ONLY, rewrite: reanchor },
+  'no-retention': TEXT_ONLY,
+} satisfies Record<string, CompactionRules>;
+
+// The window guards come last: they are the dear ones, and the shadow guard lets through one pair a type.
+const GUARDS = {
+  shadow: [shadowsNoOtherMark],
+  settled: [beatsNoDeclaredMark],
+  window: [hasNoDeclaredInsertInWindow, hasNoRecordInWindow],
+};
+
+const FLAWS = {
+  'no-freeze': () => ({ freeze: () => [] }),
+  'no-in-flight-mark-anchors': ({ keep }) => ({ keep: keep.filter((rule) => rule !== declaredMarkAnchors) }),
+  'splice-levels': () => ({ vacate: (node) => node.children }),
+  'keep-all-dead': () => ({ keep: [({ deleted }) => deleted] }),
+  'window-ignores-declared': ({ pairGuards }) => ({
+    pairGuards: pairGuards?.filter((guard) => guard !== hasNoDeclaredInsertInWindow) ?? null,
+  }),
+} satisfies Record<string, (sound: CompactionRules) => Partial<CompactionRules>>;
+
+export type Policy = keyof typeof POLICIES;
+export type CompactionFlaw = keyof typeof FLAWS;
+export type GuardName = keyof typeof GUARDS;
+
+export const POLICY_NAMES = Object.keys(POLICIES) as Policy[];
+export const COMPACTION_FLAWS = Object.keys(FLAWS) as CompactionFlaw[];
+
+export interface CompactionOptions {
+  readonly policy?: Policy;
+  /** `true` has every guard on. */
+  readonly pairDrop?: boolean | Readonly<Record<GuardName, boolean>>;
+  /** Those that are not the compactor's are passed over. */
+  readonly flaws?: readonly string[];
+}
+
+export function compactionRules(options: CompactionOptions = {}): CompactionRules {
+  const { policy = 'retention-roots', pairDrop = false, flaws = [] } = options;
+  const guardNames = Object.keys(GUARDS) as GuardName[];
+  const pairGuards = pairDrop
+    ? guardNames.filter((name) => pairDrop === true || pairDrop[name]).flatMap((name) => GUARDS[name])
+    : null;
+  const rules: CompactionRules = { ...POLICIES[policy], pairGuards };
+  for (const flaw of COMPACTION_FLAWS) if (flaws.includes(flaw)) Object.assign(rules, FLAWS[flaw](rules));
+  return rules;
+}

@@ -1,0 +1,84 @@
+/** The anchor of a character typed at the very start. It has no record, so as a mark's anchor it is the sentinel. */
+export const ROOT = 0;
+
+export type Side = 'before' | 'after';
+
+export interface Boundary {
+  readonly id: number;
+  readonly side: Side;
+}
+
+export interface Insert {
+  readonly op: 'insert';
+  readonly id: number;
+  readonly after: number;
+  readonly char: string;
+}
+
+export interface Delete {
+  readonly op: 'delete';
+  readonly target: number;
+}
+
+export interface Mark {
+  readonly op: 'mark';
+  readonly id: number;
+  readonly type: string;
+  readonly action: 'add' | 'remove';
+  readonly start: Boundary;
+  readonly end: Boundary;
+}
+
+export type Edit = Insert | Delete | Mark;
+
+/** One link of a coordinate. The whole coordinate is its ancestors' deltas, then its own, so prefixes are shared. */
+export interface Level {
+  readonly id: number;
+  /** 0 under the root. The parent is the nearest earlier level that is one less deep. */
+  readonly depth: number;
+  readonly delta: number;
+  /** Null once the record is dropped: the level stays for its descendants, and no op can name it. */
+  readonly char: string | null;
+}
+
+export interface CharRecord extends Level {
+  readonly char: string;
+}
+
+export interface Document {
+  /** In birth order: an ancestor before its subtree, and siblings by falling delta. */
+  readonly levels: readonly Level[];
+  /** Ascending. Each has a record. */
+  readonly deleted: readonly number[];
+  /** Oldest first. */
+  readonly marks: readonly Mark[];
+}
+
+export const EMPTY: Document = { levels: [], deleted: [], marks: [] };
+
+/** The characters typed one after another, with ids from 1. */
+export function documentOf(chars: readonly string[]): Document {
+  return { ...EMPTY, levels: chars.map((char, depth) => ({ id: depth + 1, depth, delta: 1, char })) };
+}
+
+/** Dead and live, in birth order. */
+export function recordsOf(document: Document): CharRecord[] {
+  return document.levels.filter((level): level is CharRecord => level.char !== null);
+}
+
+export function liveRecordsOf(document: Document): CharRecord[] {
+  const dead = new Set(document.deleted);
+  return recordsOf(document).filter(({ id }) => !dead.has(id));
+}
+
+/** The characters whose position an edit depends on. A delete has none: without its target it does nothing. */
+export function anchorsOf(edit: Edit): number[] {
+  if (edit.op === 'insert') return [edit.after];
+  return edit.op === 'mark' ? [edit.start.id, edit.end.id] : [];
+}
+
+export const isInsert = (edit: Edit): edit is Insert => edit.op === 'insert';
+
+export const isMark = (edit: Edit): edit is Mark => edit.op === 'mark';
+
+export const ascending = (first: number, second: number): number => first - second;
