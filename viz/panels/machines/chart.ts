@@ -32,8 +32,8 @@ export interface Chart {
 type Guard = string | { type?: string; name?: string; check?: unknown; guards?: readonly Guard[] };
 
 /** A minifier takes a combinator's name away, and a model bundled with its own xstate has another `check`. */
-function is(guard: Exclude<Guard, string>, name: string, sample: Exclude<Guard, string>): boolean {
-  return guard.name === name || guard.check === sample.check;
+function is(guard: Exclude<Guard, string>, name: string, sample: object): boolean {
+  return guard.name === name || ('check' in sample && guard.check === sample.check);
 }
 
 function guardName(guard: Guard): string {

@@ -1,0 +1,186 @@
+import type { File } from '../../../models/snapshots/directory/disk.ts';
+import { type DirectoryView, inspectDirectories, type ProcessView } from '../../../models/snapshots/inspect.ts';
+import { compareNames } from '../../../models/snapshots/names.ts';
+import { isDroppable } from '../../../models/snapshots/verdicts.ts';
+import { bodyText } from '../../../models/snapshots/wording.ts';
+import type { Trace } from '../../../sim/trace/trace.ts';
+import type { Outage, PanelSource } from '../../panel.ts';
+import { contentsOf, nextOn, stalenessOf, stampOf, verdictOf, whereabouts } from './phrases.ts';
+
+/** What one process makes of one file. */
+export interface Opinion {
+  readonly process: string;
+  readonly verdict?: string;
+  readonly drops: boolean;
+  /** What it has read, while it has no verdict yet. */
+  readonly seen?: string;
+  readonly stale?: string;
+  readonly next?: string;
+  readonly deleted: boolean;
+}
+
+export interface FileRow {
+  /** Stays the same through a rename. */
+  readonly inode: string;
+  readonly name: string;
+  readonly contents: string;
+  readonly stamp: string;
+  readonly gone: boolean;
+  /** What this step did to it. */
+  readonly change?: 'created' | 'renamed' | 'written' | 'removed';
+  readonly note?: string;
+  readonly opinions: readonly Opinion[];
+}
+
+export interface ProcessColumn {
+  readonly id: string;
+  readonly role: string;
+  readonly where: string;
+  readonly acted: boolean;
+  readonly holdsLock: boolean;
+}
+
+export interface Listing {
+  readonly id: string;
+  readonly summary: string;
+  readonly processes: readonly ProcessColumn[];
+  readonly files: readonly FileRow[];
+}
+
+export interface DirectoryData {
+  readonly listings: readonly Listing[];
+  /** The directory most lately worked in. */
+  readonly lead: string;
+}
+
+/** A deleted file stays in the listing, struck out, for this many steps. */
+const MEMORY = 40;
+
+interface Deletion {
+  readonly frame: number;
+  readonly file: File;
+  /** As it was just before. */
+  readonly process: ProcessView;
+}
+
+function directoryAt({ frames }: Trace, frame: number, id: string): DirectoryView {
+  return inspectDirectories(frames[Math.max(0, frame)].state).find((view) => view.id === id) as DirectoryView;
+}
+
+function recentFrames(frame: number): number[] {
+  return Array.from({ length: Math.min(frame, MEMORY) }, (_, back) => frame - back);
+}
+
+/** Latest first. */
+function deletionsIn(trace: Trace, frame: number, id: string): Deletion[] {
+  return recentFrames(frame).flatMap((at) => {
+    const unlink = trace.frames[at].record?.calls.find(({ to, event }) => to === id && event.type === 'unlink');
+    if (!unlink) return [];
+    const [before, after] = [at - 1, at].map((moment) => directoryAt(trace, moment, id));
+    const file = before.files.find(({ name }) => !after.files.some((other) => other.name === name));
+    const process = before.processes.find((candidate) => candidate.id === unlink.from);
+    return file && process ? { frame: at, file, process } : [];
+  });
+}
+
+function opinionOf(process: ProcessView, name: string, present: boolean, deleted = false): Opinion {
+  const entry = process.entries.find((candidate) => candidate.name === name);
+  return {
+    process: process.id,
+    verdict: entry && verdictOf(entry),
+    drops: isDroppable(entry?.verdict),
+    seen: entry?.reading && !entry.verdict ? `read ${bodyText(entry.reading, name)}` : undefined,
+    stale: entry && stalenessOf(entry, present),
+    next: deleted ? undefined : nextOn(process, name),
+    deleted,
+  };
+}
+
+function rowOf(file: File, gone: boolean): Omit<FileRow, 'opinions'> {
+  return { inode: file.inode, name: file.name, contents: contentsOf(file), stamp: stampOf(file), gone };
+}
+
+function changeTo(file: File, before: DirectoryView): Pick<FileRow, 'change' | 'note'> {
+  const old = before.files.find(({ inode }) => inode === file.inode);
+  if (!old) return { change: 'created', note: 'new' };
+  if (old.name !== file.name) return { change: 'renamed', note: `renamed from ${old.name}` };
+  return contentsOf(old) === contentsOf(file) && stampOf(old) === stampOf(file) ? {} : { change: 'written' };
+}
+
+function listingOf(trace: Trace, frame: number, now: DirectoryView): Listing {
+  const { actors } = trace.frames[frame];
+  const before = directoryAt(trace, frame - 1, now.id);
+  const isPresent = (name: string): boolean => now.files.some((file) => file.name === name);
+  const deletions = deletionsIn(trace, frame, now.id).filter(
+    ({ file }, index, all) =>
+      !isPresent(file.name) && all.findIndex((other) => other.file.name === file.name) === index,
+  );
+  const recent = new Set(recentFrames(frame).flatMap((at) => trace.frames[at].actors));
+  const processes = now.processes.filter(({ id, status }) => status === 'running' || recent.has(id));
+  const opinions = (name: string, deletion?: Deletion): Opinion[] =>
+    processes.map((process) =>
+      process.id === deletion?.process.id
+        ? opinionOf(deletion.process, name, true, true)
+        : opinionOf(process, name, isPresent(name)),
+    );
+
+  const present = now.files.map((file) => ({
+    ...rowOf(file, false),
+    ...changeTo(file, before),
+    opinions: opinions(file.name),
+  }));
+  const deleted = deletions.map((deletion) => ({
+    ...rowOf(deletion.file, true),
+    change: deletion.frame === frame ? ('removed' as const) : undefined,
+    note: `deleted in step ${deletion.frame}`,
+    opinions: opinions(deletion.file.name, deletion),
+  }));
+  const lost = before.files
+    .filter(({ inode }) => ![...present, ...deleted].some((row) => row.inode === inode))
+    .map((file) => ({
+      ...rowOf(file, true),
+      change: 'removed' as const,
+      note: isPresent(file.name) ? 'replaced' : 'lost',
+      opinions: processes.map(({ id }) => ({ process: id, drops: false, deleted: false })),
+    }));
+
+  const snapshots = now.files.filter(({ kind }) => kind === 'snapshot').length;
+  return {
+    id: now.id,
+    summary: now.exists ? `holds ${snapshots || 'no'} snapshot${snapshots === 1 ? '' : 's'}` : 'does not exist',
+    processes: processes.map((process) => ({
+      id: process.id,
+      role: `${process.role}${process.actor ? ` for ${process.actor}` : ''}`,
+      where: whereabouts(process),
+      acted: actors.includes(process.id),
+      holdsLock: now.lockHolder === process.id,
+    })),
+    files: [...lost, ...present, ...deleted].sort((first, second) => compareNames(first.name, second.name)),
+  };
+}
+
+const source: PanelSource<DirectoryData> = {
+  id: 'directory',
+  tab: ({ configuration }) => (configuration.model.name === 'workspace' ? 'Text and files' : 'Directory'),
+  order: 20,
+  appliesTo: ({ frames }) => inspectDirectories(frames[0].state).length > 0,
+  compute(trace, frame) {
+    const views = inspectDirectories(trace.frames[frame].state);
+    const visited = recentFrames(frame).flatMap((at) => trace.frames[at].actors);
+    const lead = visited.find((actor) => views.some(({ id }) => id === actor)) ?? views[0].id;
+    return { listings: views.map((view) => listingOf(trace, frame, view)), lead };
+  },
+  annotate({ frames }) {
+    const processes = new Set(
+      inspectDirectories(frames[0].state).flatMap((view) => view.processes.map(({ id }) => id)),
+    );
+    const isDown = (frame: number, actor: string): boolean => frames[frame].state.actor(actor).matches('crashed');
+    return frames.flatMap(({ actors }, from): Outage[] =>
+      actors
+        .filter((actor) => processes.has(actor) && isDown(from, actor) && !isDown(from - 1, actor))
+        .map((actor) => ({ kind: 'outage', actor, label: 'crash', from })),
+    );
+  },
+};
+
+export default source;
