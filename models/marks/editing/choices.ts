@@ -1,0 +1,128 @@
+import { type Choice, z } from '../../../sim/index.ts';
+import { type CharRecord, type Document, recordsOf, type Side } from '../document/document.ts';
+import { charSchema, MAX_ID, sideSchema } from '../params.ts';
+import type { ReplicaContext } from '../protocol/context.ts';
+import { current } from '../protocol/durable.ts';
+import { rulesOf } from '../protocol/settings.ts';
+import type { DeleteData, InsertData, MarkData } from './mint.ts';
+import { namesIn, START } from './names.ts';
+
+interface Replica {
+  readonly context: ReplicaContext;
+}
+
+/** The side that keeps the anchor inside the span comes first. */
+const START_SIDES: readonly Side[] = ['before', 'after'];
+const END_SIDES: readonly Side[] = ['after', 'before'];
+
+const at = z.int().max(MAX_ID).optional();
+const insertSchema = z.strictObject({ at, after: z.string(), char: charSchema.optional() });
+const deleteSchema = z.strictObject({ at, target: z.string() });
+const markSchema = z.strictObject({
+  at,
+  markType: z.string(),
+  start: z.string(),
+  startSide: sideSchema,
+  end: z.string(),
+  endSide: sideSchema,
+});
+
+const documentIn = ({ durable }: ReplicaContext): Document => current(durable).document;
+
+const nameable = (context: ReplicaContext): readonly CharRecord[] =>
+  rulesOf(context.settings).nameable(documentIn(context));
+
+/** The characters that an edit may name, in reading order. */
+export const anchorNames = (context: ReplicaContext): string[] =>
+  nameable(context).map(namesIn(documentIn(context)).nameOf);
+
+function indexOf(context: ReplicaContext, records: readonly CharRecord[], name: string): number {
+  const id = namesIn(documentIn(context)).idOf(name);
+  return records.findIndex((record) => record.id === id);
+}
+
+const isFresh = ({ durable }: ReplicaContext, time: number | undefined): boolean =>
+  time === undefined || time > durable.clock;
+
+function spans({ context }: Replica): MarkData[] {
+  const names = anchorNames(context);
+  const options: MarkData[] = [];
+  for (const markType of context.settings.markTypes) {
+    for (const [index, start] of names.entries()) {
+      for (const end of names.slice(index)) {
+        for (const startSide of START_SIDES) {
+          for (const endSide of END_SIDES) options.push({ markType, start, startSide, end, endSide });
+        }
+      }
+    }
+  }
+  return options;
+}
+
+/** The present adds whose anchors are both among `records`. */
+export function mirrors(context: ReplicaContext, records: readonly CharRecord[]): MarkData[] {
+  const document = documentIn(context);
+  const names = new Map(records.map((record) => [record.id, namesIn(document).nameOf(record)]));
+  return document.marks.flatMap((mark) => {
+    const [start, end] = [names.get(mark.start.id), names.get(mark.end.id)];
+    if (mark.action !== 'add' || start === undefined || end === undefined) return [];
+    return { markType: mark.type, start, startSide: mark.start.side, end, endSide: mark.end.side };
+  });
+}
+
+const insert: Choice<Replica, InsertData> = {
+  budget: 'inserts',
+  role: 'optional',
+  options: ({ context }) => [START, ...anchorNames(context)].map((after) => ({ after })),
+  allows: ({ context }, data) =>
+    insertSchema.safeParse(data).success &&
+    isFresh(context, data.at) &&
+    (data.after === START || indexOf(context, nameable(context), data.after) >= 0),
+};
+
+const deletion: Choice<Replica, DeleteData> = {
+  budget: 'deletes',
+  role: 'optional',
+  options: ({ context }) => anchorNames(context).map((target) => ({ target })),
+  allows: ({ context }, data) =>
+    deleteSchema.safeParse(data).success &&
+    isFresh(context, data.at) &&
+    indexOf(context, nameable(context), data.target) >= 0,
+};
+
+export interface EditScope {
+  readonly inserts: number;
+  readonly deletes: number;
+  readonly marks: number;
+  readonly unmarks: number;
+}
+
+export interface EditChoices {
+  insert?: Choice<Replica, InsertData>;
+  delete?: Choice<Replica, DeleteData>;
+  mark?: Choice<Replica, MarkData>;
+  unmark?: Choice<Replica, MarkData>;
+  undo?: Choice<Replica, MarkData>;
+}
+
+/** With `deadAnchors`, a script may anchor a mark on a dead record whenever the next cut is sure to hear of it. */
+export function editChoices(scope: EditScope, deadAnchors = false): EditChoices {
+  const allows = ({ context }: Replica, data: MarkData): boolean => {
+    if (!markSchema.safeParse(data).success || !context.settings.markTypes.includes(data.markType)) return false;
+    const { reported, epoch, heard } = context.durable;
+    const willBeReported = heard === null && reported === epoch;
+    const records = deadAnchors && willBeReported ? recordsOf(documentIn(context)) : nameable(context);
+    const start = indexOf(context, records, data.start);
+    return isFresh(context, data.at) && start >= 0 && start <= indexOf(context, records, data.end);
+  };
+  const mark: Choice<Replica, MarkData> = { budget: 'marks', role: 'optional', options: spans, allows };
+  const unmark = { ...mark, budget: 'unmarks' };
+  const undo = { ...unmark, options: ({ context }: Replica) => mirrors(context, nameable(context)) };
+  return {
+    ...(scope.inserts > 0 && { insert }),
+    ...(scope.deletes > 0 && { delete: deletion }),
+    ...(scope.marks > 0 && { mark }),
+    ...(scope.unmarks > 0 && { unmark }),
+    ...(scope.unmarks > 0 && scope.marks > 0 && { undo }),
+  };
+}

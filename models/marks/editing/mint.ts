@@ -1,0 +1,46 @@
+import type { Edit, Side } from '../document/document.ts';
+import type { ReplicaContext } from '../protocol/context.ts';
+import { current } from '../protocol/durable.ts';
+import type { Op } from '../protocol/messages.ts';
+import { freshGlyph, namesIn } from './names.ts';
+
+/** `at` sets the op's Lamport time, later than the clock's next tick would be. */
+type Timed = { at?: number };
+
+export type InsertData = Timed & { after: string; char?: string };
+export type DeleteData = Timed & { target: string };
+export type MarkData = Timed & { markType: string; start: string; startSide: Side; end: string; endSide: Side };
+
+/** `undo` is an `unmark` that mirrors an existing add. As a kind of its own, random runs take it often. */
+export type EditEvent =
+  | ({ type: 'insert' } & InsertData)
+  | ({ type: 'delete' } & DeleteData)
+  | ({ type: 'mark' } & MarkData)
+  | ({ type: 'unmark' } & MarkData)
+  | ({ type: 'undo' } & MarkData);
+
+function editOf({ settings, durable }: ReplicaContext, event: EditEvent, id: number): Edit {
+  // The replica's choices have vouched for the names.
+  const idOf = namesIn(current(durable).document).idOf as (name: string) => number;
+  if (event.type === 'delete') return { op: 'delete', target: idOf(event.target) };
+  if (event.type === 'insert') {
+    const char = event.char ?? freshGlyph(settings, durable.vector[settings.slot]);
+    return { op: 'insert', id, after: idOf(event.after), char };
+  }
+  return {
+    op: 'mark',
+    id,
+    type: event.markType,
+    action: event.type === 'mark' ? 'add' : 'remove',
+    start: { id: idOf(event.start), side: event.startSide },
+    end: { id: idOf(event.end), side: event.endSide },
+  };
+}
+
+export function mint(context: ReplicaContext, event: EditEvent): Op {
+  const { slot, replicas } = context.settings;
+  const { clock, vector } = context.durable;
+  const time = event.at ?? clock + 1;
+  const edit = editOf(context, event, time * replicas + slot);
+  return { author: slot, seq: vector[slot] + 1, time, past: vector, edit };
+}

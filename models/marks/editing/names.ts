@@ -1,0 +1,38 @@
+import { type CharRecord, type Document, ROOT, recordsOf } from '../document/document.ts';
+import { memo } from '../memo.ts';
+import type { Settings } from '../protocol/settings.ts';
+
+/** How a step names the root. No character is called so, as a glyph is a single grapheme. */
+export const START = 'start';
+
+export const fullName = ({ char, id }: Pick<CharRecord, 'char' | 'id'>): string => `${char}#${id}`;
+
+export interface Names {
+  nameOf(record: CharRecord): string;
+  idOf(name: string): number | undefined;
+}
+
+/** Steps name a character by its glyph, which no earlier edit shifts, or as `glyph#id` if the glyph is repeated. */
+export const namesIn = memo((document: Document): Names => {
+  const records = recordsOf(document);
+  const ids = new Map<string, number | undefined>();
+  for (const { char, id } of records) ids.set(char, ids.has(char) ? undefined : id);
+  return {
+    nameOf: (record) => (ids.get(record.char) === record.id ? record.char : fullName(record)),
+    idOf: (name) =>
+      name === START ? ROOT : (ids.get(name) ?? records.find((record) => fullName(record) === name)?.id),
+  };
+});
+
+// No capitals: the shrinker renames equal strings, and replicas are called A, B and C.
+const LETTERS = [...'nopqrstuvwxyzabcdefghijklmαβγδεζηθλμξπστφψω'];
+const FIRST_IDEOGRAPH = 0x4e00;
+
+/** The glyph of an insert whose step gives none: different for each op, and from the starting text. */
+export function freshGlyph({ text, markTypes, replicas, slot }: Settings, ownOps: number): string {
+  let toPass = ownOps * replicas + slot;
+  for (let index = 0; ; index++) {
+    const glyph = LETTERS[index] ?? String.fromCodePoint(FIRST_IDEOGRAPH + index);
+    if (!text.includes(glyph) && !markTypes.includes(glyph) && toPass-- === 0) return glyph;
+  }
+}

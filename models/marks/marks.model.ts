@@ -1,0 +1,26 @@
+import { defineModel } from '../../sim/index.ts';
+import { describeStep, namesMinted } from './describe.ts';
+import { marksParams } from './params.ts';
+import { presets } from './presets.ts';
+import { marksProperties } from './properties/all.ts';
+import { statsOf } from './signals.ts';
+import { simplerParams } from './simpler.ts';
+import { marksSystem } from './system.ts';
+import { marksView } from './view.ts';
+import { mixedWorkload } from './workloads/mixed.ts';
+import { noteWorkload } from './workloads/note.ts';
+
+export default defineModel({
+  name: 'marks',
+  description: 'Replicas edit formatted text and collect its dead characters at certified cuts.',
+  params: marksParams,
+  presets,
+  system: marksSystem,
+  properties: marksProperties,
+  view: marksView,
+  describe: describeStep,
+  names: namesMinted,
+  simpler: simplerParams,
+  workload: (params) => (params.workload === 'note' ? noteWorkload(params) : mixedWorkload(params)),
+  stats: statsOf,
+});

@@ -1,0 +1,81 @@
+import type { Model } from '../../sim/index.ts';
+import type { MarksInput, MarksParams } from './params.ts';
+
+const ONE_PAIR = { text: 'a', inserts: 0, deletes: 0, marks: 1, unmarks: 1 };
+const only = ['reads-identical'];
+
+export const presets: Model<MarksParams, MarksInput>['presets'] = {
+  smoke: {
+    description: 'One character, a delete, a mark and a cut: searched in a moment.',
+    params: { text: 'a', inserts: 0 },
+  },
+  wide: {
+    description: 'Three replicas, 28 edits and three cuts, for simulation.',
+    params: {
+      replicas: 3,
+      inserts: 12,
+      deletes: 6,
+      marks: 6,
+      unmarks: 4,
+      cuts: 3,
+      heartbeats: 6,
+      faultBudget: 3,
+      markTypes: ['bold', 'italic'],
+    },
+  },
+  note: {
+    description: "The scripted workload behind the design note's table, for simulation.",
+    params: {
+      workload: 'note',
+      replicas: 3,
+      text: 'pq',
+      // More than the script can spend.
+      inserts: 70,
+      deletes: 70,
+      marks: 70,
+      unmarks: 70,
+      cuts: 3,
+      markTypes: ['bold', 'italic'],
+    },
+  },
+  'compensation-lemma': {
+    description: 'Re-anchoring changes a read with no straggler and no dead rewrite target.',
+    params: { policy: 'reanchor', replicas: 1 },
+    only: ['compensation-lemma'],
+  },
+  'keep-all-dead': {
+    description: 'A compactor that drops nothing breaks the retention bound.',
+    params: { text: 'a', inserts: 0, flaws: ['keep-all-dead'] },
+    only: ['retention-bound'],
+  },
+  'no-dedupe': {
+    description: 'A second delivery of an insert brings back a character whose record was dropped.',
+    params: { text: '', marks: 0, faults: ['duplicate'], flaws: ['no-dedupe'] },
+    only,
+  },
+  'no-settled-guard': {
+    description: 'A pair is dropped although its remove beats a mark that is still in flight.',
+    params: { ...ONE_PAIR, marks: 2, pairDrop: { settled: false } },
+    only,
+  },
+  'no-shadow-guard': {
+    description: 'A pair is dropped although its remove hides an older mark.',
+    params: { ...ONE_PAIR, marks: 2, pairDrop: { shadow: false } },
+    only,
+  },
+  'no-window-guard': {
+    description: 'A pair is dropped although a character was typed between its add and its remove.',
+    params: { ...ONE_PAIR, inserts: 1, pairDrop: { window: false } },
+    only,
+  },
+  'window-ignores-declared': {
+    description: 'The window guard overlooks an insert that is still in flight.',
+    params: { ...ONE_PAIR, inserts: 1, pairDrop: true, flaws: ['window-ignores-declared'] },
+    only,
+  },
+  'silent-replica': {
+    description: 'One replica that stops answering keeps all others from collecting garbage.',
+    params: { text: 'a', inserts: 0, marks: 0, faults: ['silence'] },
+    only: ['garbage-eventually-collected'],
+  },
+};

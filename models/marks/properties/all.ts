@@ -1,0 +1,19 @@
+import { always, never, type Property } from '../../../sim/index.ts';
+import type { MarksParams } from '../params.ts';
+import { convergence, eventuallyConverges } from './convergence.ts';
+import { garbageEventuallyCollected } from './garbage.ts';
+import { compactorProperties } from './replica.ts';
+import { witnessesOf } from './witnesses.ts';
+
+export function marksProperties(params: MarksParams): Property[] {
+  return [
+    ...compactorProperties,
+    convergence(params.certification),
+    always('cut-is-settled', never('cut-unsettled'), {
+      description: 'Every op concurrent with a cut is in it or declared.',
+    }),
+    eventuallyConverges,
+    garbageEventuallyCollected(params.certification),
+    ...witnessesOf(params),
+  ];
+}

@@ -1,0 +1,44 @@
+import { type Answer, leadsTo, type Property, type SystemState } from '../../../sim/index.ts';
+import { anchorsOf } from '../document/document.ts';
+import type { Certification } from '../protocol/certification.ts';
+import { current } from '../protocol/durable.ts';
+import { subjectRead } from '../reads.ts';
+import { replicaMachine } from '../replica.ts';
+import { cutBudgetOf } from '../system.ts';
+import { charText } from '../wording.ts';
+import { haveSameOps } from './convergence.ts';
+import type { Replica } from './replica.ts';
+
+/** The dead records that no mark names. */
+function garbageOf({ context }: Replica): number[] {
+  const { deleted, marks } = current(context.durable).document;
+  return deleted.filter((id) => !marks.some((mark) => anchorsOf(mark).includes(id)));
+}
+
+// Cuts are finite, so garbage is owed a collection only once no more of it can come.
+function garbageIsFinal(state: SystemState): boolean {
+  const [first, ...others] = state.all(replicaMachine);
+  const nothingToDelete = state.budgetLeft('inserts') === 0 && subjectRead(first.context).length === 0;
+  return (state.budgetLeft('deletes') === 0 || nothingToDelete) && others.every((other) => haveSameOps(first, other));
+}
+
+function isCollected(state: SystemState, isExcused: (replica: Replica) => boolean): Answer {
+  for (const replica of state.all(replicaMachine)) {
+    const dead = garbageOf(replica).at(0);
+    if (dead === undefined || replica.matches('silent') || isExcused(replica)) continue;
+    return `${replica.id} keeps the dead ${charText(replica.context.ghost.twin, dead)}, which no mark needs.`;
+  }
+  return true;
+}
+
+export function garbageEventuallyCollected(certification: Certification): Property {
+  const alone = certification === 'stability';
+  const isOutOfBudget = (state: SystemState, { id }: Replica): boolean =>
+    state.budgetLeft(cutBudgetOf(id)) === 0 || state.budgetLeft('heartbeats') === 0;
+  return leadsTo(
+    'garbage-eventually-collected',
+    (state) => (alone || state.budgetLeft('cuts') > 0) && garbageIsFinal(state),
+    (state) => isCollected(state, (replica) => alone && isOutOfBudget(state, replica)),
+    { description: 'Once all have the last delete, and while budgets last, dead records that no mark names go.' },
+  );
+}

@@ -1,0 +1,86 @@
+import { type Dot, includes, including, meet, type Vector } from './vector.ts';
+
+/** All that certification needs to know of an op. Only a Lamport horizon reads `time`, and a report's `clock`. */
+export interface Stamp extends Dot {
+  readonly time?: number;
+}
+
+export interface Proposal {
+  readonly type: 'proposal';
+  readonly epoch: number;
+}
+
+export interface Report<TOp extends Stamp = Stamp> {
+  readonly type: 'report';
+  readonly epoch: number;
+  /** The reporter's actor id. */
+  readonly replica: string;
+  readonly vector: Vector;
+  readonly clock?: number;
+  /** The reporter's own unsettled ops. */
+  readonly ops: readonly TOp[];
+}
+
+export interface Certificate<TOp extends Stamp = Stamp> {
+  readonly type: 'certificate';
+  readonly epoch: number;
+  readonly cut: Vector;
+  readonly declared: readonly TOp[];
+}
+
+/** The reports so far, merged, so that their order of arrival leaves no trace. */
+export interface Tally {
+  readonly leastVector: Vector;
+  readonly leastClock: number;
+  /** Those beyond the least vector may be declared. The rest wait too, as a later report can lower that vector. */
+  readonly ops: readonly Stamp[];
+}
+
+export function withReport(tally: Tally | null, { vector, clock = 0, ops }: Report): Tally {
+  if (!tally) return { leastVector: vector, leastClock: clock, ops };
+  return {
+    leastVector: meet(tally.leastVector, vector),
+    leastClock: Math.min(tally.leastClock, clock),
+    ops: [...tally.ops, ...ops].sort((first, second) => first.author - second.author || first.seq - second.seq),
+  };
+}
+
+export interface CertificationRules {
+  cut(tally: Tally): Vector;
+  declare(tally: Tally, cut: Vector): readonly Stamp[];
+  /** Whether the certifier may stop waiting for a report. */
+  readonly evicts: boolean;
+  /** Whether a replica holds a certificate back until it has every op of the cut. */
+  readonly awaitsCut: boolean;
+}
+
+const BARRIER: CertificationRules = {
+  cut: ({ leastVector }) => leastVector,
+  declare: ({ ops }, cut) => ops.filter((op) => !includes(cut, op)),
+  evicts: false,
+  awaitsCut: true,
+};
+
+export const CERTIFIED = {
+  barrier: BARRIER,
+  undeclared: { ...BARRIER, declare: () => [] },
+  'lamport-horizon': {
+    ...BARRIER,
+    cut: ({ leastVector, leastClock, ops }) =>
+      ops.filter(({ time = 0 }) => time <= leastClock).reduce(including, leastVector),
+    awaitsCut: false,
+  },
+  evict: { ...BARRIER, evicts: true },
+} satisfies Record<string, CertificationRules>;
+
+export type Certified = keyof typeof CERTIFIED;
+
+/** `stability` has no certifier: each replica works out its own cuts. */
+export type Certification = Certified | 'stability';
+
+export const CERTIFICATIONS: Certification[] = ['barrier', 'stability', 'undeclared', 'lamport-horizon', 'evict'];
+
+export function certify(epoch: number, tally: Tally, rules: CertificationRules): Certificate {
+  const cut = rules.cut(tally);
+  return { type: 'certificate', epoch, cut, declared: rules.declare(tally, cut) };
+}

@@ -1,0 +1,81 @@
+import { type Effect, type SignalTotals, signal } from '../../sim/index.ts';
+import { anchorsOf, isInsert } from './document/document.ts';
+import type { Certificate } from './protocol/certification.ts';
+import { isDeclared, isStraggler, type ReplicaContext } from './protocol/context.ts';
+import { editsOf, type Settlement } from './protocol/durable.ts';
+import type { Op } from './protocol/messages.ts';
+import { covers, dotName, replicaName } from './protocol/vector.ts';
+import { opNoun } from './wording.ts';
+
+// Ratios are signalled as whole millionths, so that totals do not depend on the order in which runs are added up.
+const MILLION = 1e6;
+
+const positive = (counts: Record<string, number>): Effect[] =>
+  Object.entries(counts).flatMap(([name, count]) => (count > 0 ? signal(name, count) : []));
+
+function unsettled({ settings, ghost }: ReplicaContext, op: Op): Effect {
+  const who = replicaName(settings.slot);
+  return signal('cut-unsettled', `${opNoun(ghost.twin, op)} is concurrent with ${who}'s cut, but is not declared.`);
+}
+
+export function arrivalSignals(context: ReplicaContext, op: Op): Effect[] {
+  if (!isStraggler(context, op)) return [];
+  const { edit } = op;
+  const isOlder = isInsert(edit) && context.durable.base.marks.some(({ id }) => id > edit.id);
+  const signals = positive({ 'straggler-delivered': 1, 'straggler-older-than-mark': Number(isOlder) });
+  return isDeclared(context, op) ? signals : [...signals, unsettled(context, op)];
+}
+
+export function cutSignals(context: ReplicaContext, { declared }: Certificate<Op>, settlement: Settlement): Effect[] {
+  const { settings } = context;
+  const { durable, uncompacted, compaction } = settlement;
+  const { deleted, marks } = compaction.document;
+  const markAnchors = new Set(marks.flatMap(anchorsOf));
+  const declaredAnchors = new Set(editsOf(declared).flatMap(anchorsOf));
+  const retained = deleted.filter((id) => markAnchors.has(id)).length;
+  const signals = positive({
+    'record-dropped': compaction.droppedRecords.length,
+    'dead-anchor-retained': retained,
+    'group-frozen': compaction.frozen.length,
+    'pair-dropped': compaction.droppedPairs.length,
+  });
+
+  const kept = deleted.filter((id) => !declaredAnchors.has(id)).length;
+  if (kept > 2 * marks.length) {
+    const counts = `dead records: ${kept}, marks: ${marks.length}`;
+    signals.push(signal('over-retention', `${replicaName(settings.slot)}'s cut keeps too much (${counts}).`));
+  }
+  const declaredNames = new Set(declared.map(dotName));
+  const missed = durable.log.find((op) => !covers(op.past, durable.settled) && !declaredNames.has(dotName(op)));
+  if (missed) signals.push(unsettled(context, missed));
+
+  // Every replica compacts the same base at a certified cut, so one of them counts for all.
+  if (settings.slot > 0 && settings.certification !== 'stability') return signals;
+  const counters = positive({
+    cuts: 1,
+    stragglerCuts: Number(declared.length > 0),
+    cutsWithMarks: Number(marks.length > 0),
+    settledDead: uncompacted.deleted.length,
+    recordsDropped: compaction.droppedRecords.length,
+    retainedForMarks: retained,
+    marksPresent: marks.length,
+    pairsDropped: compaction.droppedPairs.length,
+    retainedPerMark: retained && Math.round((MILLION * retained) / marks.length),
+  });
+  return [...signals, ...counters];
+}
+
+/** What retention costs and what compaction gains, over all cuts of all runs. */
+export function statsOf(totals: SignalTotals): Record<string, number> {
+  const sum = (name: string): number => totals[name]?.sum ?? 0;
+  const ratio = (part: number, whole: number): number => (whole > 0 ? Number((part / whole).toFixed(4)) : 0);
+  const counters = ['cuts', 'stragglerCuts', 'settledDead', 'recordsDropped', 'retainedForMarks', 'marksPresent'];
+  return {
+    ...Object.fromEntries([...counters, 'pairsDropped'].map((name) => [name, sum(name)])),
+    droppedShare: ratio(sum('recordsDropped'), sum('settledDead')),
+    retainedPerCut: ratio(sum('retainedForMarks'), sum('cuts')),
+    retainedPerMarkMean: ratio(sum('retainedPerMark'), MILLION * sum('cutsWithMarks')),
+    retainedPerMarkPooled: ratio(sum('retainedForMarks'), sum('marksPresent')),
+    retainedPerMarkMax: ratio(totals.retainedPerMark?.max ?? 0, MILLION),
+  };
+}

@@ -1,0 +1,43 @@
+import { type Boundary, type Document, type Edit, ROOT } from './document/document.ts';
+import type { Op } from './protocol/messages.ts';
+import { replicaName } from './protocol/vector.ts';
+
+/** Blanks and control characters would vanish from a sentence, or drive the terminal. */
+export function visible(char: string): string {
+  if (char === ' ') return '␣';
+  if (!/^[\p{C}\p{Z}]/u.test(char)) return char;
+  return [...char].map((point) => `U+${point.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`).join(' ');
+}
+
+/** A character's glyph, with its id if another has the same glyph. */
+export function charText(twin: Document, id: number): string {
+  const char = twin.levels.find((level) => level.id === id)?.char;
+  if (char === undefined || char === null) return `#${id}`;
+  return twin.levels.some((level) => level.char === char && level.id !== id) ? `${visible(char)}#${id}` : visible(char);
+}
+
+export const boundaryText = (twin: Document, { side, id }: Boundary): string => `${side} ${charText(twin, id)}`;
+
+/** "inserts n after L" */
+export function editText(twin: Document, edit: Edit): string {
+  if (edit.op === 'delete') return `deletes ${charText(twin, edit.target)}`;
+  if (edit.op === 'insert') {
+    const place = edit.after === ROOT ? 'at the start' : `after ${charText(twin, edit.after)}`;
+    return `inserts ${visible(edit.char)} ${place}`;
+  }
+  return `${edit.action}s ${edit.type} from ${boundaryText(twin, edit.start)} to ${boundaryText(twin, edit.end)}`;
+}
+
+/** "insert of n" */
+export function editNoun(twin: Document, edit: Edit): string {
+  if (edit.op === 'insert') return `insert of ${visible(edit.char)}`;
+  if (edit.op === 'delete') return `delete of ${charText(twin, edit.target)}`;
+  return edit.action === 'add' ? `${edit.type} mark` : `removal of ${edit.type}`;
+}
+
+/** "B's insert of n" */
+export const opNoun = (twin: Document, op: Op): string => `${replicaName(op.author)}'s ${editNoun(twin, op.edit)}`;
+
+const conjunction = new Intl.ListFormat('en-GB');
+
+export const listText = (items: readonly string[]): string => conjunction.format(items);
