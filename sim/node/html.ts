@@ -1,0 +1,14 @@
+import { basename } from 'node:path';
+import type { Scenario } from '../trace/scenario.ts';
+import type { LoadedModel } from './models.ts';
+import { bundleModel } from './viewer/bundle.ts';
+import { viewerPage, withHost } from './viewer/page.ts';
+
+/** The viewer, open at this scenario, as one file that works offline. */
+export async function toHtml(scenario: Scenario, { model, path, builtIn }: LoadedModel): Promise<string> {
+  // The file is for passing on, so it does not tell where the model lies on this machine.
+  const key = builtIn ? model.name : `./${basename(path)}`;
+  const models = builtIn && !model.prepare ? [] : [{ key, code: await bundleModel(path) }];
+  const scenarios = [{ file: 'scenario.json', scenario: { ...scenario, model: key } }];
+  return withHost(await viewerPage(), { scenarios, models, served: false });
+}

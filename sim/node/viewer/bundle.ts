@@ -1,0 +1,75 @@
+import { extname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type BuildOptions, build, context, type Message, type Plugin } from 'esbuild';
+import { WeftError } from '../../errors.ts';
+import { SHARED_GLOBAL, SHARED_MODULES } from './host.ts';
+
+const HERE = fileURLToPath(import.meta.url);
+const PUBLIC_ENTRY = resolve(HERE, `../../../index${extname(HERE)}`);
+
+const forTheWorker: Plugin = {
+  name: 'weft',
+  setup(bundler) {
+    const shared = (path: string) => ({ path, namespace: 'shared' });
+    bundler.onResolve({ filter: new RegExp(`^(${SHARED_MODULES.join('|')})$`) }, ({ path }) => shared(path));
+    bundler.onResolve({ filter: /\/index\.[jt]s$/ }, ({ path, resolveDir }) =>
+      resolve(resolveDir, path) === PUBLIC_ENTRY ? shared('weft-testbed') : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'shared' }, ({ path }) => ({
+      contents: `module.exports = globalThis.${SHARED_GLOBAL}[${JSON.stringify(path)}];`,
+    }));
+    // The build of Loro that carries its WebAssembly inside.
+    bundler.onResolve({ filter: /^loro-crdt$/ }, ({ kind, resolveDir }) =>
+      bundler.resolve('loro-crdt/base64', { kind, resolveDir }),
+    );
+  },
+};
+
+function optionsFor(path: string, ...plugins: Plugin[]) {
+  return {
+    entryPoints: [path],
+    bundle: true,
+    write: false,
+    format: 'esm',
+    target: 'es2023',
+    minify: true,
+    // Messages quote the names of a model's functions.
+    keepNames: true,
+    // Picks the build of Automerge that carries its WebAssembly inside.
+    conditions: ['webpack', 'module'],
+    logLevel: 'silent',
+    plugins: [forTheWorker, ...plugins],
+  } satisfies BuildOptions;
+}
+
+function refusal(path: string, [{ text, location }]: readonly Message[]): WeftError {
+  const place = location ? `${location.file}:${location.line}:${location.column + 1}` : path;
+  const advice = text.startsWith('Could not resolve')
+    ? ' The viewer runs a model in the browser: what it imports must be installed, and may not be part of Node.'
+    : '';
+  return new WeftError(`${place}: ${text.replace(/\.?$/, '.')}${advice}`);
+}
+
+/** A model with all that it imports, as one module for the viewer's worker. It is not run here. */
+export async function bundleModel(path: string): Promise<string> {
+  try {
+    return (await build(optionsFor(path))).outputFiles[0].text;
+  } catch (error) {
+    const { errors } = error as { errors?: Message[] };
+    throw errors?.length ? refusal(path, errors) : error;
+  }
+}
+
+/** Calls back whenever the model, or a file that it imports, changes. Resolves to a function that stops watching. */
+export async function watchModel(path: string, onChange: () => void): Promise<() => Promise<void>> {
+  let started = (): void => {};
+  let listener = (): void => started();
+  const firstBuild = new Promise<void>((done) => {
+    started = done;
+  });
+  const watcher = await context(optionsFor(path, { name: 'watch', setup: ({ onEnd }) => onEnd(() => listener()) }));
+  await watcher.watch();
+  await firstBuild;
+  listener = onChange;
+  return () => watcher.dispose();
+}

@@ -1,0 +1,76 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { messageOf, WeftError } from '../../errors.ts';
+import { viewerPage, withHost } from './page.ts';
+import { Site } from './site.ts';
+
+const LOOPBACK = '127.0.0.1';
+// Any port, as a tunnel may forward from another.
+const LOCAL_HOST_HEADER = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+export interface Viewer {
+  readonly url: string;
+  close(): Promise<void>;
+}
+
+function answer(response: ServerResponse, status: number, type: string, body: string): void {
+  response.writeHead(status, {
+    'content-type': `${type}; charset=utf-8`,
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+    'cross-origin-resource-policy': 'same-origin',
+  });
+  response.end(body);
+}
+
+/** Serves the viewer with these scenarios and models. No request ever names a file. Port 0 takes a free one. */
+export async function serveViewer(paths: readonly string[], port = 0): Promise<Viewer> {
+  const listeners = new Set<ServerResponse>();
+  const site = new Site((change) => {
+    for (const listener of listeners) listener.write(`data: ${JSON.stringify(change)}\n\n`);
+  });
+  let page = '';
+
+  async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    // A page of another site can point its own name at loopback, but its requests then carry that name.
+    if (!LOCAL_HOST_HEADER.test(request.headers.host ?? '')) {
+      return answer(response, 403, 'text/plain', 'The viewer answers only at localhost.');
+    }
+    const { pathname, searchParams } = new URL(request.url ?? '/', `http://${LOOPBACK}`);
+    if (pathname === '/') return answer(response, 200, 'text/html', withHost(page, site.host));
+    if (pathname === '/model') {
+      // A model that does not build is an answer, not a failed request.
+      const result = await site.code(searchParams.get('key') ?? '').then(
+        (code) => ({ code }),
+        (error) => ({ problem: messageOf(error) }),
+      );
+      return answer(response, 200, 'application/json', JSON.stringify(result));
+    }
+    if (pathname !== '/changes') return answer(response, 404, 'text/plain', 'Not found.');
+    response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' }).flushHeaders();
+    listeners.add(response);
+    response.on('close', () => listeners.delete(response));
+  }
+
+  const server = createServer((request, response) => {
+    handle(request, response).catch((error) => answer(response, 400, 'text/plain', messageOf(error)));
+  });
+  const close = async (): Promise<void> => {
+    server.close();
+    server.closeAllConnections();
+    await site.close();
+  };
+  try {
+    await site.add(paths);
+    page = await viewerPage();
+    await once(server.listen(port, LOOPBACK), 'listening').catch((error: NodeJS.ErrnoException) => {
+      const cause = error.code === 'EADDRINUSE' ? 'it is in use' : error.message;
+      throw new WeftError(`Cannot serve on port ${port}: ${cause}. Name another with --port, or leave it out.`);
+    });
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`, close };
+}

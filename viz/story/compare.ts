@@ -1,0 +1,141 @@
+import { html, nothing, render, type TemplateResult } from 'lit-html';
+import { keyed } from 'lit-html/directives/keyed.js';
+import { messageOf } from '../../sim/errors.ts';
+import type { Scenario } from '../../sim/trace/scenario.ts';
+import { field, menu, refuseMalformed } from '../field.ts';
+import { latestOnly, type Session } from '../session.ts';
+import { same, spelled } from '../text.ts';
+import type { FieldSchema, ModelInfo } from '../worker/models.ts';
+import type { Story } from '../worker/story.ts';
+import { PanelStack, type TabContent } from './panels.ts';
+import { asFound } from './variant.ts';
+import { verdictView } from './verdict.ts';
+
+/** The default if the scenario departs from it, or else the nearest other value. */
+function otherValue(schema: FieldSchema, value: unknown, byDefault: unknown): unknown {
+  if (!same(value, byDefault)) return byDefault;
+  if (typeof value === 'boolean') return !value;
+  if (typeof value === 'number' && !schema.enum)
+    return value + 1 > (schema.maximum ?? Infinity) ? value - 1 : value + 1;
+  return schema.enum?.find((option) => option !== value) ?? value;
+}
+
+/** A rule that the scenario departs from is the likeliest cause of its outcome. Flaws tend to be listed last. */
+function likeliest({ fields, defaults }: ModelInfo, params: Record<string, unknown>): string {
+  const names = Object.keys(fields);
+  const rules = names.filter((name) => {
+    const { enum: options, type, items } = fields[name];
+    return options || type === 'boolean' || (items as FieldSchema | undefined)?.enum;
+  });
+  return rules.findLast((name) => !same(params[name], defaults[name])) ?? rules[0] ?? names[0];
+}
+
+/** The same schedule under another value of one parameter, beside the first. */
+export class Comparison implements TabContent {
+  readonly element = Object.assign(document.createElement('div'), { className: 'compare' });
+  readonly #session: Session;
+  readonly #model: ModelInfo;
+  readonly #story: Story;
+  readonly #adopt: (scenario: Scenario) => void;
+  readonly #panels: PanelStack;
+  readonly #replay = latestOnly<void>(() => this.#replayVariant());
+  #name = '';
+  #value: unknown;
+  #variant: { story: Story; panels: PanelStack } | { problem: string } | undefined;
+  #frame = 0;
+
+  constructor(session: Session, model: ModelInfo, story: Story, adopt: (scenario: Scenario) => void) {
+    [this.#session, this.#model, this.#story, this.#adopt] = [session, model, story, adopt];
+    this.#panels = new PanelStack(session, 'main', story.tabs[0]?.panels ?? []);
+    this.#choose(likeliest(model, this.#params));
+  }
+
+  async draw(frame: number, duration: number): Promise<void> {
+    this.#frame = frame;
+    const variant = this.#replayed;
+    const reached = variant && Math.min(frame, variant.story.diagram.nodes.length - 1);
+    await Promise.all([this.#panels.draw(frame, duration), variant?.panels.draw(reached ?? 0, duration)]);
+  }
+
+  dispose(): void {
+    this.#panels.dispose();
+    this.#replayed?.panels.dispose();
+  }
+
+  get #params(): Record<string, unknown> {
+    return this.#story.scenario.params ?? {};
+  }
+
+  get #replayed(): { story: Story; panels: PanelStack } | undefined {
+    return this.#variant && 'story' in this.#variant ? this.#variant : undefined;
+  }
+
+  #choose(name: string): void {
+    this.#name = name;
+    this.#set(otherValue(this.#model.fields[name], this.#params[name], this.#model.defaults[name]));
+  }
+
+  #set(value: unknown): void {
+    this.#value = value;
+    this.#replayed?.panels.dispose();
+    this.#variant = undefined;
+    this.#render();
+    this.#replay();
+  }
+
+  async #replayVariant(): Promise<void> {
+    const { model, steps, loop, expect, title } = this.#story.scenario;
+    const [name, value] = [this.#name, this.#value];
+    const variant = {
+      model,
+      title: `${title ?? 'The same schedule'} (with ${name} = ${spelled(value)})`,
+      params: { ...this.#params, [name]: value },
+      steps,
+      loop,
+      expect: { violates: expect?.violates },
+    };
+    const outcome = await Promise.resolve()
+      .then(() => refuseMalformed(variant.params))
+      .then(() => this.#session.engine.replay('variant', variant))
+      .then(asFound, messageOf);
+    if (name !== this.#name || value !== this.#value) return;
+    this.#variant =
+      typeof outcome === 'string'
+        ? { problem: outcome }
+        : { story: outcome, panels: new PanelStack(this.#session, 'variant', outcome.tabs[0]?.panels ?? []) };
+    this.#render();
+    await this.draw(this.#frame, 0);
+  }
+
+  #outcome(): TemplateResult {
+    if (!this.#variant) return html`<p class="muted">Replaying…</p>`;
+    if ('problem' in this.#variant) return html`<p class="problem">${this.#variant.problem}</p>`;
+    return verdictView(this.#variant.story);
+  }
+
+  #render(): void {
+    const { fields } = this.#model;
+    const name = this.#name;
+    const variant = this.#replayed;
+    const open = variant && html`<button @click=${() => this.#adopt(variant.story.scenario)}>Open</button>`;
+    render(
+      html`<div class="choice first">
+          ${menu('Parameter', Object.keys(fields), name, (chosen) => this.#choose(String(chosen)))}
+          <span>is <b>${spelled(this.#params[name]).slice(0, 80)}</b> in this scenario</span>
+        </div>
+        <div class="outcome first">${verdictView(this.#story)}</div>
+        <div class="state first">${this.#panels.element}</div>
+        <div class="choice second">
+          <span>Same steps with</span>
+          ${keyed(
+            name,
+            field(`Other ${name}`, fields[name], this.#value, (value) => this.#set(value)),
+          )}
+          ${open ?? nothing}
+        </div>
+        <div class="outcome second" aria-live="polite">${this.#outcome()}</div>
+        <div class="state second">${variant?.panels.element}</div>`,
+      this.element,
+    );
+  }
+}

@@ -1,0 +1,127 @@
+import { create, easeCubicInOut, type Selection, select, type Timer, timer } from 'd3';
+import type { Diagram } from '../../sim/trace/diagram/diagram.ts';
+import { type Layout, layOut, NODE_RADIUS, xAt } from '../../sim/trace/diagram/layout.ts';
+import { laneNameShapes, shapesOf } from '../../sim/trace/diagram/scene.ts';
+import { box, type Shape } from '../../sim/trace/diagram/shape.ts';
+import { diagramStyle } from '../../sim/trace/diagram/style.ts';
+
+/** Drawn beyond each edge, so that nothing appears late. */
+const OVERDRAW = 160;
+const FOLLOW_MARGIN = 90;
+
+select('head')
+  .append('style')
+  .text(diagramStyle((name) => `var(--${name})`));
+
+type Canvas = Selection<SVGSVGElement, undefined, null, undefined>;
+
+function paint(canvas: Canvas, shapes: readonly Shape[]): void {
+  canvas
+    .selectChildren<SVGElement, Shape>()
+    .data(shapes, ({ key }) => key)
+    .join((entering) => entering.append(({ tag }) => document.createElementNS('http://www.w3.org/2000/svg', tag)))
+    .each(function (shape) {
+      const element = select(this).attr('class', shape.classes);
+      for (const [name, value] of Object.entries(shape.attributes)) element.attr(name, value);
+      // A key keeps its words for as long as the diagram lasts.
+      if (this.firstChild) return;
+      if (shape.text) element.text(shape.text);
+      if (shape.tooltip) element.append('title').text(shape.tooltip);
+    });
+}
+
+/** The space-time diagram. The canvas is as wide as the window onto it, however long the trace. */
+export class DiagramView {
+  readonly element: HTMLElement;
+  readonly #names: Canvas;
+  readonly #canvas: Canvas;
+  readonly #track: Selection<HTMLDivElement, undefined, null, undefined>;
+  readonly #resizes = new ResizeObserver(() => this.#fit());
+  #diagram: Diagram | undefined;
+  #layout: Layout | undefined;
+  #window = 0;
+  #time = 0;
+  #focus: ReadonlySet<number> | undefined;
+  #motion: Timer | undefined;
+  #drawnLeft = 0;
+
+  constructor(onSelect: (frame: number) => void) {
+    const root = create('div').attr('class', 'spacetime').attr('tabindex', 0).attr('role', 'img');
+    this.element = root.node() as HTMLElement;
+    this.#track = root.append('div').attr('class', 'track');
+    this.#names = this.#track.append('svg').attr('class', 'diagram names');
+    this.#canvas = this.#track.append('svg').attr('class', 'diagram canvas');
+    this.#canvas.on('click', ({ target }: MouseEvent) => {
+      const frame = select<Element, Shape | undefined>(target as Element).datum()?.frame;
+      if (frame !== undefined) onSelect(frame);
+    });
+    root.on('scroll', () => this.element.scrollLeft !== this.#drawnLeft && this.#paint());
+    this.#resizes.observe(this.element);
+  }
+
+  load(diagram: Diagram): void {
+    const lanes = diagram.lanes.join(', ');
+    this.element.ariaLabel = `Space-time diagram of ${lanes}. The list of steps tells the same in words.`;
+    [this.#diagram, this.#time, this.#window] = [diagram, 0, 0];
+    for (const canvas of [this.#names, this.#canvas]) canvas.selectChildren().remove();
+    this.#fit();
+  }
+
+  draw(frame: number, duration: number, focus: ReadonlySet<number> | undefined): void {
+    this.#motion?.stop();
+    this.#focus = focus;
+    const from = this.#time;
+    const at = (share: number): void => {
+      this.#time = share < 1 ? from + (frame - from) * easeCubicInOut(share) : frame;
+      this.#follow();
+      if (share >= 1) this.#motion?.stop();
+    };
+    if (duration === 0) at(1);
+    else this.#motion = timer((elapsed) => at(elapsed / duration));
+  }
+
+  dispose(): void {
+    this.#motion?.stop();
+    this.#resizes.disconnect();
+  }
+
+  #fit(): void {
+    const room = this.element.clientWidth;
+    if (!this.#diagram) return;
+    const layout = layOut(this.#diagram, room);
+    const { gutter, width, height } = layout;
+    [this.#layout, this.#window] = [layout, Math.max(0, room - gutter)];
+    this.#track.style('width', `${Math.floor(gutter + width)}px`);
+    this.#names.attr('width', gutter).attr('height', height);
+    this.#canvas.attr('width', this.#window).attr('height', height).style('left', `${gutter}px`);
+    paint(this.#names, laneNameShapes(layout));
+    this.#follow();
+  }
+
+  #follow(): void {
+    if (!this.#layout) return;
+    const x = xAt(this.#layout, this.#time);
+    const margin = Math.min(FOLLOW_MARGIN, this.#window / 2);
+    const { scrollLeft } = this.element;
+    this.element.scrollLeft = Math.min(x - margin, Math.max(scrollLeft, x + margin - this.#window));
+    this.#paint();
+  }
+
+  #paint(): void {
+    const layout = this.#layout;
+    if (!layout) return;
+    const [time, left] = [this.#time, this.element.scrollLeft];
+    const right = left + this.#window;
+    const x = xAt(layout, time);
+    const { laneY, places, height } = layout;
+    const playhead = box('playhead', 'playhead', { x: x - 1, y: 20 }, 2, laneY[laneY.length - 1] + 8);
+    const reach = NODE_RADIUS + 3.5;
+    const extra = Math.max(0, String(time).length - 2) * 3;
+    const ring = (y: number): Shape =>
+      box('ring', 'ring', { x: x - reach - extra, y: y - reach }, (reach + extra) * 2, reach * 2, reach);
+    const shapes = shapesOf({ layout, time, left: left - OVERDRAW, right: right + OVERDRAW, focus: this.#focus });
+    this.#drawnLeft = left;
+    this.#canvas.attr('viewBox', `${left} 0 ${this.#window} ${height}`);
+    paint(this.#canvas, [playhead, ...shapes, ...(time > 0 && time % 1 === 0 ? [ring(places[time].y)] : [])]);
+  }
+}

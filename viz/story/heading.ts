@@ -1,0 +1,29 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import { clip } from '../../sim/trace/diagram/layout.ts';
+import type { Scenario } from '../../sim/trace/scenario.ts';
+import { same, spelled } from '../text.ts';
+import type { ModelInfo } from '../worker/models.ts';
+
+const CHIP_LENGTH = 32;
+
+/** The title, and the model with the parameters that are not its defaults. */
+export function heading(
+  { title, description, params = {} }: Scenario,
+  model: ModelInfo,
+  run: () => void,
+): TemplateResult {
+  const changed = Object.entries(params).filter(([name, value]) => !same(value, model.defaults[name]));
+  const chip = ([name, value]: [string, unknown]): TemplateResult | typeof nothing => {
+    const parts = [value].flat();
+    // A parameter with a structure of its own shows in the panels and on the Run page.
+    if (parts.some((part) => typeof part === 'object')) return nothing;
+    const text = `${name}: ${parts.map(spelled).join(', ') || 'none'}`;
+    return html`<span class="chip" title=${text}>${clip(text, CHIP_LENGTH)}</span>`;
+  };
+  return html`<h1 tabindex="-1">${title ?? `A run of ${model.name}`}</h1>
+    <p class="setup">
+      <button class="chip accent" title="Check or simulate with these parameters" @click=${run}>${model.name} ›</button>
+      ${changed.map(chip)}
+    </p>
+    ${description ? html`<p class="description muted">${description}</p>` : nothing}`;
+}

@@ -1,0 +1,32 @@
+import type { ActionKind } from '../../sim/model/workload.ts';
+import type { Step } from '../../sim/trace/scenario.ts';
+import { sentenceOf } from '../../sim/trace/sentence.ts';
+import type { Trace } from '../../sim/trace/trace.ts';
+
+const LISTED = 40;
+
+export interface ActionGroup extends ActionKind {
+  readonly actions: readonly { readonly step: Step; readonly sentence: string }[];
+  /** Whether more match than are listed. */
+  readonly more: boolean;
+}
+
+/** The steps enabled in a frame whose sentences have all the words of `filter`, by actor and kind. */
+export function actionsAt({ system, frames, configuration }: Trace, frame: number, filter: string): ActionGroup[] {
+  const { vector } = frames[Math.min(frame, frames.length - 1)];
+  const words = filter.toLowerCase().split(/\s+/);
+  return system.offers(vector).flatMap(({ actor, kind, role, moves }) => {
+    const actions: { step: Step; sentence: string }[] = [];
+    for (const move of moves) {
+      const taken = system.record(vector, move);
+      if (!taken) continue;
+      const sentence = sentenceOf(configuration, taken.record);
+      const text = `${actor} ${kind} ${sentence}`.toLowerCase();
+      if (words.every((word) => text.includes(word))) actions.push({ step: move.step, sentence });
+      if (actions.length > LISTED) break;
+    }
+    return actions.length > 0
+      ? [{ actor, kind, role, actions: actions.slice(0, LISTED), more: actions.length > LISTED }]
+      : [];
+  });
+}

@@ -1,0 +1,84 @@
+import * as xstate from 'xstate';
+import { z } from 'zod';
+import { messageOf, resolveName, WeftError } from '../../sim/errors.ts';
+import * as weft from '../../sim/index.ts';
+import { configure, type Selection } from '../../sim/model/configure.ts';
+import type { AnyModel, Params } from '../../sim/model/model.ts';
+import { SHARED_GLOBAL, type SHARED_MODULES } from '../../sim/node/viewer/host.ts';
+
+export type FieldSchema = z.core.JSONSchema.JSONSchema;
+
+export interface ModelInfo {
+  readonly name: string;
+  readonly description?: string;
+  readonly fields: Readonly<Record<string, FieldSchema>>;
+  readonly defaults: Params;
+  readonly presets: readonly { readonly name: string; readonly description: string }[];
+}
+
+/** A selection, settled. */
+export interface Setup {
+  readonly params: Params;
+  readonly properties: readonly { name: string; kind: string; description?: string; judged: boolean }[];
+}
+
+export const builtIns: readonly AnyModel[] = Object.values(
+  import.meta.glob<AnyModel>('../../models/*/*.model.ts', { eager: true, import: 'default' }),
+);
+
+const shared: Record<(typeof SHARED_MODULES)[number], unknown> = { 'weft-testbed': weft, xstate, zod: { ...z, z } };
+Object.assign(globalThis, { [SHARED_GLOBAL]: shared });
+
+async function evaluate(key: string, code: string): Promise<AnyModel> {
+  const url = URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
+  try {
+    const { default: model } = await import(/* @vite-ignore */ url);
+    if (typeof model?.system !== 'function') throw new Error('Expected "export default defineModel({ ... })".');
+    return model;
+  } catch (error) {
+    throw new WeftError(`${key}: Cannot load this model: ${messageOf(error)}`);
+  } finally {
+    URL.revokeObjectURL(url);
+  }
+}
+
+function builtIn(key: string): AnyModel {
+  if (/[/\\]|\.[cm]?[jt]s$/i.test(key)) {
+    throw new WeftError(
+      `This scenario's model is the file "${key.slice(0, 200)}", and the page never loads code that a file or link names. If you trust it, run: weft view SCENARIO`,
+    );
+  }
+  const names = builtIns.map(({ name }) => name);
+  const model = builtIns[names.indexOf(resolveName('model', key, names))];
+  if (!model.prepare) return model;
+  throw new WeftError(`The ${model.name} model needs its library, which this page does not carry. Run: weft view`);
+}
+
+/** `code` comes from the host alone. */
+export async function loadModel(key: string, code: string | undefined): Promise<AnyModel> {
+  const model = code === undefined ? builtIn(key) : await evaluate(key, code);
+  await model.prepare?.();
+  return model;
+}
+
+export function infoOf(model: AnyModel): ModelInfo {
+  const { properties = {} } = z.toJSONSchema(model.params, { io: 'input', unrepresentable: 'any' });
+  return {
+    name: model.name,
+    description: model.description,
+    fields: properties as Record<string, FieldSchema>,
+    defaults: model.params.safeParse({}).data ?? {},
+    presets: Object.entries(model.presets ?? {}).map(([name, { description }]) => ({ name, description })),
+  };
+}
+
+export function setupOf(model: AnyModel, selection: Selection): Setup {
+  const { params, properties, judged } = configure(model, selection);
+  return {
+    params,
+    properties: properties.map((property) => {
+      const { name, kind, description } = property;
+      return { name, kind, description, judged: judged.includes(property) };
+    }),
+  };
+}
