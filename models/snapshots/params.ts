@@ -3,6 +3,7 @@ import type { LoggedOp } from './adoption.ts';
 import { FLAW_NAMES } from './flaws.ts';
 import { resolvePath, SNAPSHOT_FOLDER } from './names.ts';
 import { ROLES, type Role } from './process/context.ts';
+import { sameData } from './same-data.ts';
 import { UNDECODABLE } from './snapshot.ts';
 
 export const DIRECTORY = 'directory';
@@ -132,11 +133,7 @@ export type SnapshotsInput = z.input<typeof fields>;
 type Cast = Pick<SnapshotsInput, 'files' | 'processes'>;
 
 export function sameCast(first: Cast, second: Cast): boolean {
-  const text = ({ files, processes }: Cast): string =>
-    JSON.stringify([files, processes], (_, value) =>
-      value?.constructor === Object ? Object.entries(value).sort() : value,
-    );
-  return text(first) === text(second);
+  return sameData([first.files, first.processes], [second.files, second.processes]);
 }
 
 export const params = fields

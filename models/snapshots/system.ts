@@ -1,14 +1,11 @@
 import { type ActorSpec, actor, type SystemSpec } from '../../sim/index.ts';
-import { diskWith, type InitialFile } from './directory/disk.ts';
+import { DEFAULT_BYTES, diskWith, type InitialFile } from './directory/disk.ts';
 import { corruptible } from './directory/faults.ts';
 import { directory } from './directory/machine.ts';
 import { isChild, resolvePath } from './names.ts';
 import { DIRECTORY, type FileParams, type ProcessParams, processId, type SnapshotsParams } from './params.ts';
 import { PROCESSES } from './process/machine.ts';
 import { CALL_CHOICES } from './process/requests.ts';
-
-/** One length for all bodies is the worst case for the re-check, which then has only the mtime to go by. */
-export const DEFAULT_BYTES = 1000;
 
 function initialFile(given: FileParams, folder: string): InitialFile {
   const { body = 'ok', cutoff = {}, stamp = true, ageHours = 0, bytes = DEFAULT_BYTES } = given;

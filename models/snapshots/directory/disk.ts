@@ -4,6 +4,9 @@ import type { Body } from '../snapshot.ts';
 /** The clock counts whole seconds. */
 export const HOUR = 3600;
 
+/** One length for all bodies is the worst case for the re-check, which then has only the mtime to go by. */
+export const DEFAULT_BYTES = 1000;
+
 export interface Stamp {
   readonly length: number;
   readonly mtime: number;

@@ -13,7 +13,8 @@ import { droppable } from './evidence.ts';
 
 type Findings = Record<string, string | false | null | undefined>;
 
-function signals(findings: Findings): Effect[] {
+/** A signal for each finding that has an explanation. */
+export function signals(findings: Findings): Effect[] {
   return Object.entries(findings).flatMap(([name, explanation]) => (explanation ? signal(name, explanation) : []));
 }
 

@@ -1,3 +1,4 @@
+import { not } from 'xstate';
 import { BLANK, ROLES, type Role } from './context.ts';
 import { CHARTS } from './roles.ts';
 import { processSetup } from './setup.ts';
@@ -19,13 +20,14 @@ function machineOf(role: Role) {
         on: {
           crash: { guard: 'hasStarted', target: 'crashed', actions: 'releaseHandleAndLock' },
           'power-off': { guard: 'hasStarted', target: 'crashed' },
+          kill: { target: 'idle', actions: ['releaseHandleAndLock', 'forgetWork', 'forgetJob'] },
         },
       },
       // Not final states: a power loss calls every process, whether it still runs or not.
-      done: { entry: ['report', 'forgetWork'] },
+      done: { entry: ['report', 'forgetWork'], always: { guard: not('hasJob'), target: 'idle' } },
       crashed: { entry: ['forgetWork', 'forgetOutcome'] },
     },
-    on: { 'power-off': { actions: [] } },
+    on: { 'power-off': {}, kill: {} },
   });
 }
 

@@ -11,7 +11,9 @@ import { type CallName, requestOf } from './requests.ts';
 export type ProcessEvent =
   | { [TName in CallName]: { type: TName } }[CallName]
   | { type: 'returned'; result: Result }
+  // From a machine that runs the process as a part of itself.
   | { type: 'start'; job: Job }
+  | { type: 'kill' }
   | { type: 'io-error' }
   | { type: 'crash' }
   | { type: 'power-off' };
@@ -84,11 +86,12 @@ export const processSetup = setup({
     releaseHandleAndLock: emit(({ context: { self } }) => call(self.directory, { type: 'exit', by: self.id })),
     takeJob: assign(({ event }) => {
       assertEvent(event, 'start');
-      return { job: event.job, outcome: null };
+      return { job: event.job };
     }),
     forgetWork: assign(BLANK),
+    forgetJob: assign({ job: null, outcome: null }),
     forgetOutcome: assign({ outcome: null }),
-    /** A model that starts processes itself provides this, to hear that one has finished. */
+    /** A model that starts processes itself provides this, to hear that one has finished and to take its job away. */
     report: enqueueActions(() => {}),
 
     nextFile: assign({ queue: ({ context }) => context.queue.slice(1) }),

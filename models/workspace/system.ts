@@ -1,0 +1,73 @@
+import { type ActorSpec, actor, type SystemSpec } from '../../sim/index.ts';
+import { CERTIFIER } from '../marks/certifier.ts';
+import type { MarksParams } from '../marks/params.ts';
+import type { ReplicaContext } from '../marks/protocol/context.ts';
+import { replicaName } from '../marks/protocol/vector.ts';
+import { marksSystem, replicaOptions } from '../marks/system.ts';
+import { DEFAULT_BYTES, diskWith } from '../snapshots/directory/disk.ts';
+import { directory } from '../snapshots/directory/machine.ts';
+import { fileOf, SNAPSHOT_FOLDER } from '../snapshots/names.ts';
+import type { Role } from '../snapshots/process/context.ts';
+import { CALL_CHOICES } from '../snapshots/process/requests.ts';
+import { newDevice, type Part, partOf, snapshotOf, writeActor } from './device.ts';
+import { marksParamsOf, type WorkspaceParams } from './params.ts';
+import { booted, hosted, published } from './processes.ts';
+import { workspaceReplica } from './replica.ts';
+
+function diskActor({ settings, durable }: ReplicaContext): ActorSpec {
+  // The clock never ticks and all bodies have one length, so the re-check is blind: the worst case for the races.
+  const first = {
+    name: fileOf(writeActor(settings.slot, 1)),
+    body: snapshotOf(durable, {}),
+    stamp: { length: DEFAULT_BYTES, mtime: 0 },
+    stamped: true,
+  };
+  return actor(directory, {
+    input: { disk: diskWith([first], SNAPSHOT_FOLDER), exists: true, processes: [], remembersDeleted: false },
+  });
+}
+
+function processActor(params: WorkspaceParams, slot: number, part: Part, role: Role, news?: typeof booted) {
+  const policy = { selector: params.selector, locking: params.locking, flaws: [] };
+  const self = { id: partOf(slot, part), role, directory: partOf(slot, 'disk'), folder: SNAPSHOT_FOLDER, policy };
+  const machine = hosted(role, replicaName(slot), news);
+  return { [self.id]: actor(machine, { input: { self, job: null }, choices: CALL_CHOICES }) };
+}
+
+function replicaActors(params: WorkspaceParams, marks: MarksParams, slot: number): Record<string, ActorSpec> {
+  const options = replicaOptions(marks, slot);
+  const { crash, restart, ...edits } = options.choices;
+  const usesDevice = slot < params.devices;
+  const replica = actor(workspaceReplica, {
+    input: { ...options.input, device: newDevice(params.flaws) },
+    accepts: (state, event) => options.accepts(state, event as Parameters<typeof options.accepts>[1]),
+    choices: {
+      ...edits,
+      ...(usesDevice && params.snapshots > 0 && { snapshot: { role: 'optional', budget: 'snapshots' } }),
+      ...(usesDevice && params.sweeps > 0 && { sweep: { role: 'optional', budget: 'sweeps' } }),
+      ...(usesDevice && crash && { crash, restart }),
+      ...(usesDevice && crash && params.rotations > 0 && { rotate: { role: 'optional', budget: 'rotations' } }),
+    },
+  });
+  return {
+    [replicaName(slot)]: replica,
+    ...(usesDevice && {
+      ...processActor(params, slot, 'writer', 'background-writer', published),
+      ...(params.sweeps > 0 && processActor(params, slot, 'sweeper', 'sweep')),
+      ...(crash && processActor(params, slot, 'boot', 'boot', booted)),
+      [partOf(slot, 'disk')]: diskActor(options.input),
+    }),
+  };
+}
+
+export function system(params: WorkspaceParams): SystemSpec {
+  const marks = marksParamsOf(params);
+  const { actors, network, budgets } = marksSystem(marks);
+  const { snapshots, sweeps, rotations } = params;
+  const replicas = Array.from({ length: params.replicas }, (_, slot) => replicaActors(params, marks, slot));
+  return {
+    actors: Object.assign({}, ...replicas, { [CERTIFIER]: actors[CERTIFIER] }),
+    network,
+    budgets: { ...budgets, snapshots, sweeps, rotations },
+  };
+}

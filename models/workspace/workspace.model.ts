@@ -1,0 +1,76 @@
+import { defineModel, type Workload } from '../../sim/index.ts';
+import { namesMinted } from '../marks/describe.ts';
+import { simplerParams } from '../marks/simpler.ts';
+import { marksView } from '../marks/view.ts';
+import { mixedWorkload } from '../marks/workloads/mixed.ts';
+import { inspectDirectories } from '../snapshots/inspect.ts';
+import { sameData } from '../snapshots/same-data.ts';
+import { describe } from './describe.ts';
+import { partOf } from './device.ts';
+import { marksParamsOf, params, type WorkspaceParams } from './params.ts';
+import { properties } from './properties.ts';
+import { system } from './system.ts';
+
+/** About what a snapshot, a sweep or a boot takes. */
+const CALLS_A_JOB = 10;
+
+function workload(given: WorkspaceParams): Workload {
+  const marks = mixedWorkload(marksParamsOf(given));
+  const { snapshots, sweeps, rotations, faultBudget } = given;
+  return {
+    ...marks,
+    steps: 2 * ((marks.steps ?? 0) + CALLS_A_JOB * (snapshots + sweeps + faultBudget)) + rotations,
+    weight(action) {
+      if (action.kind === 'snapshot' || action.kind === 'sweep')
+        return marks.weight?.({ ...action, role: 'fault' }) ?? 1;
+      return marks.weight?.(action) ?? 1;
+    },
+  };
+}
+
+function simpler(given: WorkspaceParams): WorkspaceParams[] {
+  const own = (['devices', 'snapshots', 'sweeps', 'rotations'] as const).map((name) => ({ [name]: given[name] - 1 }));
+  const shared = simplerParams(marksParamsOf(given)).map((marks) => ({ ...marks, flaws: given.flaws }));
+  return [...shared, ...own]
+    .flatMap((change) => params.safeParse({ ...given, ...change }).data ?? [])
+    .filter((smaller) => !sameData(smaller, given));
+}
+
+export default defineModel({
+  name: 'workspace',
+  description: 'Marks replicas that log, snapshot, sweep, crash and boot: both designs together.',
+  params,
+  presets: {
+    wide: {
+      description: 'Three replicas with a device each, 18 edits, three cuts and four crashes, for simulation.',
+      params: {
+        replicas: 3,
+        devices: 3,
+        inserts: 8,
+        deletes: 5,
+        marks: 3,
+        unmarks: 2,
+        cuts: 3,
+        snapshots: 8,
+        sweeps: 4,
+        rotations: 2,
+        faultBudget: 4,
+      },
+      also: ['boot-restores-state'],
+    },
+  },
+  system,
+  properties,
+  describe,
+  names: namesMinted,
+  simpler,
+  workload,
+  view(state) {
+    const disks = inspectDirectories(state);
+    const replicas = Object.entries(marksView(state)).map(([id, replica], slot) => {
+      const files = disks.find((disk) => disk.id === partOf(slot, 'disk'))?.files ?? [];
+      return [id, { ...replica, files: files.map(({ name }) => name) }];
+    });
+    return Object.fromEntries(replicas);
+  },
+});
