@@ -1,3 +1,5 @@
+import { align, pairsOf } from '../common/align.ts';
+
 /** One entry of a context, against the step before. */
 export type Difference = { readonly key: string } & (
   | { readonly kind: 'same' | 'added' | 'removed'; readonly value: unknown }
@@ -17,34 +19,18 @@ function compareObjects(before: Record<string, unknown>, after: Record<string, u
   });
 }
 
-function tally(items: readonly unknown[]): Map<unknown, number> {
-  const counts = new Map<unknown, number>();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return counts;
-}
-
 /** Lines equal items up, so that one insertion does not read as a change to all that follows it. */
 function compareLists(before: readonly unknown[], after: readonly unknown[]): Difference[] {
   // A vector's slots are compared in place: [0, 1] to [1, 1] is one change, not a removal and an addition.
-  if (before.length === after.length && !after.some(isContainer)) {
+  if (before.length === after.length && after.every((item) => typeof item === 'number')) {
     return after.map((value, index) => compare(String(index), before[index], value));
   }
-  const [oldLeft, newLeft] = [tally(before), tally(after)];
-  const take = (counts: Map<unknown, number>, item: unknown): unknown => {
-    counts.set(item, (counts.get(item) ?? 0) - 1);
-    return item;
-  };
-  const differences: Difference[] = [];
-  for (let from = 0, to = 0; from < before.length || to < after.length; ) {
-    const gone = from < before.length && !newLeft.get(before[from]);
-    const fresh = to < after.length && !oldLeft.get(after[to]);
-    const key = String(to);
-    if ((gone && fresh) || (from < before.length && to < after.length && Object.is(before[from], after[to]))) {
-      differences.push(compare(key, take(oldLeft, before[from++]), take(newLeft, after[to++])));
-    } else if (fresh) differences.push({ key, kind: 'added', value: take(newLeft, after[to++]) });
-    else differences.push({ key: String(from), kind: 'removed', value: take(oldLeft, before[from++]) });
-  }
-  return differences;
+  const stretches = align([...before.entries()], [...after.entries()], ([, item]) => item);
+  return stretches.flatMap(pairsOf).map(([old, fresh]): Difference => {
+    if (old && fresh) return compare(String(fresh[0]), old[1], fresh[1]);
+    const [index, value] = fresh ?? old ?? [];
+    return { key: String(index), kind: fresh ? 'added' : 'removed', value };
+  });
 }
 
 /** The engine makes equal parts one object, and a structured clone keeps them so. */

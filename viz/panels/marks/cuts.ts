@@ -1,0 +1,27 @@
+import { memo } from '../../../models/marks/memo.ts';
+import type { ReplicaContext } from '../../../models/marks/protocol/context.ts';
+import { replicaMachine } from '../../../models/marks/replica.ts';
+import { type AppliedCut, cutIn } from '../../../models/marks/steps.ts';
+import type { Trace } from '../../../sim/trace/trace.ts';
+
+export interface TimedCut extends AppliedCut {
+  readonly frame: number;
+}
+
+export function replicasOf({ frames }: Trace): string[] {
+  return frames[0].state.all(replicaMachine).map(({ id }) => id);
+}
+
+export function contextAt({ frames }: Trace, frame: number, replica: string): ReplicaContext {
+  return frames[frame].state.actor(replica).context as ReplicaContext;
+}
+
+/** By frame, the last cut that each replica has applied. Made once, so that no frame searches the trace. */
+export const cutsOf = memo(({ frames }: Trace): ReadonlyMap<string, TimedCut>[] => {
+  let last = new Map<string, TimedCut>();
+  return frames.map(({ record }, frame) => {
+    const cut = record && cutIn(record);
+    if (cut) last = new Map(last).set(cut.replica, { ...cut, frame });
+    return last;
+  });
+});

@@ -1,0 +1,131 @@
+import { anchorsOf, type Document, isInsert, ROOT } from '../../../models/marks/document/document.ts';
+import { current, editsOf } from '../../../models/marks/protocol/durable.ts';
+import { dotName } from '../../../models/marks/protocol/vector.ts';
+import { type AppliedCut, arrivalIn, mintedIn } from '../../../models/marks/steps.ts';
+import { charText } from '../../../models/marks/wording.ts';
+import type { Frame, Trace } from '../../../sim/trace/trace.ts';
+import { windowAround } from '../common/lists.ts';
+import { listed, plural } from '../common/words.ts';
+import { contextAt, cutsOf } from './cuts.ts';
+import { type Slot, slotsOf } from './records.ts';
+import { anchoredAlike, coversAlike, type Extent, type MarkPair, markName, pairMarks, storyOf } from './spans.ts';
+
+export interface SpanRow {
+  readonly key: string;
+  readonly name: string;
+  readonly id: number;
+  readonly removes: boolean;
+  readonly ofTwin: boolean;
+  /** It covers other characters here than in the twin. */
+  readonly differs: boolean;
+  /** Absent if a cut has dropped the mark. */
+  readonly extent?: Extent;
+}
+
+export interface Note {
+  readonly lead: string;
+  readonly text: string;
+}
+
+/** One replica's records and marks. */
+export interface Figure {
+  readonly replica: string;
+  readonly slots: readonly Slot[];
+  readonly hiddenBefore: number;
+  readonly hiddenAfter: number;
+  /** By id, the column of each character that the figure names. It may lie outside the slots. */
+  readonly columns: Readonly<Record<number, number>>;
+  /** The character to keep in sight. */
+  readonly focus?: number;
+  readonly rows: readonly SpanRow[];
+  readonly hiddenMarks: number;
+  readonly notes: readonly Note[];
+}
+
+const MAX_SLOTS = 40;
+const MAX_MARKS = 6;
+
+function rowsOf(pair: MarkPair): SpanRow[] {
+  const { mark, own, twin } = pair;
+  const differs = !!own && !coversAlike(pair);
+  const shared = { name: markName(mark), id: mark.id, removes: mark.action === 'remove', differs };
+  const ownRow = { ...shared, key: `${mark.id}`, ofTwin: false, extent: own };
+  const alike = anchoredAlike(pair) && !differs;
+  return alike || !twin ? [ownRow] : [ownRow, { ...shared, key: `${mark.id} twin`, ofTwin: true, extent: twin }];
+}
+
+function cutNote({ compaction, certificate }: AppliedCut, twin: Document): Note {
+  const { droppedRecords, droppedPairs, document, frozen } = compaction;
+  const names = (ids: readonly number[]): string =>
+    listed(ids.map((id) => (id === ROOT ? 'the start' : `“${charText(twin, id)}”`)));
+  const [marked, declared] = [document.marks, editsOf(certificate.declared)].map(
+    (edits) => new Set(edits.flatMap(anchorsOf)),
+  );
+  const kept = (reason: string, test: (id: number) => boolean): string | false =>
+    document.deleted.some(test) && `kept ${names(document.deleted.filter(test))} ${reason}`;
+  const deeds = [
+    droppedPairs.length > 0 && `dropped ${plural(droppedPairs.length, 'mark')} together with the removal`,
+    droppedRecords.length > 0 && `dropped ${names(droppedRecords)}`,
+    kept('for a mark', (id) => marked.has(id)),
+    kept('for a late edit', (id) => !marked.has(id) && declared.has(id)),
+    kept('for nothing', (id) => !marked.has(id) && !declared.has(id)),
+    frozen.length > 0 && `froze the numbers under ${names(frozen)} for a late insert`,
+  ].filter((deed) => deed !== false);
+  return { lead: 'This cut', text: `${deeds.join('; ') || 'had no record to drop'}.` };
+}
+
+function markNotes({ mark, own, twin }: MarkPair, document: Document): Note[] {
+  const tell = (lead: string, extent: Extent | undefined): Note[] => {
+    const story = extent?.ends.flatMap((end) => storyOf(end, document)) ?? [];
+    return story.length > 0 ? [{ lead, text: `${story.join('; ')}.` }] : [];
+  };
+  const [here, there] = [tell(`For ${markName(mark)} here,`, own), tell('In the twin,', twin)];
+  return here.length === 0 || here[0].text === there[0]?.text ? here : [...here, ...there];
+}
+
+/** The character that the step put in or took out, or at which its mark starts. */
+function touched({ record, actors }: Frame, replica: string): number | undefined {
+  const edit = record && actors.includes(replica) ? (arrivalIn(record)?.op ?? mintedIn(record))?.edit : undefined;
+  if (edit?.op === 'mark') return edit.start.id;
+  return edit?.op === 'insert' ? edit.id : edit?.target;
+}
+
+export function figureOf(trace: Trace, frame: number, replica: string, wrongChar: number | undefined): Figure {
+  const context = contextAt(trace, frame, replica);
+  const { twin, awaited } = context.ghost;
+  const cut = cutsOf(trace)[frame].get(replica);
+  const late = editsOf(cut?.certificate.declared.filter((op) => awaited.includes(dotName(op))) ?? []);
+  const slots = slotsOf(context, late.filter(isInsert), cut?.compaction.frozen ?? []);
+
+  const focus = wrongChar ?? touched(trace.frames[frame], replica);
+  const places = new Map(slots.map(({ id }, column) => [id, column]));
+  const [from, to] = windowAround(places.get(focus ?? ROOT) ?? 0, MAX_SLOTS, slots.length);
+  const shown = slots.slice(from, to);
+
+  const pairs = pairMarks(current(context.durable).document, twin);
+  const urgency = (pair: MarkPair): number => (pair.own ? Number(!coversAlike(pair)) : -1);
+  const chosen = pairs.sort((a, b) => urgency(b) - urgency(a) || b.mark.id - a.mark.id).slice(0, MAX_MARKS);
+  const rows = chosen.toSorted((a, b) => a.mark.id - b.mark.id).flatMap(rowsOf);
+  const named = [
+    ...shown.flatMap(({ id, link }) => [id, link?.parent]),
+    ...rows.flatMap(({ extent }) => [
+      ...(extent?.covers ?? []),
+      ...(extent?.ends.flatMap(({ anchor, home, movedFrom }) => [anchor.id, home, movedFrom]) ?? []),
+    ]),
+  ].filter((id) => id !== undefined);
+
+  return {
+    replica,
+    slots: shown,
+    hiddenBefore: from,
+    hiddenAfter: slots.length - to,
+    columns: Object.fromEntries(named.map((id) => [id, (places.get(id) ?? -1) - from])),
+    focus,
+    rows,
+    hiddenMarks: pairs.length - chosen.length,
+    notes: [
+      ...(cut?.frame === frame ? [cutNote(cut, twin)] : []),
+      ...(chosen.map((pair) => markNotes(pair, twin)).find((notes) => notes.length > 0) ?? []),
+    ],
+  };
+}

@@ -1,0 +1,45 @@
+import { subjectRead, twinRead } from '../../../models/marks/reads.ts';
+import type { Trace } from '../../../sim/trace/trace.ts';
+import type { PanelSource } from '../../panel.ts';
+import { type Comparison, compareTexts } from '../text/comparison.ts';
+import { annotate } from './annotations.ts';
+import { contextAt, cutsOf, replicasOf } from './cuts.ts';
+import { type Figure, figureOf } from './figure.ts';
+
+export interface MarksData {
+  readonly texts: readonly Comparison[];
+  readonly figures: readonly Figure[];
+  /** The replica whose records to show until the reader picks one. */
+  readonly lead: string;
+}
+
+/** How many steps back to look for the replica that acted last. */
+const MEMORY = 20;
+
+function textOf(trace: Trace, frame: number, replica: string): Comparison {
+  const context = contextAt(trace, frame, replica);
+  const cut = cutsOf(trace)[frame].get(replica);
+  const isDown = trace.frames[frame].state.actor(replica).hasTag('offline');
+  const status = isDown ? 'offline' : cut ? `compacted in step ${cut.frame}` : '';
+  return compareTexts(replica, status, subjectRead(context), twinRead(context));
+}
+
+const source: PanelSource<MarksData> = {
+  id: 'marks',
+  tab: ({ configuration }) => (configuration.model.name === 'workspace' ? 'Text and files' : 'Text and marks'),
+  order: 10,
+  appliesTo: (trace) => replicasOf(trace).length > 0,
+  compute(trace, frame) {
+    const replicas = replicasOf(trace);
+    const texts = replicas.map((replica) => textOf(trace, frame, replica));
+    const figures = texts.map(({ replica, cells }) => {
+      const wrong = cells.find(({ differs }) => differs);
+      return figureOf(trace, frame, replica, (wrong?.own ?? wrong?.twin)?.id);
+    });
+    const acted = trace.frames.slice(Math.max(0, frame - MEMORY), frame + 1).flatMap(({ actors }) => actors);
+    return { texts, figures, lead: acted.findLast((actor) => replicas.includes(actor)) ?? replicas[0] };
+  },
+  annotate,
+};
+
+export default source;

@@ -1,0 +1,84 @@
+import { select } from 'd3';
+import type { Drawing, PanelView } from '../../panel.ts';
+import { add, type Block, scroller } from '../common/dom.ts';
+import { actorPicker } from '../common/picker.ts';
+import { plural } from '../common/words.ts';
+import { drawTexts } from '../text/texts.ts';
+import { BAR_ROW, drawBars } from './bars.ts';
+import type { Figure } from './figure.ts';
+import { COLUMN, GUTTER, xOf } from './geometry.ts';
+import type { MarksData } from './marks.source.ts';
+import { describeSlot, drawTree } from './tree.ts';
+import '../common/panels.css';
+import './marks.css';
+
+/** Room at the right for a remark on a mark. */
+const MARGIN = 110;
+
+function figureView(viewport: Block): (figure: Figure, duration: number) => void {
+  const svg = viewport.append('svg').attr('role', 'img');
+  const [tree, bars] = [svg.append('g'), svg.append('g')];
+  let replica: string | undefined;
+
+  return (figure, wanted) => {
+    // One replica's records must not be seen to turn into another's.
+    const duration = figure.replica === replica ? wanted : 0;
+    replica = figure.replica;
+    const below = BAR_ROW * figure.rows.length;
+    const top = drawTree(tree, figure, (height) => height + below, duration);
+    drawBars(bars, figure, top, duration);
+    const remarked = figure.rows.some(({ extent }) => !extent?.covers);
+    svg.style('--duration', `${duration}ms`).attr('height', top + below + 2);
+    svg.attr('width', GUTTER + COLUMN * figure.slots.length + (remarked ? MARGIN : figure.hiddenAfter ? 44 : 16));
+    svg.attr('aria-label', `Records of ${replica}: ${figure.slots.map(describeSlot).join('; ') || 'none'}`);
+
+    const element = viewport.node() as HTMLElement;
+    if (figure.focus === undefined || !(figure.focus in figure.columns)) return;
+    const offset = xOf(figure, figure.columns[figure.focus]) - element.scrollLeft;
+    if (offset > COLUMN / 2 && offset < element.clientWidth - COLUMN / 2) return;
+    element.scrollBy({ left: offset - element.clientWidth / 2, behavior: duration > 0 ? 'smooth' : 'instant' });
+  };
+}
+
+function drawNotes(root: Block, { notes, hiddenMarks }: Figure): void {
+  root.text('');
+  if (hiddenMarks > 0) add(root, 'p', 'muted', `${plural(hiddenMarks, 'more mark')} not shown.`);
+  for (const { lead, text } of notes) {
+    const line = add(root, 'p', '');
+    add(line, 'strong', '', `${lead} `);
+    add(line, 'span', '', text);
+  }
+}
+
+const view: PanelView<MarksData> = {
+  id: 'marks',
+  mount(root) {
+    const panel = add(select(root), 'div', 'panel-body marks');
+    const [left, right] = [add(panel, 'div', 'marks-side'), add(panel, 'div', 'marks-side')];
+    const texts = add(left, 'div', '');
+    add(left, 'p', 'marks-hint muted', 'A twin gets the same edits but never compacts, so it shows the right text.');
+    let redraw = (): void => {};
+    const heading = add(right, 'div', 'panel-heading');
+    const title = add(heading, 'span', '');
+    const pick = actorPicker(add(heading, 'div', ''), () => redraw());
+    const drawFigure = figureView(scroller(right, 'marks-figure', 'Records and marks'));
+    const notes = add(right, 'div', 'marks-notes');
+    const hint = 'Each character is joined to the one it was typed after; of several, the greatest + reads first.';
+    add(right, 'p', 'marks-hint muted', `${hint} Small numbers are ids: lower is older.`);
+
+    function draw(data: MarksData, drawing: Drawing): void {
+      redraw = () => draw(data, { ...drawing, duration: 0 });
+      const replicas = data.figures.map(({ replica }) => ({ id: replica }));
+      const shown = pick(replicas, data.lead);
+      const figure = data.figures.find(({ replica }) => replica === shown) ?? data.figures[0];
+      panel.classed('panel-narrow', drawing.width < 640);
+      title.text(`What ${shown} stores`);
+      drawTexts(texts, data.texts);
+      drawFigure(figure, drawing.duration);
+      drawNotes(notes, figure);
+    }
+    return draw;
+  },
+};
+
+export default view;

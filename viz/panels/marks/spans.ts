@@ -1,0 +1,91 @@
+import { type Boundary, type Document, type Mark, ROOT, recordsOf } from '../../../models/marks/document/document.ts';
+import { spansOf } from '../../../models/marks/document/read.ts';
+import { survivorsOf } from '../../../models/marks/document/survivors.ts';
+import { charText } from '../../../models/marks/wording.ts';
+
+/** One end of a mark. Ids are those of characters; `ROOT` is beyond the text, on the side that the scan went. */
+export interface End {
+  readonly edge: 'start' | 'end';
+  readonly anchor: Boundary;
+  /** Where the author put it, if a cut has moved it since. */
+  readonly movedFrom?: number;
+  /** Where a read takes it, if its anchor is dead. */
+  readonly home?: number;
+  readonly hasRecord: boolean;
+}
+
+export interface Extent {
+  readonly ends: readonly End[];
+  /** The first and last character. */
+  readonly covers?: readonly [number, number];
+}
+
+/** A mark as the replica resolves it, and as its twin does. */
+export interface MarkPair {
+  readonly mark: Mark;
+  /** Absent if a cut has dropped the mark. */
+  readonly own?: Extent;
+  readonly twin?: Extent;
+}
+
+function extentsIn(document: Document, original: ReadonlyMap<number, Mark>): Map<number, Extent> {
+  const survivors = survivorsOf(document);
+  const recorded = new Set(recordsOf(document).map(({ id }) => id));
+  const endOf = (mark: Mark, edge: End['edge']): End => {
+    const anchor = mark[edge];
+    const hasRecord = recorded.has(anchor.id);
+    const home = survivors.live[survivors.home(anchor) ?? -1]?.id ?? ROOT;
+    const authored = original.get(mark.id)?.[edge].id;
+    return {
+      edge,
+      anchor,
+      hasRecord,
+      movedFrom: authored === anchor.id ? undefined : authored,
+      home: hasRecord && home !== anchor.id ? home : undefined,
+    };
+  };
+  return new Map(
+    spansOf(document.marks, survivors).map(({ mark, first, last }) => [
+      mark.id,
+      {
+        ends: [endOf(mark, 'start'), endOf(mark, 'end')],
+        covers: first > last ? undefined : [survivors.live[first].id, survivors.live[last].id],
+      },
+    ]),
+  );
+}
+
+export function pairMarks(document: Document, twin: Document): MarkPair[] {
+  const original = new Map(twin.marks.map((mark) => [mark.id, mark]));
+  const [here, there] = [document, twin].map((one) => extentsIn(one, original));
+  const marks = new Map([...document.marks.map((mark) => [mark.id, mark] as const), ...original]);
+  return [...marks.values()].map((mark) => ({ mark, own: here.get(mark.id), twin: there.get(mark.id) }));
+}
+
+export function coversAlike({ own, twin }: MarkPair): boolean {
+  return String(own?.covers) === String(twin?.covers);
+}
+
+export function anchoredAlike({ own }: MarkPair): boolean {
+  return !!own?.ends.every(({ hasRecord, movedFrom }) => hasRecord && movedFrom === undefined);
+}
+
+export const markName = ({ action, type }: Mark): string => (action === 'add' ? type : `no ${type}`);
+
+/** What became of an end that is not simply where its author put it. */
+export function storyOf({ edge, anchor, movedFrom, home, hasRecord }: End, twin: Document): string[] {
+  const name = (id: number): string => `“${charText(twin, id)}”`;
+  const way = anchor.side === 'before' ? 'right' : 'left';
+  const story: string[] = [];
+  if (movedFrom !== undefined) {
+    const place = anchor.id === ROOT ? `off the ${way} of the text` : `to ${name(anchor.id)}`;
+    story.push(`a cut moved its ${edge} from ${name(movedFrom)} ${place}, for good`);
+  } else if (!hasRecord) {
+    story.push(`the record of ${name(anchor.id)} was dropped, so its ${edge} has no place`);
+  }
+  if (home !== undefined) {
+    const place = home === ROOT ? 'and finds nothing' : `to ${name(home)}`;
+    story.push(`${name(anchor.id)} is deleted, so its ${edge} slides ${way} ${place}`);
+  }
+  return story;
+}
