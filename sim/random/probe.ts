@@ -1,0 +1,48 @@
+import type { Configuration } from '../model/configure.ts';
+import { Pace } from '../pace.ts';
+import type { Control } from '../report.ts';
+import type { Scenario } from '../trace/scenario.ts';
+import { confirm, counterexampleOf } from './counterexample.ts';
+import { Runner } from './runner.ts';
+import { STRATEGIES } from './strategies.ts';
+import { workloadOf } from './workload.ts';
+
+// Work is counted, not timed, so that every machine finds the same thing.
+const MAX_RUNS = 3000;
+const MAX_STEPS = 60_000;
+/** Runs in a row without a new local transition. By then the model is small, and the search will be quick. */
+const MAX_STALE_RUNS = 100;
+
+/** A short hunt for a violation, ahead of an exhaustive search. What it finds is replayed, but not shrunk. */
+export async function probe(
+  configuration: Configuration,
+  { signal, onProgress }: Control = {},
+): Promise<Scenario | undefined> {
+  if (configuration.judged.every(({ kind }) => kind === 'sometimes')) return undefined;
+  await configuration.model.prepare?.();
+  // A script may take steps that the search would not.
+  const runner = new Runner(configuration, { ...workloadOf(configuration), script: undefined });
+  const pace = new Pace();
+  let steps = 0;
+  let fresh = { run: 0, memoSize: 0 };
+  for (
+    let runs = 1;
+    runs <= MAX_RUNS && steps < MAX_STEPS && runs - fresh.run <= MAX_STALE_RUNS && !signal?.aborted;
+    runs++
+  ) {
+    const run = runner.run({ seed: 0, strategy: STRATEGIES[runs % STRATEGIES.length], keepGoing: false }, runs);
+    const failure = run.failure();
+    if (failure) {
+      const scenario = counterexampleOf(configuration, failure);
+      confirm(configuration.model, scenario);
+      return scenario;
+    }
+    steps += run.outcome.steps;
+    if (run.system.memoSize !== fresh.memoSize) fresh = { run: runs, memoSize: run.system.memoSize };
+    if (pace.due()) {
+      onProgress?.({ phase: 'probe', runs, failedRuns: 0, steps });
+      await pace.rest();
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,126 @@
+import { ModelError, reachedBy } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import type { Signal } from '../model/model.ts';
+import { isLiveness } from '../model/properties.ts';
+import type { ActionKind } from '../model/workload.ts';
+import type { Judge } from '../system/judge.ts';
+import type { Move, State, System } from '../system/system.ts';
+import type { Step } from '../trace/scenario.ts';
+import type { Engine } from './engine.ts';
+import { addToTotals, type Outcome } from './outcome.ts';
+import type { SeededRandom } from './random.ts';
+
+/** What a step must do to be taken: nothing at all, signal or change the state, or change the state. */
+type Needs = 'nothing' | 'effect' | 'change';
+
+export interface Failure {
+  readonly property: string;
+  readonly steps: readonly Step[];
+  readonly loop?: number;
+}
+
+/** One path through a system, judged as it grows. */
+export class Run {
+  readonly system: System;
+  readonly random: SeededRandom;
+  readonly outcome: Outcome = { steps: 0, violated: [], witnessed: [], signals: {}, rested: false };
+  state: State;
+  private readonly judge: Judge;
+  private readonly keepGoing: boolean;
+  private readonly moves: Move[] = [];
+  /** Kept only if liveness is judged. */
+  private readonly states: State[] | undefined;
+  private firstBreak: { length: number; loop?: number } | undefined;
+
+  constructor(engine: Engine, random: SeededRandom, keepGoing: boolean) {
+    ({ system: this.system, judge: this.judge } = engine.forRun());
+    this.random = random;
+    this.keepGoing = keepGoing;
+    this.state = this.system.initial;
+    this.states = engine.configuration.judged.some(isLiveness) ? [] : undefined;
+  }
+
+  /** A property is broken, and the run is not meant to go on. */
+  get over(): boolean {
+    return !this.keepGoing && this.firstBreak !== undefined;
+  }
+
+  steps(length?: number): Step[] {
+    return this.moves.slice(0, length).map(({ step }) => step);
+  }
+
+  /** The first broken property, with the steps up to there. */
+  failure(): Failure | undefined {
+    if (!this.firstBreak) return undefined;
+    const { length, loop } = this.firstBreak;
+    return { property: this.outcome.violated[0], steps: this.steps(length), loop };
+  }
+
+  start(): void {
+    this.arrive(this.system.initialSignals);
+  }
+
+  take(move: Move, needs: Needs = 'effect'): boolean {
+    const next = this.successor(move);
+    if (!next) return false;
+    if (!next.changed && (needs === 'change' || (needs === 'effect' && next.signals.length === 0))) return false;
+    if (this.moves.length === LIMITS.steps) throw new ModelError(`A run took more than ${LIMITS.steps} steps.`);
+    this.outcome.steps = this.moves.push(move);
+    this.state = next.state;
+    this.arrive(next.signals);
+    return true;
+  }
+
+  /** Picks an actor's kind of action first and its data second, so that many variants do not starve a single one. */
+  takeWeighted(weightOf: (action: ActionKind) => number, take = (move: Move): boolean => this.take(move)): boolean {
+    const offers = this.system.offers(this.state);
+    const weights = offers.map((offer) => weightOf(offer));
+    for (let index = this.random.weighted(weights); index >= 0; index = this.random.weighted(weights)) {
+      if (this.random.some(offers[index].moves, take)) return true;
+      weights[index] = 0;
+    }
+    return false;
+  }
+
+  /** Takes what is bound to happen, heals included. Liveness is judged only at rest, where nothing more is owed. */
+  drain(limit: number): void {
+    const owed = ({ role }: ActionKind): number => (role === 'progress' ? 1 : 0);
+    const take = (move: Move): boolean => this.take(move, 'change');
+    const end = Math.min(this.moves.length + limit, LIMITS.steps);
+    while (this.moves.length < end && !this.over) {
+      if (this.takeWeighted(owed, take)) continue;
+      this.outcome.rested = true;
+      const loop = this.moves.length;
+      for (const { property } of this.states ? this.judge.unmet(this.states, loop) : [])
+        this.break(property.name, loop);
+      return;
+    }
+  }
+
+  private successor(move: Move): ReturnType<System['take']> {
+    try {
+      return this.system.take(this.state, move);
+    } catch (error) {
+      throw reachedBy(error, () => [...this.steps(), move.step]);
+    }
+  }
+
+  private arrive(signals: readonly Signal[]): void {
+    const { outcome } = this;
+    this.states?.push(this.state);
+    for (const { name, value } of signals) {
+      const amount = typeof value === 'number' ? value : 1;
+      if (!Number.isFinite(amount)) throw new ModelError(`Signal "${name}" is ${amount}, which cannot be totalled.`);
+      addToTotals(outcome.signals, name, 1, amount, amount);
+    }
+    for (const { property } of this.judge.observe(this.state, signals)) {
+      if (property.kind !== 'sometimes') this.break(property.name);
+      else if (!outcome.witnessed.includes(property.name)) outcome.witnessed.push(property.name);
+    }
+  }
+
+  private break(property: string, loop?: number): void {
+    this.firstBreak ??= { length: this.moves.length, loop };
+    if (!this.outcome.violated.includes(property)) this.outcome.violated.push(property);
+  }
+}

@@ -1,0 +1,150 @@
+import type { Params } from '../../model/model.ts';
+import type { System } from '../../system/system.ts';
+import { SeededRandom } from '../random.ts';
+import { type Manner, movesOf } from './follow.ts';
+import { type Entry, type Plan, rename } from './plan.ts';
+
+/** A change to try. */
+export interface Edit extends Manner {
+  readonly entries: readonly Entry[];
+  readonly params?: Params;
+  /** Worth having even if no step goes. Each such edit lowers something, so that shrinking ends. */
+  readonly simplifies?: boolean;
+}
+
+export interface Subject extends Plan {
+  /** The system to which the entries' states belong. */
+  readonly system: System;
+  /** Parameters to try, each with the actors that it keeps. */
+  simpler(): readonly { params: Params; actors: readonly string[] }[];
+}
+
+/** Lists edits lazily, as most lists are left at an early success. */
+type Pass = (subject: Subject) => Iterable<() => Edit>;
+
+/** Passes that cost the square of the length are for schedules up to this long. */
+const SHORT = 60;
+const MENDS = 4;
+const SIMPLEST_OPTIONS = 24;
+
+function peersOf({ actors }: System, id: string): string[] {
+  const machine = actors.find((actor) => actor.id === id)?.machine;
+  return actors.filter((actor) => actor.id !== id && actor.machine.id === machine?.id).map((actor) => actor.id);
+}
+
+function swapActors(entries: readonly Entry[], first: string, second: string): Entry[] {
+  const swap = new Map([
+    [first, second],
+    [second, first],
+  ]);
+  return entries.map((entry) => ({
+    ...entry,
+    step: { ...rename(entry.step, swap), do: entry.step.do },
+    sends: rename(entry.sends, swap),
+    carries: rename(entry.carries, swap),
+  }));
+}
+
+/** Steps that start something. The rest only carry messages, and go when their cause does. */
+function causes(entries: readonly Entry[]): Entry[] {
+  return entries.filter(({ carries }) => !carries);
+}
+
+function without(entries: readonly Entry[], gone: readonly Entry[]): Entry[] {
+  const removed = new Set(gone);
+  return entries.filter((entry) => !removed.has(entry));
+}
+
+/** Halves, quarters and so on down to single items, the later ones first. */
+function* chunks<TItem>(items: readonly TItem[]): Generator<() => TItem[]> {
+  for (let size = 2 ** Math.floor(Math.log2(items.length)); size >= 1; size /= 2) {
+    for (let end = items.length; end > 0; end -= size) yield () => items.slice(Math.max(0, end - size), end);
+  }
+}
+
+const removeCauses: Pass = function* ({ entries }) {
+  for (const chunk of chunks(causes(entries))) yield () => ({ entries: without(entries, chunk()) });
+};
+
+const removeSteps: Pass = function* ({ entries }) {
+  for (const chunk of chunks(entries)) yield () => ({ entries: without(entries, chunk()) });
+};
+
+/** This pass is why no single step can be deleted from the result. */
+const removeVerbatim: Pass = ({ entries }) =>
+  entries.map((entry) => () => ({ entries: without(entries, [entry]), verbatim: true }));
+
+const lowerParams: Pass = function* ({ entries, system, simpler }) {
+  for (const { params, actors } of simpler()) {
+    const under = (edited: readonly Entry[]): Edit => ({
+      entries: edited.filter(({ step }) => actors.includes(step.actor)),
+      params,
+      simplifies: true,
+    });
+    yield () => under(entries);
+    for (let seed = 0; seed < MENDS; seed++) yield () => ({ ...under(entries), mend: new SeededRandom(seed, 0) });
+    // The actor that goes may be the one that matters, so let each of its peers play its part.
+    for (const { id } of system.actors.filter((actor) => !actors.includes(actor.id))) {
+      for (const peer of peersOf(system, id)) yield () => under(swapActors(entries, id, peer));
+    }
+  }
+};
+
+/** What named the removed step's work, as an insert names its anchor, names something else instead. */
+const removeAndMend: Pass = function* ({ entries }) {
+  for (const entry of causes(entries).reverse()) {
+    for (let seed = 0; seed < (entries.length <= SHORT ? MENDS : 1); seed++) {
+      yield () => ({ entries: without(entries, [entry]), mend: new SeededRandom(seed, entry.frame) });
+    }
+  }
+};
+
+/** Gives a step to a peer, which may spare its deliveries. */
+const reassign: Pass = function* ({ entries, system }) {
+  const rank = (id: string): number => system.actors.findIndex((actor) => actor.id === id);
+  for (const entry of causes(entries)) {
+    for (const actor of peersOf(system, entry.step.actor)) {
+      yield () => ({
+        entries: entries.map((other) => (other === entry ? { ...entry, step: { ...entry.step, actor } } : other)),
+        simplifies: rank(actor) < rank(entry.step.actor),
+      });
+    }
+  }
+};
+
+const removePairs: Pass = function* ({ entries }) {
+  if (entries.length > SHORT) return;
+  for (const [index, first] of entries.entries()) {
+    for (const second of entries.slice(index + 1)) yield () => ({ entries: without(entries, [first, second]) });
+  }
+};
+
+/** Options are listed simplest first. Tries the very first ones, then closes in on the present one by halves. */
+const simplifyChoices: Pass = function* ({ entries, system }) {
+  for (const entry of causes(entries).filter(({ step }) => step.with)) {
+    const moves = movesOf(system, entry.before, entry.step);
+    const eventId = system.find(entry.before, entry.step)?.eventId;
+    const listedAt = moves.findIndex((move) => move.eventId === eventId);
+    const present = listedAt < 0 ? moves.length : listedAt;
+    const lower = new Set(Array.from({ length: Math.min(present, SIMPLEST_OPTIONS) }, (_, index) => index));
+    for (let gap = present >> 1; gap > 0; gap >>= 1) lower.add(present - gap);
+    for (const index of lower) {
+      yield () => ({
+        entries: entries.map((other) => (other === entry ? { ...entry, step: moves[index].step } : other)),
+        simplifies: true,
+      });
+    }
+  }
+};
+
+/** The cheap and bold come first. */
+export const passes: readonly Pass[] = [
+  removeCauses,
+  lowerParams,
+  removeSteps,
+  removeAndMend,
+  removeVerbatim,
+  reassign,
+  removePairs,
+  simplifyChoices,
+];

@@ -1,0 +1,78 @@
+import { blameModel } from '../errors.ts';
+import type { Configuration } from '../model/configure.ts';
+import type { SignalTotals } from '../model/model.ts';
+import { isLiveness, type Property } from '../model/properties.ts';
+import type { PropertyReport, Report } from '../report.ts';
+import { addToTotals, type Outcome } from './outcome.ts';
+
+/** Sums runs up. They must come in the order of their numbers, as float sums depend on it. */
+export class Tally {
+  runs = 0;
+  failedRuns = 0;
+  steps = 0;
+  private restedRuns = 0;
+  private readonly runsByProperty = new Map<string, number>();
+  private readonly signals: SignalTotals = {};
+
+  add({ steps, violated, witnessed, signals, rested }: Outcome): void {
+    this.runs++;
+    this.steps += steps;
+    if (violated.length > 0) this.failedRuns++;
+    if (rested) this.restedRuns++;
+    for (const name of [...violated, ...witnessed])
+      this.runsByProperty.set(name, (this.runsByProperty.get(name) ?? 0) + 1);
+    for (const [name, { count, sum, max }] of Object.entries(signals)) addToTotals(this.signals, name, count, sum, max);
+  }
+
+  report(configuration: Configuration, plannedRuns: number): Omit<Report, 'seconds'> {
+    const { runs, failedRuns, steps } = this;
+    const properties = configuration.judged.map((property) => this.judge(property, runs === plannedRuns));
+    return {
+      ...this.verdict(properties, plannedRuns),
+      model: configuration.model.name,
+      params: configuration.params,
+      runs,
+      failedRuns,
+      steps,
+      properties,
+      stats: this.stats(configuration),
+    };
+  }
+
+  private verdict(properties: PropertyReport[], plannedRuns: number): Pick<Report, 'verdict' | 'reason' | 'bound'> {
+    if (this.failedRuns > 0) return { verdict: 'violated' };
+    if (this.runs < plannedRuns) {
+      const reason = `Interrupted after ${this.runs} of ${plannedRuns} runs.`;
+      return { verdict: 'inconclusive', bound: 'interrupt', reason };
+    }
+    const reasons = properties
+      .filter(({ verdict }) => verdict === 'inconclusive')
+      .map(({ name, kind }) =>
+        kind === 'sometimes' ? `No run reached ${name}.` : `No run came to rest, so ${name} was never judged.`,
+      );
+    return reasons.length > 0 ? { verdict: 'inconclusive', reason: reasons.join(' ') } : { verdict: 'not-found' };
+  }
+
+  private judge(property: Property, complete: boolean): PropertyReport {
+    const { name, kind } = property;
+    const runs = this.runsByProperty.get(name) ?? 0;
+    if (runs > 0) return { name, kind, verdict: kind === 'sometimes' ? 'holds' : 'violated', runs };
+    if (kind === 'sometimes' || !complete) return { name, kind, verdict: 'inconclusive', runs };
+    if (!isLiveness(property) || this.restedRuns === this.runs) return { name, kind, verdict: 'not-found', runs };
+    const explanation = `Judged in the ${this.restedRuns} of ${this.runs} runs that came to rest.`;
+    return { name, kind, verdict: this.restedRuns > 0 ? 'not-found' : 'inconclusive', runs, explanation };
+  }
+
+  private stats({ model, params }: Configuration): Record<string, number> {
+    try {
+      if (model.stats) return model.stats(this.signals, params);
+    } catch (error) {
+      throw blameModel(`The stats of model ${model.name}`, error);
+    }
+    return Object.fromEntries(
+      Object.keys(this.signals)
+        .sort()
+        .map((name) => [name, this.signals[name].sum]),
+    );
+  }
+}
