@@ -13,7 +13,7 @@ export class InputError extends WeftError {
   }
 }
 
-type Shape = z.core.JSONSchema.JSONSchema;
+export type Shape = z.core.JSONSchema.JSONSchema;
 
 const shapes = new WeakMap<z.ZodType, Shape>();
 

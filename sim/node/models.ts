@@ -29,27 +29,23 @@ export function builtInModels(): Map<string, string> {
 }
 
 function locate(nameOrPath: string, fromDirectory: string): string {
-  if (!MODEL_FILE.test(nameOrPath) && !/[/\\]/.test(nameOrPath) && !existsSync(resolve(fromDirectory, nameOrPath))) {
-    return builtInPath(nameOrPath);
+  if (!/[./\\]/.test(nameOrPath)) {
+    const models = builtInModels();
+    return models.get(resolveName('model', nameOrPath, [...models.keys()])) as string;
   }
-  const builtIn = builtInModels().get(nameOrPath.toLowerCase());
-  if (builtIn) return builtIn;
+  if (!MODEL_FILE.test(nameOrPath)) {
+    throw new WeftError(`${nameOrPath}: A model is a built-in name, or the path of a .ts or .js file.`);
+  }
+  // A scenario may have been typed on Windows.
   const path = resolve(fromDirectory, nameOrPath.replaceAll('\\', '/'));
-  if (!MODEL_FILE.test(path)) throw new WeftError(`${nameOrPath}: A model is a built-in name, or a .ts or .js file.`);
-  if (!existsSync(path) || !statSync(path).isFile())
-    throw new WeftError(`${nameOrPath}: No such model file (${path}).`);
-  return path;
-}
-
-function builtInPath(name: string): string {
-  const models = builtInModels();
-  return models.get(resolveName('model', name, [...models.keys()])) as string;
+  if (existsSync(path) && statSync(path).isFile()) return path;
+  throw new WeftError(`${nameOrPath}: No such model file in ${dirname(path)}.`);
 }
 
 async function importUserModule(path: string): Promise<unknown> {
   const [{ createJiti }, weft, xstate, zod] = await Promise.all([
     import('jiti'),
-    import('../index.ts'),
+    import('../api.ts'),
     import('xstate'),
     import('zod'),
   ]);

@@ -52,7 +52,7 @@ export async function readScenario(file: string): Promise<ScenarioFile> {
   return { scenario, loaded: await inFile(file, () => loadModel(scenario.model, dirname(file))) };
 }
 
-type Origin = Pick<LoadedModel, 'model' | 'builtIn'> & { path?: string };
+export type Origin = Pick<LoadedModel, 'model' | 'builtIn'> & { path?: string };
 
 /** The scenario as a file in `folder` must have it: a user's model is named by its path from there. */
 export function placedIn(folder: string, scenario: Scenario, { model, path, builtIn }: Origin): Scenario {

@@ -16,3 +16,19 @@ export function printableLines(text: string): string {
 
 /** JSON.stringify leaves some of these characters raw. The escapes mean the same, so the value is unchanged. */
 export const escapeJson = printableLines;
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** Rows of cells as lines, with the cells aligned. */
+export function columns(rows: readonly (readonly string[])[]): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widths = cells[0]?.map((_, at) => cells.reduce((widest, row) => Math.max(widest, row[at].length), 0));
+  return cells.map((row) =>
+    row
+      .map((cell, at) => cell.padEnd(widths[at]))
+      .join('  ')
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,89 @@
+import type { Arbitrary } from 'fast-check';
+import { configure } from './model/configure.ts';
+import type { AnyModel, Model, Params } from './model/model.ts';
+import type { ScheduleOptions } from './random/schedules.ts';
+import type { SimulateOptions as RunOptions } from './random/simulate.ts';
+import type { Control, Report } from './report.ts';
+import type { Scenario } from './trace/scenario.ts';
+
+// Every model imports this file, so each function loads its engine only when it is called.
+export * from './index.ts';
+
+interface Selecting<TInput> {
+  preset?: string;
+  /** Laid over the preset's. */
+  params?: Partial<TInput>;
+  /** Judge just these properties. */
+  only?: readonly string[];
+}
+
+export interface CheckOptions<TInput = Params> extends Selecting<TInput>, Control {
+  /** Defaults to true. */
+  probe?: boolean;
+  /** Defaults to true. */
+  shrink?: boolean;
+  reduction?: 'auto' | 'none' | 'symmetry' | 'partial-order';
+  maxStates?: number;
+  maxDepth?: number;
+  maxSeconds?: number;
+  maxMemoryMB?: number;
+}
+
+export interface SimulateOptions<TInput = Params> extends Selecting<TInput>, RunOptions {}
+
+export interface ReplayResult {
+  /** The scenario did what its `expect` says. */
+  ok: boolean;
+  violated: string[];
+  /** The model's view of the last state. */
+  final: unknown;
+  /** Why it is not ok. */
+  problem?: string;
+}
+
+/** A short random probe, then exhaustive search. */
+export async function check<TParams extends Params, TInput extends Params>(
+  model: Model<TParams, TInput>,
+  options: CheckOptions<NoInfer<TInput>> = {},
+): Promise<Report> {
+  const engine = await import('./search/check.ts');
+  return engine.check(configure(model as AnyModel, options), options);
+}
+
+/** Seeded random runs, on this thread. */
+export async function simulate<TParams extends Params, TInput extends Params>(
+  model: Model<TParams, TInput>,
+  options: SimulateOptions<NoInfer<TInput>> = {},
+): Promise<Report> {
+  const engine = await import('./random/simulate.ts');
+  return engine.simulate(configure(model as AnyModel, options), options);
+}
+
+/** Replays a scenario on `model`, whichever model the scenario names. */
+export async function replay<TParams extends Params, TInput extends Params>(
+  model: Model<TParams, TInput>,
+  scenario: Scenario,
+): Promise<ReplayResult> {
+  const [engine, { validateScenario }] = await Promise.all([import('./trace/replay.ts'), import('./trace/parse.ts')]);
+  const { ok, violated, final, problem } = await engine.replay(model as AnyModel, validateScenario(scenario));
+  return { ok, violated, final, ...(problem !== undefined && { problem }) };
+}
+
+/** A smaller scenario that violates the same property. */
+export async function shrink<TParams extends Params, TInput extends Params>(
+  model: Model<TParams, TInput>,
+  scenario: Scenario,
+  control: Control = {},
+): Promise<Scenario> {
+  const [engine, { validateScenario }] = await Promise.all([import('./random/shrink.ts'), import('./trace/parse.ts')]);
+  return engine.shrink(model as AnyModel, validateScenario(scenario), control);
+}
+
+/** A fast-check arbitrary of the model's runs, each as a scenario. */
+export async function schedules<TParams extends Params, TInput extends Params>(
+  model: Model<TParams, TInput>,
+  options: Omit<ScheduleOptions, 'params'> & { params?: Partial<NoInfer<TInput>> } = {},
+): Promise<Arbitrary<Scenario>> {
+  const engine = await import('./random/schedules.ts');
+  return engine.schedules(model as AnyModel, options);
+}

@@ -1,0 +1,38 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { WeftError } from '../errors.ts';
+import { PACKAGE_ROOT } from '../node/package.ts';
+import { printable } from '../trace/printable.ts';
+import { print, printJson, shellWord } from './support/output.ts';
+
+const STARTER = ['race.model.ts', 'race.test.ts'];
+
+async function init(folder: string, { json }: { json?: boolean }): Promise<void> {
+  const { onFile, readText, writeNewText } = await import('../node/files.ts');
+  const files = STARTER.map((name) => join(folder, name));
+  const refuse = (file: string): never => {
+    throw new WeftError(`${file}: This exists, and init overwrites nothing. Name another folder.`);
+  };
+  for (const file of files) if (onFile(file, 'write', () => lstatSync(file, { throwIfNoEntry: false }))) refuse(file);
+  files.forEach((file, at) => {
+    if (!writeNewText(file, readText(join(PACKAGE_ROOT, 'starter', STARTER[at])))) refuse(file);
+  });
+  if (json) return printJson({ files });
+  const lines = [
+    `Wrote ${files.join(' and ')}.`,
+    '',
+    `Find the race in it:  weft check ${shellWord(files[0])}`,
+    'Run its test:         npx vitest run  (with weft-testbed, xstate and vitest installed)',
+  ];
+  print(lines.map(printable).join('\n'));
+}
+
+export function register(program: Command): void {
+  program
+    .command('init')
+    .description('write a small model with a planted race, and its test')
+    .argument('[dir]', 'where to write them', '.')
+    .option('--json', 'print the written files as JSON')
+    .action(init);
+}

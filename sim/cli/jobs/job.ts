@@ -1,0 +1,36 @@
+import type { CheckOptions } from '../../api.ts';
+import type { SimulateOptions } from '../../random/simulate.ts';
+import type { Report } from '../../report.ts';
+import type { ModelFlags, ReportFlags } from '../support/options.ts';
+import type { Failure } from '../support/output.ts';
+
+/** Long work that ends in a report. It runs in a process of its own, so it is plain data. */
+export type Job =
+  | { command: 'check'; model: string; flags: ModelFlags; options: CheckOptions }
+  | {
+      command: 'simulate';
+      model: string;
+      flags: ModelFlags;
+      options: SimulateOptions & { workers?: number; redis?: string };
+    }
+  | { command: 'shrink'; file: string; flags: ReportFlags };
+
+export interface Assignment {
+  job: Job;
+  color: boolean;
+  /** Read by the command's own process: the file may be a pipe that only it has open. */
+  paramsText?: string;
+}
+
+export interface Outcome {
+  report: Report;
+  text: string;
+  /** Where the counterexample was saved. */
+  file?: string;
+  /** Why it could not be. */
+  saveError?: string;
+}
+
+export type ToChild = Assignment | 'interrupt';
+
+export type ToParent = { progress: string } | { outcome: Outcome } | { failure: Failure };

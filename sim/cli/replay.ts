@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import { EXIT, hasColor, print, printJson, sendLogsToStderr, warn } from './support/output.ts';
+import type { Replayed } from './support/replayed.ts';
+
+interface Flags {
+  json?: boolean;
+  junit?: string;
+}
+
+async function replayAll(paths: string[], { json, junit }: Flags): Promise<void> {
+  sendLogsToStderr();
+  const [{ checkOutput, writeText }, { scenarioFiles }, { attempt, printReplayed, printTotals }] = await Promise.all([
+    import('../node/files.ts'),
+    import('../node/scenarios.ts'),
+    import('./support/replayed.ts'),
+  ]);
+  const files = scenarioFiles(paths);
+  checkOutput(junit, files);
+  const results: Replayed[] = [];
+  for (const file of files) {
+    const result = await attempt(file, { alone: files.length === 1, color: hasColor() && !junit });
+    results.push(result);
+    if (result.entry.error) warn(`weft: ${result.entry.error}`);
+    else if (!json) print(printReplayed(result, hasColor()));
+  }
+  const entries = results.map(({ entry }) => entry);
+  if (junit) writeText(junit, (await import('./support/junit.ts')).toJunit(results));
+  if (json) printJson(entries);
+  else if (files.length > 1) print(`\n${printTotals(entries)}`);
+  if (entries.some(({ error }) => error)) process.exitCode = EXIT.unusable;
+  else if (entries.some(({ ok }) => !ok)) process.exitCode = EXIT.failed;
+}
+
+export function register(program: Command): void {
+  program
+    .command('replay')
+    .description('replay scenarios against their expectations')
+    .argument('<path...>', 'scenario files, or folders of them')
+    .option('--junit <file>', 'also write the results as JUnit XML')
+    .option('--json', 'print an array with an entry for each file')
+    .action(replayAll);
+}

@@ -1,0 +1,29 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { SimulateOptions } from '../random/simulate.ts';
+import { STRATEGIES } from '../random/strategies.ts';
+import { type ModelFlags, oneOf, wholeNumber, withModelFlags } from './support/options.ts';
+
+type Flags = ModelFlags & SimulateOptions & { workers?: number; redis?: string };
+
+function parseShard(text: string): SimulateOptions['shard'] {
+  const [, index, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).map(Number);
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('Expected I/N with I from 1 to N, such as 2/4.');
+}
+
+export function register(program: Command): void {
+  withModelFlags(program.command('simulate').description('seeded random runs'))
+    .option('--runs <n>', 'how many, over all shards (default: 1000)', wholeNumber(1))
+    .option('--seed <n>', 'the same seed gives the same runs (default: 1)', wholeNumber(0))
+    .option('--strategy <name>', `${STRATEGIES.join(', ')} (default: swarm)`, oneOf('strategy', STRATEGIES))
+    .option('--keep-going', 'count every failing run, in place of stopping at the first')
+    .option('--workers <n>', 'threads (default: all cores)', wholeNumber(1))
+    .option('--shard <i/n>', 'make only the i-th of n parts of the runs', parseShard)
+    .option('--redis <url>', 'hand the runs to "weft worker" processes through this Redis')
+    .action(async (model: string, flags: Flags) => {
+      const { runs, seed, strategy, keepGoing, shrink, workers, shard, redis } = flags;
+      const options = { runs, seed, strategy, keepGoing, shrink, workers, shard, redis };
+      const { runJob } = await import('./jobs/run.ts');
+      await runJob({ command: 'simulate', model, flags, options });
+    });
+}

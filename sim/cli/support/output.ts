@@ -1,0 +1,50 @@
+import { Console } from 'node:console';
+import { isWeftError, type ModelError, messageOf } from '../../errors.ts';
+import { escapeJson, printableLines } from '../../trace/printable.ts';
+
+export const EXIT = { passed: 0, failed: 1, unusable: 2, inconclusive: 3 } as const;
+
+/** Node's test heeds NO_COLOR and TERM. */
+export const hasColor = (): boolean => process.stdout.isTTY === true && process.stdout.hasColors();
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(escapeJson(JSON.stringify(value, null, 2)));
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`${printableLines(text)}\n`);
+}
+
+/** A model's own logging must not end up inside JSON or an export. */
+export function sendLogsToStderr(): void {
+  globalThis.console = new Console(process.stderr);
+}
+
+/** A path as a shell takes it, for a command to copy. */
+export function shellWord(path: string): string {
+  const safe = path.startsWith('-') ? `./${path}` : path;
+  return /^[\p{L}\p{N}_./-]+$/u.test(safe) ? safe : `'${safe.replaceAll("'", `'\\''`)}'`;
+}
+
+/** An error as plain data. */
+export interface Failure {
+  error: string;
+  /** For an error in a model, the steps that reach it. */
+  steps?: ModelError['steps'];
+}
+
+export function failureOf(error: unknown): Failure {
+  if (process.env.WEFT_DEBUG) console.error(error);
+  if (isWeftError(error)) return { error: error.message, steps: (error as ModelError).steps };
+  return { error: `Unexpected error: ${messageOf(error)}\nSet WEFT_DEBUG=1 to see where it was thrown.` };
+}
+
+export function printFailure(error: unknown, json: boolean): void {
+  const failure = failureOf(error);
+  if (json) printJson(failure);
+  warn(`weft: ${failure.error}`);
+}

@@ -1,0 +1,41 @@
+import type { Progress } from '../../report.ts';
+import { count } from '../../trace/printable.ts';
+
+const REDRAW_MILLISECONDS = 100;
+const LOG_MILLISECONDS = 10_000;
+
+export function describeProgress(progress: Progress): string {
+  if (progress.phase === 'shrink') return `Shrinking: ${count(progress.scenario.steps?.length ?? 0, 'step')}`;
+  if (progress.phase === 'search') {
+    const { states, statesPerSecond, depth, queue, memoryBytes } = progress;
+    const [rate, queued, megabytes] = [statesPerSecond, queue, memoryBytes / 2 ** 20].map((amount) =>
+      Math.round(amount).toLocaleString('en'),
+    );
+    return `${count(states, 'state')}, ${rate}/s, depth ${depth}, queue ${queued}, ${megabytes} MB`;
+  }
+  const { phase, runs, steps, failedRuns } = progress;
+  return `${phase === 'probe' ? 'Probing' : 'Simulating'}: ${count(runs, 'run')}, ${count(steps, 'step')}, ${failedRuns} failed`;
+}
+
+/** One line that is redrawn on a terminal. Anywhere else, a plain line now and then. */
+export class ProgressLine {
+  readonly #stream: NodeJS.WriteStream;
+  readonly #isLive: boolean;
+  #shownAt = performance.now();
+
+  constructor(stream: NodeJS.WriteStream) {
+    this.#stream = stream;
+    this.#isLive = stream.isTTY === true && process.env.TERM !== 'dumb';
+  }
+
+  show(text: string): void {
+    if (performance.now() - this.#shownAt < (this.#isLive ? REDRAW_MILLISECONDS : LOG_MILLISECONDS)) return;
+    this.#shownAt = performance.now();
+    // A line that wrapped could not be redrawn.
+    this.#stream.write(this.#isLive ? `\r${text.slice(0, (this.#stream.columns || 80) - 1)}\x1b[K` : `${text}\n`);
+  }
+
+  clear(): void {
+    if (this.#isLive) this.#stream.write('\r\x1b[K');
+  }
+}
