@@ -1,5 +1,5 @@
 import { assign, emit, setup } from 'xstate';
-import { type ActorSpec, actor, type Effect, send } from '../../sim/index.ts';
+import { type ActorSpec, actor, type Choice, type Effect, send } from '../../sim/index.ts';
 import { CERTIFIED, type Certified, certify, type Report, type Tally, withReport } from './protocol/certification.ts';
 
 export const CERTIFIER = 'certifier';
@@ -62,10 +62,14 @@ export const certifierMachine = setup({
   },
 });
 
-/** Goes under the id `CERTIFIER`. Each proposal spends the budget `cuts`. */
-export function certifierActor(replicas: readonly string[], certification: Certified = 'barrier'): ActorSpec {
+/** Goes under the id `CERTIFIER`. Each proposal spends the budget `cuts`, and has the given role. */
+export function certifierActor(
+  replicas: readonly string[],
+  certification: Certified = 'barrier',
+  role: Choice['role'] = 'progress',
+): ActorSpec {
   return actor(certifierMachine, {
     input: { replicas, certification, epoch: 0, waitingFor: [], tally: null },
-    choices: { propose: { budget: 'cuts' }, ...(CERTIFIED[certification].evicts && { evict: {} }) },
+    choices: { propose: { budget: 'cuts', role }, ...(CERTIFIED[certification].evicts && { evict: {} }) },
   });
 }

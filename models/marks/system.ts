@@ -75,6 +75,8 @@ function budgetsOf(params: MarksParams): Record<string, number> {
 export function marksSystem(params: MarksParams): SystemSpec {
   const names = replicaNames(params.replicas);
   const actors = Object.fromEntries(names.map((id, slot) => [id, actor(replicaMachine, replicaOptions(params, slot))]));
-  if (params.certification !== 'stability') actors[CERTIFIER] = certifierActor(names, params.certification);
+  // A script decides how many cuts a run has: the drain must add none.
+  const proposals = params.workload === 'note' ? 'optional' : 'progress';
+  if (params.certification !== 'stability') actors[CERTIFIER] = certifierActor(names, params.certification, proposals);
   return { actors, network: networkOf(params), budgets: budgetsOf(params) };
 }

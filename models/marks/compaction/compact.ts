@@ -27,7 +27,11 @@ function renumber(
     if (node.children.some(isVacant)) {
       node.children = node.children.flatMap((child) => (isVacant(child) ? vacate(child) : child));
     }
+  }
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
     if (node.children.length === 0) continue;
+    for (const child of node.children) pending.push(child);
     if (toFreeze.has(node.id) && (node.id === ROOT || !isVacant(node))) {
       frozen.push(node.id);
     } else {

@@ -13,7 +13,8 @@ export function marksProperties(params: MarksParams): Property[] {
       description: 'Every op concurrent with a cut is in it or declared.',
     }),
     eventuallyConverges,
-    garbageEventuallyCollected(params.certification),
+    // Under a script no cut is bound to happen, so no collection is owed.
+    ...(params.workload === 'note' ? [] : [garbageEventuallyCollected(params.certification)]),
     ...witnessesOf(params),
   ];
 }

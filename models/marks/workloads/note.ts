@@ -31,15 +31,27 @@ class Trial {
       this.edit();
       if (random.chance(0.3)) this.sync();
     }
-    const exchanged = this.replicas().map(({ durable }, slot) => durable.vector[slot]);
+    const exchanged = this.opsSoFar();
     if (random.chance(0.55)) this.holdBack();
     while (this.deliverOp(exchanged));
     this.run.take({ actor: CERTIFIER, do: 'propose' });
     while (this.deliver(({ type }) => type !== 'op'));
-    for (let left = random.int(4, 10); left > 0; left--) {
-      this.edit();
-      if (random.chance(0.3)) this.sync();
+
+    const beforeCut = this.opsSoFar();
+    let [edits, late] = [random.int(4, 10), this.run.state.inFlight().length];
+    while (edits + late > 0) {
+      if (random.int(1, edits + late) <= edits) {
+        edits--;
+        this.edit();
+      } else {
+        late--;
+        this.deliverOp(beforeCut);
+      }
     }
+  }
+
+  private opsSoFar(): Vector {
+    return this.replicas().map(({ durable }, slot) => durable.vector[slot]);
   }
 
   private replicas(): ReplicaContext[] {
@@ -94,7 +106,7 @@ class Trial {
     if (this.params.policy === 'retention-roots' && random.chance(0.6)) this.mark(random.pick(this.editors));
   }
 
-  /** One editor gets all that another has. Held-back ops arrive this way, or in the next full exchange. */
+  /** One editor gets all that another has. */
   private sync(): void {
     const from = this.run.random.pick(this.editors);
     const others = this.editors.filter((editor) => editor !== from);
