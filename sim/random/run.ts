@@ -26,6 +26,7 @@ export class Run {
   readonly outcome: Outcome = { steps: 0, violated: [], witnessed: [], signals: {}, rested: false };
   state: State;
   private readonly judge: Judge;
+  private readonly deadlock: Judge;
   private readonly keepGoing: boolean;
   private readonly moves: Move[] = [];
   /** Kept only if liveness is judged. */
@@ -33,7 +34,7 @@ export class Run {
   private firstBreak: { length: number; loop?: number } | undefined;
 
   constructor(engine: Engine, random: SeededRandom, keepGoing: boolean) {
-    ({ system: this.system, judge: this.judge } = engine.forRun());
+    ({ system: this.system, judge: this.judge, deadlock: this.deadlock } = engine.forRun());
     this.random = random;
     this.keepGoing = keepGoing;
     this.state = this.system.initial;
@@ -64,6 +65,9 @@ export class Run {
     const next = this.successor(move);
     if (!next) return false;
     if (!next.changed && (needs === 'change' || (needs === 'effect' && next.signals.length === 0))) return false;
+    // Only a fault leads out of a deadlock.
+    if (move.role === 'fault') this.judgeDeadlock();
+    if (this.over) return true;
     if (this.moves.length === LIMITS.steps) throw new ModelError(`A run took more than ${LIMITS.steps} steps.`);
     this.outcome.steps = this.moves.push(move);
     this.state = next.state;
@@ -90,6 +94,7 @@ export class Run {
     while (this.moves.length < end && !this.over) {
       if (this.takeWeighted(owed, take)) continue;
       this.outcome.rested = true;
+      this.judgeDeadlock();
       const loop = this.moves.length;
       for (const { property } of this.states ? this.judge.unmet(this.states, loop) : [])
         this.break(property.name, loop);
@@ -117,6 +122,10 @@ export class Run {
       if (property.kind !== 'sometimes') this.break(property.name);
       else if (!outcome.witnessed.includes(property.name)) outcome.witnessed.push(property.name);
     }
+  }
+
+  private judgeDeadlock(): void {
+    for (const { property } of this.deadlock.observe(this.state, [])) this.break(property.name);
   }
 
   private break(property: string, loop?: number): void {

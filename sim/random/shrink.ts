@@ -1,6 +1,7 @@
 import { asyncProperty, check, PreconditionFailure } from 'fast-check';
 import { WeftError } from '../errors.ts';
 import type { AnyModel } from '../model/model.ts';
+import { noDeadlock } from '../model/properties.ts';
 import { Pace } from '../pace.ts';
 import type { Control } from '../report.ts';
 import { recordTrace } from '../trace/record.ts';
@@ -33,19 +34,20 @@ async function startingPoint(model: AnyModel, scenario: Scenario): Promise<{ sta
 
 /** The engine judges one property, and the steps are known to replay. */
 function violates(engine: Engine, { steps = [], loop }: Scenario): boolean {
-  const { system, judge } = engine.forRun();
+  const { system, judge, deadlock } = engine.forRun();
   if (loop !== undefined) {
     const { violations, failure } = recordTrace(engine.configuration, steps, { loop, system });
     return !failure && violations.length > 0;
   }
+  const watcher = engine.configuration.judged.includes(noDeadlock) ? deadlock : judge;
   let state = system.initial;
-  let broken = judge.observe(state, system.initialSignals).length > 0;
+  let broken = watcher.observe(state, system.initialSignals).length > 0;
   for (const step of steps) {
     const move = system.find(state, step);
     const next = move && system.take(state, move);
     if (!next) return false;
     state = next.state;
-    broken ||= judge.observe(state, next.signals).length > 0;
+    broken ||= watcher.observe(state, next.signals).length > 0;
   }
   return broken;
 }
