@@ -21,6 +21,6 @@ export default defineModel({
   describe: describeStep,
   names: namesMinted,
   simpler: simplerParams,
-  workload: (params) => (params.workload === 'note' ? noteWorkload(params) : mixedWorkload(params)),
+  workload: (params) => (params.workload === 'mixed' ? mixedWorkload(params) : noteWorkload(params)),
   stats: statsOf,
 });

@@ -75,7 +75,7 @@ export const marksFields = {
     .default([])
     .describe('What may go wrong'),
   faultBudget: z.int().min(1).max(50).default(1).describe('Times that each fault may strike'),
-  workload: z.enum(['mixed', 'note']).default('mixed').describe('What shapes random runs'),
+  workload: z.enum(['mixed', 'note', 'note-no-prepend']).default('mixed').describe('What shapes random runs'),
 };
 
 export function requirePairDrop(params: { flaws: string[]; pairDrop: unknown }, issues: z.RefinementCtx): void {
@@ -91,7 +91,7 @@ export const marksParams = z
     path: ['flaws'],
     message: 'The flaw no-dedupe needs the fault duplicate',
   })
-  .refine(({ workload, certification }) => workload !== 'note' || certification !== 'stability', {
+  .refine(({ workload, certification }) => workload === 'mixed' || certification !== 'stability', {
     path: ['workload'],
     message: 'The note workload needs a certifier, and stability has none',
   });

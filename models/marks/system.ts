@@ -39,7 +39,7 @@ export function replicaOptions(params: MarksParams, slot: number): ReplicaOption
     input: startingContext({ slot, replicas, certification, policy, pairDrop, flaws, markTypes, text }),
     accepts,
     choices: {
-      ...editChoices(params, params.workload === 'note'),
+      ...editChoices(params, params.workload !== 'mixed'),
       ...(alone && { compact: { budget: cutBudgetOf(replicaName(slot)) } }),
       ...(alone && params.heartbeats > 0 && { announce: { budget: 'heartbeats' } }),
       ...(faults.includes('crash') && { crash: { role: 'fault', budget: 'crashes' }, restart: {} }),
@@ -76,7 +76,7 @@ export function marksSystem(params: MarksParams): SystemSpec {
   const names = replicaNames(params.replicas);
   const actors = Object.fromEntries(names.map((id, slot) => [id, actor(replicaMachine, replicaOptions(params, slot))]));
   // A script decides how many cuts a run has: the drain must add none.
-  const proposals = params.workload === 'note' ? 'optional' : 'progress';
+  const proposals = params.workload !== 'mixed' ? 'optional' : 'progress';
   if (params.certification !== 'stability') actors[CERTIFIER] = certifierActor(names, params.certification, proposals);
   return { actors, network: networkOf(params), budgets: budgetsOf(params) };
 }

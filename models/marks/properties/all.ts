@@ -14,7 +14,7 @@ export function marksProperties(params: MarksParams): Property[] {
     }),
     eventuallyConverges,
     // Under a script no cut is bound to happen, so no collection is owed.
-    ...(params.workload === 'note' ? [] : [garbageEventuallyCollected(params.certification)]),
+    ...(params.workload === 'mixed' ? [garbageEventuallyCollected(params.certification)] : []),
     ...witnessesOf(params),
   ];
 }

@@ -32,7 +32,7 @@ export function witnessesOf(params: MarksParams): Property[] {
     ...witness(
       'straggler-older-than-mark',
       'An insert arrives after a cut that settled a newer mark.',
-      late && insertBesideSettled && anyMarks && params.workload !== 'note',
+      late && insertBesideSettled && anyMarks && params.workload === 'mixed',
     ),
     ...witness(
       'group-frozen',

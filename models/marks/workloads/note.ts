@@ -79,7 +79,9 @@ class Trial {
   }
 
   private insert(editor: string): void {
-    this.take(editor, 'insert', { after: this.run.random.pick([START, ...anchorNames(this.contextOf(editor))]) });
+    const live = anchorNames(this.contextOf(editor));
+    const prepends = this.params.workload !== 'note-no-prepend' || live.length === 0;
+    this.take(editor, 'insert', { after: this.run.random.pick(prepends ? [START, ...live] : live) });
   }
 
   private mark(editor: string): void {
