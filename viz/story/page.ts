@@ -99,9 +99,7 @@ export class StoryPage implements Page {
     const { model, params, steps = [] } = this.#story.scenario;
     if (frame < this.#player.last && same(step, steps[frame])) return this.#player.step(1);
     const origin = this.#earlier[0]?.story ?? this.#story;
-    const violates = origin.scenario.expect?.violates;
-    // A branch has no loop, so only an invariant can be judged on it.
-    const expect = violates && origin.invariants.includes(violates) ? { violates } : undefined;
+    const expect = { violates: origin.scenario.expect?.violates };
     const title = origin.scenario.title && `A branch of “${origin.scenario.title}”`;
     const branch = { model, title, params, steps: [...steps.slice(0, frame), step], expect };
     await this.#derive(branch, frame + 1).catch(complain);

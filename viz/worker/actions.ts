@@ -1,6 +1,6 @@
 import type { ActionKind } from '../../sim/model/workload.ts';
 import type { Step } from '../../sim/trace/scenario.ts';
-import { sentenceOf } from '../../sim/trace/sentence.ts';
+import { sentenceOf } from '../../sim/trace/sentences.ts';
 import type { Trace } from '../../sim/trace/trace.ts';
 
 const LISTED = 40;
@@ -20,7 +20,7 @@ export function actionsAt({ system, frames, configuration }: Trace, frame: numbe
     for (const move of moves) {
       const taken = system.record(vector, move);
       if (!taken) continue;
-      const sentence = sentenceOf(configuration, taken.record);
+      const sentence = sentenceOf(taken.record, configuration, system.network);
       const text = `${actor} ${kind} ${sentence}`.toLowerCase();
       if (words.every((word) => text.includes(word))) actions.push({ step: move.step, sentence });
       if (actions.length > LISTED) break;
