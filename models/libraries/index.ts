@@ -1,0 +1,2 @@
+export type { Adapter, Edit, Span } from './adapter.ts';
+export { defineLibraryModel } from './define.ts';

@@ -1,0 +1,9 @@
+import { loroAdapter } from './adapters/loro.ts';
+import { defineLibraryModel } from './define.ts';
+
+export default defineLibraryModel({
+  name: 'loro',
+  description: 'Loro rich text trimmed by shallow snapshots, against a twin with its full history.',
+  package: 'loro-crdt',
+  load: async () => loroAdapter(await import('loro-crdt')),
+});
