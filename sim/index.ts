@@ -20,4 +20,5 @@ export {
 export type { ActorState, StateOf, SystemState } from './model/state.ts';
 export type { ScriptedRun, Workload } from './model/workload.ts';
 export type { Report } from './report.ts';
+export { trusted } from './system/purity.ts';
 export type { Scenario, Step } from './trace/scenario.ts';

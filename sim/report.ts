@@ -44,6 +44,8 @@ export interface Report {
 
   runs?: number;
   failedRuns?: number;
+  /** The run that gave the counterexample. */
+  failedRun?: number;
   steps?: number;
   seed?: number;
   /** The counterexample's length before shrinking. */

@@ -30,7 +30,9 @@ export interface InvokeOutcomes {
 
 export interface ActorOptions<TMachine extends AnyStateMachine> {
   input?: InputFrom<TMachine>;
-  choices?: { [TEvent in EventFromLogic<TMachine> as TEvent['type']]?: Choice<StateOf<TMachine>, Omit<TEvent, 'type'>> };
+  choices?: {
+    [TEvent in EventFromLogic<TMachine> as TEvent['type']]?: Choice<StateOf<TMachine>, Omit<TEvent, 'type'>>;
+  };
   /** While this is false, a message stays in flight and a call blocks. */
   accepts?(state: StateOf<TMachine>, event: EventFromLogic<TMachine>): boolean;
   /** By the name of the invoked actor (`src`). */

@@ -45,6 +45,8 @@ export interface StepRecord {
   readonly sent: readonly Message[];
   readonly calls: readonly Call[];
   readonly signals: readonly Signal[];
+  /** The actors that lost all that was on its way to them. */
+  readonly lostInboxes: readonly string[];
   readonly before: SystemState;
   readonly after: SystemState;
 }

@@ -1,0 +1,19 @@
+import { emit, setup } from 'xstate';
+import { send } from '../../sim/index.ts';
+
+export const COORDINATOR = 'C';
+
+export const manager = setup({
+  types: { events: {} as { type: 'prepare' } | { type: 'giveUp' } | { type: 'Commit' } | { type: 'Abort' } },
+  actions: { vote: emit(({ self }) => send(COORDINATOR, { type: 'Prepared', manager: self.id })) },
+}).createMachine({
+  id: 'manager',
+  initial: 'working',
+  states: {
+    working: { on: { prepare: { target: 'prepared', actions: 'vote' }, giveUp: 'aborted' } },
+    prepared: { tags: 'waiting' },
+    committed: { tags: 'decided' },
+    aborted: { tags: 'decided' },
+  },
+  on: { Commit: '.committed', Abort: '.aborted' },
+});
