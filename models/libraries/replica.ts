@@ -19,8 +19,9 @@ export const replicasIn = (state: SystemState): Replica[] =>
   state.ids.map((id) => state.actor(id) as Replica).filter((actor) => actor.hasTag(ID));
 
 /** Ops wait for their causal past, and certificates for their turn. */
-export function accepts({ context, matches }: Replica, event: ReplicaEvent): boolean {
-  if (matches('crashed')) return false;
+export function accepts(replica: Replica, event: ReplicaEvent): boolean {
+  if (replica.matches('crashed')) return false;
+  const { context } = replica;
   if (event.type === 'op') return covers(context.vector, event.op.past);
   return event.type !== 'certificate' || event.epoch <= context.epoch + 1;
 }
