@@ -7,9 +7,10 @@ export type Path = readonly PropertyKey[];
 export class InputError extends WeftError {
   readonly path: Path;
 
-  constructor(path: Path, message: string) {
+  /** `key` is one that should not be there: part of the place, but not of the message's prefix. */
+  constructor(path: Path, message: string, key?: string) {
     super(path.length > 0 ? `${z.core.toDotPath([...path])}: ${message}` : message);
-    this.path = path;
+    this.path = key === undefined ? path : [...path, key];
   }
 }
 
@@ -32,7 +33,7 @@ function nameAt(path: Path, what: string, name: string, valid: readonly string[]
   try {
     return resolveName(what, name, valid);
   } catch (error) {
-    throw new InputError(path, messageOf(error));
+    throw new InputError(path, messageOf(error), name);
   }
 }
 

@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.ts';
 import type { Path } from '../model/input.ts';
 
 const SYNTAX_ERRORS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
-  InvalidSymbol: 'Unexpected text. Keys and strings need straight double quotes',
+  InvalidSymbol: 'is not JSON. Keys and strings need straight double quotes',
   InvalidNumberFormat: 'Malformed number',
   PropertyNameExpected: 'Expected a key in double quotes',
   ValueExpected: 'Expected a value',
@@ -77,7 +77,11 @@ export function parseJson(text: string, source: string): unknown {
         if (typeof value === 'number' && !Number.isFinite(value)) refuse(offset, 'This number is too large');
         add(value);
       },
-      onError: (code, offset) => refuse(offset, SYNTAX_ERRORS[printParseErrorCode(code)] ?? 'Not valid JSON'),
+      onError(code, offset, length) {
+        const kind = printParseErrorCode(code);
+        const symbol = kind === 'InvalidSymbol' ? `${text.slice(offset, offset + Math.min(length, 40))} ` : '';
+        refuse(offset, symbol + (SYNTAX_ERRORS[kind] ?? 'Not valid JSON'));
+      },
     },
     { allowTrailingComma: true },
   );

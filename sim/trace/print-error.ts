@@ -4,6 +4,7 @@ import type { AnyModel, Params } from '../model/model.ts';
 import { printable } from './printable.ts';
 import { recordTrace } from './record.ts';
 import type { Step } from './scenario.ts';
+import { spellStep } from './sentences.ts';
 
 function sentencesOf(model: AnyModel, params: Params | undefined, steps: readonly Step[]): string[] {
   try {
@@ -28,7 +29,7 @@ export async function showingSteps<TResult>(
     if (!steps?.length) throw error;
     const sentences = sentencesOf(model, params, steps.slice(0, -1));
     const lines = steps.map((step, at) => {
-      const sentence = sentences[at] ?? `${step.actor}: ${step.do}${step.with ? ` ${JSON.stringify(step.with)}` : ''}`;
+      const sentence = sentences[at] ?? spellStep(step);
       return `  ${String(at + 1).padStart(String(steps.length).length)}. ${printable(sentence)}`;
     });
     (error as Error).message += `\n\nThese steps reach it:\n${lines.join('\n')}  <- fails here`;

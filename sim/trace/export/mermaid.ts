@@ -3,7 +3,10 @@ import type { Frame, Trace } from '../trace.ts';
 
 /** Whatever Mermaid or HTML could read as syntax becomes an entity. */
 function text(raw: string): string {
-  return printable(raw).replace(/[#;:<>&%"`$\\{}[\]@]/g, (character) => `#${character.charCodeAt(0)};`);
+  return printable(raw).replace(
+    /[#;<>&%"`$\\{}[\]@]|:(?! )|(?<=wrap):/gi,
+    (character) => `#${character.charCodeAt(0)};`,
+  );
 }
 
 function linesOf({ record, sentence, actors }: Frame, at: number, lane: (id: string) => string): string[] {

@@ -1,0 +1,3 @@
+import { testScenarios } from '../sim/vitest.ts';
+
+testScenarios('../scenarios');
