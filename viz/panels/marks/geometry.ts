@@ -1,4 +1,4 @@
-import type { Selection, Transition } from 'd3';
+import { interrupt, type Selection, transition } from 'd3';
 import type { Figure } from './figure.ts';
 
 export const COLUMN = 54;
@@ -20,15 +20,17 @@ export function glide<TElement extends Element, TDatum, TParent extends Element 
   duration: number,
   attributes: Attributes<TDatum>,
 ): void {
-  const moving = selection.interrupt().filter(function () {
-    return duration > 0 && this.hasAttribute(Object.keys(attributes)[0]);
-  });
-  const transition: Transition<TElement, TDatum, TParent, unknown> = moving.transition().duration(duration);
+  const [witness] = Object.keys(attributes);
+  const moves = function (this: TElement): boolean {
+    return duration > 0 && this.hasAttribute(witness);
+  };
+  for (const node of selection) interrupt(node);
   const still = selection.filter(function () {
-    return duration === 0 || !this.hasAttribute(Object.keys(attributes)[0]);
+    return !moves.call(this);
   });
+  const moving = duration > 0 ? selection.filter(moves).transition(transition().duration(duration)) : undefined;
   for (const [name, value] of Object.entries(attributes)) {
-    transition.attr(name, value);
+    moving?.attr(name, value);
     still.attr(name, value);
   }
 }

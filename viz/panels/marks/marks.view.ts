@@ -3,7 +3,7 @@ import type { Drawing, PanelView } from '../../panel.ts';
 import { add, type Block, scroller } from '../common/dom.ts';
 import { actorPicker } from '../common/picker.ts';
 import { plural } from '../common/words.ts';
-import { drawTexts } from '../text/texts.ts';
+import { drawComparison, TWIN_HINT } from '../text/texts.ts';
 import { BAR_ROW, drawBars } from './bars.ts';
 import type { Figure } from './figure.ts';
 import { COLUMN, GUTTER, xOf } from './geometry.ts';
@@ -55,8 +55,8 @@ const view: PanelView<MarksData> = {
   mount(root) {
     const panel = add(select(root), 'div', 'panel-body marks');
     const [left, right] = [add(panel, 'div', 'marks-side'), add(panel, 'div', 'marks-side')];
-    const texts = add(left, 'div', '');
-    add(left, 'p', 'marks-hint muted', 'A twin gets the same edits but never compacts, so it shows the right text.');
+    const texts = add(left, 'div', 'text-cards');
+    add(left, 'p', 'panel-hint muted', TWIN_HINT);
     let redraw = (): void => {};
     const heading = add(right, 'div', 'panel-heading');
     const title = add(heading, 'span', '');
@@ -64,7 +64,7 @@ const view: PanelView<MarksData> = {
     const drawFigure = figureView(scroller(right, 'marks-figure', 'Records and marks'));
     const notes = add(right, 'div', 'marks-notes');
     const hint = 'Each character is joined to the one it was typed after; of several, the greatest + reads first.';
-    add(right, 'p', 'marks-hint muted', `${hint} Small numbers are ids: lower is older.`);
+    add(right, 'p', 'panel-hint muted', `${hint} Small numbers are ids: lower is older.`);
 
     function draw(data: MarksData, drawing: Drawing): void {
       redraw = () => draw(data, { ...drawing, duration: 0 });
@@ -73,7 +73,8 @@ const view: PanelView<MarksData> = {
       const figure = data.figures.find(({ replica }) => replica === shown) ?? data.figures[0];
       panel.classed('panel-narrow', drawing.width < 640);
       title.text(`What ${shown} stores`);
-      drawTexts(texts, data.texts);
+      texts.text('');
+      for (const comparison of data.texts) drawComparison(texts, comparison);
       drawFigure(figure, drawing.duration);
       drawNotes(notes, figure);
     }

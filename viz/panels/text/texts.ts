@@ -2,6 +2,8 @@ import { add, type Block } from '../common/dom.ts';
 import type { Cell, Comparison, Letter } from './comparison.ts';
 import './texts.css';
 
+export const TWIN_HINT = 'A twin gets the same edits but never compacts, so it shows the right text.';
+
 function drawLetter(column: Block, letter: Letter | undefined): void {
   const marks = letter?.marks ?? [];
   const box = add(column, 'span', 'text-letter').attr('title', marks.join(', ') || null);
@@ -15,14 +17,18 @@ function spoken(cells: readonly Cell[], side: 'own' | 'twin'): string {
   return letters.map(({ char, marks }) => (marks.length > 0 ? `${char} (${marks.join(', ')})` : char)).join(' ');
 }
 
-function drawComparison(parent: Block, comparison: Comparison): void {
+/** A replica's text over its twin's, as a card in a `.text-cards`. */
+export function drawComparison(parent: Block, comparison: Comparison, failed = false): Block {
   const { replica, status, cells, hiddenBefore, hiddenAfter, differences } = comparison;
   const differs = differences.length > 0;
-  const card = add(parent, 'div', 'text-card').attr('data-replica', replica).classed('text-differs', differs);
+  const card = add(parent, 'div', 'text-card')
+    .attr('data-replica', replica)
+    .classed('text-differs', differs || failed);
   const heading = add(card, 'div', 'text-heading');
   add(heading, 'strong', '', replica);
   add(heading, 'span', 'muted', status);
-  add(heading, 'span', differs ? 'chip bad' : 'text-same', differs ? '≠ differs' : '= same');
+  if (differs || failed) add(heading, 'span', 'chip bad', differs ? '≠ differs' : '✕ failed');
+  else add(heading, 'span', 'text-same', '= same');
 
   const rows = add(card, 'div', 'text-rows').attr('role', 'img');
   rows.attr('aria-label', `Reads: ${spoken(cells, 'own') || 'nothing'}. Twin: ${spoken(cells, 'twin') || 'nothing'}.`);
@@ -40,10 +46,5 @@ function drawComparison(parent: Block, comparison: Comparison): void {
   if (hiddenAfter > 0) aside(`…${hiddenAfter} more`);
   if (cells.length === 0) aside('no text');
   if (differs) add(card, 'p', 'text-difference', differences.join(' '));
-}
-
-/** Each replica's text over its twin's. */
-export function drawTexts(root: Block, comparisons: readonly Comparison[]): void {
-  root.classed('text-cards', true).text('');
-  for (const comparison of comparisons) drawComparison(root, comparison);
+  return card;
 }
