@@ -84,6 +84,10 @@ export const presets = {
       processes: [sweep, { role: 'boot', actor: 'y' }],
     },
   },
+  'boot-outrun': {
+    description: "A boot surveys the directory, while a pull brings a better file and a sweep prunes the one it listed",
+    params: { files: [snap('a', 1)], processes: [{ role: 'boot', actor: 'c' }, writer('pull', 'b', 2), sweep] },
+  },
   rotation: {
     description: 'Three actors in turn write only at shutdown, so nothing sweeps',
     params: { files: [], processes: rotation },

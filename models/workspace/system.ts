@@ -3,6 +3,7 @@ import { CERTIFIER } from '../marks/certifier.ts';
 import type { MarksParams } from '../marks/params.ts';
 import type { ReplicaContext } from '../marks/protocol/context.ts';
 import { replicaName } from '../marks/protocol/vector.ts';
+import type { ReplicaEvent } from '../marks/replica.ts';
 import { marksSystem, replicaOptions } from '../marks/system.ts';
 import { DEFAULT_BYTES, diskWith } from '../snapshots/directory/disk.ts';
 import { directory } from '../snapshots/directory/machine.ts';
@@ -40,7 +41,8 @@ function replicaActors(params: WorkspaceParams, marks: MarksParams, slot: number
   const usesDevice = slot < params.devices;
   const replica = actor(workspaceReplica, {
     input: { ...options.input, device: newDevice(params.flaws) },
-    accepts: (state, event) => options.accepts(state, event as Parameters<typeof options.accepts>[1]),
+    // Being offline holds back the network, but not the replica's own boot.
+    accepts: (state, event) => event.type === 'booted' || options.accepts(state, event as ReplicaEvent),
     choices: {
       ...edits,
       ...(usesDevice && params.snapshots > 0 && { snapshot: { role: 'optional', budget: 'snapshots' } }),

@@ -1,8 +1,7 @@
-import { defineModel, type Workload } from '../../sim/index.ts';
+import { defineModel } from '../../sim/index.ts';
 import { namesMinted } from '../marks/describe.ts';
 import { simplerParams } from '../marks/simpler.ts';
 import { marksView } from '../marks/view.ts';
-import { mixedWorkload } from '../marks/workloads/mixed.ts';
 import { inspectDirectories } from '../snapshots/inspect.ts';
 import { sameData } from '../snapshots/same-data.ts';
 import { describe } from './describe.ts';
@@ -10,23 +9,7 @@ import { partOf } from './device.ts';
 import { marksParamsOf, params, type WorkspaceParams } from './params.ts';
 import { properties } from './properties.ts';
 import { system } from './system.ts';
-
-/** About what a snapshot, a sweep or a boot takes. */
-const CALLS_A_JOB = 10;
-
-function workload(given: WorkspaceParams): Workload {
-  const marks = mixedWorkload(marksParamsOf(given));
-  const { snapshots, sweeps, rotations, faultBudget } = given;
-  return {
-    ...marks,
-    steps: 2 * ((marks.steps ?? 0) + CALLS_A_JOB * (snapshots + sweeps + faultBudget)) + rotations,
-    weight(action) {
-      if (action.kind === 'snapshot' || action.kind === 'sweep')
-        return marks.weight?.({ ...action, role: 'fault' }) ?? 1;
-      return marks.weight?.(action) ?? 1;
-    },
-  };
-}
+import { workload } from './workload.ts';
 
 function simpler(given: WorkspaceParams): WorkspaceParams[] {
   const own = (['devices', 'snapshots', 'sweeps', 'rotations'] as const).map((name) => ({ [name]: given[name] - 1 }));
