@@ -1,24 +1,21 @@
-import type { Annotation } from '../sim/trace/diagram/annotations.ts';
+import type { Annotator } from '../sim/trace/diagram/annotations.ts';
 import type { Trace } from '../sim/trace/trace.ts';
 
 export type { Annotation, Cut, Highlight, Outage } from '../sim/trace/diagram/annotations.ts';
 
 /**
  * The half of a panel that runs in the worker: the default export of `viz/panels/**\/NAME.source.ts`.
- * It may import models, but neither d3 nor a CRDT library.
+ * It may import models, but neither d3 nor a CRDT library. An SVG export runs it in Node, for its annotations.
  */
-export interface PanelSource<TData = unknown> {
+export interface PanelSource<TData = unknown> extends Annotator {
   /** Pairs it with its view. */
   readonly id: string;
   /** Its tab's label. Panels that name the same tab are stacked in it. */
   tab(trace: Trace): string;
   /** Lowest first. The first tab opens by default. */
   readonly order: number;
-  appliesTo(trace: Trace): boolean;
   /** Plain data for one frame, asked for only while the panel shows. Its cost must not grow with the trace. */
   compute(trace: Trace, frame: number): TData;
-  /** Marks for the space-time diagram, asked for once a trace. */
-  annotate?(trace: Trace): readonly Annotation[];
 }
 
 export interface Drawing {

@@ -14,6 +14,7 @@ export default defineConfig({
     target: 'es2023',
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
     modulePreload: false,
+    license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
   },
 });

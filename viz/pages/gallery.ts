@@ -25,7 +25,8 @@ function matches({ file, scenario }: Entry, query: string): boolean {
     .every((word) => text.includes(word));
 }
 
-function rank({ scenario: { expect } }: Entry): number {
+function rank({ file, scenario: { expect } }: Entry): number {
+  if (FEATURED.includes(file)) return -1;
   if (expect?.refused !== undefined) return 2;
   return expect?.violates ? 0 : 1;
 }
@@ -118,7 +119,7 @@ export class GalleryPage implements Page {
           <span class="title">${scenario.title ?? file}</span>
           ${style === 'cards' ? html`<span class="description muted">${scenario.description}</span>` : nothing}
           <span class="facts muted">${facts.filter(Boolean).join(' · ')}</span>
-          <span class="chip ${tone}">${text}</span>
+          <span class="chip ${own ? '' : tone}">${own ? 'expects ' : ''}${text}</span>
         </button>
       </li>`;
     };

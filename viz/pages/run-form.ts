@@ -6,7 +6,7 @@ import type { FieldSchema, Setup } from '../worker/models.ts';
 
 type Fields = Readonly<Record<string, FieldSchema>>;
 
-const shrink: FieldSchema = { type: 'boolean', description: 'Make a counterexample as short as it can be.' };
+const shrink: FieldSchema = { type: 'boolean', description: 'Shorten a counterexample.' };
 
 export const JOB_FIELDS = {
   check: {

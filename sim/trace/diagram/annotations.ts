@@ -1,3 +1,11 @@
+import type { Trace } from '../trace.ts';
+
+export interface Annotator {
+  appliesTo(trace: Trace): boolean;
+  /** Asked once a trace. */
+  annotate?(trace: Trace): readonly Annotation[];
+}
+
 /** What a model adds to the space-time diagram. Times are frame numbers. */
 export type Annotation = Cut | Highlight | Outage;
 

@@ -6,7 +6,7 @@ const CAPTION_LENGTH = 18;
 const LANE_NAME_LENGTH = 16;
 const COLUMN = 40;
 const MAX_STRETCH = 2.2;
-const MARGIN = { top: 48, left: 14, right: 84, bottom: 50, loop: 22 };
+const MARGIN = { top: 46, left: 14, right: 84, bottom: 48, loop: 22 };
 
 export interface Point {
   readonly x: number;
@@ -40,12 +40,22 @@ export function textWidth(text: string): number {
   return text.length * CHARACTER_WIDTH;
 }
 
+/** How far to the right of a step its node and its caption leave off. */
+export function clearance(caption: string): number {
+  return Math.max(NODE_RADIUS, textWidth(caption) / 2) + 6;
+}
+
 /** Each caption takes the side of its lane that fewer of its step's lines leave by. */
 function captionsBelow({ nodes, legs, lanes }: Diagram): boolean[] {
   const pull = nodes.map(({ lane, called }) => called.reduce((sum, other) => sum + Math.sign(other - lane), 0));
-  for (const { from, to, start, end } of legs) {
+  for (const { from, to, start, end, highlight } of legs) {
     pull[start] += Math.sign(to - from);
     if (end !== undefined) pull[end] += Math.sign(from - to);
+    // A highlighted message is bold enough to spoil the captions that it runs past.
+    for (let frame = start + 1; highlight && frame < (end ?? 0); frame++) {
+      const side = from + Math.sign(to - from) / 2 - nodes[frame].lane;
+      if (Math.abs(side) < 1) pull[frame] += side * 8;
+    }
   }
   return nodes.map(
     ({ lane }, frame) => pull[frame] < 0 || (pull[frame] === 0 && lane > 0 && lane === lanes.length - 1),
@@ -55,20 +65,23 @@ function captionsBelow({ nodes, legs, lanes }: Diagram): boolean[] {
 /** Time runs to the right. A short trace is spread over `room` pixels. */
 export function layOut(diagram: Diagram, room = 0): Layout {
   const { lanes, nodes } = diagram;
-  const gap = lanes.length > 4 ? 44 : 54;
+  const gap = lanes.length > 4 ? 46 : 62;
   const laneY = lanes.map((_, lane) => MARGIN.top + lane * gap);
   const laneNames = lanes.map((name) => clip(name, LANE_NAME_LENGTH));
   const gutter = Math.max(...laneNames.map(textWidth)) * 1.2 + 24;
   const below = captionsBelow(diagram);
   const column = COLUMN + (nodes.length > 100 ? 8 : 0);
   const captionEnds = new Map<number, number>();
+  const beforeCuts = new Set(diagram.cuts.flatMap(({ after }) => Object.values(after)));
   let x = MARGIN.left - column;
+  let free = 0;
   const packed = nodes.map(({ lane, lostFrom, caption: whole }, frame): Place => {
     const caption = clip(whole, CAPTION_LENGTH);
     const half = textWidth(caption) / 2;
     // A row is the space between two lanes, which the captions of both share.
     const row = lane + Number(below[frame]);
-    x = Math.max(x + column, (captionEnds.get(row) ?? 0) + half + 8);
+    x = Math.max(x + column, (captionEnds.get(row) ?? 0) + half + 8, free);
+    if (beforeCuts.has(frame)) free = x + clearance(caption) + NODE_RADIUS * 2;
     captionEnds.set(row, x + half);
     const shortfall = lostFrom === undefined ? 0 : (Math.sign(lostFrom - lane) * gap) / 2;
     return { x, y: laneY[lane] + shortfall, caption, captionBelow: below[frame] };

@@ -1,4 +1,4 @@
-import { clip, NODE_RADIUS, type Point, textWidth } from './layout.ts';
+import { clearance, clip, type Point, textWidth } from './layout.ts';
 import { box, fading, inSight, label, path, type Scene, type Shape } from './shape.ts';
 
 const OVERHANG = 30;
@@ -13,8 +13,9 @@ export function cutShapes(scene: Scene): Shape[] {
   return diagram.cuts.flatMap((cut, index) => {
     const points = diagram.lanes.flatMap((actor, lane): Point[] => {
       if (!Object.hasOwn(cut.after, actor)) return [];
-      const x = places[cut.after[actor]].x + NODE_RADIUS + 9;
-      return [-8, 8].map((offset) => ({ x, y: laneY[lane] + offset }));
+      const step = places[cut.after[actor]];
+      const x = step.x + clearance(step.caption);
+      return [-16, 16].map((offset) => ({ x, y: laneY[lane] + offset }));
     });
     if (points.length === 0) return [];
     const [first, last] = [points[0], points[points.length - 1]];
@@ -25,7 +26,7 @@ export function cutShapes(scene: Scene): Shape[] {
     const top = { x: first.x, y: laneY[0] - OVERHANG };
     const fade = upcoming(scene, cut.at);
     return [
-      path(`cut ${index}`, `cut${fade}`, [top, ...points, { x: last.x, y: last.y + 14 }]),
+      path(`cut ${index}`, `cut${fade}`, [top, ...points, { x: last.x, y: last.y + 8 }]),
       label(`cut ${index} label`, `note cut${fade}`, { x: labelX, y: top.y - 4 }, cut.label),
     ];
   });
@@ -36,7 +37,7 @@ export function partitionShapes(scene: Scene): Shape[] {
   return diagram.partitions.flatMap(({ from, to, start, end }, index) => {
     const [left, right] = [places[start].x, end === undefined ? width : places[end].x];
     if (!inSight(scene, left, right)) return [];
-    const y = laneY[to] + Math.sign(from - to) * 27;
+    const y = laneY[to] + (Math.sign(from - to) * (laneY[1] - laneY[0] || 0)) / 2;
     const [first, last] = [Math.max(left, scene.left), Math.min(right, scene.right)];
     const teeth = Array.from({ length: Math.floor((last - first) / 5) + 1 }, (_, tooth) => ({
       x: first + tooth * 5,

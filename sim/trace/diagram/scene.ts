@@ -24,7 +24,7 @@ function stepShapes(scene: Scene, frame: number): Shape[] {
   const width = Math.max(NODE_RADIUS * 2, textWidth(String(frame)) + 7);
   const corner = { x: x - width / 2, y: y - NODE_RADIUS };
   const node = box(key, `node${classes}`, corner, width, NODE_RADIUS * 2, fault ? 2 : NODE_RADIUS);
-  const captionY = y + (captionBelow ? 23 : -15);
+  const captionY = y + (captionBelow ? 24 : -17);
   return [
     ...called.flatMap((lane) => [
       path(`${key} call ${lane}`, `call${fading(scene, frame)}`, [places[frame], { x, y: laneY[lane] }]),
