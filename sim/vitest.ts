@@ -8,8 +8,8 @@ import type { AnyModel, Model, Params } from './model/model.ts';
 import { loadModel } from './node/models.ts';
 import { replayFile } from './node/replay.ts';
 import { type Origin, saveScenario, scenarioFiles } from './node/scenarios.ts';
+import { toAnnotatedSvg } from './node/svg.ts';
 import type { Report } from './report.ts';
-import { toSvg } from './trace/export/svg.ts';
 import { printTrace } from './trace/print.ts';
 import { showingSteps } from './trace/print-error.ts';
 import { printReport } from './trace/print-report.ts';
@@ -29,7 +29,7 @@ function besideTest(path: string | URL): string {
 }
 
 async function attachDiagram(context: TestContext | undefined, trace: Trace, title: string): Promise<void> {
-  const body = Buffer.from(toSvg(trace, title));
+  const body = Buffer.from(await toAnnotatedSvg(trace, title));
   await context?.annotate(title, { contentType: 'image/svg+xml', body });
 }
 

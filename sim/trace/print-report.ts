@@ -54,13 +54,19 @@ function conclusion({ verdict, reason, properties }: Report): string {
 export function printReport(report: Report, model: AnyModel, trace?: Trace, { color = false } = {}): string {
   const { bold, green, red, yellow } = picocolors.createColors(color);
   const paints = { holds: green, 'not-found': green, violated: red, inconclusive: yellow };
-  const rows = columns(report.properties.map((property) => [property.name, property.kind, standing(property, report)]));
+  // A check ends at its first violation, so a row for each property that it did not get to would say nothing.
+  const endedEarly = report.foundBy !== undefined;
+  const listed = report.properties.filter(({ verdict }) => !endedEarly || verdict !== 'inconclusive');
+  const rows = columns(listed.map((property) => [property.name, property.kind, standing(property, report)]));
+  const unlisted = report.properties.length - listed.length;
+  const table = rows.map((row, at) => paints[listed[at].verdict](row));
+  if (unlisted > 0) table.push(`(${unlisted} more left undecided)`);
   const stats = Object.entries(report.stats).map(([name, value]) => [
     name,
     value.toLocaleString('en', { maximumFractionDigits: 3 }),
   ]);
   const sections = [
-    [bold(heading(report, model)), ...rows.map((row, at) => indent(paints[report.properties[at].verdict](row)))],
+    [bold(heading(report, model)), ...table.map(indent)],
     effort(report),
     stats.length > 0 ? ['Stats:', ...columns(stats).map(indent)] : [],
   ];

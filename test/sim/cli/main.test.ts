@@ -43,7 +43,7 @@ test('init overwrites nothing, and writes nothing if one name is taken', async (
 
 describe('verdicts', () => {
   test('holds, with the reduction, the witnesses and what never fired', async () => {
-    const { status, stdout } = await awkward();
+    const { status, stdout } = await awkward('--reduction', 'none');
     expect(status).toBe(0);
     for (const part of [/two +sometimes +witnessed/, /Searched 3 states/, /Reduction: /, /Never fired: .*unheard/]) {
       expect(stdout).toMatch(part);
