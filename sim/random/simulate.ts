@@ -96,6 +96,8 @@ async function explain(
     ),
     counterexample,
     failedRun: number,
+    // The count of failures, or the shrinking, was cut short.
+    ...(options.signal?.aborted && { bound: 'interrupt' }),
     ...(shrinks && { shrunkFrom: failure.steps.length }),
   };
 }

@@ -21,14 +21,15 @@ const random: Driver = (run, weight, steps) => {
   while (!run.over && run.outcome.steps < steps && run.takeWeighted(weight));
 };
 
-const SWARM = { switchedOff: 0.15, cutShort: 0.15, octaves: 2 };
+/** Paces differ by powers of two. At the widest spread, kinds of action all but take turns. */
+const SWARM = { switchedOff: 0.15, cutShort: 0.15, kindOctaves: [2, 4, 8], actorOctaves: 2 };
 
 /** Each run has a character of its own: some kinds of action are off, and kinds and actors go at different paces. */
 const swarm: Driver = (run, weight, steps) => {
-  const pace = (): number => 2 ** run.random.int(-SWARM.octaves, SWARM.octaves);
+  const paceWithin = (octaves: number) => (): number => 2 ** run.random.int(-octaves, octaves);
   const isOff = drawnOnce(() => run.random.chance(SWARM.switchedOff));
-  const paceOfKind = drawnOnce(pace);
-  const paceAtActor = drawnOnce(() => drawnOnce(pace));
+  const paceOfKind = drawnOnce(paceWithin(run.random.pick(SWARM.kindOctaves)));
+  const paceAtActor = drawnOnce(() => drawnOnce(paceWithin(SWARM.actorOctaves)));
   const swarmed: Weight = (action) =>
     // What is bound to happen is only ever slowed: without it, little else would be enabled.
     action.role !== 'progress' && isOff(action.kind)

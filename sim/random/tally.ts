@@ -45,12 +45,14 @@ export class Tally {
       const reason = `Interrupted after ${this.runs} of ${plannedRuns} runs.`;
       return { verdict: 'inconclusive', bound: 'interrupt', reason };
     }
-    const reasons = properties
-      .filter(({ verdict }) => verdict === 'inconclusive')
-      .map(({ name, kind }) =>
-        kind === 'sometimes' ? `No run reached ${name}.` : `No run came to rest, so ${name} was never judged.`,
-      );
-    return reasons.length > 0 ? { verdict: 'inconclusive', reason: reasons.join(' ') } : { verdict: 'not-found' };
+    const open = properties.filter(({ verdict }) => verdict === 'inconclusive');
+    if (open.length === 0) return { verdict: 'not-found' };
+    const sentence = (start: string, witnesses: boolean): string => {
+      const names = open.filter(({ kind }) => (kind === 'sometimes') === witnesses).map(({ name }) => name);
+      return names.length > 0 ? `${start} ${names.join(', ')}.` : '';
+    };
+    const reason = `${sentence('No run reached', true)} ${sentence('No run came to rest, to be judged on', false)}`;
+    return { verdict: 'inconclusive', reason: reason.trim() };
   }
 
   private judge(property: Property, complete: boolean): PropertyReport {

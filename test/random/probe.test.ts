@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import marks from '../../models/marks/marks.model.ts';
 import { always } from '../../sim/index.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { probe } from '../../sim/random/probe.ts';
@@ -27,6 +28,11 @@ test('leaves a script aside, as it may take steps that the search would not', as
     },
   );
   expect(await probe(configure(model))).toBeUndefined();
+});
+
+test("finds the marks model's re-anchoring bug at its default scope", async () => {
+  const found = await probe(configure(marks, { params: { policy: 'reanchor' } }));
+  expect(found.expect.violates).toBe('reads-identical');
 });
 
 test('stops at an interrupt', async () => {

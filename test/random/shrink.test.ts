@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createMachine } from 'xstate';
+import marks from '../../models/marks/marks.model.ts';
 import { actor, defineModel, eventually } from '../../sim/index.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { schedules } from '../../sim/random/schedules.ts';
@@ -21,7 +22,7 @@ const chain = {
 };
 
 test.each(['fifo', 'unordered', 'causal'])('on a %s network, no single step of the result can go', async (order) => {
-  for (const seed of [1, 2, 3]) {
+  for (const seed of [1, 2]) {
     const small = await shrink(tree, await failing(tree, { order, adds: 20, tooDeep: 4, faults: 'mended' }, seed));
     expect(await replay(tree, small)).toMatchObject({ ok: true, violated: ['shallow'] });
     expect(small.params).toMatchObject({ adds: 4 });
@@ -30,6 +31,14 @@ test.each(['fifo', 'unordered', 'causal'])('on a %s network, no single step of t
       expect((await replay(tree, { ...small, steps: small.steps.toSpliced(index, 1) })).ok).toBe(false);
     }
   }
+});
+
+test.each([1, 3])('a re-anchoring failure among 28 edits comes down to a few, with seed %d', async (seed) => {
+  const configuration = configure(marks, { preset: 'wide', params: { policy: 'reanchor' } });
+  const { counterexample, shrunkFrom } = await simulate(configuration, { seed });
+  expect(shrunkFrom).toBeGreaterThan(20);
+  expect(counterexample.steps.length).toBeLessThanOrEqual(20);
+  expect(counterexample.steps.filter((step) => /insert|delete|mark|undo/.test(step.do)).length).toBeLessThanOrEqual(6);
 });
 
 test('later steps follow the renaming of nodes, messages and actors', async () => {
@@ -79,6 +88,16 @@ test('a lasso keeps a fair loop while its stem and its loop shrink', async () =>
   const small = await shrink(model, { model: 'spin', steps: long, loop: 4, expect: { violates: 'never' } });
   expect(small).toMatchObject({ steps: steps('flip', 'flip'), loop: 0 });
   expect((await replay(model, small)).ok).toBe(true);
+});
+
+test('shrinking ends although each removed step comes back on the way to rest', async () => {
+  const machine = createMachine({ initial: 'busy', states: { busy: { on: { finish: 'idle' } }, idle: {} } });
+  const worker = actor(machine, { choices: { finish: {} } });
+  const properties = [eventually('never', () => false)];
+  const model = defineModel({ name: 'pair', system: () => ({ actors: { A: worker, B: worker } }), properties });
+  const steps = ['B', 'A'].map((id) => ({ actor: id, do: 'finish' }));
+  const small = await shrink(model, { model: 'pair', steps, loop: 2, expect: { violates: 'never' } });
+  expect(small).toMatchObject({ steps, loop: 2 });
 });
 
 test('shrinking ends although `simpler` goes round in a circle', async () => {

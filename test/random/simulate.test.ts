@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { always, eventually } from '../../sim/index.ts';
+import { createMachine } from 'xstate';
+import { actor, always, defineModel, eventually } from '../../sim/index.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { simulate } from '../../sim/random/simulate.ts';
 import { STRATEGIES } from '../../sim/random/strategies.ts';
@@ -79,6 +80,18 @@ test('a run that does not come to rest is neither blamed nor credited', async ()
     failedRuns: 0,
     reason: expect.stringMatching('came to rest'),
   });
+});
+
+test('a deadlock is found although a fault leads out of it', async () => {
+  const machine = createMachine({
+    initial: 'ready',
+    states: { ready: { on: { ask: 'asking' } }, asking: { tags: 'waiting', on: { crash: 'down' } }, down: {} },
+  });
+  const actors = { P: actor(machine, { choices: { ask: {}, crash: { role: 'fault' } } }) };
+  const configuration = configure(defineModel({ name: 'stuck', system: () => ({ actors }), properties: [] }));
+  const report = await simulate(configuration, { runs: 20, keepGoing: true, shrink: false });
+  expect(report.failedRuns).toBe(20);
+  expect(report.counterexample).toMatchObject({ steps: [{ do: 'ask' }], expect: { violates: 'no-deadlock' } });
 });
 
 test('an invariant is judged in the initial state', async () => {

@@ -90,9 +90,11 @@ export class ScheduleArbitrary extends Arbitrary<Scenario> {
   private apply(scenario: Scenario, subject: Subject, edit: Edit): Scenario | undefined {
     const engine = this.engineFor(edit.params ?? scenario.params);
     const plan = { entries: edit.entries, loop: subject.loop };
-    const { steps, loop } = follow(engine.configuration, engine.forRun().system, plan, edit);
+    const { steps, loop, followed } = follow(engine.configuration, engine.forRun().system, plan, edit);
     const gain = subject.entries.length - steps.length;
-    if (gain < 0 || (gain === 0 && !edit.simplifies)) return undefined;
+    // An edited step that was skipped, and then taken after all on the way to rest, has lowered nothing.
+    const simpler = edit.params || (edit.simplifies && followed === steps.length);
+    if (gain < 0 || (gain === 0 && !simpler)) return undefined;
     return toScenario(engine.configuration, steps, scenario.expect?.violates ?? null, loop);
   }
 

@@ -8,6 +8,8 @@ import { type Entry, keyOf, namesOf, type Origin, originsOf, type Plan, rename }
 export interface Schedule {
   readonly steps: readonly Step[];
   readonly loop?: number;
+  /** How many of the steps are the plan's. The others bring it to rest. */
+  readonly followed: number;
 }
 
 export interface Manner {
@@ -83,9 +85,10 @@ export function follow(configuration: Configuration, system: System, plan: Plan,
       else strays.push(taken.record.sent[index]);
     }
   }
-  if (plan.loop !== 'rest') return { steps, loop: plan.loop === undefined ? undefined : loopStart };
+  const followed = steps.length;
+  if (plan.loop !== 'rest') return { steps, followed, loop: plan.loop === undefined ? undefined : loopStart };
   steps.push(...wayToRest(system, state, plan.entries.length - steps.length + 1));
-  return { steps, loop: steps.length };
+  return { steps, followed, loop: steps.length };
 }
 
 /** A run that ended at rest must end at rest again, although other things are now left to do. */

@@ -8,7 +8,7 @@ import { type Entry, type Plan, rename } from './plan.ts';
 export interface Edit extends Manner {
   readonly entries: readonly Entry[];
   readonly params?: Params;
-  /** Worth having even if no step goes. Each such edit lowers something, so that shrinking ends. */
+  /** Worth having even if no step goes, as it lowers one step's actor or data and leaves the earlier steps alone. */
   readonly simplifies?: boolean;
 }
 
@@ -45,6 +45,10 @@ function swapActors(entries: readonly Entry[], first: string, second: string): E
   }));
 }
 
+function handOver(entries: readonly Entry[], work: readonly Entry[], actor: string): Entry[] {
+  return entries.map((entry) => (work.includes(entry) ? { ...entry, step: { ...entry.step, actor } } : entry));
+}
+
 /** Steps that start something. The rest only carry messages, and go when their cause does. */
 function causes(entries: readonly Entry[]): Entry[] {
   return entries.filter(({ carries }) => !carries);
@@ -79,13 +83,18 @@ const lowerParams: Pass = function* ({ entries, system, simpler }) {
     const under = (edited: readonly Entry[]): Edit => ({
       entries: edited.filter(({ step }) => actors.includes(step.actor)),
       params,
-      simplifies: true,
     });
     yield () => under(entries);
     for (let seed = 0; seed < MENDS; seed++) yield () => ({ ...under(entries), mend: new SeededRandom(seed, 0) });
-    // The actor that goes may be the one that matters, so let each of its peers play its part.
     for (const { id } of system.actors.filter((actor) => !actors.includes(actor.id))) {
-      for (const peer of peersOf(system, id)) yield () => under(swapActors(entries, id, peer));
+      const peers = peersOf(system, id);
+      // The actor that goes may be one that matters. So any peer may go in its place, and any other take on the work.
+      const swaps = peers.map((leaver) => swapActors(entries, id, leaver));
+      for (const swapped of swaps) yield () => under(swapped);
+      for (const swapped of [entries, ...swaps]) {
+        const work = causes(swapped).filter(({ step }) => step.actor === id);
+        for (const heir of work.length > 0 ? peers : []) yield () => under(handOver(swapped, work, heir));
+      }
     }
   }
 };
@@ -105,7 +114,7 @@ const reassign: Pass = function* ({ entries, system }) {
   for (const entry of causes(entries)) {
     for (const actor of peersOf(system, entry.step.actor)) {
       yield () => ({
-        entries: entries.map((other) => (other === entry ? { ...entry, step: { ...entry.step, actor } } : other)),
+        entries: handOver(entries, [entry], actor),
         simplifies: rank(actor) < rank(entry.step.actor),
       });
     }

@@ -1,7 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -13,10 +12,9 @@ import { overRedis } from '../../../sim/random/node/redis/client.ts';
 import { contentHash } from '../../../sim/random/node/redis/hash.ts';
 import { startWorker } from '../../../sim/random/node/redis/worker.ts';
 import { simulate, simulateOn } from '../../../sim/random/simulate.ts';
-import { timeless, treeWith } from '../helpers.ts';
+import { closedPort, timeless, treePath, treeWith } from '../helpers.ts';
 
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const treePath = here('../models/tree.model.ts');
+const cli = fileURLToPath(new URL('../../../sim/cli/main.ts', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'weft-redis-'));
 const started = [];
 
@@ -26,14 +24,6 @@ if (!hasRedis) {
     'redis-server is missing, so the tests of many machines cannot run. Install it: apt install redis-server';
   if (process.env.CI === 'true') throw new Error(message);
   console.warn(message);
-}
-
-async function closedPort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** Starts a process in a group of its own, so that `kill` takes its sandboxes too, as the loss of a machine would. */
@@ -61,17 +51,7 @@ async function startRedis() {
 }
 
 const weftWorker = (url) =>
-  start(process.execPath, [
-    '--import',
-    'tsx',
-    here('../../../sim/cli/main.ts'),
-    'worker',
-    treePath,
-    '--redis',
-    url,
-    '--workers',
-    '1',
-  ]);
+  start(process.execPath, ['--import', 'tsx', cli, 'worker', treePath, '--redis', url, '--workers', '1']);
 
 afterAll(async () => {
   await Promise.all(started.map(({ kill }) => kill()));

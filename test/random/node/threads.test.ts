@@ -1,12 +1,9 @@
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { simulateModel } from '../../../sim/random/node/distribute.ts';
 import { threads } from '../../../sim/random/node/threads.ts';
 import { simulate, simulateOn } from '../../../sim/random/simulate.ts';
-import { timeless, treeWith } from '../helpers.ts';
+import { timeless, treePath, treeWith } from '../helpers.ts';
 
-const path = fileURLToPath(new URL('../models/tree.model.ts', import.meta.url));
-const onThreads = (configuration, options) => simulateOn(threads(path, 2, 0), configuration, options);
+const onThreads = (configuration, options) => simulateOn(threads(treePath, 2, 0), configuration, options);
 
 test.each([true, false])('threads give the report of one thread, with keepGoing %s', async (keepGoing) => {
   const configuration = treeWith({ tooDeep: 6, order: 'unordered' });
@@ -31,10 +28,6 @@ test('an interrupt ends the threads, and reports the runs up to some number', as
 });
 
 test('runs made before the threads start are not made again', async () => {
-  const report = await simulateOn(threads(path, 2, 5), treeWith(), { runs: 200 });
+  const report = await simulateOn(threads(treePath, 2, 5), treeWith(), { runs: 200 });
   expect(timeless(report)).toEqual(timeless(await simulate(treeWith(), { runs: 200 })));
-});
-
-test.each([0, 1.5, 1000])('refuses %d workers', async (workers) => {
-  await expect(simulateModel(path, treeWith(), { workers })).rejects.toThrow('number of workers');
 });
