@@ -109,7 +109,9 @@ describe.each([
     expect([status, stderr]).toEqual([2, expect.stringMatching(/npm install.* yjs/)]);
   });
 
-  test.runIf(tools.length > 0)('runs the test that init wrote, and infers types', async () => {
+  if (tools.length === 0) return;
+
+  test('runs the test that init wrote, and infers types', async () => {
     expect(await succeed(project, bin('vitest'), 'run')).toContain('2 passed');
     writeFileSync(join(project, 'inference.ts'), INFERENCE);
     const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2023'];
