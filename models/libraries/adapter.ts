@@ -23,7 +23,7 @@ export interface Adapter<TDocument> {
   edit(document: TDocument, edit: Edit): Uint8Array;
   /** Imports an update, in causal order but perhaps twice. Returns an update if importing made a change of its own. */
   receive(document: TDocument, update: Uint8Array): Uint8Array | undefined;
-  /** Returns a new document. Every update outside `settled`, now or later, was made after seeing all of `settled`. */
+  /** Returns a new document or the same. Every update outside `settled`, now or later, has seen all of `settled`. */
   compact(document: TDocument, settled: readonly Uint8Array[]): TDocument;
   /** Where the spans break, and the order of their marks, do not matter. */
   read(document: TDocument): readonly Span[];
