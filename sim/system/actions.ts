@@ -1,7 +1,6 @@
 import type { AnyActorLogic, AnyEventObject } from 'xstate';
 import type { ActorSpec, InvokeOutcomes } from '../model/actor.ts';
 import { send } from '../model/effects.ts';
-import { textOf } from './json.ts';
 import { type Action, ActorRef, isPromiseLogic, type Macrostep } from './xstate.ts';
 
 export interface Timer {
@@ -66,8 +65,7 @@ function withTimer(pending: Pending, timer: Timer): Pending {
   if (timer.id !== undefined && pending.timers.some(({ id }) => id === timer.id)) {
     throw new Error(`it starts the timer "${timer.id}" while one of that id is pending. Cancel that one first.`);
   }
-  const timers = [...pending.timers, timer].sort((a, b) => (textOf(a) < textOf(b) ? -1 : 1));
-  return { ...pending, timers };
+  return { ...pending, timers: [...pending.timers, timer] };
 }
 
 export function withoutInvocation(pending: Pending, id: string): Pending {
@@ -98,10 +96,8 @@ function perform(spec: ActorSpec, action: Action, pending: Pending, effects: Any
       effects.push(send(to.id, event));
       return pending;
     }
-    case 'xstate.spawnChild': {
-      const invocations = [...pending.invocations, invocationOf(spec, action.params as Spawned)];
-      return { ...pending, invocations: invocations.sort((a, b) => (a.id < b.id ? -1 : 1)) };
-    }
+    case 'xstate.spawnChild':
+      return { ...pending, invocations: [...pending.invocations, invocationOf(spec, action.params as Spawned)] };
     case 'xstate.stopChild':
       return action.params ? withoutInvocation(pending, (action.params as ActorRef).id) : pending;
     case 'xstate.log':

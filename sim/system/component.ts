@@ -2,9 +2,10 @@ import type { AnyEventObject, AnyMachineSnapshot, MachineContext } from 'xstate'
 import { ModelError } from '../errors.ts';
 import type { ActorSpec } from '../model/actor.ts';
 import { send } from '../model/effects.ts';
+import type { ActorState } from '../model/state.ts';
 import { NOTHING_PENDING, type Pending, performAll, type Timer, withoutInvocation } from './actions.ts';
 import { purely } from './purity.ts';
-import { LocalState, type Shell, Shells } from './shell.ts';
+import { actorState, type Shell, Shells } from './shell.ts';
 import { ABSENT, Ints, PairTable } from './tables.ts';
 import type { Values } from './values.ts';
 import { type Macrostep, PureMachine } from './xstate.ts';
@@ -54,16 +55,12 @@ export class Component {
     this.contextName = `The context of ${id}`;
   }
 
-  get localCount(): number {
-    return this.contexts.length;
-  }
-
   shellOf(local: number): Shell {
     return this.shells.all[this.shellIds.items[local]];
   }
 
-  stateOf(local: number): LocalState {
-    return new LocalState(this.id, this.shellOf(local), this.contexts[local]);
+  stateOf(local: number): ActorState {
+    return actorState(this.id, this.shellOf(local), this.contexts[local]);
   }
 
   localOf(shell: Shell, rawContext: MachineContext): number {
@@ -87,17 +84,12 @@ export class Component {
   react(local: number, eventId: number, gated: 0 | 1): number {
     const at = this.memo.find(local, eventId * 2 + gated);
     if (at !== ABSENT) return at;
-    const { next, outputs } = this.compute(local, eventId, gated);
-    return this.memo.add(local, eventId * 2 + gated, next, outputs);
-  }
-
-  /** As `react`, for a caller that keeps the answer itself. */
-  compute(local: number, eventId: number, gated: 0 | 1): Reaction {
     const event = this.around.values.at<AnyEventObject>(eventId);
-    return this.checked(
+    const { next, outputs } = this.checked(
       () => `${this.id}, on "${(event.type.startsWith('weft.') && event.event?.type) || event.type}"`,
       () => this.run(local, event, gated),
     );
+    return this.memo.add(local, eventId * 2 + gated, next, outputs);
   }
 
   private checked(where: () => string, run: () => Reaction): Reaction {

@@ -25,7 +25,7 @@ function wordsOf(answers: readonly Answer[]): string | undefined {
 
 export class ActorPredicate implements Predicate {
   readonly slots: readonly number[];
-  private readonly every: boolean;
+  readonly every: boolean;
   private readonly known: Ints[];
   private readonly answer: (slot: number, local: number) => Answer;
 

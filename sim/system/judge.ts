@@ -31,6 +31,7 @@ export interface Promised {
 
 /** A set of properties, compiled for one System. */
 export class Judge {
+  readonly properties: readonly Property[];
   readonly onStates: StateWatch[] = [];
   readonly onSignals: Map<string, SafetyProperty[]> = new Map();
   readonly onDeadlock: SafetyProperty | undefined;
@@ -39,6 +40,7 @@ export class Judge {
 
   constructor(system: System, properties: readonly Property[]) {
     this.system = system;
+    this.properties = properties;
     for (const property of properties.filter(isSafety)) {
       const { name, kind, condition } = property;
       if (condition.scope === 'deadlock') {

@@ -32,6 +32,8 @@ export const inboxSlot = (actorSlot: number): number => actorSlot | 1;
 /** Numbers each distinct list of effects. List 0 is empty. */
 export class Outputs {
   readonly lists: (readonly Output[])[] = [[]];
+  /** The slots of the actors that anyone has tried to call. */
+  readonly called: Set<number> = new Set();
   private readonly known: Map<unknown, number> = new Map();
   private readonly ids: readonly string[];
   private readonly network: Network;
@@ -85,6 +87,7 @@ export class Outputs {
         return [this.output(DELIVER, own, effect.message)];
       case 'weft.call': {
         const { to, event } = effect;
+        this.called.add(this.slotOf(to));
         return [this.output(CALL, this.slotOf(to), checked(event), { source: own, call: { from, to, event } })];
       }
       case 'weft.reply':

@@ -1,14 +1,14 @@
 import type { AnyMachineSnapshot, AnyStateNode, MachineContext, StateValue } from 'xstate';
 import type { ActorState } from '../model/state.ts';
 import type { Pending } from './actions.ts';
+import { byText } from './json.ts';
 import type { Values } from './values.ts';
 import { ActorRef, type PureMachine } from './xstate.ts';
 
 /** A local state but for its context. There are few of these, so all that they imply is worked out once. */
-export interface Shell {
+export interface Shell extends Omit<ActorState, 'id' | 'context'> {
   readonly id: number;
   readonly snapshot: AnyMachineSnapshot;
-  readonly value: StateValue;
   readonly pending: Pending;
   /** Whether being stuck here is a deadlock, and not a proper end. */
   readonly waiting: boolean;
@@ -50,8 +50,8 @@ export class Shells {
       .sort();
     // xstate tries the eventless transitions of parallel regions in the order in which their states were entered.
     const eventless = nodes.filter((node) => node.type === 'atomic' && hasEventless(node)).map((node) => node.id);
-    const parts = [snapshot.value, pending, snapshot.status, history, eventless] as const;
-    const key = this.values.intern(parts, 'A delayed event or the input of an invoke');
+    const parts = [snapshot.value, this.sorted(pending), snapshot.status, history, eventless] as const;
+    const key = this.values.intern(parts, 'A state');
     let shell = this.byKey.get(key);
     if (!shell) {
       shell = this.make(snapshot, key[0], key[1]);
@@ -59,6 +59,11 @@ export class Shells {
       this.all.push(shell);
     }
     return shell;
+  }
+
+  private sorted(pending: Pending): Pending {
+    const { timers, invocations } = this.values.intern(pending, 'A delayed event or the input of an invoke');
+    return { timers: timers.toSorted(byText), invocations: invocations.toSorted(byText) };
   }
 
   private make(snapshot: AnyMachineSnapshot, value: StateValue, pending: Pending): Shell {
@@ -71,6 +76,9 @@ export class Shells {
       id: this.all.length,
       snapshot: { ...snapshot, children } as AnyMachineSnapshot,
       value,
+      status: active ? 'active' : 'done',
+      matches: (wanted) => snapshot.matches(wanted),
+      hasTag: (tag) => snapshot.hasTag(tag),
       pending,
       waiting: active && (unfinished || snapshot.hasTag('waiting')),
       descriptors: nodes.flatMap((node) => [...node.transitions.keys()]),
@@ -78,26 +86,6 @@ export class Shells {
   }
 }
 
-export class LocalState implements ActorState {
-  readonly id: string;
-  readonly value: StateValue;
-  readonly context: MachineContext;
-  readonly status: 'active' | 'done';
-  readonly #snapshot: AnyMachineSnapshot;
-
-  constructor(id: string, shell: Shell, context: MachineContext) {
-    this.id = id;
-    this.value = shell.value;
-    this.context = context;
-    this.status = shell.snapshot.status === 'active' ? 'active' : 'done';
-    this.#snapshot = shell.snapshot;
-  }
-
-  matches(value: StateValue): boolean {
-    return this.#snapshot.matches(value);
-  }
-
-  hasTag(tag: string): boolean {
-    return this.#snapshot.hasTag(tag);
-  }
+export function actorState(id: string, shell: Shell, context: MachineContext): ActorState {
+  return { id, value: shell.value, context, status: shell.status, matches: shell.matches, hasTag: shell.hasTag };
 }

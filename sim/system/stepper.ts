@@ -27,6 +27,8 @@ export class Stepper {
   readonly overwritten: number[] = [];
   writes = 0;
   readonly signals: Signal[] = [];
+  /** Whether the step has sent, called or lost anything: reached beyond one actor and the head of its inbox. */
+  outward = false;
   observer: Observer | undefined;
   private readonly components: readonly Component[];
   private readonly lists: Outputs['lists'];
@@ -67,6 +69,7 @@ export class Stepper {
 
   private forget(): void {
     this.writes = 0;
+    this.outward = false;
     if (this.signals.length > 0) this.signals.length = 0;
   }
 
@@ -89,6 +92,7 @@ export class Stepper {
         this.signals.push(output.signal as Signal);
         continue;
       }
+      if (op !== DELIVER) this.outward = true;
       let { slot } = output;
       let nextCaller: Caller | undefined;
       if (op === CALL) nextCaller = { slot: output.source, output, outer: caller };

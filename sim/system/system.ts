@@ -21,6 +21,10 @@ export type { Move, Offer };
 /** A local state for each actor and inbox, then how much of each budget is spent. It means something in one System. */
 export type State = Int32Array;
 
+export function sameState(a: State, b: State): boolean {
+  return a.every((value, slot) => value === b[slot]);
+}
+
 export interface Taken {
   readonly state: State;
   readonly signals: readonly Signal[];

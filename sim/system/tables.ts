@@ -27,6 +27,11 @@ export class PairTable {
     return this.place(first, second, value, extra);
   }
 
+  *keys(): Generator<[number, number]> {
+    const { rows } = this;
+    for (let at = 0; at < rows.length; at += 4) if (rows[at] !== 0) yield [rows[at] - 1, rows[at + 1]];
+  }
+
   clear(): void {
     this.rows.fill(0);
     this.size = 0;

@@ -1,0 +1,185 @@
+import { ModelError, reachedBy } from '../errors.ts';
+import type { Signal } from '../model/model.ts';
+import type { SafetyProperty } from '../model/properties.ts';
+import type { Judge, StateWatch } from '../system/judge.ts';
+import type { Move, State } from '../system/system.ts';
+import type { Step } from '../trace/scenario.ts';
+import { type Limits, Stopped } from './limits.ts';
+import { pathWithin, storedState } from './paths.ts';
+import { Reconsider, type Space, type Visitor } from './space.ts';
+import { Store } from './store.ts';
+
+/** The clock is read once in this many states, and more often while states are slow. */
+const MAX_STRIDE = 1024;
+/** A false assumption of a reduction mostly shows by now, long before the audit at the end. */
+const EARLY_AUDIT = 256;
+
+interface Hit {
+  readonly property: SafetyProperty;
+  readonly index: number;
+  /** Where it shows, or, with a `signal`, where the step that emits it starts. */
+  readonly state: State;
+  readonly signal?: string;
+}
+
+/** Walks a space until a property is violated, a bound is met, or nothing is left. */
+export class BreadthFirst implements Visitor {
+  readonly store: Store;
+  readonly witnessed: Set<string> = new Set();
+  transitions = 0;
+  depth = 0;
+  private readonly space: Space;
+  private readonly judge: Judge;
+  private readonly limits: Limits;
+  private watches: readonly StateWatch[];
+  private hit: Hit | undefined;
+  private cursor = 0;
+  private levelEnd = 1;
+
+  constructor(space: Space, judge: Judge, limits: Limits) {
+    this.space = space;
+    this.judge = judge;
+    this.limits = limits;
+    this.watches = judge.onStates;
+    this.store = new Store(space.system.initial.length);
+  }
+
+  /** Undefined once every state has been judged and none violates. Throws Stopped at a bound. */
+  async run(): Promise<{ property: string; steps: Step[] } | undefined> {
+    const { space, store, limits } = this;
+    const { maxStates = Number.POSITIVE_INFINITY, maxDepth } = limits.options;
+    store.offer(space.representative(space.system.initial), 0);
+    store.flush();
+    store.limit = maxDepth === 0 ? 1 : maxStates;
+    const [starting] = this.findingsIn(space.system.initialSignals);
+    if (starting) return { property: starting.property.name, steps: [] };
+    try {
+      await this.walk();
+    } catch (error) {
+      throw error instanceof ModelError ? reachedBy(error, () => this.stepsToError()) : error;
+    }
+    if (this.hit) return { property: this.hit.property.name, steps: this.stepsTo(this.hit) };
+    if (store.refused && store.size >= maxStates) {
+      throw new Stopped('max-states', `The search reached its limit of ${maxStates} states (max-states).`);
+    }
+    if (store.refused) throw new Stopped('max-depth', `The search reached its limit of ${maxDepth} steps (max-depth).`);
+    space.audit();
+    return undefined;
+  }
+
+  step(_move: Move, leads: boolean): void {
+    const { space } = this;
+    const { signals } = space.system.stepper;
+    if (signals.length > 0) {
+      const [finding] = this.findingsIn(signals);
+      if (finding) this.hit ??= { ...finding, index: this.cursor, state: this.origin() };
+    }
+    if (!leads) return;
+    this.transitions++;
+    space.keep(this.store, this.cursor);
+  }
+
+  private async walk(): Promise<void> {
+    const { store, limits } = this;
+    const startedAt = limits.seconds;
+    let stride = 1;
+    limits.enforce();
+    for (let before = limits.seconds; this.advance(stride); before = limits.seconds) {
+      stride = limits.seconds - before > 0.01 ? Math.ceil(stride / 4) : Math.min(stride * 2, MAX_STRIDE);
+      if (!limits.pace.due()) continue;
+      await limits.rest(store.imminentBytes);
+      limits.options.onProgress?.({
+        phase: 'search',
+        states: store.size,
+        statesPerSecond: store.size / (limits.seconds - startedAt),
+        depth: this.depth,
+        queue: store.size - this.cursor,
+        memoryBytes: limits.memoryBytes,
+      });
+    }
+  }
+
+  /** Visits up to `count` states. False when the walk is over. */
+  private advance(count: number): boolean {
+    const { space, store } = this;
+    for (let left = count; left > 0; left--, this.cursor++) {
+      if (this.cursor === this.levelEnd) {
+        store.flush();
+        if (this.cursor === store.size) return false;
+        this.levelEnd = store.size;
+        if (++this.depth === this.limits.options.maxDepth) store.limit = store.size;
+      }
+      if (this.cursor === EARLY_AUDIT) space.audit();
+      store.read(this.cursor, space.system.stepper.vector);
+      space.expand(this);
+      this.judgeState();
+      if (this.hit) {
+        store.flush();
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private judgeState(): void {
+    const { space, watches, cursor: index } = this;
+    for (let number = 0; number < watches.length; number++) {
+      const watch = watches[number];
+      const state = space.seek(watch);
+      if (!state) continue;
+      if (!watch.sought) {
+        this.hit = { property: watch.property, index, state };
+        return;
+      }
+      this.witnessed.add(watch.property.name);
+      this.watches = this.watches.filter((other) => other !== watch);
+    }
+    const property = this.judge.onDeadlock;
+    const state = property && space.deadlock();
+    if (state) this.hit = { property, index, state };
+  }
+
+  /** Notes the witnesses among the signals, and returns the violations. */
+  private findingsIn(signals: readonly Signal[]): { property: SafetyProperty; signal: string }[] {
+    const findings = [];
+    for (const { name } of signals) {
+      for (const property of this.judge.onSignals.get(name) ?? []) {
+        if (property.kind === 'sometimes') this.witnessed.add(property.name);
+        else findings.push({ property, signal: name });
+      }
+    }
+    return findings;
+  }
+
+  private origin(): State {
+    return this.space.origin(storedState(this.space, this.store, this.cursor));
+  }
+
+  private stepsTo({ index, state: target, signal }: Hit): Step[] {
+    const { system } = this.space;
+    const { moves, state } = pathWithin(this.space, this.store, index, target);
+    if (signal !== undefined) {
+      const emits = (move: Move): boolean => !!system.take(state, move)?.signals.some(({ name }) => name === signal);
+      const last = system.enabled(state).find(emits);
+      if (!last) throw new Reconsider('interchanged actors do not emit the same signals');
+      moves.push(last);
+    }
+    return moves.map(({ step }) => step);
+  }
+
+  private stepsToError(): Step[] {
+    const { system } = this.space;
+    const { moves, state } = pathWithin(this.space, this.store, this.cursor, this.origin());
+    const steps = moves.map(({ step }) => step);
+    let attempt: Move | undefined;
+    try {
+      for (const offer of system.offers(state)) {
+        attempt = undefined;
+        for (attempt of offer.moves) system.take(state, attempt);
+      }
+    } catch {
+      if (attempt) steps.push(attempt.step);
+    }
+    return steps;
+  }
+}

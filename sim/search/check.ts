@@ -1,0 +1,106 @@
+import { WeftError } from '../errors.ts';
+import type { Configuration } from '../model/configure.ts';
+import type { Property } from '../model/properties.ts';
+import { confirm } from '../random/counterexample.ts';
+import { probe } from '../random/probe.ts';
+import { shrink } from '../random/shrink.ts';
+import type { Control, PropertyReport, Report } from '../report.ts';
+import { Judge } from '../system/judge.ts';
+import { System } from '../system/system.ts';
+import { recordTrace } from '../trace/record.ts';
+import { toScenario } from '../trace/replay.ts';
+import type { Scenario } from '../trace/scenario.ts';
+import { neverFired } from './coverage.ts';
+import { exhaust, type Outcome } from './exhaust.ts';
+import { type Bounds, Limits } from './limits.ts';
+import { type Reduction, Reductions } from './reductions.ts';
+
+export interface CheckOptions extends Bounds, Control {
+  /** Whether a few random runs go first. Defaults to true. */
+  probe?: boolean;
+  /** Defaults to true. */
+  shrink?: boolean;
+  reduction?: Reduction;
+}
+
+function checkBounds({ maxStates, maxDepth, maxSeconds, maxMemoryMB }: Bounds): void {
+  for (const [name, value] of Object.entries({ maxStates, maxSeconds, maxMemoryMB })) {
+    if (value !== undefined && !(value > 0)) throw new WeftError(`${name} must be above 0, not ${value}.`);
+  }
+  if (maxDepth !== undefined && !(Number.isInteger(maxDepth) && maxDepth >= 0)) {
+    throw new WeftError(`maxDepth must be a whole number, not ${maxDepth}.`);
+  }
+}
+
+function standing({ name, kind }: Property, outcome: Outcome | undefined): PropertyReport {
+  const holds = outcome?.proven.has(name) || outcome?.search.witnessed.has(name);
+  return { name, kind, verdict: holds ? 'holds' : 'inconclusive' };
+}
+
+/** Nothing is reported that has not been replayed from scratch, as it will be saved. */
+async function violation(
+  configuration: Configuration,
+  found: Scenario,
+  standings: readonly PropertyReport[],
+  options: CheckOptions,
+): Promise<Pick<Report, 'verdict' | 'properties' | 'counterexample' | 'shrunkFrom'>> {
+  const { model } = configuration;
+  const original = confirm(model, found);
+  const counterexample = options.shrink === false ? found : await shrink(model, found, options);
+  const shown = counterexample === found ? original : confirm(model, counterexample);
+  const { violations } = recordTrace(configuration, found.steps, { loop: found.loop });
+  const properties = standings.map((report): PropertyReport => {
+    const broken = [shown, ...violations].find(({ property }) => property === report.name);
+    return broken ? { ...report, verdict: 'violated', explanation: broken.explanation } : report;
+  });
+  const shrunkFrom = counterexample === found ? undefined : found.steps?.length;
+  return { verdict: 'violated', properties, counterexample, shrunkFrom };
+}
+
+function hunt(configuration: Configuration, options: CheckOptions): Promise<Scenario | undefined> {
+  const { signal, maxSeconds, onProgress } = options;
+  const deadline =
+    maxSeconds === undefined ? [] : [AbortSignal.timeout(Math.min(Math.ceil(maxSeconds * 1000), 2 ** 30))];
+  return probe(configuration, { onProgress, signal: AbortSignal.any([...(signal ? [signal] : []), ...deadline]) });
+}
+
+/** Hunts with a few random runs, then proves by exhaustive search. */
+export async function check(configuration: Configuration, options: CheckOptions = {}): Promise<Report> {
+  checkBounds(options);
+  const { model, params, judged } = configuration;
+  await model.prepare?.();
+  const limits = new Limits(options);
+  const system = new System(configuration);
+  const judge = new Judge(system, judged);
+  const reductions = new Reductions(options.reduction ?? 'auto', system, judge, options);
+
+  const probed = options.probe === false ? undefined : await hunt(configuration, options);
+  const outcome = probed ? undefined : await exhaust(system, judge, reductions, limits);
+  const properties = judged.map((property) => standing(property, outcome));
+  const report: Report = {
+    verdict: 'holds',
+    model: model.name,
+    params,
+    states: outcome?.search.store.size ?? 0,
+    transitions: outcome?.search.transitions,
+    depth: outcome?.search.depth,
+    reduction: outcome && reductions.report,
+    neverFired: outcome && !outcome.failure ? neverFired(system) : undefined,
+    properties,
+    stats: {},
+    seconds: limits.seconds,
+  };
+
+  const failure = outcome?.failure;
+  const found = probed ?? (failure && toScenario(configuration, failure.steps, failure.property, failure.loop));
+  if (found) {
+    const result = await violation(configuration, found, properties, options);
+    return { ...report, ...result, foundBy: probed ? 'probe' : 'search', seconds: limits.seconds };
+  }
+  const stopped = outcome?.stopped;
+  if (stopped) return { ...report, verdict: 'inconclusive', bound: stopped.bound, reason: stopped.message };
+  const unwitnessed = properties.filter(({ verdict }) => verdict !== 'holds').map(({ name }) => name);
+  if (unwitnessed.length === 0) return report;
+  const reason = `Nothing is violated, but no reachable state witnesses ${unwitnessed.join(', ')}.`;
+  return { ...report, verdict: 'inconclusive', reason };
+}

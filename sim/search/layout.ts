@@ -1,0 +1,51 @@
+const WORD_BITS = 32;
+const MAX_FIELD_BITS = 31;
+
+const bitsFor = (value: number): number => WORD_BITS - Math.clz32(value);
+
+/** Where each slot of a state lies in a few 32-bit words. No field straddles two words. */
+export class Layout {
+  readonly words: number;
+  readonly word: Int32Array;
+  readonly shift: Int32Array;
+  /** The greatest value that the slot can hold. */
+  readonly mask: Int32Array;
+
+  /** `greatest` is, for each slot, a value that must fit. */
+  constructor(greatest: Int32Array) {
+    const bits = Array.from(greatest, bitsFor);
+    const bins: { slots: number[]; free: number }[] = [{ slots: [], free: WORD_BITS }];
+    for (const slot of [...bits.keys()].sort((a, b) => bits[b] - bits[a])) {
+      const bin = bins.find(({ free }) => free >= bits[slot]) ?? bins[bins.push({ slots: [], free: WORD_BITS }) - 1];
+      bin.slots.push(slot);
+      bin.free -= bits[slot];
+    }
+    this.words = bins.length;
+    this.word = new Int32Array(bits.length);
+    this.shift = new Int32Array(bits.length);
+    this.mask = new Int32Array(bits.length);
+    bins.forEach(({ slots, free }, word) => {
+      // Spare bits go to the widest fields, the likeliest to grow, so that repacking stays rare.
+      for (let spare = 0; spare < free; spare++) bits[slots[spare % slots.length]]++;
+      let shift = 0;
+      for (const slot of slots) {
+        const width = Math.min(bits[slot], MAX_FIELD_BITS);
+        this.word[slot] = word;
+        this.shift[slot] = shift % WORD_BITS;
+        this.mask[slot] = 2 ** width - 1;
+        shift += width;
+      }
+    });
+  }
+
+  pack(state: Int32Array, into: Int32Array, at: number): void {
+    const { word, shift } = this;
+    for (let index = 0; index < this.words; index++) into[at + index] = 0;
+    for (let slot = 0; slot < state.length; slot++) into[at + word[slot]] |= state[slot] << shift[slot];
+  }
+
+  unpack(from: Int32Array, at: number, state: Int32Array): void {
+    const { word, shift, mask } = this;
+    for (let slot = 0; slot < state.length; slot++) state[slot] = (from[at + word[slot]] >>> shift[slot]) & mask[slot];
+  }
+}

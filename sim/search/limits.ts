@@ -1,0 +1,86 @@
+import { Pace } from '../pace.ts';
+import type { Bound, Control } from '../report.ts';
+
+const MEGABYTE = 2 ** 20;
+const SHARE_OF_MACHINE = 0.75;
+/** Past this share of its heap limit, V8 spends its time collecting, and then aborts. */
+const SHARE_OF_HEAP = 0.8;
+
+export interface Bounds {
+  maxStates?: number;
+  maxDepth?: number;
+  maxSeconds?: number;
+  /** Defaults to three quarters of the machine's memory. */
+  maxMemoryMB?: number;
+}
+
+interface Memory {
+  used: number;
+  available: number;
+  heapFull: boolean;
+}
+
+function measureMemory(): Memory {
+  if (typeof process === 'undefined' || !process.getBuiltinModule) {
+    return { used: 0, available: Number.POSITIVE_INFINITY, heapFull: false };
+  }
+  const heap = process.getBuiltinModule('node:v8').getHeapStatistics();
+  const total = Math.min(process.getBuiltinModule('node:os').totalmem(), process.constrainedMemory() || Infinity);
+  return {
+    used: process.memoryUsage.rss(),
+    available: total * SHARE_OF_MACHINE,
+    heapFull: heap.used_heap_size > heap.heap_size_limit * SHARE_OF_HEAP,
+  };
+}
+
+/** Thrown to end a search at a bound. */
+export class Stopped extends Error {
+  readonly bound: Bound;
+
+  constructor(bound: Bound, message: string) {
+    super(message);
+    this.bound = bound;
+  }
+}
+
+/** Watches the clock, the memory and the interrupt signal for one check. */
+export class Limits {
+  readonly options: Bounds & Control;
+  readonly pace: Pace = new Pace();
+  memoryBytes = 0;
+  private readonly startedAt: number = performance.now();
+
+  constructor(options: Bounds & Control) {
+    this.options = options;
+  }
+
+  get seconds(): number {
+    return (performance.now() - this.startedAt) / 1000;
+  }
+
+  /** `comingBytes` are about to be allocated. */
+  enforce(comingBytes = 0): void {
+    const { signal, maxSeconds, maxMemoryMB } = this.options;
+    if (signal?.aborted) throw new Stopped('interrupt', 'The search was interrupted.');
+    if (maxSeconds !== undefined && this.seconds >= maxSeconds) {
+      throw new Stopped('max-time', `The search reached its limit of ${maxSeconds} s (max-time).`);
+    }
+    const { used, available, heapFull } = measureMemory();
+    this.memoryBytes = used;
+    const budget = maxMemoryMB === undefined ? available : maxMemoryMB * MEGABYTE;
+    if (used + comingBytes > budget) {
+      throw new Stopped(
+        'max-memory',
+        `The search reached its limit of ${Math.round(budget / MEGABYTE)} MB (max-memory).`,
+      );
+    }
+    if (heapFull) {
+      throw new Stopped('max-memory', "The search filled Node's heap (max-memory). --max-old-space-size raises it.");
+    }
+  }
+
+  async rest(comingBytes = 0): Promise<void> {
+    await this.pace.rest();
+    this.enforce(comingBytes);
+  }
+}

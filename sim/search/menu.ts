@@ -1,0 +1,80 @@
+import type { Component } from '../system/component.ts';
+import type { Move, Source } from '../system/moves.ts';
+import type { System } from '../system/system.ts';
+import { Ints } from '../system/tables.ts';
+
+/** A move's number, the next local state, and the outputs. */
+export const ENTRY = 3;
+
+/**
+ * The moves that one component has a transition for, compiled once for each of its local states.
+ * Each budget has its own menu, so that the options of a spent budget are never worked out.
+ */
+export class Menu {
+  readonly slot: number;
+  readonly budgetSlot: number;
+  readonly sources: readonly Source[];
+  readonly moves: Move[] = [];
+  /** Lists, each the index of its end and then its entries. The list at 1 is the empty one. */
+  readonly lists: Ints = new Ints();
+  private readonly starts: Ints = new Ints();
+  private readonly numbers: Map<number, number> = new Map();
+  private readonly component: Component;
+
+  constructor(component: Component, sources: readonly Source[]) {
+    this.slot = sources[0].slot;
+    this.budgetSlot = sources[0].budgetSlot;
+    this.sources = sources;
+    this.component = component;
+    this.lists.set(1, 2);
+  }
+
+  /** Where the list of a local state starts in `lists`. */
+  listAt(local: number): number {
+    return this.starts.get(local) || this.compile(local);
+  }
+
+  compiledLocals(): number[] {
+    return Array.from({ length: this.starts.length }, (_, local) => local).filter((local) => this.starts.get(local));
+  }
+
+  private compile(local: number): number {
+    const { component, lists } = this;
+    const entries: number[] = [];
+    for (const source of this.sources) {
+      for (const move of source.possible(local) ? source.movesAt(local) : []) {
+        const at = component.react(local, move.eventId, 0);
+        const { rows } = component.memo;
+        if (rows[at] >= 0) entries.push(this.numberOf(move), rows[at], rows[at + 1]);
+      }
+    }
+    const start = entries.length === 0 ? 1 : lists.length;
+    if (entries.length > 0) lists.push(start + 1 + entries.length);
+    for (const entry of entries) lists.push(entry);
+    this.starts.set(local, start);
+    return start;
+  }
+
+  private numberOf(move: Move): number {
+    let number = this.numbers.get(move.eventId);
+    if (number === undefined) {
+      number = this.moves.push(move) - 1;
+      this.numbers.set(move.eventId, number);
+    }
+    return number;
+  }
+}
+
+export function menusOf({ components, sources }: System): Menu[] {
+  return components.flatMap((component, slot) => {
+    const own = sources.filter((source) => source.slot === slot);
+    const budgets = [...new Set(own.map(({ budgetSlot }) => budgetSlot))];
+    return budgets.map(
+      (budget) =>
+        new Menu(
+          component,
+          own.filter(({ budgetSlot }) => budgetSlot === budget),
+        ),
+    );
+  });
+}

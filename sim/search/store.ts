@@ -1,0 +1,195 @@
+import { ABSENT, Ints } from '../system/tables.ts';
+import { Layout } from './layout.ts';
+
+const CHUNK_BITS = 15;
+const CHUNK_MASK = (1 << CHUNK_BITS) - 1;
+const BATCH = 256;
+const PARENT_EVERY = 64;
+const MAX_LOAD = 0.75;
+const MAX_TABLE_BITS = 30;
+
+function hashOf(words: Int32Array, at: number, count: number): number {
+  let hash = 0;
+  for (let index = 0; index < count; index++) {
+    hash = Math.imul(hash ^ words[at + index], 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  hash = Math.imul(hash, 0x85ebca6b);
+  return hash ^ (hash >>> 13);
+}
+
+/**
+ * The exact set of visited states, in order of discovery, which makes it the search's queue too.
+ * Offered states wait in a batch, so that their cache misses overlap instead of following one another.
+ */
+export class Store {
+  size = 0;
+  /** New states beyond this many are refused. */
+  limit: number = Number.POSITIVE_INFINITY;
+  refused = false;
+  private layout: Layout;
+  /** For each slot, all the bits of all the values seen in it. */
+  private readonly seenBits: Int32Array;
+  private chunks: Int32Array[] = [];
+  /** A state's index + 1 in the low bits, as many as index the table, and the rest of its hash above. */
+  private table: Int32Array = new Int32Array(1 << 10);
+  /** Parents only rise in breadth-first order, so one in 64 brackets the others. */
+  private readonly parentMarks: Ints = new Ints();
+  private batch: Int32Array;
+  private readonly hashes: Int32Array = new Int32Array(BATCH);
+  private readonly parents: Int32Array = new Int32Array(BATCH);
+  private readonly probes: Int32Array = new Int32Array(BATCH);
+  private batched = 0;
+
+  constructor(width: number) {
+    this.seenBits = new Int32Array(width);
+    this.layout = new Layout(this.seenBits);
+    this.batch = new Int32Array(BATCH * this.layout.words);
+  }
+
+  /** What the next doubling of the table will take, once it is near. */
+  get imminentBytes(): number {
+    return this.size > this.table.length * MAX_LOAD * 0.9 ? this.table.byteLength * 2 : 0;
+  }
+
+  read(index: number, state: Int32Array): void {
+    this.layout.unpack(this.chunks[index >>> CHUNK_BITS], (index & CHUNK_MASK) * this.layout.words, state);
+  }
+
+  offer(state: Int32Array, parent: number): void {
+    for (let slot = 0; slot < state.length; slot++) this.seenBits[slot] |= state[slot];
+    if (!this.fits(state)) this.widen();
+    this.layout.pack(state, this.batch, this.batched * this.layout.words);
+    this.enqueue(parent);
+  }
+
+  /** As `offer`, for a state that differs from stored state `parent` in no more than the first `count` of `slots`. */
+  offerChanges(state: Int32Array, parent: number, slots: readonly number[], count: number): void {
+    const { words, word, shift, mask } = this.layout;
+    const { batch } = this;
+    const chunk = this.chunks[parent >>> CHUNK_BITS];
+    const from = (parent & CHUNK_MASK) * words;
+    const at = this.batched * words;
+    for (let index = 0; index < words; index++) batch[at + index] = chunk[from + index];
+    for (let index = 0; index < count; index++) {
+      const slot = slots[index];
+      const value = state[slot];
+      if (value > mask[slot]) {
+        this.offer(state, parent);
+        return;
+      }
+      this.seenBits[slot] |= value;
+      const place = at + word[slot];
+      batch[place] = (batch[place] & ~(mask[slot] << shift[slot])) | (value << shift[slot]);
+    }
+    this.enqueue(parent);
+  }
+
+  flush(): void {
+    const { batch, batched, hashes, probes } = this;
+    const { words } = this.layout;
+    if (this.size + batched > this.table.length * MAX_LOAD) this.rebuild(this.table.length * 2);
+    const { table } = this;
+    const mask = table.length - 1;
+    // Only to pull the table's lines into the cache, all at once.
+    for (let index = 0; index < batched; index++) probes[index] = table[hashes[index] & mask];
+    for (let index = 0; index < batched; index++) {
+      const place = this.locate(batch, index * words, hashes[index]);
+      if (table[place] !== 0) continue;
+      if (this.size >= this.limit) {
+        this.refused = true;
+        continue;
+      }
+      this.append(batch, index * words, this.parents[index]);
+      table[place] = (hashes[index] & ~mask) | this.size;
+    }
+    this.batched = 0;
+  }
+
+  /** The batch must be empty. */
+  indexOf(state: Int32Array): number {
+    if (!this.fits(state)) return ABSENT;
+    const { layout, batch, table } = this;
+    layout.pack(state, batch, 0);
+    return (table[this.locate(batch, 0, hashOf(batch, 0, layout.words))] & (table.length - 1)) - 1;
+  }
+
+  /** The state that first led to state `index` is this one, or one soon after it. */
+  earliestParent(index: number): number {
+    return this.parentMarks.get(Math.floor(index / PARENT_EVERY));
+  }
+
+  private fits(state: Int32Array): boolean {
+    const { mask } = this.layout;
+    for (let slot = 0; slot < state.length; slot++) if (state[slot] > mask[slot]) return false;
+    return true;
+  }
+
+  private enqueue(parent: number): void {
+    const { words } = this.layout;
+    this.hashes[this.batched] = hashOf(this.batch, this.batched * words, words);
+    this.parents[this.batched] = parent;
+    if (++this.batched === BATCH) this.flush();
+  }
+
+  /** The place in the table that holds these words, or the empty one where they belong. */
+  private locate(source: Int32Array, at: number, hash: number): number {
+    const { table, chunks } = this;
+    const { words } = this.layout;
+    const mask = table.length - 1;
+    for (let place = hash & mask; ; place = (place + 1) & mask) {
+      const entry = table[place];
+      if (entry === 0) return place;
+      if (((entry ^ hash) & ~mask) !== 0) continue;
+      const index = (entry & mask) - 1;
+      const chunk = chunks[index >>> CHUNK_BITS];
+      const from = (index & CHUNK_MASK) * words;
+      let equal = 0;
+      while (equal < words && chunk[from + equal] === source[at + equal]) equal++;
+      if (equal === words) return place;
+    }
+  }
+
+  private append(source: Int32Array, at: number, parent: number): void {
+    const { words } = this.layout;
+    const { size } = this;
+    if ((size & CHUNK_MASK) === 0) this.chunks.push(new Int32Array(words << CHUNK_BITS));
+    if (size % PARENT_EVERY === 0) this.parentMarks.push(parent);
+    const chunk = this.chunks[size >>> CHUNK_BITS];
+    const to = (size & CHUNK_MASK) * words;
+    for (let index = 0; index < words; index++) chunk[to + index] = source[at + index];
+    this.size++;
+  }
+
+  private widen(): void {
+    this.flush();
+    const [old, wider] = [this.layout, new Layout(this.seenBits)];
+    const state = new Int32Array(this.seenBits.length);
+    this.chunks.forEach((chunk, number) => {
+      const repacked = wider.words === old.words ? chunk : new Int32Array(wider.words << CHUNK_BITS);
+      const count = Math.min(this.size - (number << CHUNK_BITS), CHUNK_MASK + 1);
+      for (let index = 0; index < count; index++) {
+        old.unpack(chunk, index * old.words, state);
+        wider.pack(state, repacked, index * wider.words);
+      }
+      this.chunks[number] = repacked;
+    });
+    this.layout = wider;
+    this.batch = new Int32Array(BATCH * wider.words);
+    this.rebuild(this.table.length);
+  }
+
+  private rebuild(length: number): void {
+    if (length > 2 ** MAX_TABLE_BITS) throw new RangeError('The table of visited states is full.');
+    const table = length === this.table.length ? this.table.fill(0) : new Int32Array(length);
+    const { words } = this.layout;
+    const mask = length - 1;
+    for (let index = 0; index < this.size; index++) {
+      const hash = hashOf(this.chunks[index >>> CHUNK_BITS], (index & CHUNK_MASK) * words, words);
+      let place = hash & mask;
+      while (table[place] !== 0) place = (place + 1) & mask;
+      table[place] = (hash & ~mask) | (index + 1);
+    }
+    this.table = table;
+  }
+}

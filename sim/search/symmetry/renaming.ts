@@ -1,0 +1,66 @@
+import type { MachineContext } from 'xstate';
+import { purely } from '../../system/purity.ts';
+import type { State, System } from '../../system/system.ts';
+import { Ints } from '../../system/tables.ts';
+
+/** The exchange of two actors: of their slots, and of their ids wherever a string or a key spells one. */
+export class Swap {
+  readonly names: string;
+  private readonly system: System;
+  private readonly first: number;
+  private readonly second: number;
+  /** For each slot, each local state's image + 1. */
+  private readonly images: Ints[];
+
+  constructor(system: System, first: number, second: number) {
+    this.system = system;
+    this.first = first;
+    this.second = second;
+    this.names = `${system.ids[first]} and ${system.ids[second]}`;
+    this.images = system.components.map(() => new Ints());
+  }
+
+  slot(slot: number): number {
+    const actor = slot >> 1;
+    if (actor === this.first) return this.second * 2 + (slot & 1);
+    return actor === this.second ? this.first * 2 + (slot & 1) : slot;
+  }
+
+  value<TValue>(value: TValue): TValue {
+    if (typeof value === 'string') {
+      const [first, second] = [this.system.ids[this.first], this.system.ids[this.second]];
+      if (value === first) return second as TValue;
+      return value === second ? (first as TValue) : value;
+    }
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) return value.map((item) => this.value(item)) as TValue;
+    return Object.fromEntries(Object.entries(value).map((entry) => this.value(entry))) as TValue;
+  }
+
+  event(eventId: number): number {
+    const { values } = this.system;
+    return values.idOf(values.intern(this.value(values.at<object>(eventId)), 'An event'));
+  }
+
+  /** The image of a local state, as one of the component in `this.slot(slot)`. */
+  local(slot: number, local: number): number {
+    const known = this.images[slot].get(local);
+    if (known > 0) return known - 1;
+    const [from, to] = [this.system.components[slot], this.system.components[this.slot(slot)]];
+    const { snapshot, pending } = from.shellOf(local);
+    const renamed: MachineContext = this.value(from.stateOf(local).context);
+    const context = purely(
+      () => `The canonical() of ${to.id}`,
+      () => to.spec.canonical?.(renamed) ?? renamed,
+    );
+    const image = to.localOf(to.shells.of(snapshot, this.value(pending)), context);
+    this.images[slot].set(local, image + 1);
+    return image;
+  }
+
+  state(state: State): State {
+    const image = state.slice();
+    for (let slot = 0; slot < this.images.length; slot++) image[this.slot(slot)] = this.local(slot, state[slot]);
+    return image;
+  }
+}

@@ -1,0 +1,98 @@
+import { ModelError } from '../../errors.ts';
+import { ActorPredicate, PairPredicate } from '../../system/conditions.ts';
+import type { StateWatch } from '../../system/judge.ts';
+import { type State, type System, sameState } from '../../system/system.ts';
+import { Reconsider, Space } from '../space.ts';
+import type { Store } from '../store.ts';
+import { auditSymmetry } from './audit.ts';
+import { Orbits } from './orbits.ts';
+
+/** Stores one state for all that differ only by a renaming of interchangeable actors. */
+export class SymmetricSpace extends Space {
+  private readonly orbits: Orbits;
+  /** For each watch, the combinations of local states whose renamings have all been tried. */
+  private readonly tried: Map<StateWatch, Set<string>> = new Map();
+
+  constructor(system: System) {
+    super(system);
+    const groups = system.spec.symmetric ?? [];
+    if (new Set(groups.flat()).size < groups.flat().length) throw new Reconsider('an actor is declared in it twice');
+    this.orbits = new Orbits(system, groups);
+    const kindsOf = (actor: number): string =>
+      system.sources
+        .filter(({ slot }) => slot === actor * 2)
+        .map(({ kind, role, budgetSlot }) => `${kind} ${role} ${budgetSlot}`)
+        .sort()
+        .join();
+    for (const [first, ...others] of this.orbits.groups) {
+      for (const other of others) {
+        const swap = this.orbits.swap(first, other);
+        if (system.actors[first].machine !== system.actors[other].machine || kindsOf(first) !== kindsOf(other)) {
+          throw new Reconsider(`${swap.names} differ in their machines or their choices`);
+        }
+        if (!sameState(swap.state(system.initial), system.initial)) {
+          throw new Reconsider(`exchanging ${swap.names} changes the initial state`);
+        }
+      }
+    }
+  }
+
+  override representative(state: State): State {
+    return this.orbits.representative(state);
+  }
+
+  override keep(store: Store, parent: number): void {
+    store.offer(this.representative(this.stepper.vector), parent);
+  }
+
+  /** A property may single an actor out, so it is asked about every renaming that it could tell apart. */
+  override seek(watch: StateWatch): State | undefined {
+    const { predicate, property } = watch;
+    const { vector } = this.stepper;
+    const alike =
+      predicate instanceof ActorPredicate || predicate instanceof PairPredicate
+        ? this.alikeInParts(watch, predicate)
+        : this.orbits
+            .orbit(vector, this.orbits.generators)
+            .every((image) => predicate.test(image) === predicate.test(vector));
+    if (!alike) throw new Reconsider(`the property "${property.name}" tells the actors apart`);
+    return super.seek(watch);
+  }
+
+  override audit(): void {
+    try {
+      if (auditSymmetry(this.system, this.menus, this.orbits.generators)) return;
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      throw new Reconsider(`a renamed state makes the model throw (${error.message})`);
+    }
+    throw new Reconsider('its local states have too many renamings to verify that the actors are alike');
+  }
+
+  private alikeInParts(watch: StateWatch, predicate: ActorPredicate | PairPredicate): boolean {
+    const { slots } = predicate;
+    const { vector } = this.stepper;
+    const tried = this.tried.get(watch) ?? new Set();
+    this.tried.set(watch, tried);
+    type Part = (readonly [slot: number, local: number])[];
+    const passes = ([[slot, local], other]: Part): boolean =>
+      predicate instanceof ActorPredicate
+        ? predicate.passes(slots.indexOf(slot), local)
+        : predicate.passes(slots.indexOf(slot), local, slots.indexOf(other[0]), other[1]);
+    const actors = slots.map((slot) => [slot, vector[slot]] as const);
+    const parts: Part[] =
+      predicate instanceof ActorPredicate
+        ? actors.map((actor) => [actor])
+        : actors.flatMap((actor, at) => actors.slice(at + 1).map((other) => [actor, other]));
+    for (const part of parts) {
+      if (tried.has(part.join())) continue;
+      tried.add(part.join());
+      for (const swap of this.orbits.generators) {
+        const image: Part = part.map(([slot, local]) => [swap.slot(slot), swap.local(slot, local)]);
+        if (passes(image) !== passes(part)) return false;
+        parts.push(image);
+      }
+    }
+    return true;
+  }
+}
