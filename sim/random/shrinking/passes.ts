@@ -1,4 +1,5 @@
 import type { Params } from '../../model/model.ts';
+import { sameJson } from '../../system/json.ts';
 import type { System } from '../../system/system.ts';
 import { SeededRandom } from '../random.ts';
 import { type Manner, movesOf } from './follow.ts';
@@ -59,24 +60,34 @@ function without(entries: readonly Entry[], gone: readonly Entry[]): Entry[] {
   return entries.filter((entry) => !removed.has(entry));
 }
 
-/** Halves, quarters and so on down to single items, the later ones first. */
-function* chunks<TItem>(items: readonly TItem[]): Generator<() => TItem[]> {
-  for (let size = 2 ** Math.floor(Math.log2(items.length)); size >= 1; size /= 2) {
-    for (let end = items.length; end > 0; end -= size) yield () => items.slice(Math.max(0, end - size), end);
+/** Stretches of one size, the later ones first. Of two alike in a row, removing one is as good as removing the other. */
+function* stretches(entries: readonly Entry[], size: number, loop: Plan['loop']): Generator<Entry[]> {
+  let later: Entry[] = [];
+  for (let end = entries.length; end > 0; end -= size) {
+    const stretch = entries.slice(Math.max(0, end - size), end);
+    const repeats = ({ frame, step }: Entry, index: number): boolean =>
+      frame !== loop && later[index]?.frame === frame + size && sameJson(step, later[index].step);
+    if (!stretch.every(repeats)) yield stretch;
+    later = stretch;
   }
 }
 
-const removeCauses: Pass = function* ({ entries }) {
-  for (const chunk of chunks(causes(entries))) yield () => ({ entries: without(entries, chunk()) });
-};
+/** Removes halves of `among`, then quarters, and so on down to single steps. */
+function* removeByHalves({ entries, loop }: Subject, among: readonly Entry[]): ReturnType<Pass> {
+  for (let size = 2 ** Math.floor(Math.log2(among.length)); size >= 1; size /= 2) {
+    for (const stretch of stretches(among, size, loop)) yield () => ({ entries: without(entries, stretch) });
+  }
+}
 
-const removeSteps: Pass = function* ({ entries }) {
-  for (const chunk of chunks(entries)) yield () => ({ entries: without(entries, chunk()) });
-};
+const removeCauses: Pass = (subject) => removeByHalves(subject, causes(subject.entries));
+
+const removeSteps: Pass = (subject) =>
+  subject.entries.some(({ carries }) => carries) ? removeByHalves(subject, subject.entries) : [];
 
 /** This pass is why no single step can be deleted from the result. */
-const removeVerbatim: Pass = ({ entries }) =>
-  entries.map((entry) => () => ({ entries: without(entries, [entry]), verbatim: true }));
+const removeVerbatim: Pass = function* ({ entries, loop }) {
+  for (const single of stretches(entries, 1, loop)) yield () => ({ entries: without(entries, single), verbatim: true });
+};
 
 const lowerParams: Pass = function* ({ entries, system, simpler }) {
   for (const { params, actors } of simpler()) {
@@ -101,7 +112,10 @@ const lowerParams: Pass = function* ({ entries, system, simpler }) {
 
 /** What named the removed step's work, as an insert names its anchor, names something else instead. */
 const removeAndMend: Pass = function* ({ entries }) {
-  for (const entry of causes(entries).reverse()) {
+  const lastWithData = causes(entries).findLast(({ step }) => step.with)?.frame ?? 0;
+  for (const entry of causes(entries)
+    .filter(({ frame }) => frame < lastWithData)
+    .reverse()) {
     for (let seed = 0; seed < (entries.length <= SHORT ? MENDS : 1); seed++) {
       yield () => ({ entries: without(entries, [entry]), mend: new SeededRandom(seed, entry.frame) });
     }
