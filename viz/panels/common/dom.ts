@@ -19,9 +19,6 @@ export function scroller(parent: Block, className: string, label: string): Block
   return add(parent, 'div', className).attr('tabindex', 0).attr('role', 'group').attr('aria-label', label);
 }
 
-/** The advance of the monospace font, in ems. Layouts count characters, and so need not wait for the page. */
-export const MONO_ADVANCE = 0.61;
-
 /** A triangle with its tip at `to`. Drawn as a path, it takes its line's class, which a marker cannot. */
 export function arrowhead(from: { x: number; y: number }, to: { x: number; y: number }, size = 6): string {
   const angle = Math.atan2(to.y - from.y, to.x - from.x);

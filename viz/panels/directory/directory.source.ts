@@ -5,6 +5,7 @@ import { isDroppable } from '../../../models/snapshots/verdicts.ts';
 import { bodyText } from '../../../models/snapshots/wording.ts';
 import type { Trace } from '../../../sim/trace/trace.ts';
 import type { Outage, PanelSource } from '../../panel.ts';
+import { plural } from '../common/words.ts';
 import { contentsOf, nextOn, stalenessOf, stampOf, verdictOf, whereabouts } from './phrases.ts';
 
 /** What one process makes of one file. */
@@ -147,7 +148,9 @@ function listingOf(trace: Trace, frame: number, now: DirectoryView): Listing {
   const snapshots = now.files.filter(({ kind }) => kind === 'snapshot').length;
   return {
     id: now.id,
-    summary: now.exists ? `holds ${snapshots || 'no'} snapshot${snapshots === 1 ? '' : 's'}` : 'does not exist',
+    summary: now.exists
+      ? `The directory holds ${snapshots ? plural(snapshots, 'snapshot') : 'no snapshot'}`
+      : 'There is no directory',
     processes: processes.map((process) => ({
       id: process.id,
       role: `${process.role}${process.actor ? ` for ${process.actor}` : ''}`,

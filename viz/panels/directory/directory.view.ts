@@ -6,6 +6,8 @@ import type { DirectoryData, FileRow, Listing, Opinion, ProcessColumn } from './
 import '../common/panels.css';
 import './directory.css';
 
+const HINT = 'A cutoff is the newest edit in a snapshot. A stamp is a file’s size and time, counted from the start.';
+
 function drawProcess(row: Block, { id, role, where, acted, holdsLock }: ProcessColumn): void {
   const cell = add(row, 'th', 'directory-process').attr('scope', 'col');
   cell.attr('aria-current', acted ? 'step' : null);
@@ -13,7 +15,7 @@ function drawProcess(row: Block, { id, role, where, acted, holdsLock }: ProcessC
   add(name, 'strong', '', id);
   add(name, 'span', 'muted', role);
   if (holdsLock) add(name, 'span', 'chip cut', 'has the lock');
-  add(cell, 'div', '', where);
+  add(cell, 'div', 'directory-where', where);
 }
 
 function drawOpinion(row: Block, { process, verdict, drops, seen, stale, next, deleted }: Opinion): void {
@@ -55,13 +57,11 @@ function animate(row: HTMLElement, { change }: FileRow, top: number | undefined,
   row.animate([{ backgroundColor: 'transparent', offset: 0 }], options);
 }
 
-function drawListing(table: Block, { processes, files }: Listing, duration: number): void {
+function drawListing(table: Block, { summary, processes, files }: Listing, duration: number): void {
   const rows = table.select('tbody').selectAll<HTMLElement, FileRow>('tr');
   const tops = new Map(duration > 0 ? rows.nodes().map((row, index) => [rows.data()[index].inode, row.offsetTop]) : []);
   const head = table.select<HTMLElement>('thead tr').text('');
-  const corner = add(head, 'th', 'directory-corner').attr('scope', 'col');
-  add(corner, 'strong', '', 'File');
-  add(corner, 'div', 'muted', 'Its cutoff is the last edit in it; its stamp, its size and time.');
+  add(head, 'th', 'directory-summary', summary).attr('scope', 'col');
   for (const process of processes) drawProcess(head, process);
   const drawn = rows
     .data(files, ({ inode }) => inode)
@@ -82,19 +82,17 @@ const view: PanelView<DirectoryData> = {
   mount(root) {
     const panel = add(select(root), 'div', 'panel-body directory');
     let redraw = (): void => {};
-    const heading = add(panel, 'div', 'panel-heading');
-    const summary = add(heading, 'span', 'directory-summary');
-    const pick = actorPicker(add(heading, 'div', ''), () => redraw());
+    const pick = actorPicker(add(panel, 'div', ''), () => redraw());
     const table = add(scroller(panel, 'directory-scroll', 'Files and verdicts'), 'table', '');
     table.append('thead').append('tr');
     table.append('tbody');
+    add(panel, 'p', 'panel-hint muted', HINT);
 
     function draw(data: DirectoryData, { width, duration, frame }: Drawing): void {
       redraw = () => draw(data, { width, frame, duration: 0 });
       const shown = pick(data.listings, data.lead);
       const listing = data.listings.find(({ id }) => id === shown) ?? data.listings[0];
       panel.classed('panel-narrow', width < 560);
-      summary.text(`${data.listings.length > 1 ? listing.id : 'The directory'} ${listing.summary}`);
       drawListing(table, listing, duration);
     }
     return draw;

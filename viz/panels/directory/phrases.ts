@@ -75,7 +75,5 @@ export function stalenessOf(entry: EntryView, present: boolean): string | undefi
   const { reading, name, replaced, stale, verdictNow } = entry;
   if (!reading || !(stale || replaced)) return undefined;
   if (!present) return 'the file is gone';
-  return replaced
-    ? `it read ${bodyText(reading, name)}, and the file was then replaced`
-    : `it would now be ${verdictNow}`;
+  return replaced ? `it read ${bodyText(reading, name)}, since replaced` : `would now be ${verdictNow}`;
 }

@@ -18,7 +18,7 @@ export interface ChartState {
   readonly handles: readonly string[];
 }
 
-export interface ChartTransition {
+interface ChartTransition {
   readonly source: number;
   readonly target: number;
   readonly label: string;
@@ -89,10 +89,11 @@ export function activeIn(state: ChartState, value: StateValue | undefined): numb
   return [state.id, ...active.flatMap((child) => activeIn(child, inner[child.name]))];
 }
 
-/** `{ up: { sync: 'idle' } }` reads "up › sync › idle". */
-export function wordsFor(value: StateValue | undefined): string {
-  if (typeof value === 'string') return value;
-  return Object.entries(value ?? {})
-    .map(([name, inner]) => [name, wordsFor(inner)].filter(Boolean).join(' › '))
-    .join(', ');
+/** The names of the active states that have none inside them. */
+export function innermost(value: StateValue | undefined): string[] {
+  if (typeof value === 'string') return [value];
+  return Object.entries(value ?? {}).flatMap(([name, inner]) => {
+    const names = innermost(inner);
+    return names.length > 0 ? names : name;
+  });
 }

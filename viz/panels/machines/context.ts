@@ -1,4 +1,4 @@
-import { select } from 'd3';
+import { select, sort } from 'd3';
 import type { Block } from '../common/dom.ts';
 import { runsOf } from '../common/lists.ts';
 import { clip, plural } from '../common/words.ts';
@@ -31,7 +31,8 @@ class Tree {
   private readonly opened = new Set<string>();
 
   rows(parent: Block, differences: readonly Difference[], path: string, list: boolean): void {
-    for (const items of runsOf(differences, ({ kind }) => kind === 'same')) {
+    const ordered = list ? differences : sort(differences, rank);
+    for (const items of runsOf(ordered, ({ kind }) => kind === 'same')) {
       const quiet = list && items.length > 2 && items[0].kind === 'same';
       if (!quiet) this.page(parent, items, path);
       else {
@@ -73,8 +74,10 @@ class Tree {
     const text = (value: unknown): string => (isContainer(value) ? clip(preview(value), LINE) : preview(value));
     const cell = row.append('span').attr('class', 'machines-value');
     if (difference.kind === 'changed') {
-      cell.append('del').text(text(difference.before));
-      cell.append('span').text(' → ');
+      cell
+        .append('span')
+        .attr('class', 'muted')
+        .text(`${text(difference.before)} → `);
     }
     cell.append(difference.kind === 'removed' ? 'del' : 'span').text(text(difference.value));
   }
@@ -104,7 +107,6 @@ export function contextView(root: HTMLElement): (before: unknown, after: unknown
     const difference = compare('', before, after);
     const entries = difference.kind === 'nested' ? difference.inside : entriesOf(after);
     if (entries.length === 0) parent.append('p').attr('class', 'muted').text('This machine keeps no data.');
-    const sorted = entries.toSorted((first, second) => rank(first) - rank(second));
-    tree.rows(parent, sorted, '', false);
+    tree.rows(parent, entries, '', false);
   };
 }

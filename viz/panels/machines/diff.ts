@@ -21,10 +21,6 @@ function compareObjects(before: Record<string, unknown>, after: Record<string, u
 
 /** Lines equal items up, so that one insertion does not read as a change to all that follows it. */
 function compareLists(before: readonly unknown[], after: readonly unknown[]): Difference[] {
-  // A vector's slots are compared in place: [0, 1] to [1, 1] is one change, not a removal and an addition.
-  if (before.length === after.length && after.every((item) => typeof item === 'number')) {
-    return after.map((value, index) => compare(String(index), before[index], value));
-  }
   const stretches = align([...before.entries()], [...after.entries()], ([, item]) => item);
   return stretches.flatMap(pairsOf).map(([old, fresh]): Difference => {
     if (old && fresh) return compare(String(fresh[0]), old[1], fresh[1]);
@@ -33,10 +29,15 @@ function compareLists(before: readonly unknown[], after: readonly unknown[]): Di
   });
 }
 
+/** A few numbers read best whole: [0, 1] → [1, 1]. */
+const isVector = (list: readonly unknown[]): boolean =>
+  list.length <= 6 && list.every((item) => typeof item === 'number');
+
 /** The engine makes equal parts one object, and a structured clone keeps them so. */
 export function compare(key: string, before: unknown, value: unknown): Difference {
   if (Object.is(before, value)) return { key, kind: 'same', value };
   if (Array.isArray(before) && Array.isArray(value)) {
+    if (isVector(before) && isVector(value)) return { key, kind: 'changed', before, value };
     return { key, kind: 'nested', list: true, inside: compareLists(before, value) };
   }
   if (isContainer(before) && isContainer(value) && !Array.isArray(before) && !Array.isArray(value)) {

@@ -1,28 +1,52 @@
 import { curveBasis, line, select } from 'd3';
 import type { Drawing } from '../../panel.ts';
 import { arrowhead, type Block } from '../common/dom.ts';
-import { activeIn, type ChartState, wordsFor } from './chart.ts';
-import { type Arrow, type Box, LINE_HEIGHT, layOut, NAME_SIZE, NOTE_SIZE, PADDING, TITLE_HEIGHT } from './layout.ts';
+import { activeIn, type ChartState, innermost } from './chart.ts';
+import {
+  type Arrow,
+  type Box,
+  LINE_HEIGHT,
+  layOut,
+  NAME_SIZE,
+  NOTE_SIZE,
+  PADDING,
+  scaleToFit,
+  TITLE_HEIGHT,
+  widthOf,
+} from './layout.ts';
+import type { Size } from './level.ts';
 import type { Machine } from './machines.source.ts';
 
 /** Below this a chart scrolls, and shrinks no further. */
-const SMALLEST_SCALE = 0.85;
-const HEIGHT = 290;
+const SMALLEST_SCALE = 0.82;
 
 const curve = line<Arrow['points'][number]>(
   ({ x }) => x,
   ({ y }) => y,
 ).curve(curveBasis);
 
-function drawArrow(parent: Block<SVGGElement>, arrow: Arrow): void {
-  const { points, lines, at } = arrow;
-  const group = parent.append('g').datum(arrow).attr('class', 'machines-arrow');
+function drawArrow(parent: Block<SVGGElement>, { points }: Arrow): void {
+  const group = parent.append('g').attr('class', 'machines-arrow');
   group.append('path').attr('class', 'machines-shaft').attr('d', curve(points));
   group.append('path').attr('d', arrowhead(points[points.length - 2], points[points.length - 1]));
-  lines.forEach((text, index) => {
-    const y = at.y + (index - (lines.length - 1) / 2) * LINE_HEIGHT + 3.5;
-    group.append('text').attr('x', at.x).attr('y', y).attr('font-size', NOTE_SIZE).text(text);
-  });
+}
+
+function drawLabel(parent: Block<SVGGElement>, { lines, at }: Arrow): void {
+  const [width, height] = [widthOf(lines, NOTE_SIZE), lines.length * LINE_HEIGHT];
+  const group = parent.append('g').attr('class', 'machines-label').attr('font-size', NOTE_SIZE);
+  group.attr('transform', `translate(${at.x},${at.y - height / 2})`);
+  const backing = group.append('rect').attr('x', -width / 2);
+  backing.attr('width', width).attr('height', height);
+  const texts = group.selectAll('text').data(lines).join('text');
+  texts.attr('y', (_, index) => 10 + index * LINE_HEIGHT).text(String);
+}
+
+/** The dot and arrow on the state in which its parent starts. */
+function drawStart(parent: Block<SVGGElement>, { x, y }: Box): void {
+  const group = parent.append('g').attr('class', 'machines-start').attr('transform', `translate(${x},${y})`);
+  group.append('circle').attr('cx', -8).attr('cy', -3).attr('r', 3);
+  group.append('path').attr('class', 'machines-shaft').attr('d', 'M-8,-3q0,10 7,10');
+  group.append('path').attr('d', arrowhead({ x: -5, y: 6 }, { x: 0, y: 7 }, 5));
 }
 
 function drawBox(parent: Block<SVGGElement>, box: Box): void {
@@ -30,7 +54,7 @@ function drawBox(parent: Block<SVGGElement>, box: Box): void {
   const group = parent.append('g').attr('transform', `translate(${box.x},${box.y})`);
   const shape = group.append('g').datum(box).attr('class', 'machines-state');
   shape.attr('data-type', type).attr('data-name', box.name);
-  const round = type === 'start' || type === 'any' || type.endsWith('history');
+  const round = type === 'any' || type.endsWith('history');
   const outline = (inset: number): void => {
     const rect = shape.append('rect').attr('class', 'machines-outline').attr('x', inset).attr('y', inset);
     rect.attr('width', width - 2 * inset).attr('height', height - 2 * inset);
@@ -43,7 +67,10 @@ function drawBox(parent: Block<SVGGElement>, box: Box): void {
   write(box.name, 16, NAME_SIZE).attr('class', 'machines-name');
   for (const [index, note] of box.notes.entries()) write(note, TITLE_HEIGHT + 7 + index * LINE_HEIGHT, NOTE_SIZE);
   for (const inner of box.boxes) drawBox(group, inner);
+  const initial = box.boxes.find(({ id }) => id === box.initial);
+  if (initial) drawStart(group, initial);
   for (const arrow of box.arrows) drawArrow(group, arrow);
+  for (const arrow of box.arrows) drawLabel(group, arrow);
 }
 
 function scrollTo(viewport: HTMLElement, target: Element, smooth: boolean): void {
@@ -55,6 +82,16 @@ function scrollTo(viewport: HTMLElement, target: Element, smooth: boolean): void
   viewport.scrollBy({ left: gap('left', 'right'), top: gap('top', 'bottom'), behavior: smooth ? 'smooth' : 'instant' });
 }
 
+/** The outermost active box that fits, or else the innermost that has states in it, with the way to it as its name. */
+function closeUp(box: Box, active: ReadonlySet<Box['id']>, room: Size, above: readonly string[] = []): Box {
+  const [inner, another] = box.boxes.filter(({ id }) => active.has(id));
+  const path = box.id === 0 ? [] : [...above, box.name];
+  if (scaleToFit(box, room) < SMALLEST_SCALE && !another && inner?.boxes.length)
+    return closeUp(inner, active, room, path);
+  const name = path.join(' › ') || box.name;
+  return { ...box, x: 0, y: 0, name, width: Math.max(box.width, widthOf([name], NAME_SIZE) + 2 * PADDING) };
+}
+
 /** Draws a chart anew only when its shape changes. From step to step it only moves the light. */
 export function statechartView(viewport: HTMLElement): (machine: Machine, folded: boolean, drawing: Drawing) => void {
   const svg = select(viewport).append('svg').attr('role', 'img');
@@ -63,33 +100,31 @@ export function statechartView(viewport: HTMLElement): (machine: Machine, folded
 
   return ({ actor, chart, before, after }, folded, { duration }) => {
     const [was, active] = [before, after].map(({ value }) => new Set<Box['id']>(activeIn(chart.root, value)));
-    const room = { width: viewport.offsetWidth - 4, height: HEIGHT };
+    const room = {
+      width: viewport.offsetWidth - 8,
+      height: Number.parseFloat(getComputedStyle(viewport).maxHeight) - 6,
+    };
     const isOpen = ({ id }: ChartState): boolean => !folded || active.has(id);
     const opened = (state: ChartState): number[] =>
       state.children.length > 0 && isOpen(state) ? [state.id, ...state.children.flatMap(opened)] : [];
-    const key = JSON.stringify([actor, room.width, opened(chart.root)]);
-    const box = layouts.get(key) ?? layOut(chart, isOpen, room);
+    const key = JSON.stringify([actor, room, opened(chart.root)]);
+    const box = layouts.get(key) ?? closeUp(layOut(chart, isOpen, room), folded ? active : new Set(), room);
     layouts.set(key, box);
     if (box !== drawn) {
       drawn = box;
-      const scale = Math.max(SMALLEST_SCALE, Math.min(1.1, room.width / (box.width + 4), HEIGHT / box.height));
+      const scale = Math.max(SMALLEST_SCALE, Math.min(1.1, scaleToFit(box, room)));
       svg.attr('viewBox', `-2 -2 ${box.width + 4} ${box.height + 4}`);
       svg.attr('width', (box.width + 4) * scale).attr('height', (box.height + 4) * scale);
       svg.selectChildren().remove();
       drawBox(svg.append('g'), box);
     }
 
-    svg.attr('aria-label', `Statechart of ${actor}, now in ${wordsFor(after.value) || 'its only state'}`);
+    svg.attr('aria-label', `Statechart of ${actor}, now in ${innermost(after.value).join(', ') || 'its only state'}`);
     const states = svg.selectAll<SVGGElement, Box>('.machines-state');
     states.attr('data-light', ({ id, boxes }) => {
       if (active.has(id)) return boxes.length > 0 ? 'within' : 'active';
       return was.has(id) && boxes.length === 0 ? 'left' : null;
     });
-    svg
-      .selectAll<SVGGElement, Arrow>('.machines-arrow')
-      .classed('machines-taken', ({ transitions }) =>
-        transitions.some(({ source, target }) => was.has(source) && !was.has(target) && active.has(target)),
-      );
     const lit = states.filter('[data-light=active]');
     const focus = lit.filter(({ id }) => !was.has(id)).node() ?? lit.node();
     if (focus) scrollTo(viewport, focus, duration > 0);

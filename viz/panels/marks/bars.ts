@@ -73,7 +73,7 @@ export function drawBars(layer: Layer, figure: Figure, top: number, duration: nu
       .attr('class', 'marks-label')
       .attr('x', GUTTER - 14)
       .attr('y', 4);
-    label.text(ofTwin ? 'in the twin' : `${differs ? '≠ ' : ''}${clip(name, 9)}`);
+    label.text(ofTwin ? 'in the twin' : `${differs ? '≠ ' : ''}${clip(name, differs ? 8 : 10)}`);
     if (!ofTwin) label.append('tspan').attr('class', 'marks-id').attr('dx', 2).attr('dy', 3).text(id);
     for (const end of extent?.ends ?? []) drawEnd(group, figure, end);
     if (extent?.covers) return;

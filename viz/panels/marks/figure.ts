@@ -1,14 +1,13 @@
-import { anchorsOf, type Document, isInsert, ROOT } from '../../../models/marks/document/document.ts';
+import { isInsert, ROOT } from '../../../models/marks/document/document.ts';
 import { current, editsOf } from '../../../models/marks/protocol/durable.ts';
 import { dotName } from '../../../models/marks/protocol/vector.ts';
-import { type AppliedCut, arrivalIn, mintedIn } from '../../../models/marks/steps.ts';
-import { charText } from '../../../models/marks/wording.ts';
+import { arrivalIn, mintedIn } from '../../../models/marks/steps.ts';
 import type { Frame, Trace } from '../../../sim/trace/trace.ts';
 import { windowAround } from '../common/lists.ts';
-import { listed, plural } from '../common/words.ts';
 import { contextAt, cutsOf } from './cuts.ts';
+import { cutNote, markNotes, type Note, textNotes } from './notes.ts';
 import { type Slot, slotsOf } from './records.ts';
-import { anchoredAlike, coversAlike, type Extent, type MarkPair, markName, pairMarks, storyOf } from './spans.ts';
+import { anchoredAlike, coversAlike, type Extent, type MarkPair, markName, pairMarks } from './spans.ts';
 
 export interface SpanRow {
   readonly key: string;
@@ -20,11 +19,6 @@ export interface SpanRow {
   readonly differs: boolean;
   /** Absent if a cut has dropped the mark. */
   readonly extent?: Extent;
-}
-
-export interface Note {
-  readonly lead: string;
-  readonly text: string;
 }
 
 /** One replica's records and marks. */
@@ -54,35 +48,6 @@ function rowsOf(pair: MarkPair): SpanRow[] {
   return alike || !twin ? [ownRow] : [ownRow, { ...shared, key: `${mark.id} twin`, ofTwin: true, extent: twin }];
 }
 
-function cutNote({ compaction, certificate }: AppliedCut, twin: Document): Note {
-  const { droppedRecords, droppedPairs, document, frozen } = compaction;
-  const names = (ids: readonly number[]): string =>
-    listed(ids.map((id) => (id === ROOT ? 'the start' : `“${charText(twin, id)}”`)));
-  const [marked, declared] = [document.marks, editsOf(certificate.declared)].map(
-    (edits) => new Set(edits.flatMap(anchorsOf)),
-  );
-  const kept = (reason: string, test: (id: number) => boolean): string | false =>
-    document.deleted.some(test) && `kept ${names(document.deleted.filter(test))} ${reason}`;
-  const deeds = [
-    droppedPairs.length > 0 && `dropped ${plural(droppedPairs.length, 'mark')} together with the removal`,
-    droppedRecords.length > 0 && `dropped ${names(droppedRecords)}`,
-    kept('for a mark', (id) => marked.has(id)),
-    kept('for a late edit', (id) => !marked.has(id) && declared.has(id)),
-    kept('for nothing', (id) => !marked.has(id) && !declared.has(id)),
-    frozen.length > 0 && `froze the numbers under ${names(frozen)} for a late insert`,
-  ].filter((deed) => deed !== false);
-  return { lead: 'This cut', text: `${deeds.join('; ') || 'had no record to drop'}.` };
-}
-
-function markNotes({ mark, own, twin }: MarkPair, document: Document): Note[] {
-  const tell = (lead: string, extent: Extent | undefined): Note[] => {
-    const story = extent?.ends.flatMap((end) => storyOf(end, document)) ?? [];
-    return story.length > 0 ? [{ lead, text: `${story.join('; ')}.` }] : [];
-  };
-  const [here, there] = [tell(`For ${markName(mark)} here,`, own), tell('In the twin,', twin)];
-  return here.length === 0 || here[0].text === there[0]?.text ? here : [...here, ...there];
-}
-
 /** The character that the step put in or took out, or at which its mark starts. */
 function touched({ record, actors }: Frame, replica: string): number | undefined {
   const edit = record && actors.includes(replica) ? (arrivalIn(record)?.op ?? mintedIn(record))?.edit : undefined;
@@ -103,7 +68,11 @@ export function figureOf(trace: Trace, frame: number, replica: string, wrongChar
   const shown = slots.slice(from, to);
 
   const pairs = pairMarks(current(context.durable).document, twin);
-  const urgency = (pair: MarkPair): number => (pair.own ? Number(!coversAlike(pair)) : -1);
+  // A dropped mark is of no interest until the read is wrong.
+  const urgency = (pair: MarkPair): number => {
+    if (pair.own) return coversAlike(pair) ? 0 : 2;
+    return wrongChar === undefined ? -1 : 1;
+  };
   const chosen = pairs.sort((a, b) => urgency(b) - urgency(a) || b.mark.id - a.mark.id).slice(0, MAX_MARKS);
   const rows = chosen.toSorted((a, b) => a.mark.id - b.mark.id).flatMap(rowsOf);
   const named = [
@@ -113,6 +82,8 @@ export function figureOf(trace: Trace, frame: number, replica: string, wrongChar
       ...(extent?.ends.flatMap(({ anchor, home, movedFrom }) => [anchor.id, home, movedFrom]) ?? []),
     ]),
   ].filter((id) => id !== undefined);
+
+  const stories = [textNotes(current(context.durable), twin), ...chosen.map((pair) => markNotes(pair, twin))];
 
   return {
     replica,
@@ -125,7 +96,7 @@ export function figureOf(trace: Trace, frame: number, replica: string, wrongChar
     hiddenMarks: pairs.length - chosen.length,
     notes: [
       ...(cut?.frame === frame ? [cutNote(cut, twin)] : []),
-      ...(chosen.map((pair) => markNotes(pair, twin)).find((notes) => notes.length > 0) ?? []),
+      ...(stories.find((notes) => notes.length > 0) ?? []),
     ],
   };
 }

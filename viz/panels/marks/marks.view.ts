@@ -15,12 +15,14 @@ import './marks.css';
 /** Room at the right for a remark on a mark. */
 const MARGIN = 110;
 
-function figureView(viewport: Block): (figure: Figure, duration: number) => void {
+const HINT = 'A line joins a character to the one it was typed after. The greatest + reads first. A lower id is older.';
+
+function figureView(viewport: Block): (figure: Figure, scale: number, duration: number) => void {
   const svg = viewport.append('svg').attr('role', 'img');
   const [tree, bars] = [svg.append('g'), svg.append('g')];
   let replica: string | undefined;
 
-  return (figure, wanted) => {
+  return (figure, scale, wanted) => {
     // One replica's records must not be seen to turn into another's.
     const duration = figure.replica === replica ? wanted : 0;
     replica = figure.replica;
@@ -28,13 +30,15 @@ function figureView(viewport: Block): (figure: Figure, duration: number) => void
     const top = drawTree(tree, figure, (height) => height + below, duration);
     drawBars(bars, figure, top, duration);
     const remarked = figure.rows.some(({ extent }) => !extent?.covers);
-    svg.style('--duration', `${duration}ms`).attr('height', top + below + 2);
-    svg.attr('width', GUTTER + COLUMN * figure.slots.length + (remarked ? MARGIN : figure.hiddenAfter ? 44 : 16));
+    const width = GUTTER + COLUMN * figure.slots.length + (remarked ? MARGIN : figure.hiddenAfter ? 44 : 16);
+    const height = top + below + 2;
+    svg.attr('viewBox', `0 0 ${width} ${height}`).style('--duration', `${duration}ms`);
+    svg.attr('width', width * scale).attr('height', height * scale);
     svg.attr('aria-label', `Records of ${replica}: ${figure.slots.map(describeSlot).join('; ') || 'none'}`);
 
     const element = viewport.node() as HTMLElement;
     if (figure.focus === undefined || !(figure.focus in figure.columns)) return;
-    const offset = xOf(figure, figure.columns[figure.focus]) - element.scrollLeft;
+    const offset = scale * xOf(figure, figure.columns[figure.focus]) - element.scrollLeft;
     if (offset > COLUMN / 2 && offset < element.clientWidth - COLUMN / 2) return;
     element.scrollBy({ left: offset - element.clientWidth / 2, behavior: duration > 0 ? 'smooth' : 'instant' });
   };
@@ -63,8 +67,7 @@ const view: PanelView<MarksData> = {
     const pick = actorPicker(add(heading, 'div', ''), () => redraw());
     const drawFigure = figureView(scroller(right, 'marks-figure', 'Records and marks'));
     const notes = add(right, 'div', 'marks-notes');
-    const hint = 'Each character is joined to the one it was typed after; of several, the greatest + reads first.';
-    add(right, 'p', 'panel-hint muted', `${hint} Small numbers are ids: lower is older.`);
+    add(right, 'p', 'panel-hint muted', HINT);
 
     function draw(data: MarksData, drawing: Drawing): void {
       redraw = () => draw(data, { ...drawing, duration: 0 });
@@ -75,7 +78,7 @@ const view: PanelView<MarksData> = {
       title.text(`What ${shown} stores`);
       texts.text('');
       for (const comparison of data.texts) drawComparison(texts, comparison);
-      drawFigure(figure, drawing.duration);
+      drawFigure(figure, drawing.width < 640 ? 0.92 : 1.12, drawing.duration);
       drawNotes(notes, figure);
     }
     return draw;

@@ -53,7 +53,7 @@ export function slotsOf(context: ReplicaContext, awaited: readonly Insert[], fro
   const present = new Set(document.levels.map(({ id }) => id));
   const followers = new Map<number, Slot[]>([[ROOT, []]]);
   let last = ROOT;
-  for (const { level, row } of placeLevels(ghost.twin.levels)) {
+  for (const { level, row } of placeLevels(fold(ghost.twin, awaited).document.levels)) {
     const { id } = level;
     if (present.has(id)) {
       last = id;

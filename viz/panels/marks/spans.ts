@@ -1,7 +1,6 @@
 import { type Boundary, type Document, type Mark, ROOT, recordsOf } from '../../../models/marks/document/document.ts';
 import { spansOf } from '../../../models/marks/document/read.ts';
 import { survivorsOf } from '../../../models/marks/document/survivors.ts';
-import { charText } from '../../../models/marks/wording.ts';
 
 /** One end of a mark. Ids are those of characters; `ROOT` is beyond the text, on the side that the scan went. */
 export interface End {
@@ -12,6 +11,8 @@ export interface End {
   /** Where a read takes it, if its anchor is dead. */
   readonly home?: number;
   readonly hasRecord: boolean;
+  /** The newer character up to which the mark has grown beyond this end. */
+  readonly grownTo?: number;
 }
 
 export interface Extent {
@@ -31,15 +32,18 @@ export interface MarkPair {
 function extentsIn(document: Document, original: ReadonlyMap<number, Mark>): Map<number, Extent> {
   const survivors = survivorsOf(document);
   const recorded = new Set(recordsOf(document).map(({ id }) => id));
-  const endOf = (mark: Mark, edge: End['edge']): End => {
+  const endOf = (mark: Mark, edge: End['edge'], last?: number): End => {
     const anchor = mark[edge];
     const hasRecord = recorded.has(anchor.id);
-    const home = survivors.live[survivors.home(anchor) ?? -1]?.id ?? ROOT;
+    const index = survivors.home(anchor);
+    const home = index === undefined ? ROOT : survivors.live[index].id;
+    const grown = index !== undefined && last !== undefined && last > index;
     const authored = original.get(mark.id)?.[edge].id;
     return {
       edge,
       anchor,
       hasRecord,
+      grownTo: grown ? survivors.live[last].id : undefined,
       movedFrom: authored === anchor.id ? undefined : authored,
       home: hasRecord && home !== anchor.id ? home : undefined,
     };
@@ -48,7 +52,7 @@ function extentsIn(document: Document, original: ReadonlyMap<number, Mark>): Map
     spansOf(document.marks, survivors).map(({ mark, first, last }) => [
       mark.id,
       {
-        ends: [endOf(mark, 'start'), endOf(mark, 'end')],
+        ends: [endOf(mark, 'start'), endOf(mark, 'end', last)],
         covers: first > last ? undefined : [survivors.live[first].id, survivors.live[last].id],
       },
     ]),
@@ -70,22 +74,4 @@ export function anchoredAlike({ own }: MarkPair): boolean {
   return !!own?.ends.every(({ hasRecord, movedFrom }) => hasRecord && movedFrom === undefined);
 }
 
-export const markName = ({ action, type }: Mark): string => (action === 'add' ? type : `no ${type}`);
-
-/** What became of an end that is not simply where its author put it. */
-export function storyOf({ edge, anchor, movedFrom, home, hasRecord }: End, twin: Document): string[] {
-  const name = (id: number): string => `“${charText(twin, id)}”`;
-  const way = anchor.side === 'before' ? 'right' : 'left';
-  const story: string[] = [];
-  if (movedFrom !== undefined) {
-    const place = anchor.id === ROOT ? `off the ${way} of the text` : `to ${name(anchor.id)}`;
-    story.push(`a cut moved its ${edge} from ${name(movedFrom)} ${place}, for good`);
-  } else if (!hasRecord) {
-    story.push(`the record of ${name(anchor.id)} was dropped, so its ${edge} has no place`);
-  }
-  if (home !== undefined) {
-    const place = home === ROOT ? 'and finds nothing' : `to ${name(home)}`;
-    story.push(`${name(anchor.id)} is deleted, so its ${edge} slides ${way} ${place}`);
-  }
-  return story;
-}
+export const markName = ({ action, type }: Mark): string => (action === 'add' ? type : `un-${type}`);

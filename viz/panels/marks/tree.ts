@@ -4,7 +4,7 @@ import { COLUMN, GUTTER, glide, type Layer, xOf } from './geometry.ts';
 import type { Slot, Status } from './records.ts';
 
 const ROW = 46;
-const TOP = 30;
+const TOP = 38;
 const HALF = 13;
 const ROOT_X = GUTTER - 22;
 
@@ -67,10 +67,13 @@ export function drawTree(layer: Layer, figure: Figure, bottom: (height: number) 
   });
 
   const deltas = joined('text', 'delta', linked).classed('marks-frozen', ({ link }) => !!link?.frozen);
-  deltas.text(({ link }) => `+${link?.delta}${link?.frozen ? ' frozen' : ''}`);
+  deltas.text(({ link }) => `+${link?.delta}`);
   const hangs = (slot: Slot): boolean => y(slot) > parentOf(slot).y;
   deltas.attr('text-anchor', (slot) => (hangs(slot) ? 'start' : 'middle'));
   glide(deltas, duration, { x: (slot) => x(slot) + (hangs(slot) ? 4 : 0), y: (slot) => y(slot) - HALF - 4 });
+
+  const groupEnds = linked.filter((slot) => slot.link?.frozen && !hangs(slot));
+  glide(joined('text', 'freeze', groupEnds).text('frozen'), duration, { x, y: (slot) => y(slot) - HALF - 15 });
 
   const nodes = joined<SVGGElement>('g', 'record', slots).classed('marks-focus', ({ id }) => id === focus);
   const fresh = nodes.filter(':empty');

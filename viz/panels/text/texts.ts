@@ -1,15 +1,20 @@
+import type { ReadChar } from '../../../models/marks/document/read.ts';
 import { add, type Block } from '../common/dom.ts';
-import type { Cell, Comparison, Letter } from './comparison.ts';
+import type { Cell, Comparison } from './comparison.ts';
 import './texts.css';
 
-export const TWIN_HINT = 'A twin gets the same edits but never compacts, so it shows the right text.';
+export const TWIN_HINT = 'A twin gets the same edits but never compacts, so the two should read the same.';
 
-function drawLetter(column: Block, letter: Letter | undefined): void {
+/** Any other type of mark shows as its initial. */
+const STYLED = ['bold', 'italic', 'link'];
+
+function drawLetter(column: Block, letter: ReadChar | undefined): void {
   const marks = letter?.marks ?? [];
   const box = add(column, 'span', 'text-letter').attr('title', marks.join(', ') || null);
   box.attr('data-marks', marks.join(' ') || null);
   add(box, 'span', 'text-glyph', letter?.char ?? '');
-  if (marks.length > 0) add(box, 'span', 'text-tag', marks.map((type) => [...type][0]).join(''));
+  const initials = marks.filter((type) => !STYLED.includes(type)).map((type) => [...type][0]);
+  if (initials.length > 0) add(box, 'span', 'text-tag', initials.join(''));
 }
 
 function spoken(cells: readonly Cell[], side: 'own' | 'twin'): string {
