@@ -85,7 +85,7 @@ export const presets = {
     },
   },
   'boot-outrun': {
-    description: "A boot surveys the directory, while a pull brings a better file and a sweep prunes the one it listed",
+    description: 'A boot surveys the directory, while a pull brings a better file and a sweep prunes the one it listed',
     params: { files: [snap('a', 1)], processes: [{ role: 'boot', actor: 'c' }, writer('pull', 'b', 2), sweep] },
   },
   rotation: {

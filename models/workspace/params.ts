@@ -22,7 +22,7 @@ export const params = z.object({
   pairDrop,
   snapshots: budget(1, 'Snapshots written, each followed by a sweep'),
   sweeps: budget(1, 'Sweeps by another process on the device'),
-  rotations: budget(1, 'Times that a crashed replica comes back as another actor'),
+  rotations: budget(0, 'Times that a crashed replica comes back as another actor'),
   ...policyFields,
   faults: z
     .array(z.enum(['crash', 'duplicate', 'drop', 'partition']))

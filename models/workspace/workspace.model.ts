@@ -24,6 +24,10 @@ export default defineModel({
   description: 'Marks replicas that log, snapshot, sweep, crash and boot: both designs together.',
   params,
   presets: {
+    small: {
+      description: 'Two replicas, one delete and a cut, with a snapshot, a sweep, a crash and a new actor.',
+      params: { text: 'a', inserts: 0, rotations: 1 },
+    },
     wide: {
       description: 'Three replicas with a device each, 18 edits, three cuts and four crashes, for simulation.',
       params: {
