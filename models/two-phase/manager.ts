@@ -4,10 +4,15 @@ import { send } from '../../sim/index.ts';
 export const COORDINATOR = 'C';
 
 export const manager = setup({
-  types: { events: {} as { type: 'prepare' } | { type: 'giveUp' } | { type: 'Commit' } | { type: 'Abort' } },
-  actions: { vote: emit(({ self }) => send(COORDINATOR, { type: 'Prepared', manager: self.id })) },
+  types: {
+    context: {} as { id: string },
+    input: {} as { id: string },
+    events: {} as { type: 'prepare' } | { type: 'giveUp' } | { type: 'Commit' } | { type: 'Abort' },
+  },
+  actions: { vote: emit(({ context }) => send(COORDINATOR, { type: 'Prepared', manager: context.id })) },
 }).createMachine({
   id: 'manager',
+  context: ({ input }) => input,
   initial: 'working',
   states: {
     working: { on: { prepare: { target: 'prepared', actions: 'vote' }, giveUp: 'aborted' } },

@@ -31,14 +31,14 @@ export default defineModel({
   },
   system: ({ managers, flaw }) => {
     const ids = Array.from({ length: managers }, (_, index) => `M${index + 1}`);
-    const choosing = actor(manager, { choices: { prepare: {}, giveUp: { role: 'optional' } } });
+    const choices = { prepare: {}, giveUp: { role: 'optional' } } as const;
     return {
       actors: {
         [COORDINATOR]: actor(flaw === 'none' ? coordinator : FLAWED[flaw], {
           input: { managers: ids },
           choices: { commit: {}, abort: {} },
         }),
-        ...Object.fromEntries(ids.map((id) => [id, choosing])),
+        ...Object.fromEntries(ids.map((id) => [id, actor(manager, { input: { id }, choices })])),
       },
       network: unordered({ duplicate: true, label: ({ type }) => type }),
       symmetric: [ids],

@@ -111,6 +111,7 @@ export class BreadthFirst implements Visitor {
       }
       if (this.cursor === EARLY_AUDIT) space.audit();
       store.read(this.cursor, space.system.stepper.vector);
+      space.system.stepper.forget();
       space.expand(this);
       this.judgeState();
       if (this.hit) {

@@ -67,7 +67,8 @@ export class Stepper {
     this.forget();
   }
 
-  private forget(): void {
+  /** Makes what `vector` holds now the state to which `undo` returns. */
+  forget(): void {
     this.writes = 0;
     this.outward = false;
     if (this.signals.length > 0) this.signals.length = 0;
