@@ -60,12 +60,12 @@ export const presets: Model<MarksParams, MarksInput>['presets'] = {
   },
   'no-shadow-guard': {
     description: 'A pair is dropped although its remove hides an older mark.',
-    params: { ...ONE_PAIR, marks: 2, pairDrop: { shadow: false } },
+    params: { ...ONE_PAIR, replicas: 1, marks: 2, pairDrop: { shadow: false } },
     only,
   },
   'no-window-guard': {
     description: 'A pair is dropped although a character was typed between its add and its remove.',
-    params: { ...ONE_PAIR, inserts: 1, pairDrop: { window: false } },
+    params: { ...ONE_PAIR, replicas: 1, inserts: 1, pairDrop: { window: false } },
     only,
   },
   'window-ignores-declared': {
