@@ -4,6 +4,7 @@ import type { AnyModel, Model, Params } from './model/model.ts';
 import type { ScheduleOptions } from './random/schedules.ts';
 import type { SimulateOptions as RunOptions } from './random/simulate.ts';
 import type { Control, Report } from './report.ts';
+import type { CheckOptions as SearchOptions } from './search/check.ts';
 import type { Scenario } from './trace/scenario.ts';
 
 // Every model imports this file, so each function loads its engine only when it is called.
@@ -17,17 +18,7 @@ interface Selecting<TInput> {
   only?: readonly string[];
 }
 
-export interface CheckOptions<TInput = Params> extends Selecting<TInput>, Control {
-  /** Defaults to true. */
-  probe?: boolean;
-  /** Defaults to true. */
-  shrink?: boolean;
-  reduction?: 'auto' | 'none' | 'symmetry' | 'partial-order';
-  maxStates?: number;
-  maxDepth?: number;
-  maxSeconds?: number;
-  maxMemoryMB?: number;
-}
+export interface CheckOptions<TInput = Params> extends Selecting<TInput>, SearchOptions {}
 
 export interface SimulateOptions<TInput = Params> extends Selecting<TInput>, RunOptions {}
 

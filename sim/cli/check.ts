@@ -3,7 +3,8 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { CheckOptions } from '../api.ts';
 import { type ModelFlags, oneOf, wholeNumber, withModelFlags } from './support/options.ts';
 
-const REDUCTIONS = ['auto', 'none', 'symmetry', 'partial-order'] as const;
+// Not imported from the search, which would then load for every command.
+const REDUCTIONS = ['auto', 'none', 'symmetry', 'partial-order'] satisfies CheckOptions['reduction'][];
 const SMALLEST_HEAP_MB = 512;
 
 interface Flags extends ModelFlags, Pick<CheckOptions, 'probe' | 'shrink' | 'reduction' | 'maxStates' | 'maxDepth'> {

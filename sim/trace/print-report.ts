@@ -38,7 +38,7 @@ function effort(report: Report): string[] {
     const failed = `${(failedRuns ?? 0).toLocaleString('en')} failed`;
     lines.push(`Made ${count(runs, 'run')} (${count(steps ?? 0, 'step')}) from seed ${seed}; ${failed}.`);
   }
-  if (neverFired?.length) lines.push(`Never fired: ${neverFired.join(', ')}.`);
+  if (neverFired?.length) lines.push(`${report.bound ? 'Not fired so far' : 'Never fired'}: ${neverFired.join(', ')}.`);
   return lines.map(printable);
 }
 
@@ -60,7 +60,7 @@ export function printReport(report: Report, model: AnyModel, trace?: Trace, { co
   const rows = columns(listed.map((property) => [property.name, property.kind, standing(property, report)]));
   const unlisted = report.properties.length - listed.length;
   const table = rows.map((row, at) => paints[listed[at].verdict](row));
-  if (unlisted > 0) table.push(`(${unlisted} more left undecided)`);
+  if (unlisted > 0) table.push(`(and ${unlisted} undecided)`);
   const stats = Object.entries(report.stats).map(([name, value]) => [
     name,
     value.toLocaleString('en', { maximumFractionDigits: 3 }),

@@ -13,7 +13,9 @@ import { buildWeft, folderWith, run } from '../sim/cli/harness.ts';
 const WEFT = /^(?:npx )?weft /;
 const main = buildWeft();
 const docs = readdirSync(join(PACKAGE_ROOT, 'docs'), { recursive: true, encoding: 'utf8' });
-const pages = ['README.md', ...docs.filter((name) => name.endsWith('.md')).map((name) => join('docs', name))];
+const pages = [...readdirSync(PACKAGE_ROOT), ...docs.map((name) => join('docs', name))].filter((name) =>
+  name.endsWith('.md'),
+);
 const { commands } = createProgram();
 
 function blocksOf(node) {

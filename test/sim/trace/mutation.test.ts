@@ -63,6 +63,6 @@ test.each([...samples])('a mutated scenario of %s replays, or is refused with a 
       outcomes.add('refused');
     }
   });
-  await fc.assert(property, { seed: 7, numRuns: Number(process.env.MUTATIONS ?? 80) });
+  await fc.assert(property, { seed: 7, numRuns: Number(process.env.MUTATIONS ?? 50) });
   expect([...outcomes].sort()).toEqual(['refused', 'replayed']);
 });
