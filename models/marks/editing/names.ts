@@ -25,7 +25,7 @@ export const namesIn = memo((document: Document): Names => {
 });
 
 // No capitals: the shrinker renames equal strings, and replicas are called A, B and C.
-const LETTERS = [...'nopqrstuvwxyzabcdefghijklmαβγδεζηθλμξπστφψω'];
+const LETTERS = [...'nopqrstuvwxyzabcdefghijklmαβγδεζηθλμξπστφψωбгджзийлпцчшщъыэюя'];
 const FIRST_IDEOGRAPH = 0x4e00;
 
 /** The glyph of an insert whose step gives none: different for each op, and from the starting text. */
