@@ -1,6 +1,7 @@
 import type { File } from '../../../models/snapshots/directory/disk.ts';
 import { type DirectoryView, inspectDirectories, type ProcessView } from '../../../models/snapshots/inspect.ts';
 import { compareNames } from '../../../models/snapshots/names.ts';
+import { DIRECTORY } from '../../../models/snapshots/params.ts';
 import { isDroppable } from '../../../models/snapshots/verdicts.ts';
 import { bodyText } from '../../../models/snapshots/wording.ts';
 import type { Trace } from '../../../sim/trace/trace.ts';
@@ -145,12 +146,11 @@ function listingOf(trace: Trace, frame: number, now: DirectoryView): Listing {
       opinions: processes.map(({ id }) => ({ process: id, drops: false, deleted: false })),
     }));
 
+  const title = now.id === DIRECTORY ? 'The directory' : now.id;
   const snapshots = now.files.filter(({ kind }) => kind === 'snapshot').length;
   return {
     id: now.id,
-    summary: now.exists
-      ? `The directory holds ${snapshots ? plural(snapshots, 'snapshot') : 'no snapshot'}`
-      : 'There is no directory',
+    summary: `${title} ${now.exists ? `holds ${snapshots ? plural(snapshots, 'snapshot') : 'no snapshot'}` : 'does not exist'}`,
     processes: processes.map((process) => ({
       id: process.id,
       role: `${process.role}${process.actor ? ` for ${process.actor}` : ''}`,

@@ -90,7 +90,10 @@ const view: PanelView<DirectoryData> = {
 
     function draw(data: DirectoryData, { width, duration, frame }: Drawing): void {
       redraw = () => draw(data, { width, frame, duration: 0 });
-      const shown = pick(data.listings, data.lead);
+      const shown = pick(
+        data.listings.map(({ id }) => id),
+        data.lead,
+      );
       const listing = data.listings.find(({ id }) => id === shown) ?? data.listings[0];
       panel.classed('panel-narrow', width < 560);
       drawListing(table, listing, duration);

@@ -40,7 +40,7 @@ export function nextOn({ position, file }: ProcessView, name: string): string | 
 
 export function whereabouts({ status, position, file, outcome }: ProcessView): string {
   if (status === 'crashed') return 'Crashed.';
-  if (status === 'idle') return 'Not started.';
+  if (status === 'idle') return 'Idle.';
   if (status === 'done') {
     if (!outcome) return 'Finished.';
     if (outcome.adopted) return `Booted from ${outcome.adopted.name}.`;

@@ -3,18 +3,20 @@ import type { Drawing, PanelView } from '../../panel.ts';
 import { add, scroller } from '../common/dom.ts';
 import { actorPicker } from '../common/picker.ts';
 import { listed } from '../common/words.ts';
-import { type ChartState, innermost } from './chart.ts';
+import { innermost } from './chart.ts';
 import { contextView } from './context.ts';
 import type { Machine, MachinesData } from './machines.source.ts';
 import { statechartView } from './statechart.ts';
 import '../common/panels.css';
 import './machines.css';
 
-/** A chart of more states than this shows only the part around those that are active. */
-const LARGE = 16;
+/** What the picker and the headings take of the tab's height. */
+const CHROME = 84;
 
-function sizeOf({ children }: ChartState): number {
-  return children.reduce((sum, child) => sum + sizeOf(child), 1);
+/** Where the tab grows with its content, as on a phone, it has no height yet to go by. */
+function heightIn(root: HTMLElement): number {
+  const tab = root.closest('[role=tabpanel]')?.clientHeight ?? 0;
+  return tab > 160 ? Math.max(200, tab - CHROME) : 300;
 }
 
 function movement({ actor, before, after }: Machine): string {
@@ -27,7 +29,8 @@ function movement({ actor, before, after }: Machine): string {
 const view: PanelView<MachinesData> = {
   id: 'machines',
   mount(root) {
-    const panel = add(select(root), 'div', 'panel-body machines');
+    const height = heightIn(root);
+    const panel = add(select(root), 'div', 'panel-body machines').style('--height', `${height}px`);
     let redraw = (): void => {};
     const pick = actorPicker(add(panel, 'div', ''), () => redraw());
     const columns = add(panel, 'div', 'machines-columns');
@@ -44,16 +47,16 @@ const view: PanelView<MachinesData> = {
 
     function draw(data: MachinesData, drawing: Drawing): void {
       redraw = () => draw(data, { ...drawing, duration: 0 });
-      const choices = data.machines.map(({ actor, after }) => ({ id: actor, note: listed(innermost(after.value)) }));
-      const shown = pick(choices, data.acting);
+      const shown = pick(
+        data.machines.map(({ actor }) => actor),
+        data.acting,
+      );
       const machine = data.machines.find(({ actor }) => actor === shown) ?? data.machines[0];
-      const large = sizeOf(machine.chart.root) > LARGE;
       panel.classed('panel-narrow', drawing.width < 640);
-      unfold.property('hidden', !large);
       where.text(movement(machine));
       const same = machine.before.context === machine.after.context;
       changes.text(drawing.frame === 0 ? 'Its data' : `Its data, ${same ? 'unchanged' : 'as changed'} by this step`);
-      drawChart(machine, large && !everything.property('checked'), drawing);
+      unfold.property('hidden', !drawChart(machine, everything.property('checked'), drawing));
       drawContext(machine.before.context, machine.after.context);
     }
     return draw;

@@ -20,6 +20,11 @@ import type { Machine } from './machines.source.ts';
 /** Below this a chart scrolls, and shrinks no further. */
 const SMALLEST_SCALE = 0.82;
 
+/** A chart of more states is not even laid out to see whether it fits. */
+const LARGE = 20;
+
+const sizeOf = ({ children }: ChartState): number => children.reduce((sum, child) => sum + sizeOf(child), 1);
+
 const curve = line<Arrow['points'][number]>(
   ({ x }) => x,
   ({ y }) => y,
@@ -92,24 +97,38 @@ function closeUp(box: Box, active: ReadonlySet<Box['id']>, room: Size, above: re
   return { ...box, x: 0, y: 0, name, width: Math.max(box.width, widthOf([name], NAME_SIZE) + 2 * PADDING) };
 }
 
-/** Draws a chart anew only when its shape changes. From step to step it only moves the light. */
-export function statechartView(viewport: HTMLElement): (machine: Machine, folded: boolean, drawing: Drawing) => void {
+/**
+ * Draws a chart anew only when its shape changes. From step to step it only moves the light. Of a chart too large for
+ * the box it shows the part around the active state, unless `whole`. The function returned says if it is too large.
+ */
+export function statechartView(viewport: HTMLElement): (machine: Machine, whole: boolean, drawing: Drawing) => boolean {
   const svg = select(viewport).append('svg').attr('role', 'img');
   const layouts = new Map<string, Box>();
   let drawn: Box | undefined;
 
-  return ({ actor, chart, before, after }, folded, { duration }) => {
+  return ({ actor, chart, before, after }, whole, { duration }) => {
     const [was, active] = [before, after].map(({ value }) => new Set<Box['id']>(activeIn(chart.root, value)));
     const room = {
       width: viewport.offsetWidth - 8,
       height: Number.parseFloat(getComputedStyle(viewport).maxHeight) - 6,
     };
-    const isOpen = ({ id }: ChartState): boolean => !folded || active.has(id);
+    const cached = (part: unknown, make: () => Box): Box => {
+      const key = JSON.stringify([actor, room, part]);
+      const box = layouts.get(key) ?? make();
+      layouts.set(key, box);
+      return box;
+    };
+    const entire = (): Box => cached('whole', () => layOut(chart, () => true, room));
+    const large = sizeOf(chart.root) > LARGE || scaleToFit(entire(), room) < SMALLEST_SCALE;
     const opened = (state: ChartState): number[] =>
-      state.children.length > 0 && isOpen(state) ? [state.id, ...state.children.flatMap(opened)] : [];
-    const key = JSON.stringify([actor, room, opened(chart.root)]);
-    const box = layouts.get(key) ?? closeUp(layOut(chart, isOpen, room), folded ? active : new Set(), room);
-    layouts.set(key, box);
+      state.children.length > 0 && active.has(state.id) ? [state.id, ...state.children.flatMap(opened)] : [];
+    const around = (): Box =>
+      closeUp(
+        layOut(chart, ({ id }) => active.has(id), room),
+        active,
+        room,
+      );
+    const box = large && !whole ? cached(opened(chart.root), around) : entire();
     if (box !== drawn) {
       drawn = box;
       const scale = Math.max(SMALLEST_SCALE, Math.min(1.1, scaleToFit(box, room)));
@@ -128,5 +147,6 @@ export function statechartView(viewport: HTMLElement): (machine: Machine, folded
     const lit = states.filter('[data-light=active]');
     const focus = lit.filter(({ id }) => !was.has(id)).node() ?? lit.node();
     if (focus) scrollTo(viewport, focus, duration > 0);
+    return large;
   };
 }

@@ -1,6 +1,6 @@
 import { select } from 'd3';
 import { ROOT, type Side } from '../../../models/marks/document/document.ts';
-import { arrowhead } from '../common/dom.ts';
+import { arrowhead, type Block } from '../common/dom.ts';
 import { clip } from '../common/words.ts';
 import type { Figure, SpanRow } from './figure.ts';
 import { COLUMN, GUTTER, glide, type Layer, xOf } from './geometry.ts';
@@ -15,6 +15,10 @@ function sideOf(figure: Figure, id: number, side: Side): number {
   // A boundary with nowhere to go has run off the text: `before` scans right, and `after` left.
   if (id === ROOT) return side === 'before' ? GUTTER + COLUMN * figure.slots.length + 6 : GUTTER - 4;
   return xOf(figure, figure.columns[id]) + (side === 'before' ? -REACH : REACH);
+}
+
+function write(group: Layer, className: string, x: number, y: number, text: string): Block<SVGTextElement> {
+  return group.append('text').attr('class', className).attr('x', x).attr('y', y).text(text);
 }
 
 function bracket(x: number, edge: End['edge']): string {
@@ -68,17 +72,19 @@ export function drawBars(layer: Layer, figure: Figure, top: number, duration: nu
 
   rows.select<SVGGElement>('.marks-ends').each(function ({ name, id, ofTwin, differs, extent }) {
     const group = select(this).text('');
-    const label = group
-      .append('text')
-      .attr('class', 'marks-label')
-      .attr('x', GUTTER - 14)
-      .attr('y', 4);
-    label.text(ofTwin ? 'in the twin' : `${differs ? '≠ ' : ''}${clip(name, differs ? 8 : 10)}`);
-    if (!ofTwin) label.append('tspan').attr('class', 'marks-id').attr('dx', 2).attr('dy', 3).text(id);
     for (const end of extent?.ends ?? []) drawEnd(group, figure, end);
-    if (extent?.covers) return;
-    const x = extent ? GUTTER + COLUMN * figure.slots.length + 18 : GUTTER + 8;
-    const remark = group.append('text').attr('class', 'marks-remark').attr('x', x).attr('y', 4);
-    remark.text(extent ? 'covers nothing' : 'dropped by a cut');
+    if (!extent) write(group, 'marks-remark', GUTTER + 8, 4, 'dropped by a cut');
+    const heading = group.append('g').attr('class', 'marks-heading');
+    heading
+      .append('rect')
+      .attr('class', 'marks-backing')
+      .attr('y', -15)
+      .attr('height', BAR_ROW)
+      .attr('width', GUTTER - 8);
+    const text = ofTwin ? 'in the twin' : `${differs ? '≠ ' : ''}${clip(name, differs ? 8 : 10)}`;
+    const empty = extent && !extent.covers;
+    const label = write(heading, 'marks-label', GUTTER - 12, empty ? -1 : 4, text);
+    if (!ofTwin) label.append('tspan').attr('class', 'marks-id').attr('dx', 2).text(id);
+    if (empty) write(heading, 'marks-empty', GUTTER - 12, 10, 'covers nothing');
   });
 }

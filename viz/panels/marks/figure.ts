@@ -37,7 +37,7 @@ export interface Figure {
 }
 
 const MAX_SLOTS = 40;
-const MAX_MARKS = 6;
+const MAX_MARKS = 4;
 
 function rowsOf(pair: MarkPair): SpanRow[] {
   const { mark, own, twin } = pair;

@@ -37,7 +37,10 @@ const source: PanelSource<MarksData> = {
       return figureOf(trace, frame, replica, (wrong?.own ?? wrong?.twin)?.id);
     });
     const acted = trace.frames.slice(Math.max(0, frame - MEMORY), frame + 1).flatMap(({ actors }) => actors);
-    return { texts, figures, lead: acted.findLast((actor) => replicas.includes(actor)) ?? replicas[0] };
+    // A replica that reads wrongly comes before one that merely acted.
+    const wrong = texts.filter(({ differences }) => differences.length > 0).map(({ replica }) => replica);
+    const candidates = wrong.length > 0 ? wrong : replicas;
+    return { texts, figures, lead: acted.findLast((actor) => candidates.includes(actor)) ?? candidates[0] };
   },
   annotate,
 };

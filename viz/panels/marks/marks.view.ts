@@ -12,34 +12,38 @@ import { describeSlot, drawTree } from './tree.ts';
 import '../common/panels.css';
 import './marks.css';
 
-/** Room at the right for a remark on a mark. */
-const MARGIN = 110;
+/** A figure shrinks to fit its box, and scrolls once it is this small. */
+const SMALLEST_SCALE = 0.85;
+const LARGEST_SCALE = 1.12;
+const SMALLEST_WIDTH = 210;
 
 const HINT = 'A line joins a character to the one it was typed after. The greatest + reads first. A lower id is older.';
 
-function figureView(viewport: Block): (figure: Figure, scale: number, duration: number) => void {
+function figureView(viewport: Block): (figure: Figure, duration: number) => void {
   const svg = viewport.append('svg').attr('role', 'img');
   const [tree, bars] = [svg.append('g'), svg.append('g')];
+  const element = viewport.node() as HTMLElement;
   let replica: string | undefined;
+  let scale = 1;
+  viewport.on('scroll', () => svg.style('--scrolled', `${element.scrollLeft / scale}px`));
 
-  return (figure, scale, wanted) => {
+  return (figure, wanted) => {
     // One replica's records must not be seen to turn into another's.
     const duration = figure.replica === replica ? wanted : 0;
     replica = figure.replica;
     const below = BAR_ROW * figure.rows.length;
     const top = drawTree(tree, figure, (height) => height + below, duration);
     drawBars(bars, figure, top, duration);
-    const remarked = figure.rows.some(({ extent }) => !extent?.covers);
-    const width = GUTTER + COLUMN * figure.slots.length + (remarked ? MARGIN : figure.hiddenAfter ? 44 : 16);
+    const width = Math.max(SMALLEST_WIDTH, GUTTER + COLUMN * figure.slots.length + (figure.hiddenAfter ? 44 : 16));
+    scale = Math.max(SMALLEST_SCALE, Math.min(LARGEST_SCALE, (element.clientWidth - 1) / width));
     const height = top + below + 2;
     svg.attr('viewBox', `0 0 ${width} ${height}`).style('--duration', `${duration}ms`);
     svg.attr('width', width * scale).attr('height', height * scale);
     svg.attr('aria-label', `Records of ${replica}: ${figure.slots.map(describeSlot).join('; ') || 'none'}`);
 
-    const element = viewport.node() as HTMLElement;
     if (figure.focus === undefined || !(figure.focus in figure.columns)) return;
     const offset = scale * xOf(figure, figure.columns[figure.focus]) - element.scrollLeft;
-    if (offset > COLUMN / 2 && offset < element.clientWidth - COLUMN / 2) return;
+    if (offset > GUTTER * scale && offset < element.clientWidth - COLUMN / 2) return;
     element.scrollBy({ left: offset - element.clientWidth / 2, behavior: duration > 0 ? 'smooth' : 'instant' });
   };
 }
@@ -71,14 +75,14 @@ const view: PanelView<MarksData> = {
 
     function draw(data: MarksData, drawing: Drawing): void {
       redraw = () => draw(data, { ...drawing, duration: 0 });
-      const replicas = data.figures.map(({ replica }) => ({ id: replica }));
+      const replicas = data.figures.map(({ replica }) => replica);
       const shown = pick(replicas, data.lead);
       const figure = data.figures.find(({ replica }) => replica === shown) ?? data.figures[0];
       panel.classed('panel-narrow', drawing.width < 640);
       title.text(`What ${shown} stores`);
       texts.text('');
       for (const comparison of data.texts) drawComparison(texts, comparison);
-      drawFigure(figure, drawing.width < 640 ? 0.92 : 1.12, drawing.duration);
+      drawFigure(figure, drawing.duration);
       drawNotes(notes, figure);
     }
     return draw;

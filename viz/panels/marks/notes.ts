@@ -1,4 +1,4 @@
-import { anchorsOf, type Document, ROOT, recordsOf } from '../../../models/marks/document/document.ts';
+import { anchorsOf, type Document, liveRecordsOf, ROOT, recordsOf } from '../../../models/marks/document/document.ts';
 import type { Folded } from '../../../models/marks/document/fold.ts';
 import { editsOf } from '../../../models/marks/protocol/durable.ts';
 import type { AppliedCut } from '../../../models/marks/steps.ts';
@@ -42,6 +42,10 @@ export function textNotes({ document, unapplied }: Folded, twin: Document): Note
       { lead: `${name(homeless.id)} has no place:`, text: `it follows ${name(homeless.after)}, which has no record.` },
     ];
   }
+  const dead = new Set(twin.deleted);
+  const revived = liveRecordsOf(document).find(({ id }) => dead.has(id));
+  if (revived)
+    return [{ lead: `${name(revived.id)} is deleted in the twin,`, text: 'but nothing here remembers that.' }];
   const own = recordsOf(document);
   const deltas = new Map(own.map(({ id, delta }) => [id, delta]));
   const right = recordsOf(twin).filter(({ id }) => deltas.has(id));

@@ -3,7 +3,7 @@ import { add, type Block } from '../common/dom.ts';
 import type { Cell, Comparison } from './comparison.ts';
 import './texts.css';
 
-export const TWIN_HINT = 'A twin gets the same edits but never compacts, so the two should read the same.';
+export const TWIN_HINT = 'A twin gets the same edits but never compacts. Both should read the same.';
 
 /** Any other type of mark shows as its initial. */
 const STYLED = ['bold', 'italic', 'link'];
