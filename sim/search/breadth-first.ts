@@ -26,7 +26,6 @@ interface Hit {
 export class BreadthFirst implements Visitor {
   readonly store: Store;
   readonly witnessed: Set<string> = new Set();
-  transitions = 0;
   depth = 0;
   private readonly space: Space;
   private readonly judge: Judge;
@@ -41,14 +40,14 @@ export class BreadthFirst implements Visitor {
     this.judge = judge;
     this.limits = limits;
     this.watches = judge.onStates;
-    this.store = new Store(space.system.initial.length);
+    this.store = new Store(() => space.system.greatest());
   }
 
   /** Undefined once every state has been judged and none violates. Throws Stopped at a bound. */
   async run(): Promise<{ property: string; steps: Step[] } | undefined> {
     const { space, store, limits } = this;
     const { maxStates = Number.POSITIVE_INFINITY, maxDepth } = limits.options;
-    store.offer(space.representative(space.system.initial), 0);
+    store.offer(space.representative(space.system.initial));
     store.flush();
     store.limit = maxDepth === 0 ? 1 : maxStates;
     const [starting] = this.findingsIn(space.system.initialSignals);
@@ -74,9 +73,7 @@ export class BreadthFirst implements Visitor {
       const [finding] = this.findingsIn(signals);
       if (finding) this.hit ??= { ...finding, index: this.cursor, state: this.origin() };
     }
-    if (!leads) return;
-    this.transitions++;
-    space.keep(this.store, this.cursor);
+    if (leads) space.keep(this.store);
   }
 
   private async walk(): Promise<void> {
@@ -110,9 +107,9 @@ export class BreadthFirst implements Visitor {
         if (++this.depth === this.limits.options.maxDepth) store.limit = store.size;
       }
       if (this.cursor === EARLY_AUDIT) space.audit();
-      store.read(this.cursor, space.system.stepper.vector);
+      store.open(this.cursor, space.system.stepper.vector);
       space.system.stepper.forget();
-      space.expand(this);
+      space.explore(this, store);
       this.judgeState();
       if (this.hit) {
         store.flush();

@@ -82,7 +82,7 @@ export async function check(configuration: Configuration, options: CheckOptions 
     model: model.name,
     params,
     states: outcome?.search.store.size ?? 0,
-    transitions: outcome?.search.transitions,
+    transitions: outcome && outcome.search.store.offered - 1,
     depth: outcome?.search.depth,
     reduction: outcome && reductions.report,
     neverFired: outcome && !outcome.failure ? neverFired(system) : undefined,

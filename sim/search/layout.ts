@@ -3,6 +3,23 @@ const MAX_FIELD_BITS = 31;
 
 const bitsFor = (value: number): number => WORD_BITS - Math.clz32(value);
 
+interface Bin {
+  readonly slots: number[];
+  free: number;
+}
+
+/** Widest field first, each into the emptiest word, so that every word keeps a share of the spare bits. */
+function binsFor(bits: readonly number[], count: number): Bin[] {
+  const bins = Array.from({ length: count }, (): Bin => ({ slots: [], free: WORD_BITS }));
+  for (const slot of [...bits.keys()].sort((a, b) => bits[b] - bits[a])) {
+    const bin = bins.reduce((emptiest, other) => (other.free > emptiest.free ? other : emptiest));
+    if (bin.free < bits[slot]) return binsFor(bits, count + 1);
+    bin.slots.push(slot);
+    bin.free -= bits[slot];
+  }
+  return bins;
+}
+
 /** Where each slot of a state lies in a few 32-bit words. No field straddles two words. */
 export class Layout {
   readonly words: number;
@@ -14,19 +31,15 @@ export class Layout {
   /** `greatest` is, for each slot, a value that must fit. */
   constructor(greatest: Int32Array) {
     const bits = Array.from(greatest, bitsFor);
-    const bins: { slots: number[]; free: number }[] = [{ slots: [], free: WORD_BITS }];
-    for (const slot of [...bits.keys()].sort((a, b) => bits[b] - bits[a])) {
-      const bin = bins.find(({ free }) => free >= bits[slot]) ?? bins[bins.push({ slots: [], free: WORD_BITS }) - 1];
-      bin.slots.push(slot);
-      bin.free -= bits[slot];
-    }
+    const bins = binsFor(bits, Math.max(1, Math.ceil(bits.reduce((sum, width) => sum + width) / WORD_BITS)));
     this.words = bins.length;
     this.word = new Int32Array(bits.length);
     this.shift = new Int32Array(bits.length);
     this.mask = new Int32Array(bits.length);
     bins.forEach(({ slots, free }, word) => {
-      // Spare bits go to the widest fields, the likeliest to grow, so that repacking stays rare.
-      for (let spare = 0; spare < free; spare++) bits[slots[spare % slots.length]]++;
+      // Each field gets one spare bit, and the rest go to the widest, so that repacking stays rare.
+      const widest = slots.filter((slot) => bits[slot] * 2 >= bits[slots[0]]);
+      for (let spare = 0; spare < free; spare++) bits[slots[spare] ?? widest[spare % widest.length]]++;
       let shift = 0;
       for (const slot of slots) {
         const width = Math.min(bits[slot], MAX_FIELD_BITS);

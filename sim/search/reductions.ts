@@ -2,10 +2,11 @@ import { resolveName, WeftError } from '../errors.ts';
 import type { ReductionReport } from '../report.ts';
 import type { Judge } from '../system/judge.ts';
 import type { System } from '../system/system.ts';
+import { FullSpace } from './full-space.ts';
 import type { Bounds } from './limits.ts';
 import { FusedSpace } from './partial-order/fused-space.ts';
 import { isLocal } from './partial-order/product.ts';
-import { Space } from './space.ts';
+import type { Space } from './space.ts';
 import { SymmetricSpace } from './symmetry/symmetric-space.ts';
 
 export const REDUCTIONS = ['auto', 'none', 'symmetry', 'partial-order'] as const;
@@ -13,7 +14,7 @@ export type Reduction = (typeof REDUCTIONS)[number];
 
 type Applied = ReductionReport['applied'];
 
-const SPACES = { none: Space, symmetry: SymmetricSpace, 'partial-order': FusedSpace };
+const SPACES = { none: FullSpace, symmetry: SymmetricSpace, 'partial-order': FusedSpace };
 
 /** Chooses a reduction, and chooses again when the search rules one out. */
 export class Reductions {

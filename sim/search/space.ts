@@ -1,7 +1,8 @@
 import type { StateWatch } from '../system/judge.ts';
-import type { Stepper } from '../system/stepper.ts';
+import { NO_BUDGET, type Stepper } from '../system/stepper.ts';
 import type { Move, State, System } from '../system/system.ts';
 import { ENTRY, type Menu, menusOf } from './menu.ts';
+import { CONFINED, EDGE, END, FLAGS, HEADER, MOVE, NEXT, NEXT_ACTOR, NEXT_INBOX, OUTPUTS, Process } from './process.ts';
 import type { Store } from './store.ts';
 
 /** Sees each step while the stepper still holds its result and its signals. */
@@ -14,12 +15,13 @@ export interface Visitor {
 export class Reconsider extends Error {}
 
 /**
- * The graph that the search walks. This one is the whole state space; a reduction overrides parts of it,
+ * The graph that the search walks. As it stands, it is the whole state space. A reduction overrides parts of it,
  * and then a stored state stands for many.
  */
-export class Space {
+export abstract class Space {
   readonly system: System;
   readonly menus: readonly Menu[];
+  protected readonly processes: readonly Process[];
   protected readonly stepper: Stepper;
   /** Whether the last expansion met a step, other than a fault, that changes the state. */
   protected lively = false;
@@ -27,38 +29,33 @@ export class Space {
   constructor(system: System) {
     this.system = system;
     this.menus = menusOf(system);
+    this.processes = system.ids.map((_, actor) => new Process(system, actor * 2, this.menus));
     this.stepper = system.stepper;
   }
 
   /** Takes every step from the state in the stepper, and leaves that state there. */
   expand(visitor: Visitor): void {
-    const { menus, stepper, system } = this;
-    const { vector } = stepper;
-    let lively = false;
-    for (let index = 0; index < menus.length; index++) {
-      const menu = menus[index];
-      const { slot, budgetSlot, moves } = menu;
-      if (!system.affords(vector, budgetSlot)) continue;
-      const start = menu.listAt(vector[slot]);
-      const list = menu.lists.items;
-      for (let at = start + 1, end = list[start]; at < end; at += ENTRY) {
-        if (stepper.perform(slot, list[at + 1], list[at + 2], budgetSlot)) {
-          const move = moves[list[at]];
-          const changed = stepper.changed();
-          move.source.fired = true;
-          if (changed && move.source.role !== 'fault') lively = true;
-          if (changed || stepper.signals.length > 0) visitor.step(move, changed);
-        }
-        stepper.undo();
+    const { processes } = this;
+    this.lively = false;
+    for (let index = 0; index < processes.length; index++) {
+      const process = processes[index];
+      const node = process.current();
+      const nodes = process.nodes.items;
+      for (let at = node + HEADER, end = nodes[node + END]; at < end; at += EDGE) {
+        this.conclude(process.moves[nodes[at + MOVE]], this.follow(process, at), visitor);
       }
+      if (process.budgeted.length > 0) this.spend(process, visitor);
     }
-    this.lively = lively;
+  }
+
+  /** As `expand`, for a visitor that would only store what has no signals. */
+  explore(visitor: Visitor, _store: Store): void {
+    this.expand(visitor);
   }
 
   /** Stores the result of the step being visited. */
-  keep(store: Store, parent: number): void {
-    const { vector, written, writes } = this.stepper;
-    store.offerChanges(vector, parent, written, writes);
+  keep(store: Store): void {
+    store.offer(this.representative(this.stepper.vector));
   }
 
   /** The stored state that stands for this one. */
@@ -89,4 +86,45 @@ export class Space {
 
   /** Throws Reconsider unless all that the search has seen bears the reduction out. */
   audit(): void {}
+
+  /** Leaves the result of an edge in the stepper. False if it is blocked. */
+  protected follow(process: Process, edge: number): boolean {
+    const { stepper } = this;
+    const nodes = process.nodes.items;
+    if ((nodes[edge + FLAGS] & CONFINED) === 0) {
+      const { slot } = process.moves[nodes[edge + MOVE]].source;
+      return stepper.perform(slot, nodes[edge + NEXT], nodes[edge + OUTPUTS], NO_BUDGET);
+    }
+    stepper.write(process.slot, nodes[edge + NEXT_ACTOR]);
+    stepper.write(process.slot + 1, nodes[edge + NEXT_INBOX]);
+    return true;
+  }
+
+  /** Shows the step in the stepper to the visitor, and takes it back. */
+  protected conclude(move: Move, taken: boolean, visitor: Visitor): void {
+    const { stepper } = this;
+    if (taken) {
+      const { source } = move;
+      const changed = stepper.changed();
+      source.fired = true;
+      if (changed && source.role !== 'fault') this.lively = true;
+      visitor.step(move, changed);
+    }
+    stepper.undo();
+  }
+
+  /** Takes the process's budgeted steps. */
+  protected spend({ budgeted }: Process, visitor: Visitor): void {
+    const { stepper } = this;
+    for (let index = 0; index < budgeted.length; index++) {
+      const menu = budgeted[index];
+      const { slot, budgetSlot } = menu;
+      if (!this.system.affords(stepper.vector, budgetSlot)) continue;
+      const start = menu.listAt(stepper.vector[slot]);
+      const list = menu.lists.items;
+      for (let at = start + 1, end = list[start]; at < end; at += ENTRY) {
+        this.conclude(menu.moves[list[at]], stepper.perform(slot, list[at + 1], list[at + 2], budgetSlot), visitor);
+      }
+    }
+  }
 }

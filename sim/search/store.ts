@@ -6,6 +6,8 @@ const CHUNK_MASK = (1 << CHUNK_BITS) - 1;
 const BATCH = 256;
 const PARENT_EVERY = 64;
 const MAX_LOAD = 0.75;
+/** Below this, memory matters less than the time that it takes to rebuild the table. */
+const SMALL_TABLE = 1 << 24;
 const MAX_TABLE_BITS = 30;
 
 function hashOf(words: Int32Array, at: number, count: number): number {
@@ -24,12 +26,15 @@ function hashOf(words: Int32Array, at: number, count: number): number {
  */
 export class Store {
   size = 0;
+  offered = 0;
   /** New states beyond this many are refused. */
   limit: number = Number.POSITIVE_INFINITY;
   refused = false;
   private layout: Layout;
-  /** For each slot, all the bits of all the values seen in it. */
-  private readonly seenBits: Int32Array;
+  private readonly greatest: () => Int32Array;
+  /** The state being expanded: its index and its words. */
+  private parent = 0;
+  private parentWords: Int32Array;
   private chunks: Int32Array[] = [];
   /** A state's index + 1 in the low bits, as many as index the table, and the rest of its hash above. */
   private table: Int32Array = new Int32Array(1 << 10);
@@ -37,58 +42,69 @@ export class Store {
   private readonly parentMarks: Ints = new Ints();
   private batch: Int32Array;
   private readonly hashes: Int32Array = new Int32Array(BATCH);
-  private readonly parents: Int32Array = new Int32Array(BATCH);
+  /** No state in the batch has an earlier parent. */
+  private batchParent = 0;
   private readonly probes: Int32Array = new Int32Array(BATCH);
   private batched = 0;
 
-  constructor(width: number) {
-    this.seenBits = new Int32Array(width);
-    this.layout = new Layout(this.seenBits);
+  /** `greatest` gives, for each slot, a bound on the values so far. */
+  constructor(greatest: () => Int32Array) {
+    this.greatest = greatest;
+    this.layout = new Layout(greatest());
     this.batch = new Int32Array(BATCH * this.layout.words);
+    this.parentWords = new Int32Array(this.layout.words);
   }
 
-  /** What the next doubling of the table will take, once it is near. */
+  /** What the next growth of the table will take, once it is near. */
   get imminentBytes(): number {
-    return this.size > this.table.length * MAX_LOAD * 0.9 ? this.table.byteLength * 2 : 0;
+    return this.size > this.table.length * MAX_LOAD * 0.9 ? this.nextTableLength * Int32Array.BYTES_PER_ELEMENT : 0;
+  }
+
+  private get nextTableLength(): number {
+    return this.table.length * (this.table.length < SMALL_TABLE ? 4 : 2);
   }
 
   read(index: number, state: Int32Array): void {
     this.layout.unpack(this.chunks[index >>> CHUNK_BITS], (index & CHUNK_MASK) * this.layout.words, state);
   }
 
-  offer(state: Int32Array, parent: number): void {
-    for (let slot = 0; slot < state.length; slot++) this.seenBits[slot] |= state[slot];
-    if (!this.fits(state)) this.widen();
-    this.layout.pack(state, this.batch, this.batched * this.layout.words);
-    this.enqueue(parent);
+  /** Reads a state, and makes it the parent of those offered next. */
+  open(index: number, state: Int32Array): void {
+    this.parent = index;
+    this.copyParent();
+    this.layout.unpack(this.parentWords, 0, state);
   }
 
-  /** As `offer`, for a state that differs from stored state `parent` in no more than the first `count` of `slots`. */
-  offerChanges(state: Int32Array, parent: number, slots: readonly number[], count: number): void {
-    const { words, word, shift, mask } = this.layout;
-    const { batch } = this;
-    const chunk = this.chunks[parent >>> CHUNK_BITS];
-    const from = (parent & CHUNK_MASK) * words;
-    const at = this.batched * words;
-    for (let index = 0; index < words; index++) batch[at + index] = chunk[from + index];
-    for (let index = 0; index < count; index++) {
-      const slot = slots[index];
-      const value = state[slot];
-      if (value > mask[slot]) {
-        this.offer(state, parent);
-        return;
-      }
-      this.seenBits[slot] |= value;
-      const place = at + word[slot];
-      batch[place] = (batch[place] & ~(mask[slot] << shift[slot])) | (value << shift[slot]);
+  offer(state: Int32Array): void {
+    if (!this.fits(state)) this.widen();
+    this.layout.pack(state, this.batch, this.batched * this.layout.words);
+    this.enqueue();
+  }
+
+  /** As `offer`, for a state that differs from its parent in no more than the first `count` of `slots`. */
+  offerChanges(state: Int32Array, slots: readonly number[], count: number): void {
+    const at = this.beginAsParent();
+    let fits = true;
+    for (let index = 0; index < count && fits; index++) fits = this.put(at, slots[index], state[slots[index]]);
+    if (fits) this.enqueue();
+    else this.offer(state);
+  }
+
+  /** Offers the parent with two neighbouring slots changed. */
+  offerPair(slot: number, first: number, second: number): void {
+    const at = this.beginAsParent();
+    if (this.put(at, slot, first) && this.put(at, slot + 1, second)) {
+      this.enqueue();
+    } else {
+      this.widen();
+      this.offerPair(slot, first, second);
     }
-    this.enqueue(parent);
   }
 
   flush(): void {
     const { batch, batched, hashes, probes } = this;
     const { words } = this.layout;
-    if (this.size + batched > this.table.length * MAX_LOAD) this.rebuild(this.table.length * 2);
+    if (this.size + batched > this.table.length * MAX_LOAD) this.rebuild(this.nextTableLength);
     const { table } = this;
     const mask = table.length - 1;
     // Only to pull the table's lines into the cache, all at once.
@@ -100,10 +116,12 @@ export class Store {
         this.refused = true;
         continue;
       }
-      this.append(batch, index * words, this.parents[index]);
+      this.append(batch, index * words);
       table[place] = (hashes[index] & ~mask) | this.size;
     }
+    this.offered += batched;
     this.batched = 0;
+    this.batchParent = this.parent;
   }
 
   /** The batch must be empty. */
@@ -125,10 +143,33 @@ export class Store {
     return true;
   }
 
-  private enqueue(parent: number): void {
+  private copyParent(): void {
+    const { parentWords, parent } = this;
+    const chunk = this.chunks[parent >>> CHUNK_BITS];
+    const from = (parent & CHUNK_MASK) * parentWords.length;
+    for (let index = 0; index < parentWords.length; index++) parentWords[index] = chunk[from + index];
+  }
+
+  private beginAsParent(): number {
+    const { batch, parentWords } = this;
+    const at = this.batched * parentWords.length;
+    for (let index = 0; index < parentWords.length; index++) batch[at + index] = parentWords[index];
+    return at;
+  }
+
+  /** False if the value has outgrown its field. */
+  private put(at: number, slot: number, value: number): boolean {
+    const { layout, batch } = this;
+    const mask = layout.mask[slot];
+    const shift = layout.shift[slot];
+    const place = at + layout.word[slot];
+    batch[place] = (batch[place] & ~(mask << shift)) | (value << shift);
+    return value <= mask;
+  }
+
+  private enqueue(): void {
     const { words } = this.layout;
     this.hashes[this.batched] = hashOf(this.batch, this.batched * words, words);
-    this.parents[this.batched] = parent;
     if (++this.batched === BATCH) this.flush();
   }
 
@@ -150,11 +191,11 @@ export class Store {
     }
   }
 
-  private append(source: Int32Array, at: number, parent: number): void {
+  private append(source: Int32Array, at: number): void {
     const { words } = this.layout;
     const { size } = this;
     if ((size & CHUNK_MASK) === 0) this.chunks.push(new Int32Array(words << CHUNK_BITS));
-    if (size % PARENT_EVERY === 0) this.parentMarks.push(parent);
+    if (size % PARENT_EVERY === 0) this.parentMarks.push(this.batchParent);
     const chunk = this.chunks[size >>> CHUNK_BITS];
     const to = (size & CHUNK_MASK) * words;
     for (let index = 0; index < words; index++) chunk[to + index] = source[at + index];
@@ -163,8 +204,8 @@ export class Store {
 
   private widen(): void {
     this.flush();
-    const [old, wider] = [this.layout, new Layout(this.seenBits)];
-    const state = new Int32Array(this.seenBits.length);
+    const [old, wider] = [this.layout, new Layout(this.greatest())];
+    const state = new Int32Array(old.mask.length);
     this.chunks.forEach((chunk, number) => {
       const repacked = wider.words === old.words ? chunk : new Int32Array(wider.words << CHUNK_BITS);
       const count = Math.min(this.size - (number << CHUNK_BITS), CHUNK_MASK + 1);
@@ -176,6 +217,8 @@ export class Store {
     });
     this.layout = wider;
     this.batch = new Int32Array(BATCH * wider.words);
+    this.parentWords = new Int32Array(wider.words);
+    if (this.size > 0) this.copyParent();
     this.rebuild(this.table.length);
   }
 

@@ -6,6 +6,7 @@ import type { SystemSpec } from '../model/model.ts';
 import { fifo, type Network } from '../model/network.ts';
 import { faultBudgets, inboxKinds } from './kinds.ts';
 
+const MAX_BUDGET = 1_000_000_000;
 const ROLES = ['progress', 'optional', 'fault', 'tick'];
 const ACTOR_OPTIONS = ['machine', 'input', 'choices', 'accepts', 'invokes', 'ignoreActions', 'canonical'];
 const CHOICE_OPTIONS = ['options', 'allows', 'budget', 'role'];
@@ -54,7 +55,9 @@ function draw(spec: SystemSpec): Blueprint {
   refuseUnknown('network option', Object.keys(network), NETWORK_OPTIONS);
   const budgets = new Map([...Object.entries(spec.budgets ?? {}), ...faultBudgets(network)]);
   for (const [name, limit] of budgets) {
-    if (!Number.isInteger(limit) || limit < 0) throw new Error(`the budget "${name}" is ${limit}, not a whole number.`);
+    if (!Number.isInteger(limit) || limit < 0 || limit > MAX_BUDGET) {
+      throw new Error(`the budget "${name}" is ${limit}, not a whole number up to ${MAX_BUDGET}.`);
+    }
   }
   const actors = Object.entries(spec.actors ?? {}).map(([id, given]) => {
     const actor = isMachine(given) ? { machine: given } : given;

@@ -55,6 +55,10 @@ export class Component {
     this.contextName = `The context of ${id}`;
   }
 
+  get lastLocal(): number {
+    return this.contexts.length - 1;
+  }
+
   shellOf(local: number): Shell {
     return this.shells.all[this.shellIds.items[local]];
   }

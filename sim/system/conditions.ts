@@ -7,6 +7,7 @@ import { ABSENT, Ints, PairTable } from './tables.ts';
 
 const FAILS = 1;
 const PASSES = 2;
+const NEAR = 128;
 /** A test that reads everything would otherwise keep an answer for each state. */
 const MAX_REMEMBERED = 1 << 21;
 
@@ -59,6 +60,8 @@ type PairAnswer = (slot: number, local: number, otherSlot: number, otherLocal: n
 export class PairPredicate implements Predicate {
   readonly slots: readonly number[];
   private readonly known: PairTable = new PairTable();
+  /** Spares the hashing for machines with few local states. */
+  private readonly nearPasses: Uint8Array = new Uint8Array(NEAR * NEAR);
   /** The last state that passed. Pairs that have not changed since need no look. */
   private readonly passed: Int32Array;
   private readonly answer: PairAnswer;
@@ -74,7 +77,10 @@ export class PairPredicate implements Predicate {
     const { slots } = this;
     const key = local * slots.length + first;
     const otherKey = otherLocal * slots.length + second;
+    const near = (key | otherKey) < NEAR ? key * NEAR + otherKey : -1;
+    if (near >= 0 && this.nearPasses[near] === 1) return true;
     const known = this.known.get(key, otherKey);
+    if (near >= 0 && known === PASSES) this.nearPasses[near] = 1;
     if (known !== ABSENT) return known === PASSES;
     const passes =
       this.answer(slots[first], local, slots[second], otherLocal) === true &&

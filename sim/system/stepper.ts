@@ -74,7 +74,8 @@ export class Stepper {
     if (this.signals.length > 0) this.signals.length = 0;
   }
 
-  private write(slot: number, value: number): void {
+  /** For a step whose result is remembered from an earlier `perform`. */
+  write(slot: number, value: number): void {
     if (this.vector[slot] === value) return;
     this.written[this.writes] = slot;
     this.overwritten[this.writes++] = this.vector[slot];

@@ -99,6 +99,11 @@ export class System {
     return this.components.reduce((sum, { memo }) => sum + memo.size, this.values.size);
   }
 
+  /** For each slot, a bound on the values that it has held so far. */
+  greatest(): Int32Array {
+    return this.limits.map((limit, slot) => (slot < this.components.length ? this.components[slot].lastLocal : limit));
+  }
+
   slotsOf(machine: AnyStateMachine): number[] {
     return this.actors.flatMap((actor, index) => (runs(actor.machine, machine) ? [index * 2] : []));
   }

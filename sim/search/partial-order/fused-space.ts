@@ -1,9 +1,8 @@
 import type { StateWatch } from '../../system/judge.ts';
 import type { Move, State, System } from '../../system/system.ts';
-import { ENTRY, type Menu } from '../menu.ts';
+import { EDGE, END, HEADER, MOVE } from '../process.ts';
 import { Reconsider, Space, type Visitor } from '../space.ts';
-import type { Store } from '../store.ts';
-import { EDGE, Process, PUBLIC } from './process.ts';
+import { Closure } from './closure.ts';
 import { Product } from './product.ts';
 
 /** An actor was called after some of its steps had been taken for private. A new space knows better. */
@@ -16,110 +15,99 @@ export class NewlyCalled extends Reconsider {}
  * put off for ever: that is the cycle proviso.
  */
 export class FusedSpace extends Space {
-  private readonly processes: readonly Process[];
+  private readonly closures: readonly Closure[];
   private readonly product: Product;
-  /** For each process, a node where it has no step but faults, and one where it is also waiting; or -1. */
-  private readonly stuck: Int32Array;
-  private readonly stuckWaiting: Int32Array;
-  private callees: number;
 
   constructor(system: System) {
     super(system);
-    this.processes = system.ids.map((_, actor) => new Process(system, actor * 2, this.menus));
-    this.product = new Product(this.processes);
-    this.stuck = new Int32Array(this.processes.length);
-    this.stuckWaiting = new Int32Array(this.processes.length);
-    this.callees = system.outputs.called.size;
+    this.closures = this.processes.map((process) => new Closure(system, process));
+    this.product = new Product(this.closures, system.initial.length);
   }
 
   override expand(visitor: Visitor): void {
     const { vector } = this.stepper;
-    const { processes, product, system } = this;
-    for (let number = 0; number < processes.length; number++) {
-      const process = processes[number];
-      const { closure } = process;
-      process.startClosure(process.nodeIn(vector));
-      this.stuck[number] = this.stuckWaiting[number] = -1;
-      for (let at = 0; at < closure.length; at++) {
-        const node = closure[at];
-        product.focus(number, node);
-        process.place(node, vector);
-        if (this.expandNode(process, node, visitor)) continue;
-        this.stuck[number] = node;
-        if (system.components[process.slot].shellOf(vector[process.slot]).waiting) this.stuckWaiting[number] = node;
+    const { closures, product } = this;
+    product.focus.set(vector);
+    for (let number = 0; number < closures.length; number++) {
+      const closure = closures[number];
+      const { process, nodes } = closure;
+      closure.restart(process.current());
+      for (let at = 0; at < nodes.length; at++) {
+        process.place(nodes[at], vector);
+        process.place(nodes[at], product.focus);
+        this.expandNode(closure, nodes[at], visitor);
       }
-      process.place(closure[0], vector);
+      process.place(nodes[0], vector);
+      process.place(nodes[0], product.focus);
     }
-    if (system.outputs.called.size !== this.callees) this.noteCallees();
-  }
-
-  override keep(store: Store, parent: number): void {
-    store.offer(this.stepper.vector, parent);
+    if (this.system.outputs.called.size > 0 && closures.some((closure) => closure.mistaken())) throw new NewlyCalled();
   }
 
   override seek(watch: StateWatch): State | undefined {
-    return this.product.seek(watch, this.stepper.vector);
+    return this.product.seek(watch);
   }
 
   override deadlock(): State | undefined {
-    const { stuck, stuckWaiting } = this;
-    if (stuck.includes(-1) || stuckWaiting.every((node) => node < 0)) return undefined;
+    const { closures } = this;
+    if (closures.some(({ stuck }) => stuck < 0) || !closures.some(({ stuckWaiting }) => stuckWaiting)) return undefined;
     const state = this.stepper.vector.slice();
-    this.processes.forEach((process, at) => {
-      process.place(stuckWaiting[at] < 0 ? stuck[at] : stuckWaiting[at], state);
-    });
+    for (const { process, stuck } of closures) process.place(stuck, state);
     return state;
   }
 
-  override origin(expanded: State): State {
-    return this.product.focused(expanded);
+  override origin(): State {
+    return this.product.focus.slice();
   }
 
   override drift(expanded: State, target: State): Move[] {
-    return this.processes.flatMap((process) => process.route(process.nodeIn(expanded), process.nodeIn(target)));
+    return this.closures.flatMap((closure) => this.route(closure, expanded, target));
   }
 
-  /** Whether the node has a step, other than a fault, that changes the state. */
-  private expandNode(process: Process, node: number, visitor: Visitor): boolean {
-    const { vector } = this.stepper;
-    const start = process.edgesAt(node);
-    const edges = process.edges.items;
-    let lively = false;
-    for (let at = start + 1, end = edges[start]; at < end; at += EDGE) {
-      const target = edges[at + 2];
-      const leads = target === PUBLIC || !process.include(target);
-      if (target !== PUBLIC && target !== node) lively = true;
-      if (leads || edges[at + 3] === 1)
-        lively = this.take(process.free[edges[at]], edges[at + 1], leads, visitor) || lively;
+  private expandNode(closure: Closure, node: number, visitor: Visitor): void {
+    const { stepper, product } = this;
+    const { process } = closure;
+    this.lively = false;
+    for (let at = node + HEADER; at < process.nodes.items[node + END]; at += EDGE) {
+      const move = process.moves[process.nodes.items[at + MOVE]];
+      const taken = this.follow(process, at);
+      if (!closure.hasRoom || !closure.fuses(at)) {
+        this.conclude(move, taken, visitor);
+        continue;
+      }
+      if (stepper.signals.length > 0) visitor.step(move, false);
+      if (stepper.changed()) this.lively = true;
+      // The next node is compiled from where the step has led, and any error there belongs to that state.
+      stepper.forget();
+      product.focus[process.slot] = stepper.vector[process.slot];
+      product.focus[process.slot + 1] = stepper.vector[process.slot + 1];
+      closure.include(process.current());
+      process.place(node, stepper.vector);
+      process.place(node, product.focus);
     }
-    for (const menu of process.budgeted) {
-      if (!this.system.affords(vector, menu.budgetSlot)) continue;
-      const first = menu.listAt(vector[menu.slot]);
-      for (let at = first + 1, end = menu.lists.items[first]; at < end; at += ENTRY) {
-        lively = this.take(menu, at, true, visitor) || lively;
+    this.spend(process, visitor);
+    if (!this.lively) closure.noteStuck(node);
+  }
+
+  /** One process's private moves, from its node in `start` to its node in `target`. */
+  private route(closure: Closure, start: State, target: State): Move[] {
+    const { stepper } = this;
+    const { process } = closure;
+    const arrived = (): boolean =>
+      [process.slot, process.slot + 1].every((slot) => stepper.vector[slot] === target[slot]);
+    stepper.load(start);
+    if (arrived()) return [];
+    const routes = new Map<number, Move[]>([[process.current(), []]]);
+    for (const [node, moves] of routes) {
+      for (let at = node + HEADER; at < process.nodes.items[node + END]; at += EDGE) {
+        if (!closure.fuses(at)) continue;
+        const longer = [...moves, process.moves[process.nodes.items[at + MOVE]]];
+        process.place(node, stepper.vector);
+        this.follow(process, at);
+        stepper.forget();
+        if (arrived()) return longer;
+        if (!routes.has(process.current())) routes.set(process.current(), longer);
       }
     }
-    return lively;
-  }
-
-  private take(menu: Menu, at: number, leads: boolean, visitor: Visitor): boolean {
-    const { stepper } = this;
-    const list = menu.lists.items;
-    let lively = false;
-    if (stepper.perform(menu.slot, list[at + 1], list[at + 2], menu.budgetSlot)) {
-      const move = menu.moves[list[at]];
-      const changed = stepper.changed();
-      move.source.fired = true;
-      lively = changed && move.source.role !== 'fault';
-      visitor.step(move, leads && changed);
-    }
-    stepper.undo();
-    return lively;
-  }
-
-  private noteCallees(): void {
-    const called = [...this.system.outputs.called].slice(this.callees);
-    this.callees += called.length;
-    if (called.some((slot) => this.processes[slot >> 1].hasPrivateSteps)) throw new NewlyCalled();
+    throw new Error('A node of a closure cannot be reached from its root.');
   }
 }

@@ -1,7 +1,7 @@
 import { ActorPredicate, PairPredicate } from '../../system/conditions.ts';
 import type { StateWatch } from '../../system/judge.ts';
 import type { State } from '../../system/system.ts';
-import type { Process } from './process.ts';
+import type { Closure } from './closure.ts';
 
 /** Whether a watch can be judged on one or two closures at a time, without combining them all. */
 export function isLocal({ predicate, sought }: StateWatch): boolean {
@@ -10,47 +10,36 @@ export function isLocal({ predicate, sought }: StateWatch): boolean {
 
 /** Judges properties on all combinations of the nodes in the processes' closures. */
 export class Product {
-  private readonly processes: readonly Process[];
-  /** The processes that are being looked at away from their roots, and their nodes, in turn. */
-  private readonly away: number[] = [];
-  private awayCount = 0;
+  /** The combination being looked at: the place of a finding, or of a model's error. */
+  readonly focus: State;
+  private readonly closures: readonly Closure[];
 
-  constructor(processes: readonly Process[]) {
-    this.processes = processes;
+  constructor(closures: readonly Closure[], width: number) {
+    this.closures = closures;
+    this.focus = new Int32Array(width);
   }
 
-  /** Keeps the first `kept` processes in focus, and adds this one. */
-  focus(process: number, node: number, kept = 0): void {
-    this.away[kept * 2] = process;
-    this.away[kept * 2 + 1] = node;
-    this.awayCount = kept + 1;
-  }
-
-  focused(root: State): State {
-    const state = root.slice();
-    for (let at = 0; at < this.awayCount; at++) this.processes[this.away[at * 2]].place(this.away[at * 2 + 1], state);
-    return state;
-  }
-
-  seek(watch: StateWatch, root: State): State | undefined {
+  seek(watch: StateWatch): State | undefined {
     const { predicate, sought } = watch;
     let found: boolean;
     if (predicate instanceof ActorPredicate) found = this.seekActors(predicate, sought);
     else if (predicate instanceof PairPredicate && !sought) found = this.seekPair(predicate);
-    else found = this.seekAll(watch, root.slice(), 0);
-    return found ? this.focused(root) : undefined;
+    else found = this.seekAll(watch, 0);
+    return found ? this.focus.slice() : undefined;
+  }
+
+  /** Brings a node into focus, and returns its actor's local state. */
+  private view({ process }: Closure, node: number): number {
+    process.place(node, this.focus);
+    return this.focus[process.slot];
   }
 
   private seekActors(predicate: ActorPredicate, sought: boolean): boolean {
     const { slots } = predicate;
     const needsAll = predicate.every === sought;
     for (let index = 0; index < slots.length; index++) {
-      const { closure, actorLocals } = this.processes[slots[index] >> 1];
-      let found = false;
-      for (let at = 0; at < closure.length && !found; at++) {
-        this.focus(slots[index] >> 1, closure[at], needsAll ? index : 0);
-        found = predicate.passes(index, actorLocals.items[closure[at]]) === sought;
-      }
+      const closure = this.closures[slots[index] >> 1];
+      const found = closure.nodes.some((node) => predicate.passes(index, this.view(closure, node)) === sought);
       if (found !== needsAll) return found;
     }
     return needsAll;
@@ -59,15 +48,13 @@ export class Product {
   private seekPair(predicate: PairPredicate): boolean {
     const { slots } = predicate;
     for (let first = 0; first < slots.length; first++) {
-      const one = this.processes[slots[first] >> 1];
+      const one = this.closures[slots[first] >> 1];
       for (let second = first + 1; second < slots.length; second++) {
-        const other = this.processes[slots[second] >> 1];
-        for (const node of one.closure) {
-          this.focus(slots[first] >> 1, node);
-          for (const otherNode of other.closure) {
-            this.focus(slots[second] >> 1, otherNode, 1);
-            if (!predicate.passes(first, one.actorLocals.items[node], second, other.actorLocals.items[otherNode]))
-              return true;
+        const other = this.closures[slots[second] >> 1];
+        for (const node of one.nodes) {
+          const local = this.view(one, node);
+          for (const otherNode of other.nodes) {
+            if (!predicate.passes(first, local, second, this.view(other, otherNode))) return true;
           }
         }
       }
@@ -75,12 +62,12 @@ export class Product {
     return false;
   }
 
-  private seekAll(watch: StateWatch, state: State, number: number): boolean {
-    if (number === this.processes.length) return watch.predicate.test(state) === watch.sought;
-    return this.processes[number].closure.some((node) => {
-      this.focus(number, node, number);
-      this.processes[number].place(node, state);
-      return this.seekAll(watch, state, number + 1);
+  private seekAll(watch: StateWatch, number: number): boolean {
+    const closure = this.closures[number];
+    if (!closure) return watch.predicate.test(this.focus) === watch.sought;
+    return closure.nodes.some((node) => {
+      this.view(closure, node);
+      return this.seekAll(watch, number + 1);
     });
   }
 }

@@ -3,7 +3,6 @@ import { ActorPredicate, PairPredicate } from '../../system/conditions.ts';
 import type { StateWatch } from '../../system/judge.ts';
 import { type State, type System, sameState } from '../../system/system.ts';
 import { Reconsider, Space } from '../space.ts';
-import type { Store } from '../store.ts';
 import { auditSymmetry } from './audit.ts';
 import { Orbits } from './orbits.ts';
 
@@ -39,10 +38,6 @@ export class SymmetricSpace extends Space {
 
   override representative(state: State): State {
     return this.orbits.representative(state);
-  }
-
-  override keep(store: Store, parent: number): void {
-    store.offer(this.representative(this.stepper.vector), parent);
   }
 
   /** A property may single an actor out, so it is asked about every renaming that it could tell apart. */

@@ -1,0 +1,77 @@
+import { isLasting } from '../../system/kinds.ts';
+import type { System } from '../../system/system.ts';
+import { CONFINED, FAULT, FLAGS, MARK, MOVE, type Process, SIGNALLING } from '../process.ts';
+
+/** Private steps may go on for ever. Beyond this many nodes, they are stored like public ones. */
+const MAX_SIZE = 512;
+
+/**
+ * The nodes that a process reaches by private steps from the state being expanded.
+ *
+ * A step is private if it sends nothing, calls nobody, spends no budget and is no fault. Others can only add to the
+ * inbox, which neither disables a private step nor changes its result, so it commutes with any later step of theirs.
+ * That fails for an actor that others call, and then none of its steps is private.
+ */
+export class Closure {
+  readonly process: Process;
+  /** The root first. Never empty. */
+  readonly nodes: number[] = [];
+  /** A node with no step but faults, a waiting one if there is one; or -1. */
+  stuck = -1;
+  stuckWaiting = false;
+  private readonly system: System;
+  private readonly lasting: boolean;
+  private called: boolean;
+  private hasFused = false;
+  private mark = 0;
+
+  constructor(system: System, process: Process) {
+    this.system = system;
+    this.process = process;
+    this.lasting = isLasting(system.network);
+    this.called = system.outputs.called.has(process.slot);
+  }
+
+  restart(root: number): void {
+    this.nodes.length = 0;
+    this.stuck = -1;
+    this.stuckWaiting = false;
+    // Marks are 32-bit, and a search holds fewer states than that.
+    this.mark++;
+    this.include(root);
+  }
+
+  get hasRoom(): boolean {
+    return this.nodes.length < MAX_SIZE;
+  }
+
+  include(node: number): void {
+    const { items } = this.process.nodes;
+    if (items[node + MARK] === this.mark) return;
+    items[node + MARK] = this.mark;
+    this.nodes.push(node);
+  }
+
+  noteStuck(node: number): void {
+    if (this.stuckWaiting) return;
+    this.stuck = node;
+    this.stuckWaiting = this.system.components[this.process.slot].shellOf(this.process.nodes.items[node]).waiting;
+  }
+
+  /** Whether an edge is private, and may be fused. */
+  fuses(edge: number): boolean {
+    const { nodes, moves } = this.process;
+    const flags = nodes.items[edge + FLAGS];
+    if (this.called || (flags & FAULT) !== 0 || (flags & (CONFINED | SIGNALLING)) === 0) return false;
+    // Where messages last, a resend decides whether another actor's send changes the state, which deadlock depends on.
+    if (this.lasting && moves[nodes.items[edge + MOVE]].kind === 'resend') return false;
+    this.hasFused = true;
+    return true;
+  }
+
+  /** Whether the actor has turned out to be called, after some of its steps were fused. */
+  mistaken(): boolean {
+    this.called = this.system.outputs.called.has(this.process.slot);
+    return this.called && this.hasFused;
+  }
+}
