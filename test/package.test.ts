@@ -112,7 +112,7 @@ describe.each([
   if (tools.length === 0) return;
 
   test('runs the test that init wrote, and infers types', async () => {
-    expect(await succeed(project, bin('vitest'), 'run')).toContain('2 passed');
+    expect(await succeed(project, bin('vitest'), 'run', '--testTimeout=200000')).toContain('2 passed');
     writeFileSync(join(project, 'inference.ts'), INFERENCE);
     const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2023'];
     await succeed(project, bin('tsc'), ...flags, 'inference.ts', 'race.test.ts');

@@ -114,6 +114,12 @@ test("users' text never reaches the terminal raw", async () => {
   expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
 });
 
+test('the heap of a search follows --max-memory', async () => {
+  const source = "import v8 from 'node:v8'; throw new Error(String(v8.getHeapStatistics().heap_size_limit >> 20));";
+  const { stderr } = await weft(folderWith({ 'heap.mjs': source }), 'check', 'heap.mjs', '--max-memory', '800');
+  expect(stderr).toMatch(/: 1[01]\d\d\n/);
+});
+
 describe('errors', () => {
   test('an error in the model comes with the steps that reach it, and no stack', async () => {
     const { status, stdout, stderr } = await awkward('--set', 'throwAt=2', '--json');
