@@ -13,7 +13,7 @@ interface CertifierContext {
   readonly tally: Tally | null;
 }
 
-export const certifierMachine = setup({
+const certifierMachine = setup({
   types: {
     context: {} as CertifierContext,
     input: {} as CertifierContext,

@@ -27,7 +27,7 @@ const ownCut = ({ durable, settings }: ReplicaContext): Certificate<Op> => stabl
 
 const theEvent = <TEvent>({ event }: { event: TEvent }): TEvent => event;
 
-export const replicaSetup = setup({
+const replicaSetup = setup({
   types: {
     context: {} as ReplicaContext,
     input: {} as ReplicaContext,

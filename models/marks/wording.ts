@@ -16,7 +16,7 @@ export function charText(twin: Document, id: number): string {
   return twin.levels.some((level) => level.char === char && level.id !== id) ? `${visible(char)}#${id}` : visible(char);
 }
 
-export const boundaryText = (twin: Document, { side, id }: Boundary): string => `${side} ${charText(twin, id)}`;
+const boundaryText = (twin: Document, { side, id }: Boundary): string => `${side} ${charText(twin, id)}`;
 
 /** "inserts n after L" */
 export function editText(twin: Document, edit: Edit): string {

@@ -22,10 +22,15 @@ function garbageIsFinal(state: SystemState): boolean {
   return (state.budgetLeft('deletes') === 0 || nothingToDelete) && others.every((other) => haveSameOps(first, other));
 }
 
-function isCollected(state: SystemState, isExcused: (replica: Replica) => boolean): Answer {
+/** Whether the replica's last cut found the record dead, with no unsettled op anchored on it. */
+function couldHaveDropped({ context: { durable } }: Replica, id: number): boolean {
+  return durable.base.deleted.includes(id) && !durable.log.some(({ edit }) => anchorsOf(edit).includes(id));
+}
+
+function isCollected(state: SystemState, isOutOfBudget: (replica: Replica) => boolean): Answer {
   for (const replica of state.all(replicaMachine)) {
-    const dead = garbageOf(replica).at(0);
-    if (dead === undefined || replica.matches('silent') || isExcused(replica)) continue;
+    const dead = garbageOf(replica).find((id) => !isOutOfBudget(replica) || couldHaveDropped(replica, id));
+    if (dead === undefined || replica.matches('silent')) continue;
     return `${replica.id} keeps the dead ${charText(replica.context.ghost.twin, dead)}, which no mark needs.`;
   }
   return true;
