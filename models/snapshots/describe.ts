@@ -2,16 +2,16 @@ import type { StepRecord } from '../../sim/index.ts';
 import type { FileCall, Result } from './directory/calls.ts';
 import { HOUR, type Stamp, sameStamp } from './directory/disk.ts';
 import type { DirectoryContext, DirectoryEvent, SystemCall } from './directory/machine.ts';
+import { pathOf, verdictsIn } from './inspect.ts';
 import { isCandidate, isScratch } from './names.ts';
 import { currentEntry, type Outcome, ownFile, type ProcessContext, rulesFor } from './process/context.ts';
-import { noteReading, noteStamp, readingOf } from './process/evidence.ts';
-import { verdictsOf } from './verdicts.ts';
+import { readingOf } from './process/evidence.ts';
 import { bodyText } from './wording.ts';
 
 interface Moment {
   readonly process: ProcessContext;
   readonly directory: DirectoryContext;
-  /** The name of the chart's part in which the call is made. */
+  /** Whether the call is made inside the state of this name. */
   within(part: string): boolean;
 }
 
@@ -74,13 +74,9 @@ function callText(call: SystemCall, result: Result, moment: Moment): string {
   }
 }
 
-/** Worked out anew, as a process that ends with its survey has already forgotten them. */
-function verdictsText(call: SystemCall, result: Result, { process, within }: Moment): string | undefined {
-  const surveying = within('survey') || within('plan');
-  if (!surveying || process.queue.length !== 1 || call.type !== rulesFor(process).probes.at(-1)) return undefined;
-  const { entries = process.entries } = (call.type === 'read' ? noteReading : noteStamp)(process, result);
-  const verdicts = verdictsOf(entries, ownFile(process), rulesFor(process));
-  return `Verdicts: ${entries.map(({ name }, index) => `${name} ${verdicts[index]}`).join(', ')}`;
+function verdictsText(record: StepRecord): string | undefined {
+  const entries = verdictsIn(record);
+  return entries && `Verdicts: ${entries.map(({ name, verdict }) => `${name} ${verdict}`).join(', ')}`;
 }
 
 function outcomeText({ adopted, refused }: Outcome): string {
@@ -96,7 +92,8 @@ function introduce({ self, job, started }: ProcessContext): string {
   return started ? self.id : `${self.id} (${self.role}${job?.actor ? ` for ${job.actor}` : ''})`;
 }
 
-export function describeProcessStep({ step, calls, before, after }: StepRecord): string {
+export function describeProcessStep(record: StepRecord): string {
+  const { step, calls, before, after } = record;
   const { context, value } = before.actor(step.actor);
   const process = context as ProcessContext;
   if (step.do === 'crash') return `${step.actor} crashes`;
@@ -105,12 +102,11 @@ export function describeProcessStep({ step, calls, before, after }: StepRecord):
   const moment: Moment = {
     process,
     directory: before.actor(process.self.directory).context as DirectoryContext,
-    within: (part) => JSON.stringify(value).includes(`"${part}"`),
+    within: (part) => pathOf(value).includes(part),
   };
   const { outcome } = after.actor(step.actor).context as ProcessContext;
-  const call = event.type === 'fail' ? event.attempt : event;
   const act = event.type === 'fail' ? failureText(event.attempt) : callText(event, result, moment);
-  const sequel = outcome && !process.outcome ? outcomeText(outcome) : verdictsText(call, result, moment);
+  const sequel = outcome && !process.outcome ? outcomeText(outcome) : verdictsText(record);
   return `${introduce(process)} ${act}${sequel ? `. ${sequel}` : ''}`;
 }
 

@@ -1,9 +1,10 @@
 import type { StateValue } from 'xstate';
-import type { ActorState, SystemState } from '../../sim/index.ts';
+import type { ActorState, StepRecord, SystemState } from '../../sim/index.ts';
 import { type Disk, type File, fileAt, filesOf } from './directory/disk.ts';
 import { directory } from './directory/machine.ts';
 import { isCandidate, isScratch } from './names.ts';
 import { type Entry, type Outcome, ownFile, type ProcessContext, type Role, rulesFor } from './process/context.ts';
+import { giveVerdicts, noteReading, noteStamp } from './process/evidence.ts';
 import { PROCESSES } from './process/machine.ts';
 import type { Reading } from './snapshot.ts';
 import { type Verdict, verdictsOf } from './verdicts.ts';
@@ -40,7 +41,8 @@ export interface DirectoryView {
   readonly processes: readonly ProcessView[];
 }
 
-function pathOf(value: StateValue | undefined): string[] {
+/** The nested states that a process is in, outermost first. */
+export function pathOf(value: StateValue | undefined): string[] {
   if (typeof value !== 'object') return value ? [value] : [];
   return Object.entries(value).flatMap(([name, inner]) => [name, ...pathOf(inner)]);
 }
@@ -95,4 +97,16 @@ export function inspectDirectories(state: SystemState): DirectoryView[] {
         .map((process) => processView(process, disk)),
     };
   });
+}
+
+/** The verdicts that this step's actor gave, if it ended a survey. A doctor or a boot forgets them in the same step. */
+export function verdictsIn({ step, calls, before }: StepRecord): readonly Entry[] | undefined {
+  const { value, context } = before.actor(step.actor);
+  const result = calls[0]?.reply?.result;
+  const path = pathOf(value);
+  if (!result || !(path.includes('survey') || path.includes('plan'))) return undefined;
+  const process = context as ProcessContext;
+  const readsLast = rulesFor(process).probes.at(-1) === 'read';
+  if (process.queue.length !== 1 || path.at(-1) !== (readsLast ? 'reading' : 'statting')) return undefined;
+  return giveVerdicts({ ...process, ...(readsLast ? noteReading : noteStamp)(process, result) }).entries;
 }

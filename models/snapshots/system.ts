@@ -5,7 +5,7 @@ import { directory } from './directory/machine.ts';
 import { isChild, resolvePath } from './names.ts';
 import { DIRECTORY, type FileParams, type ProcessParams, processId, type SnapshotsParams } from './params.ts';
 import { PROCESSES } from './process/machine.ts';
-import { CALL_CHOICES } from './process/requests.ts';
+import { callChoices } from './process/requests.ts';
 
 function initialFile(given: FileParams, folder: string): InitialFile {
   const { body = 'ok', cutoff = {}, stamp = true, ageHours = 0, bytes = DEFAULT_BYTES } = given;
@@ -71,7 +71,7 @@ function processActor(given: ProcessParams, id: string, params: SnapshotsParams)
       },
     },
     choices: {
-      ...CALL_CHOICES,
+      ...callChoices(PROCESSES[role]),
       ...(faults.includes('crash') && { crash: fault('crash') }),
       ...(faults.includes('io-error') && { 'io-error': fault('io-error') }),
     },

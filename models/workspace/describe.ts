@@ -1,7 +1,7 @@
 import type { StepRecord } from '../../sim/index.ts';
 import { describeStep } from '../marks/describe.ts';
 import { describeProcessStep } from '../snapshots/describe.ts';
-import { CALL_CHOICES } from '../snapshots/process/requests.ts';
+import { isCall } from '../snapshots/process/requests.ts';
 import { payloadOf, writeActor } from './device.ts';
 import type { DeviceEvent, WorkspaceContext } from './replica.ts';
 
@@ -23,7 +23,7 @@ function sequel({ calls, before, after }: StepRecord): string {
 
 export function describe(record: StepRecord): string | undefined {
   const { actor, do: action } = record.step;
-  if (Object.hasOwn(CALL_CHOICES, action)) return describeProcessStep(record) + sequel(record);
+  if (isCall(action)) return describeProcessStep(record) + sequel(record);
   switch (action) {
     case 'snapshot':
       return `${actor} hands a snapshot of its state to its writer`;

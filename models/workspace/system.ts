@@ -9,7 +9,7 @@ import { DEFAULT_BYTES, diskWith } from '../snapshots/directory/disk.ts';
 import { directory } from '../snapshots/directory/machine.ts';
 import { fileOf, SNAPSHOT_FOLDER } from '../snapshots/names.ts';
 import type { Role } from '../snapshots/process/context.ts';
-import { CALL_CHOICES } from '../snapshots/process/requests.ts';
+import { callChoices } from '../snapshots/process/requests.ts';
 import { newDevice, type Part, partOf, snapshotOf, writeActor } from './device.ts';
 import { marksParamsOf, type WorkspaceParams } from './params.ts';
 import { booted, hosted, published } from './processes.ts';
@@ -32,7 +32,7 @@ function processActor(params: WorkspaceParams, slot: number, part: Part, role: R
   const policy = { selector: params.selector, locking: params.locking, flaws: [] };
   const self = { id: partOf(slot, part), role, directory: partOf(slot, 'disk'), folder: SNAPSHOT_FOLDER, policy };
   const machine = hosted(role, replicaName(slot), news);
-  return { [self.id]: actor(machine, { input: { self, job: null }, choices: CALL_CHOICES }) };
+  return { [self.id]: actor(machine, { input: { self, job: null }, choices: callChoices(machine) }) };
 }
 
 function replicaActors(params: WorkspaceParams, marks: MarksParams, slot: number): Record<string, ActorSpec> {

@@ -52,6 +52,16 @@ export default defineModel({
   names: namesMinted,
   simpler,
   workload,
+  stats(totals) {
+    const count = (signal: string): number => totals[signal]?.count ?? 0;
+    return {
+      cuts: count('cuts'),
+      bootsFromSnapshots: count('adopted'),
+      bootsFromCompactedSnapshots: count('booted-from-compacted'),
+      fullReplays: count('booted-by-replay'),
+      snapshotsLostToRaces: count('unjudged-deleted'),
+    };
+  },
   view(state) {
     const disks = inspectDirectories(state);
     const replicas = Object.entries(marksView(state)).map(([id, replica], slot) => {

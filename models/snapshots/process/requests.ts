@@ -6,8 +6,14 @@ const CALLS = ['create', 'write', 'fsync', 'rename', 'list', 'stat', 'read', 'un
 
 export type CallName = (typeof CALLS)[number];
 
+export function isCall(name: string): name is CallName {
+  return CALLS.some((call) => call === name);
+}
+
 /** When a process makes its next call is the scheduler's choice. */
-export const CALL_CHOICES = Object.fromEntries(CALLS.map((name) => [name, {}]));
+export function callChoices({ events }: { events: readonly string[] }): Partial<Record<CallName, object>> {
+  return Object.fromEntries(CALLS.filter((name) => events.includes(name)).map((name) => [name, {}]));
+}
 
 function publication(context: ProcessContext): { target: string; scratch: string; half: Part } {
   const [write, target] = [context.job?.write, ownFile(context)];

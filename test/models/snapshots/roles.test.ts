@@ -120,3 +120,9 @@ test('a verdict on a replaced file is shown as stale, and the unlink says what i
     'P unlinks snap-a.bin, which is now cutoff 3; it judged cutoff 1',
   );
 });
+
+test("a doctor's last sentence has the verdicts that it has already forgotten", () => {
+  const { sentence, directory } = run({ files: [snap('a', 1), snap('b', 2)], processes: [{ role: 'doctor' }] });
+  expect(directory.processes[0].entries).toEqual([]);
+  expect(sentence).toBe('P reads snap-b.bin: cutoff 2. Verdicts: snap-a.bin superseded, snap-b.bin selected');
+});
