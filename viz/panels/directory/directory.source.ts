@@ -7,7 +7,8 @@ import { bodyText } from '../../../models/snapshots/wording.ts';
 import type { Trace } from '../../../sim/trace/trace.ts';
 import type { Outage, PanelSource } from '../../panel.ts';
 import { plural } from '../common/words.ts';
-import { contentsOf, nextOn, stalenessOf, stampOf, verdictOf, whereabouts } from './phrases.ts';
+import { type Deletion, deletionsIn, directoryAt, lastVerdicts, recentFrames } from './past.ts';
+import { contentsOf, nextOn, stalenessOf, stampOf, strangeness, verdictOf, whereabouts } from './phrases.ts';
 
 /** What one process makes of one file. */
 export interface Opinion {
@@ -55,36 +56,6 @@ export interface DirectoryData {
   readonly lead: string;
 }
 
-/** A deleted file stays in the listing, struck out, for this many steps. */
-const MEMORY = 40;
-
-interface Deletion {
-  readonly frame: number;
-  readonly file: File;
-  /** As it was just before. */
-  readonly process: ProcessView;
-}
-
-function directoryAt({ frames }: Trace, frame: number, id: string): DirectoryView {
-  return inspectDirectories(frames[Math.max(0, frame)].state).find((view) => view.id === id) as DirectoryView;
-}
-
-function recentFrames(frame: number): number[] {
-  return Array.from({ length: Math.min(frame, MEMORY) }, (_, back) => frame - back);
-}
-
-/** Latest first. */
-function deletionsIn(trace: Trace, frame: number, id: string): Deletion[] {
-  return recentFrames(frame).flatMap((at) => {
-    const unlink = trace.frames[at].record?.calls.find(({ to, event }) => to === id && event.type === 'unlink');
-    if (!unlink) return [];
-    const [before, after] = [at - 1, at].map((moment) => directoryAt(trace, moment, id));
-    const file = before.files.find(({ name }) => !after.files.some((other) => other.name === name));
-    const process = before.processes.find((candidate) => candidate.id === unlink.from);
-    return file && process ? { frame: at, file, process } : [];
-  });
-}
-
 function opinionOf(process: ProcessView, name: string, present: boolean, deleted = false): Opinion {
   const entry = process.entries.find((candidate) => candidate.name === name);
   return {
@@ -106,7 +77,8 @@ function changeTo(file: File, before: DirectoryView): Pick<FileRow, 'change' | '
   const old = before.files.find(({ inode }) => inode === file.inode);
   if (!old) return { change: 'created', note: 'new' };
   if (old.name !== file.name) return { change: 'renamed', note: `renamed from ${old.name}` };
-  return contentsOf(old) === contentsOf(file) && stampOf(old) === stampOf(file) ? {} : { change: 'written' };
+  const same = contentsOf(old) === contentsOf(file) && stampOf(old) === stampOf(file);
+  return same ? {} : { change: 'written', note: 'changed' };
 }
 
 function listingOf(trace: Trace, frame: number, now: DirectoryView): Listing {
@@ -119,23 +91,28 @@ function listingOf(trace: Trace, frame: number, now: DirectoryView): Listing {
   );
   const recent = new Set(recentFrames(frame).flatMap((at) => trace.frames[at].actors));
   const processes = now.processes.filter(({ id, status }) => status === 'running' || recent.has(id));
-  const opinions = (name: string, deletion?: Deletion): Opinion[] =>
-    processes.map((process) =>
-      process.id === deletion?.process.id
-        ? opinionOf(deletion.process, name, true, true)
-        : opinionOf(process, name, isPresent(name)),
-    );
+  const spent = processes.map(({ id, status, position }) =>
+    status !== 'running' || position.includes('collectScratch') ? lastVerdicts(trace, frame, id) : [],
+  );
+  const opinions = ({ name, inode }: File, deletion?: Deletion): Opinion[] =>
+    processes.map((process, index) => {
+      if (process.id === deletion?.process.id) return opinionOf(deletion.process, name, true, true);
+      const opinion = opinionOf(process, name, isPresent(name));
+      const entry = spent[index].find((it) => it.name === name && (it.ghost?.inode ?? inode) === inode);
+      return entry ? { ...opinion, verdict: verdictOf(entry), drops: isDroppable(entry.verdict) } : opinion;
+    });
 
   const present = now.files.map((file) => ({
     ...rowOf(file, false),
+    note: file.kind === 'stranger' ? strangeness(file) : undefined,
     ...changeTo(file, before),
-    opinions: opinions(file.name),
+    opinions: opinions(file),
   }));
   const deleted = deletions.map((deletion) => ({
     ...rowOf(deletion.file, true),
     change: deletion.frame === frame ? ('removed' as const) : undefined,
     note: `deleted in step ${deletion.frame}`,
-    opinions: opinions(deletion.file.name, deletion),
+    opinions: opinions(deletion.file, deletion),
   }));
   const lost = before.files
     .filter(({ inode }) => ![...present, ...deleted].some((row) => row.inode === inode))
@@ -150,7 +127,7 @@ function listingOf(trace: Trace, frame: number, now: DirectoryView): Listing {
   const snapshots = now.files.filter(({ kind }) => kind === 'snapshot').length;
   return {
     id: now.id,
-    summary: `${title} ${now.exists ? `holds ${snapshots ? plural(snapshots, 'snapshot') : 'no snapshot'}` : 'does not exist'}`,
+    summary: now.exists ? `${title} holds ${plural(snapshots, 'snapshot')}` : `${title} does not exist`,
     processes: processes.map((process) => ({
       id: process.id,
       role: `${process.role}${process.actor ? ` for ${process.actor}` : ''}`,

@@ -1,5 +1,6 @@
 import { type File, HOUR } from '../../../models/snapshots/directory/disk.ts';
 import type { EntryView, ProcessView } from '../../../models/snapshots/inspect.ts';
+import { isChild } from '../../../models/snapshots/names.ts';
 import { isDroppable } from '../../../models/snapshots/verdicts.ts';
 import { bodyText } from '../../../models/snapshots/wording.ts';
 
@@ -56,6 +57,10 @@ export function contentsOf({ body, name, open }: File): string {
   return open && body.kind === 'torn' ? 'being written' : bodyText(body, name);
 }
 
+export function strangeness({ name }: File): string {
+  return isChild(name) ? 'not a snapshot' : 'outside the directory';
+}
+
 const bytes = new Intl.NumberFormat('en', { notation: 'compact', style: 'unit', unit: 'byte', unitDisplay: 'narrow' });
 
 /** Times count from the start of the run, so that a stamp reads the same for as long as it is the same. */
@@ -66,7 +71,7 @@ export function stampOf({ stamp, stamped }: File): string {
   return `${bytes.format(stamp.length)} at ${time.replaceAll('-', '−')}`;
 }
 
-export function verdictOf({ verdict }: EntryView): string | undefined {
+export function verdictOf({ verdict }: Pick<EntryView, 'verdict'>): string | undefined {
   return verdict && `${isDroppable(verdict) ? 'drop' : 'keep'}: ${verdict}`;
 }
 

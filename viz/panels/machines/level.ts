@@ -1,5 +1,5 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from '@dagrejs/dagre';
-import { max, rollup } from 'd3';
+import { max, pairs, randomLcg, rollup, shuffler, sum } from 'd3';
 
 export interface Size {
   readonly width: number;
@@ -19,9 +19,10 @@ interface Edge extends Size {
 }
 
 const MARGIN = 14;
+/** In arrows laid out again, so that a large level gets fewer tries. */
+const RETRY_BUDGET = 40;
 
-/** Places the boxes and arrows of one level of a chart, below `top`. */
-export function arrange(nodes: readonly Size[], edges: readonly Edge[], rankdir: 'LR' | 'TB', top: number): Level {
+function attempt(nodes: readonly Size[], edges: readonly Edge[], rankdir: 'LR' | 'TB', top: number): Level {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({ rankdir, nodesep: 16, edgesep: 12, ranksep: rankdir === 'LR' ? 36 : 30, marginx: MARGIN });
   // As plain integers, the names would be listed in another order than they were given.
@@ -74,4 +75,27 @@ export function arrange(nodes: readonly Size[], edges: readonly Edge[], rankdir:
     corners: placed.map(({ x, y, width, height }) => ({ x: x - width / 2, y: y - height / 2 })),
     routes,
   };
+}
+
+function crossingsIn({ routes }: Level): number {
+  const side = ([a, b]: Point[], c: Point): number => (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+  const straddles = (line: Point[], [from, to]: Point[]): boolean => side(line, from) * side(line, to) < 0;
+  const segments = routes.flatMap(({ points }) => pairs(points));
+  return sum(segments, (one) => segments.filter((other) => straddles(one, other) && straddles(other, one)).length);
+}
+
+/**
+ * Places the boxes and arrows of one level of a chart, below `top`. Whether dagre's arrows cross depends on
+ * their order, so a few orders are tried.
+ */
+export function arrange(nodes: readonly Size[], edges: readonly Edge[], rankdir: 'LR' | 'TB', top: number): Level {
+  let best = attempt(nodes, edges, rankdir, top);
+  const shuffle = shuffler(randomLcg(1));
+  for (let tries = RETRY_BUDGET / edges.length; tries >= 1 && crossingsIn(best) > 0; tries--) {
+    const order = shuffle([...edges]);
+    const level = attempt(nodes, order, rankdir, top);
+    const routes = edges.map((edge) => level.routes[order.indexOf(edge)]);
+    if (crossingsIn(level) < crossingsIn(best)) best = { ...level, routes };
+  }
+  return best;
 }

@@ -31,13 +31,14 @@ function figureView(viewport: Block): (figure: Figure, duration: number) => void
     // One replica's records must not be seen to turn into another's.
     const duration = figure.replica === replica ? wanted : 0;
     replica = figure.replica;
+    svg.style('--duration', `${duration}ms`);
     const below = BAR_ROW * figure.rows.length;
     const top = drawTree(tree, figure, (height) => height + below, duration);
     drawBars(bars, figure, top, duration);
     const width = Math.max(SMALLEST_WIDTH, GUTTER + COLUMN * figure.slots.length + (figure.hiddenAfter ? 44 : 16));
     scale = Math.max(SMALLEST_SCALE, Math.min(LARGEST_SCALE, (element.clientWidth - 1) / width));
     const height = top + below + 2;
-    svg.attr('viewBox', `0 0 ${width} ${height}`).style('--duration', `${duration}ms`);
+    svg.attr('viewBox', `0 0 ${width} ${height}`);
     svg.attr('width', width * scale).attr('height', height * scale);
     svg.attr('aria-label', `Records of ${replica}: ${figure.slots.map(describeSlot).join('; ') || 'none'}`);
 
