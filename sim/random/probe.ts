@@ -1,6 +1,7 @@
 import type { Configuration } from '../model/configure.ts';
 import { Pace } from '../pace.ts';
 import type { Control } from '../report.ts';
+import type { System } from '../system/system.ts';
 import type { Scenario } from '../trace/scenario.ts';
 import { confirm, counterexampleOf } from './counterexample.ts';
 import { Runner } from './runner.ts';
@@ -10,6 +11,8 @@ import { workloadOf } from './workload.ts';
 // Work is counted, not timed, so that every machine finds the same thing.
 const MAX_RUNS = 3000;
 const MAX_STEPS = 60_000;
+/** A step that is not yet memoised costs far more than one that is. */
+const MAX_MEMO_GROWTH = 150_000;
 /** Runs in a row without a new local transition. By then the model is small, and the search will be quick. */
 const MAX_STALE_RUNS = 100;
 
@@ -24,12 +27,10 @@ export async function probe(
   const runner = new Runner(configuration, { ...workloadOf(configuration), script: undefined });
   const pace = new Pace();
   let steps = 0;
-  let fresh = { run: 0, memoSize: 0 };
-  for (
-    let runs = 1;
-    runs <= MAX_RUNS && steps < MAX_STEPS && runs - fresh.run <= MAX_STALE_RUNS && !signal?.aborted;
-    runs++
-  ) {
+  let memoGrowth = 0;
+  let fresh: { run: number; system?: System; memoSize: number } = { run: 0, memoSize: 0 };
+  for (let runs = 1; runs <= MAX_RUNS && runs - fresh.run <= MAX_STALE_RUNS; runs++) {
+    if (signal?.aborted || steps >= MAX_STEPS || memoGrowth >= MAX_MEMO_GROWTH) break;
     const run = runner.run({ seed: 0, strategy: STRATEGIES[runs % STRATEGIES.length], keepGoing: false }, runs);
     const failure = run.failure();
     if (failure) {
@@ -38,7 +39,10 @@ export async function probe(
       return scenario;
     }
     steps += run.outcome.steps;
-    if (run.system.memoSize !== fresh.memoSize) fresh = { run: runs, memoSize: run.system.memoSize };
+    const { system } = run;
+    const growth = system.memoSize - (system === fresh.system ? fresh.memoSize : 0);
+    if (growth > 0) fresh = { run: runs, system, memoSize: system.memoSize };
+    memoGrowth += growth;
     if (pace.due()) {
       onProgress?.({ phase: 'probe', runs, failedRuns: 0, steps });
       await pace.rest();
