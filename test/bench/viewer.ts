@@ -12,6 +12,8 @@ const [SHORT, LONG] = [200, 2000];
 const LIMIT = 3;
 const MOVES = 40;
 const ROUNDS = 3;
+/** Messages keep up with edits, and marks stay the rarer kind. */
+const ODDS: Record<string, number> = { deliver: 1, insert: 0.2, delete: 0.15, propose: 0.2 };
 
 /** Four replicas that keep editing and certifying cuts, so that the document grows with the trace. */
 async function longRun(): Promise<Scenario> {
@@ -24,9 +26,9 @@ async function longRun(): Promise<Scenario> {
   for (let state = system.initial, attempts = 0; steps.length < LONG; attempts++) {
     if (attempts > LONG * 200) throw new Error(`The run ended after ${steps.length} steps.`);
     const offer = random.pick(system.offers(state));
-    // Messages keep up with edits, and marks stay the rarer kind.
-    const odds = { deliver: 1, insert: 5, delete: 6, propose: 12 }[offer.kind] ?? 25;
-    const move = random.chance(1 / odds) && offer.moves.length > 0 ? random.pick(offer.moves) : undefined;
+    if (!random.chance(ODDS[offer.kind] ?? 0.04) || offer.moves.length === 0) continue;
+    const move =
+      offer.kind === 'deliver' ? offer.moves.find((next) => system.take(state, next)) : random.pick(offer.moves);
     const taken = move && system.take(state, move);
     if (!taken) continue;
     state = taken.state;

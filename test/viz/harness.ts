@@ -69,6 +69,8 @@ export class Stage {
   async visit(address = '#gallery', options: BrowserContextOptions = {}): Promise<Page> {
     const url = new URL(address, this.viewer.url);
     const page = await this.browser.newPage({ viewport: DESKTOP, reducedMotion: 'reduce', ...options });
+    // No test is timed: the limit only ends a hang.
+    page.setDefaultTimeout(60_000);
     page.on('console', (message) => message.type() === 'error' && this.problems.push(message.text()));
     page.on('pageerror', (error) => this.problems.push(String(error)));
     page.on('request', (request) => {

@@ -7,7 +7,14 @@ export interface Entry {
 }
 
 /** The most telling scenarios, which the gallery shows first. */
-export const FEATURED = ['scenarios/marks/reanchor-straggler.json'];
+export const FEATURED = [
+  'scenarios/marks/reanchor-straggler.json',
+  'scenarios/snapshots/deletes-a-fresh-snapshot.json',
+  'scenarios/loro/shallow-snapshot-in-flight.json',
+  'scenarios/marks/retention-roots-straggler.json',
+  'scenarios/snapshots/two-sweepers-empty-the-directory.json',
+  'scenarios/marks/compensation-lemma.json',
+];
 
 const texts = import.meta.glob<string>('../../scenarios/**/*.json', { eager: true, query: '?raw', import: 'default' });
 

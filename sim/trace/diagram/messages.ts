@@ -1,9 +1,11 @@
 import type { Leg } from './diagram.ts';
 import { NODE_RADIUS, type Point, xAt } from './layout.ts';
-import { nearEnd, route, stopShort, upTo } from './route.ts';
+import { nearEnd, pointAt, route, stopShort, within } from './route.ts';
 import { dot, fading, inSight, label, path, type Scene, type Shape } from './shape.ts';
 
 const STUB_LENGTH = 40;
+/** More messages than this, with neither end in sight, would only merge into a band. */
+const MAX_PASSING = 24;
 const FATES = { delivered: 'delivered', duplicated: 'a duplicate', dropped: 'lost', 'in-flight': 'still in flight' };
 
 function routeOf({ layout: { places, laneY } }: Scene, leg: Leg): Point[] {
@@ -28,23 +30,25 @@ function tip(key: string, classes: string, { fate }: Leg, points: readonly Point
 }
 
 function legShapes(scene: Scene, leg: Leg, key: string): Shape[] {
-  const { time, layout } = scene;
+  const { time, layout, left, right } = scene;
   const { lanes } = layout.diagram;
   const points = routeOf(scene, leg);
   const highlight = leg.highlight ? ' highlight' : '';
   const classes = leg.fate + highlight + fading(scene, leg.end ?? leg.start);
   const tooltip = `${leg.label}, from ${lanes[leg.from]} to ${lanes[leg.to]}: ${FATES[leg.fate]}`;
-  const shapes = [{ ...path(key, `message ${classes}`, points), tooltip }, tip(`${key} tip`, classes, leg, points)];
+  // Cut to what is in sight: a browser dashes the whole of a line, however little of it shows.
+  const line = path(key, `message ${classes}`, within(points, left, right));
+  const shapes = [{ ...line, tooltip }, tip(`${key} tip`, classes, leg, points)];
   if (leg.end !== undefined && leg.start <= time && time < leg.end) {
     // Clear of the step that sent it, so that it shows from the start.
-    const trail = upTo(points, Math.max(xAt(layout, time), points[0].x + NODE_RADIUS + 8));
+    const trail = within(points, left, Math.max(xAt(layout, time), points[0].x + NODE_RADIUS + 8));
     const moving = `in-flight${highlight}${fading(scene, leg.start)}`;
     shapes.push(path(`${key} trail`, `message ${moving}`, trail));
     shapes.push({ ...dot(`${key} packet`, `packet open ${moving}`, trail[trail.length - 1], 4), tooltip });
   }
   if (leg.highlight) {
     const length = points[points.length - 1].x - points[0].x;
-    const { x, y } = upTo(points, points[0].x + Math.min(length / 2, 110)).at(-1) ?? points[0];
+    const { x, y } = pointAt(points, points[0].x + Math.min(length / 2, 80));
     shapes.push(label(`${key} label`, `note ${classes}`, { x, y: y + 4 }, leg.highlight));
   }
   return shapes;
@@ -52,7 +56,12 @@ function legShapes(scene: Scene, leg: Leg, key: string): Shape[] {
 
 export function messageShapes(scene: Scene): Shape[] {
   const { places, diagram } = scene.layout;
-  return diagram.legs.flatMap((leg, index) =>
-    inSight(scene, places[leg.start].x, places[leg.end ?? leg.start].x) ? legShapes(scene, leg, `leg ${index}`) : [],
-  );
+  const shapes: Shape[] = [];
+  let passing = 0;
+  diagram.legs.forEach((leg, index) => {
+    const [start, end] = [places[leg.start].x, places[leg.end ?? leg.start].x];
+    if (!inSight(scene, start, end) || (start < scene.left && end > scene.right && ++passing > MAX_PASSING)) return;
+    shapes.push(...legShapes(scene, leg, `leg ${index}`));
+  });
+  return shapes;
 }

@@ -51,9 +51,10 @@ export function partitionShapes(scene: Scene): Shape[] {
 export function outageShapes(scene: Scene): Shape[] {
   const { places, laneY, diagram, width } = scene.layout;
   return diagram.outages.flatMap(({ actor, from, until, label: tooltip }, index) => {
-    const left = places[from].x;
-    const right = Math.max(until === undefined ? width : places[until].x, left + 26);
-    if (!inSight(scene, left, right)) return [];
+    const start = places[from].x;
+    const end = Math.max(until === undefined ? width : places[until].x, start + 26);
+    if (!inSight(scene, start, end)) return [];
+    const [left, right] = [Math.max(start, scene.left), Math.min(end, scene.right)];
     const corner = { x: left, y: laneY[diagram.lanes.indexOf(actor)] - 4 };
     return [{ ...box(`outage ${index}`, `outage${fading(scene, from)}`, corner, right - left, 8), tooltip }];
   });

@@ -1,37 +1,38 @@
 import type { Point } from './layout.ts';
 
-const SAMPLES = 24;
-/** A message up to this long is drawn straight, and one of twice the length is fully bent. */
-const STRAIGHT_LENGTH = 130;
-
-function between(from: Point, to: Point, share: number): Point {
-  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
-}
+const SAMPLES = 8;
+const STRAIGHT_LENGTH = 170;
 
 /**
  * Points from left to right. A long straight line would graze the steps on both lanes,
  * so it bends to run for most of its length at the height `channel`.
  */
 export function route(from: Point, to: Point, channel: number): Point[] {
-  const bend = Math.min(1, (to.x - from.x) / STRAIGHT_LENGTH - 1);
-  if (bend <= 0) return [from, to];
-  const overshoot = (channel - from.y) * 0.3;
-  const first = between(between(from, to, 1 / 3), { x: from.x + 24, y: channel + overshoot }, bend);
-  const second = between(between(from, to, 2 / 3), { x: to.x - 24, y: channel - (to.y - channel) * 0.3 }, bend);
-  return Array.from({ length: SAMPLES + 1 }, (_, sample) => {
-    const share = sample / SAMPLES;
-    const middle = between(first, second, share);
-    const early = between(between(from, first, share), middle, share);
-    return between(early, between(middle, between(second, to, share), share), share);
-  });
+  if (to.x - from.x <= STRAIGHT_LENGTH) return [from, to];
+  // A slight slope keeps two messages in one channel apart.
+  const drift = Math.sign(to.y - from.y) * 3;
+  const turn = (end: Point, direction: number): Point[] => {
+    const y = channel - direction * drift;
+    const reach = direction * Math.min(STRAIGHT_LENGTH / 2, 30 + Math.abs(y - end.y));
+    return Array.from({ length: SAMPLES + 1 }, (_, sample) => {
+      const share = sample / SAMPLES;
+      return { x: end.x + reach * share, y: y + (end.y - y) * (1 - share) ** 2 };
+    });
+  };
+  return [...turn(from, 1), ...turn(to, -1).reverse()];
 }
 
-/** The route as far as `x`. */
-export function upTo(points: readonly Point[], x: number): Point[] {
+export function pointAt(points: readonly Point[], x: number): Point {
   const next = points.findIndex((point) => point.x > x);
-  if (next <= 0) return next === 0 ? [points[0]] : [...points];
+  if (next <= 0) return points[next === 0 ? 0 : points.length - 1];
   const [before, after] = [points[next - 1], points[next]];
-  return [...points.slice(0, next), between(before, after, (x - before.x) / (after.x - before.x))];
+  return { x, y: before.y + ((after.y - before.y) * (x - before.x)) / (after.x - before.x) };
+}
+
+/** The part of a route from `left` to `right`. */
+export function within(points: readonly Point[], left: number, right: number): Point[] {
+  const inside = points.slice(1, -1).filter(({ x }) => x > left && x < right);
+  return [pointAt(points, left), ...inside, pointAt(points, right)];
 }
 
 /** The point `back` pixels before the end of a route, and `aside` pixels off it. */
