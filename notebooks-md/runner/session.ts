@@ -64,11 +64,12 @@ export class Session {
   // Beside the notebook, so that imports mean what a reader takes them to mean.
   async #import(code: string): Promise<void> {
     const path = join(this.#folder, `.block-${randomUUID()}.mts`);
-    writeFileSync(path, code);
+    // The module deletes itself once it is loaded, so that an interrupt leaves nothing behind.
+    writeFileSync(path, `(await import('node:fs')).rmSync(${JSON.stringify(path)}); ${code}`);
     try {
       await import(pathToFileURL(path).href);
     } finally {
-      rmSync(path);
+      rmSync(path, { force: true });
     }
   }
 }
