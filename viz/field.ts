@@ -1,8 +1,9 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import { messageOf } from '../sim/errors.ts';
+import { sameJson } from '../sim/system/json.ts';
 import { parseJson } from '../sim/trace/json.ts';
-import { same, spelled } from './text.ts';
+import { spelled } from './text.ts';
 import type { FieldSchema } from './worker/models.ts';
 
 /** What was typed into a field but is not a value yet. */
@@ -53,7 +54,7 @@ function typedJson(name: string, value: unknown, change: Change): TemplateResult
 
 export function menu(name: string, options: readonly unknown[], value: unknown, change: Change): TemplateResult {
   return html`<select aria-label=${name} @change=${({ target }: Event) => change(options[(target as HTMLSelectElement).selectedIndex])}>
-    ${options.map((option) => html`<option .selected=${live(same(option, value))}>${spelled(option)}</option>`)}
+    ${options.map((option) => html`<option .selected=${live(sameJson(option, value))}>${spelled(option)}</option>`)}
   </select>`;
 }
 

@@ -6,7 +6,3 @@ export function count(amount: number, noun: string): string {
 export function spelled(value: unknown): string {
   return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
 }
-
-export function same(first: unknown, second: unknown): boolean {
-  return JSON.stringify(first) === JSON.stringify(second);
-}

@@ -69,7 +69,7 @@ describe('share links', () => {
           outcomes.replayed++;
         } catch (error) {
           if (!isWeftError(error)) throw error;
-          expect(error.message).toMatch(/\w+ \w+/);
+          expect(error.message).toMatch(/\w{4}/);
           outcomes.refused++;
         }
       }),

@@ -1,10 +1,11 @@
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
 import { messageOf } from '../../sim/errors.ts';
+import { sameJson } from '../../sim/system/json.ts';
 import type { Scenario } from '../../sim/trace/scenario.ts';
 import { field, menu, refuseMalformed } from '../field.ts';
 import { latestOnly, type Session } from '../session.ts';
-import { same, spelled } from '../text.ts';
+import { spelled } from '../text.ts';
 import type { FieldSchema, ModelInfo } from '../worker/models.ts';
 import type { Story } from '../worker/story.ts';
 import { PanelStack, type TabContent } from './panels.ts';
@@ -13,7 +14,7 @@ import { verdictView } from './verdict.ts';
 
 /** The default if the scenario departs from it, or else the nearest other value. */
 function otherValue(schema: FieldSchema, value: unknown, byDefault: unknown): unknown {
-  if (!same(value, byDefault)) return byDefault;
+  if (!sameJson(value, byDefault)) return byDefault;
   if (typeof value === 'boolean') return !value;
   if (typeof value === 'number' && !schema.enum)
     return value + 1 > (schema.maximum ?? Infinity) ? value - 1 : value + 1;
@@ -27,7 +28,7 @@ function likeliest({ fields, defaults }: ModelInfo, params: Record<string, unkno
     const { enum: options, type, items } = fields[name];
     return options || type === 'boolean' || (items as FieldSchema | undefined)?.enum;
   });
-  return rules.findLast((name) => !same(params[name], defaults[name])) ?? rules[0] ?? names[0];
+  return rules.findLast((name) => !sameJson(params[name], defaults[name])) ?? rules[0] ?? names[0];
 }
 
 /** The same schedule under another value of one parameter, beside the first. */

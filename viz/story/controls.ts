@@ -4,6 +4,9 @@ import type { Diagram } from '../../sim/trace/diagram/diagram.ts';
 import { type IconName, icon } from '../icons.ts';
 import { type Player, SPEEDS } from './player.ts';
 
+const TAKES_ALL_KEYS = 'input:not([type=range], [type=checkbox]), textarea, select';
+const TAKES_SPACE = 'button, summary, [type=checkbox]';
+
 /** Goes to the next violation, and from the last one round to the first. */
 export function jumpToViolation(player: Player, { violations }: Diagram): void {
   const next = violations.find(({ at }) => at > player.frame) ?? violations.at(0);
@@ -15,7 +18,7 @@ export function playerKey(event: KeyboardEvent, player: Player, diagram: Diagram
   const { key, target, ctrlKey, metaKey, altKey, defaultPrevented } = event;
   const within = (selector: string): boolean => target instanceof Element && target.closest(selector) !== null;
   if (ctrlKey || metaKey || altKey || defaultPrevented) return;
-  if (within('input:not([type=range]), textarea, select') || (key === ' ' && within('button, summary'))) return;
+  if (within(TAKES_ALL_KEYS) || (key === ' ' && within(TAKES_SPACE))) return;
   const action = new Map<string, () => void>([
     [' ', () => player.toggle()],
     ['k', () => player.toggle()],

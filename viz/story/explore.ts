@@ -1,10 +1,10 @@
 import { groups } from 'd3';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
+import { sameJson } from '../../sim/system/json.ts';
 import type { Step } from '../../sim/trace/scenario.ts';
 import { complain } from '../notice.ts';
 import { latestOnly, type Session } from '../session.ts';
-import { same } from '../text.ts';
 import type { ActionGroup } from '../worker/actions.ts';
 
 const UNFOLDED_LENGTH = 3;
@@ -57,7 +57,7 @@ export class Explorer {
       html`<button class="action" @click=${() => this.#take(frame, step)}>
         <span>${sentence}</span>
         ${fault ? html`<span class="chip bad">fault</span>` : nothing}
-        ${same(step, next) ? html`<span class="chip accent">next</span>` : nothing}
+        ${sameJson(step, next) ? html`<span class="chip accent">next</span>` : nothing}
       </button>`;
     const kind = ({ kind: name, role, actions, more }: ActionGroup): TemplateResult => {
       const buttons = actions.map((each) => action(each, role === 'fault'));

@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
+import { sameJson } from '../../sim/system/json.ts';
 import { clip } from '../../sim/trace/diagram/layout.ts';
 import type { Scenario } from '../../sim/trace/scenario.ts';
-import { same, spelled } from '../text.ts';
+import { spelled } from '../text.ts';
 import type { ModelInfo } from '../worker/models.ts';
 
 const CHIP_LENGTH = 32;
@@ -12,12 +13,12 @@ export function heading(
   model: ModelInfo,
   run: () => void,
 ): TemplateResult {
-  const changed = Object.entries(params).filter(([name, value]) => !same(value, model.defaults[name]));
+  const changed = Object.entries(params).filter(([name, value]) => !sameJson(value, model.defaults[name]));
   const chip = ([name, value]: [string, unknown]): TemplateResult | typeof nothing => {
     const parts = [value].flat();
     // A parameter with a structure of its own shows in the panels and on the Run page.
-    if (parts.some((part) => typeof part === 'object')) return nothing;
-    const text = `${name}: ${parts.map(spelled).join(', ') || 'none'}`;
+    if (parts.length === 0 || parts.some((part) => typeof part === 'object')) return nothing;
+    const text = `${name}: ${parts.map(spelled).join(', ')}`;
     return html`<span class="chip" title=${text}>${clip(text, CHIP_LENGTH)}</span>`;
   };
   return html`<h1 tabindex="-1">${title ?? `A run of ${model.name}`}</h1>

@@ -1,12 +1,13 @@
 import './story.css';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import type { Change } from '../../sim/node/viewer/host.ts';
+import { sameJson } from '../../sim/system/json.ts';
 import { causalPast } from '../../sim/trace/diagram/diagram.ts';
 import type { Scenario, Step } from '../../sim/trace/scenario.ts';
 import type { App, Opening, Page } from '../app.ts';
 import { complain, notify } from '../notice.ts';
 import type { Session } from '../session.ts';
-import { count, same } from '../text.ts';
+import { count } from '../text.ts';
 import type { ModelInfo } from '../worker/models.ts';
 import type { Story } from '../worker/story.ts';
 import { Comparison } from './compare.ts';
@@ -97,7 +98,7 @@ export class StoryPage implements Page {
 
   async #branch(frame: number, step: Step): Promise<void> {
     const { model, params, steps = [] } = this.#story.scenario;
-    if (frame < this.#player.last && same(step, steps[frame])) return this.#player.step(1);
+    if (frame < this.#player.last && sameJson(step, steps[frame])) return this.#player.step(1);
     const origin = this.#earlier[0]?.story ?? this.#story;
     const expect = { violates: origin.scenario.expect?.violates };
     const title = origin.scenario.title && `A branch of “${origin.scenario.title}”`;

@@ -1,5 +1,6 @@
 import { proxy } from 'comlink';
 import type { Progress } from '../../sim/report.ts';
+import { sameJson } from '../../sim/system/json.ts';
 import type { Scenario } from '../../sim/trace/scenario.ts';
 import { latestOnly, Session } from '../session.ts';
 
@@ -24,7 +25,7 @@ export class Shrinking {
     const work = async (): Promise<void> => {
       await this.#session.load(scenario.model);
       const shortest = await this.#session.engine.shrink(scenario, listener);
-      if (JSON.stringify(shortest.steps) !== JSON.stringify(scenario.steps)) await present(shortest);
+      if (!sameJson(shortest.steps, scenario.steps)) await present(shortest);
     };
     try {
       await Promise.race([work(), new Promise((done) => signal.addEventListener('abort', done))]);

@@ -96,6 +96,8 @@ export function diagramOf(trace: Trace, annotations: readonly Annotation[] = [])
   const highlights = new Map(annotations.flatMap((it) => (it.kind === 'highlight' ? [[it.journey, it.label]] : [])));
   const legs = trace.journeys.flatMap((journey, index) => legsOf(journey, laneOf, highlights.get(index)));
   const arrivals = new Map(legs.filter(({ fate }) => fate !== 'dropped').map(({ end, label }) => [end, label]));
+  const askedFor = ({ property }: Violation): number =>
+    Number(trace.configuration.judged.some(({ name, optIn }) => optIn && name === property));
   return {
     lanes: [...lanes],
     nodes: trace.frames.map((frame, at) => nodeOf(frame, laneOf, arrivals.get(at))),
@@ -103,7 +105,8 @@ export function diagramOf(trace: Trace, annotations: readonly Annotation[] = [])
     partitions: partitionsOf(trace.frames, laneOf),
     cuts: annotations.filter((annotation) => annotation.kind === 'cut'),
     outages: annotations.filter((annotation) => annotation.kind === 'outage'),
-    violations: trace.violations,
+    // Where two share a step, the one that was asked for gets the label.
+    violations: trace.violations.toSorted((a, b) => a.at - b.at || askedFor(b) - askedFor(a)),
     loop: trace.loop,
   };
 }

@@ -4,8 +4,8 @@ export const NODE_RADIUS = 10;
 const CHARACTER_WIDTH = 6.2;
 const CAPTION_LENGTH = 18;
 const LANE_NAME_LENGTH = 16;
-const COLUMN = 40;
-const MAX_STRETCH = 2.2;
+const COLUMN = 36;
+const MAX_STRETCH = 2.4;
 const MARGIN = { top: 46, left: 14, right: 84, bottom: 48, loop: 22 };
 
 export interface Point {
@@ -65,12 +65,12 @@ function captionsBelow({ nodes, legs, lanes }: Diagram): boolean[] {
 /** Time runs to the right. A short trace is spread over `room` pixels. */
 export function layOut(diagram: Diagram, room = 0): Layout {
   const { lanes, nodes } = diagram;
-  const gap = lanes.length > 4 ? 46 : 62;
+  const gap = Math.max(42, Math.min(62, Math.round(150 / (lanes.length - 1))));
   const laneY = lanes.map((_, lane) => MARGIN.top + lane * gap);
   const laneNames = lanes.map((name) => clip(name, LANE_NAME_LENGTH));
   const gutter = Math.max(...laneNames.map(textWidth)) * 1.2 + 24;
   const below = captionsBelow(diagram);
-  const column = COLUMN + (nodes.length > 100 ? 8 : 0);
+  const column = COLUMN + (nodes.length > 100 ? 10 : 0);
   const captionEnds = new Map<number, number>();
   const beforeCuts = new Set(diagram.cuts.flatMap(({ after }) => Object.values(after)));
   let x = MARGIN.left - column;

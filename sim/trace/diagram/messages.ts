@@ -8,7 +8,7 @@ const STUB_LENGTH = 40;
 const MAX_PASSING = 24;
 const FATES = { delivered: 'delivered', duplicated: 'a duplicate', dropped: 'lost', 'in-flight': 'still in flight' };
 
-function routeOf({ layout: { places, laneY } }: Scene, leg: Leg): Point[] {
+function routeOf({ layout: { places, laneY, diagram } }: Scene, leg: Leg): Point[] {
   const from = { x: places[leg.start].x, y: laneY[leg.from] };
   // A message to oneself dips below its lane.
   const halfGap = leg.from === leg.to ? 24 : (Math.sign(leg.to - leg.from) * (laneY[1] - laneY[0])) / 2;
@@ -18,7 +18,8 @@ function routeOf({ layout: { places, laneY } }: Scene, leg: Leg): Point[] {
   const to = { x: places[leg.end].x, y: laneY[leg.to] - (lost ? halfGap : 0) };
   const dip = { x: (from.x + to.x) / 2, y: channel };
   const points = leg.from === leg.to ? [from, dip, to] : route(from, to, channel);
-  return stopShort(points, NODE_RADIUS + (lost ? 9 : 2));
+  const dropsHere = diagram.nodes[leg.end].lostFrom !== undefined;
+  return stopShort(points, NODE_RADIUS + (dropsHere ? 9 : 2));
 }
 
 function tip(key: string, classes: string, { fate }: Leg, points: readonly Point[]): Shape {
