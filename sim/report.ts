@@ -18,7 +18,7 @@ export interface PropertyReport {
 
 export interface ReductionReport {
   applied: 'none' | 'symmetry' | 'partial-order';
-  /** Why each other reduction did not apply. */
+  /** Why each other reduction did not apply, and how to read the counts. */
   notes: string[];
 }
 
@@ -39,8 +39,10 @@ export interface Report {
   depth?: number;
   foundBy?: 'probe' | 'search';
   reduction?: ReductionReport;
-  /** Declared choices that no actor ever took. */
+  /** Choices that no actor took, and events that no machine handled. */
   neverFired?: string[];
+  /** What else to know before trusting a pass, as sentences. */
+  notes?: string[];
 
   runs?: number;
   failedRuns?: number;

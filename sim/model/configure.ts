@@ -1,7 +1,8 @@
-import { blameModel, isWeftError, resolveName, WeftError } from '../errors.ts';
+import { blameModel, isWeftError, resolveName } from '../errors.ts';
 import type { AnyModel, Params, Preset } from './model.ts';
 import { parseParams } from './params.ts';
 import { noDeadlock, type Property } from './properties.ts';
+import { validateModel, validateProperties } from './validate.ts';
 
 export interface Selection {
   preset?: string;
@@ -20,16 +21,19 @@ export interface Configuration {
   readonly judged: readonly Property[];
 }
 
-function propertiesOf(model: AnyModel, params: Params): Property[] {
+function inModel<TResult>(model: AnyModel, run: () => TResult): TResult {
   try {
-    const own = typeof model.properties === 'function' ? model.properties(params) : model.properties;
-    const all = [...own, noDeadlock];
-    const twice = all.find(({ name }, index) => all.findIndex((other) => other.name === name) !== index);
-    if (twice) throw new WeftError(`Model ${model.name} has two properties named "${twice.name}".`);
-    return all;
+    return run();
   } catch (error) {
-    throw isWeftError(error) ? error : blameModel(`The properties of model ${model.name}`, error);
+    throw isWeftError(error) ? error : blameModel(`Model ${model.name}`, error);
   }
+}
+
+function propertiesOf(model: AnyModel, params: Params): Property[] {
+  const own = typeof model.properties === 'function' ? model.properties(params) : model.properties;
+  const all = Array.isArray(own) ? [...own, noDeadlock] : own;
+  validateProperties(all);
+  return [...all];
 }
 
 function presetOf(model: AnyModel, name: string | undefined): Preset | undefined {
@@ -38,9 +42,10 @@ function presetOf(model: AnyModel, name: string | undefined): Preset | undefined
 }
 
 export function configure(model: AnyModel, selection: Selection = {}): Configuration {
+  inModel(model, () => validateModel(model));
   const preset = presetOf(model, selection.preset);
   const params = parseParams(model, preset?.params ?? {}, selection.params ?? {});
-  const properties = propertiesOf(model, params);
+  const properties = inModel(model, () => propertiesOf(model, params));
   const names = properties.map(({ name }) => name);
   const resolve = (wanted: readonly string[] = []): string[] =>
     wanted.map((name) => resolveName('property', name, names));

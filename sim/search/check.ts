@@ -10,7 +10,7 @@ import { System } from '../system/system.ts';
 import { recordTrace } from '../trace/record.ts';
 import { toScenario } from '../trace/replay.ts';
 import type { Scenario } from '../trace/scenario.ts';
-import { neverFired } from './coverage.ts';
+import { caveats, neverFired } from './coverage.ts';
 import { exhaust, type Outcome } from './exhaust.ts';
 import { type Bounds, Limits } from './limits.ts';
 import { type Reduction, Reductions } from './reductions.ts';
@@ -86,6 +86,7 @@ export async function check(configuration: Configuration, options: CheckOptions 
     depth: outcome?.search.depth,
     reduction: outcome && reductions.report,
     neverFired: outcome && !outcome.failure ? neverFired(system) : undefined,
+    notes: outcome && !outcome.failure ? caveats(system, judge, configuration) : undefined,
     properties,
     stats: {},
     seconds: limits.seconds,

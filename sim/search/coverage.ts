@@ -1,4 +1,10 @@
+import { distance } from 'fastest-levenshtein';
+import type { Configuration } from '../model/configure.ts';
+import { covers, descriptorsOf, nodesOf } from '../system/chart.ts';
+import type { Judge } from '../system/judge.ts';
 import type { System } from '../system/system.ts';
+
+const TYPO_DISTANCE = 2;
 
 /**
  * The choices that no actor took, and the events in a machine's chart that it never handled.
@@ -9,8 +15,31 @@ export function neverFired({ sources, components, actors }: System): string[] {
   const handled = new Set(actors.flatMap((_, actor) => [...components[actor * 2].pure.handledEvents]));
   const choices = actors.flatMap(({ choices = {} }) => Object.keys(choices).filter((name) => choices[name]));
   const faults = sources.filter(({ slot, role }) => slot % 2 === 1 && role === 'fault').map(({ kind }) => kind);
-  const events = actors
+  const unhandled = actors
     .flatMap(({ machine }): string[] => machine.events)
-    .filter((type) => !handled.has(type) && !type.startsWith('xstate.') && !type.endsWith('*'));
-  return [...new Set([...[...choices, ...faults].filter((kind) => !fired.has(kind)), ...events])];
+    .filter((type) => !handled.has(type) && !type.endsWith('*'))
+    .map((type) => type.replace(/^xstate\.error\.actor\./, 'onError of '))
+    .filter((type) => !type.startsWith('xstate.'));
+  return [...new Set([...[...choices, ...faults].filter((kind) => !fired.has(kind)), ...unhandled])];
+}
+
+/** Signs that a "holds" may mean less than it seems to: a message or a signal mistyped, or a property left out. */
+export function caveats(system: System, judge: Judge, { properties, judged }: Configuration): string[] {
+  const outputs = system.outputs.lists.flat();
+  const charts = system.actors.map(({ machine }) => descriptorsOf(nodesOf(machine.root)));
+  const strays = outputs.flatMap(({ sent }) =>
+    sent && !covers(charts[system.ids.indexOf(sent.to)], sent.message.type)
+      ? [`${sent.to} is sent "${sent.message.type}", which none of its states handles.`]
+      : [],
+  );
+  const emitted = new Set(outputs.flatMap(({ signal }) => signal?.name ?? []));
+  const unwatched = [...emitted].filter((name) => !judge.onSignals.has(name));
+  const typos = [...judge.onSignals.keys()].flatMap((name) =>
+    unwatched
+      .filter((other) => !emitted.has(name) && distance(name.toLowerCase(), other.toLowerCase()) <= TYPO_DISTANCE)
+      .map((other) => `The signal "${name}" is watched and never emitted, but "${other}" is emitted.`),
+  );
+  const skipped = properties.filter((property) => property.optIn && !judged.includes(property)).map(({ name }) => name);
+  const optIns = skipped.length > 0 ? [`Judged only when named: ${skipped.join(', ')}.`] : [];
+  return [...new Set([...strays, ...typos, ...optIns])];
 }

@@ -50,6 +50,7 @@ export class Reductions {
     const notes = others
       .filter((name) => name !== applied)
       .map((name) => `No ${name} reduction: ${this.ruledOut.get(name) ?? 'it is not combined with symmetry'}.`);
+    if (applied === 'partial-order') notes.push('States and depth leave out the private steps that were fused.');
     return { applied, notes };
   }
 

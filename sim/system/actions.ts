@@ -7,6 +7,7 @@ export interface Timer {
   /** Absent for a delayed event that cannot be cancelled. */
   readonly id?: string;
   readonly event: AnyEventObject;
+  readonly delay: number;
   /** Set for a delayed `sendTo`. */
   readonly to?: string;
 }
@@ -19,6 +20,7 @@ export interface Invocation {
 
 /** What an actor has started and the scheduler will finish. */
 export interface Pending {
+  /** In the order in which they were started. */
   readonly timers: readonly Timer[];
   readonly invocations: readonly Invocation[];
 }
@@ -79,7 +81,7 @@ function perform(spec: ActorSpec, action: Action, pending: Pending, effects: Any
       return pending;
     case 'xstate.raise': {
       const { id, event, delay } = action.params as Delayed;
-      if (typeof delay === 'number') return withTimer(pending, { id, event });
+      if (typeof delay === 'number') return withTimer(pending, { id, event, delay });
       if (!event.type.startsWith('xstate.after.')) return pending;
       throw new Error(`the delay of "${event.type}" has no implementation.`);
     }
@@ -92,17 +94,21 @@ function perform(spec: ActorSpec, action: Action, pending: Pending, effects: Any
       if (!(to instanceof ActorRef) || pending.invocations.some((child) => child.id === to.id)) {
         throw new Error(`it sends "${event.type}" to an invoked child. Only actors of the system can be sent to.`);
       }
-      if (typeof delay === 'number') return withTimer(pending, { id, event, to: to.id });
+      if (typeof delay === 'number') return withTimer(pending, { id, event, delay, to: to.id });
       effects.push(send(to.id, event));
       return pending;
     }
-    case 'xstate.spawnChild':
-      return { ...pending, invocations: [...pending.invocations, invocationOf(spec, action.params as Spawned)] };
+    case 'xstate.spawnChild': {
+      const invocations = [...pending.invocations, invocationOf(spec, action.params as Spawned)];
+      return { ...pending, invocations: invocations.sort((a, b) => (a.id < b.id ? -1 : 1)) };
+    }
     case 'xstate.stopChild':
       return action.params ? withoutInvocation(pending, (action.params as ActorRef).id) : pending;
     case 'xstate.log':
       return pending;
     default:
+      if (action.type.startsWith('weft.'))
+        throw new Error(`${action.type.slice(5)}() must be wrapped in xstate's emit().`);
       if (spec.ignoreActions?.includes(action.type)) return pending;
       throw new Error(
         `the action "${action.type}" ${action.exec ? 'is a side effect, which Weft cannot see' : 'has no implementation'}. ` +
@@ -122,5 +128,9 @@ export function performAll(spec: ActorSpec, step: Macrostep, before: Pending, ef
     if (child instanceof ActorRef || pending.invocations.some((invocation) => invocation.id === id)) continue;
     throw new Error('it calls spawn(), which is not supported: declare each actor in the system.');
   }
-  return pending;
+  const started = pending.timers.filter((timer) => !before.timers.includes(timer));
+  if (started.length < 2) return pending;
+  // Timers that start in one step start together, so the shortest counts as the earliest.
+  const older = pending.timers.filter((timer) => before.timers.includes(timer));
+  return { ...pending, timers: [...older, ...started.sort((a, b) => a.delay - b.delay)] };
 }

@@ -1,5 +1,7 @@
 import { ModelError } from '../errors.ts';
 import type { Answer, StateCondition } from '../model/properties.ts';
+import type { ActorState } from '../model/state.ts';
+import { spellChecker } from './chart.ts';
 import { Inspection } from './inspect.ts';
 import { purely } from './purity.ts';
 import type { State, System } from './system.ts';
@@ -159,18 +161,19 @@ export function predicateOf(system: System, name: string, condition: StateCondit
     if (typeof answer === 'boolean' || typeof answer === 'string') return answer;
     throw new ModelError(`${where()} returned ${String(answer)}. It must return true, false or an explanation.`);
   };
+  const checked = spellChecker(system.actors.map(({ machine }) => machine));
   if (condition.scope === 'system') {
-    return new SystemPredicate((read) => ask(() => condition.test(new Inspection(system, read))));
+    return new SystemPredicate((read) => ask(() => condition.test(new Inspection(system, read, checked))));
   }
-  const { components } = system;
+  const stateOf = (slot: number, local: number): ActorState => checked(system.components[slot].stateOf(local));
   const slots = system.slotsOf(condition.machine);
   if (slots.length === 0) throw new ModelError(`${where()} is about "${condition.machine.id}", which no actor runs.`);
   if (condition.scope === 'pair') {
     return new PairPredicate(slots, (slot, local, otherSlot, otherLocal) =>
-      ask(() => condition.test(components[slot].stateOf(local), components[otherSlot].stateOf(otherLocal))),
+      ask(() => condition.test(stateOf(slot, local), stateOf(otherSlot, otherLocal))),
     );
   }
   return new ActorPredicate(slots, condition.scope === 'each', (slot, local) =>
-    ask(() => condition.test(components[slot].stateOf(local))),
+    ask(() => condition.test(stateOf(slot, local))),
   );
 }

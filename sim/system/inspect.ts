@@ -14,8 +14,10 @@ export class Inspection implements SystemState {
   readonly ids: readonly string[];
   readonly #system: System;
   readonly #read: (slot: number) => number;
+  readonly #present: ((state: ActorState) => ActorState) | undefined;
 
-  constructor(system: System, read: (slot: number) => number) {
+  constructor(system: System, read: (slot: number) => number, present?: (state: ActorState) => ActorState) {
+    this.#present = present;
     this.ids = system.ids;
     this.#system = system;
     this.#read = read;
@@ -53,7 +55,8 @@ export class Inspection implements SystemState {
   }
 
   #at(slot: number): ActorState {
-    return this.#system.components[slot].stateOf(this.#read(slot));
+    const state = this.#system.components[slot].stateOf(this.#read(slot));
+    return this.#present?.(state) ?? state;
   }
 
   #inboxes(): InboxContext[] {

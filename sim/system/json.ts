@@ -10,10 +10,6 @@ export function textOf(interned: object): string {
   return text;
 }
 
-export function byText(a: object, b: object): number {
-  return Number(textOf(a) > textOf(b)) - Number(textOf(a) < textOf(b));
-}
-
 function asJson(value: unknown): unknown {
   return value === undefined || (typeof value === 'number' && !Number.isFinite(value)) ? null : value;
 }

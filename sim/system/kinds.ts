@@ -3,9 +3,10 @@ import type { ActorSpec, ChoiceData, InvokeOutcomes, Role } from '../model/actor
 import type { Allowance, Network } from '../model/network.ts';
 import type { ActorState } from '../model/state.ts';
 import { outcomesOf, type Timer } from './actions.ts';
+import { covers } from './chart.ts';
 import { type Envelope, frontOf, type InboxContext } from './inbox.ts';
 import { sameJson, textOf } from './json.ts';
-import { mayHandle, type Shell } from './shell.ts';
+import type { Shell } from './shell.ts';
 
 /** A kind of step that one component offers: a model's choice, a timer, an invoke's end, or a move of the network. */
 export interface Kind {
@@ -32,7 +33,7 @@ function choiceKinds(spec: ActorSpec): Kind[] {
       name,
       role: choice.role ?? 'progress',
       budget: choice.budget,
-      possible: (shell) => mayHandle(shell, name),
+      possible: ({ descriptors }) => covers(descriptors, name),
       options: (state) => (choice.options ? choice.options(state) : NO_DATA),
       allows: choice.allows,
       eventOf: (data) => {
@@ -52,11 +53,15 @@ const timerKind: Kind = {
   name: 'after',
   role: 'progress',
   possible: ({ pending }) => pending.timers.length > 0,
-  options: (_, { pending }) => [...new Set(pending.timers)].map((timer) => ({ timer })),
+  // A timer cannot overtake one that started no later and is no longer. Any other order is possible.
+  options: (_, { pending: { timers } }) =>
+    timers
+      .filter(({ delay }, at) => timers.slice(0, at).every((earlier) => earlier.delay > delay))
+      .map((timer) => ({ timer })),
   eventOf: ({ timer }) => ({ type: 'weft.timer', timer, event: (timer as Timer).event }),
   shown: (data) => {
-    const { id, event, to } = data.timer as Timer;
-    return id === undefined ? { timer: event.type, event, to } : { timer: id.replace(/^xstate\.after\./, '') };
+    const { id, event, to, delay } = data.timer as Timer;
+    return id === undefined ? { timer: event.type, event, to, delay } : { timer: id.replace(/^xstate\.after\./, '') };
   },
   dutyOf: ({ timer }) => `after ${textOf(timer as Timer)}`,
 };
@@ -66,7 +71,10 @@ function settleKind(spec: ActorSpec, name: 'resolve' | 'reject'): Kind {
     name === 'resolve' ? (['outputs', 'output', 'done'] as const) : (['errors', 'error', 'error'] as const);
   const listed = (outcomes: InvokeOutcomes | undefined, input: unknown): readonly unknown[] => {
     const given = outcomes?.[list] ?? [];
-    return typeof given === 'function' ? given(input as never) : given;
+    const values = typeof given === 'function' ? given(input as never) : given;
+    return values.map((value) =>
+      value instanceof Error ? { ...value, name: value.name, message: value.message } : value,
+    );
   };
   return {
     name,
@@ -130,7 +138,7 @@ function linkKind(name: string, senders: (context: InboxContext) => readonly str
   return {
     name,
     role: 'progress',
-    possible: (shell) => mayHandle(shell, name),
+    possible: ({ descriptors }) => covers(descriptors, name),
     options: ({ context }) => senders(context as InboxContext).map((from) => ({ from })),
     eventOf: ({ from }) => ({ type: name, from }),
     shown: (data) => data,

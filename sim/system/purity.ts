@@ -53,7 +53,8 @@ export function purely<TResult>(where: () => string, run: () => TResult): TResul
       `${where()} is impure: it calls ${watch.caught}. Make that a choice, so that Weft can try every outcome.`,
     );
   } catch (error) {
-    throw blameModel(where(), error);
+    const mutates = error instanceof TypeError && /read.only|not extensible|Cannot delete/.test(error.message);
+    throw blameModel(mutates ? `${where()} changes a frozen context or event, where it must copy` : where(), error);
   } finally {
     Math.random = random;
     real.Date.now = dateNow;

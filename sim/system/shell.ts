@@ -1,7 +1,7 @@
 import type { AnyMachineSnapshot, AnyStateNode, MachineContext, StateValue } from 'xstate';
 import type { ActorState } from '../model/state.ts';
 import type { Pending } from './actions.ts';
-import { byText } from './json.ts';
+import { descriptorsOf } from './chart.ts';
 import type { Values } from './values.ts';
 import { ActorRef, type PureMachine } from './xstate.ts';
 
@@ -14,12 +14,6 @@ export interface Shell extends Omit<ActorState, 'id' | 'context'> {
   readonly waiting: boolean;
   /** The event descriptors for which an active state has transitions. */
   readonly descriptors: readonly string[];
-}
-
-export function mayHandle({ descriptors }: Shell, type: string): boolean {
-  return descriptors.some((descriptor) =>
-    descriptor.endsWith('*') ? `${type}.`.startsWith(descriptor.slice(0, -1)) : descriptor === type,
-  );
 }
 
 function hasEventless(node: AnyStateNode | undefined): boolean {
@@ -50,8 +44,8 @@ export class Shells {
       .sort();
     // xstate tries the eventless transitions of parallel regions in the order in which their states were entered.
     const eventless = nodes.filter((node) => node.type === 'atomic' && hasEventless(node)).map((node) => node.id);
-    const parts = [snapshot.value, this.sorted(pending), snapshot.status, history, eventless] as const;
-    const key = this.values.intern(parts, 'A state');
+    const parts = [snapshot.value, pending, snapshot.status, history, eventless] as const;
+    const key = this.values.intern(parts, 'A delayed event or the input of an invoke');
     let shell = this.byKey.get(key);
     if (!shell) {
       shell = this.make(snapshot, key[0], key[1]);
@@ -59,11 +53,6 @@ export class Shells {
       this.all.push(shell);
     }
     return shell;
-  }
-
-  private sorted(pending: Pending): Pending {
-    const { timers, invocations } = this.values.intern(pending, 'A delayed event or the input of an invoke');
-    return { timers: timers.toSorted(byText), invocations: invocations.toSorted(byText) };
   }
 
   private make(snapshot: AnyMachineSnapshot, value: StateValue, pending: Pending): Shell {
@@ -81,7 +70,7 @@ export class Shells {
       hasTag: (tag) => snapshot.hasTag(tag),
       pending,
       waiting: active && (unfinished || snapshot.hasTag('waiting')),
-      descriptors: nodes.flatMap((node) => [...node.transitions.keys()]),
+      descriptors: descriptorsOf(nodes),
     };
   }
 }

@@ -1,6 +1,7 @@
 // The one file that leans on xstate's semi-internal API. The public `transition()` builds a hidden actor
 // on each call, which costs five times the transition itself, and cannot address other actors.
 import type { AnyActorLogic, AnyActorScope, AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
+import { unknownName } from '../errors.ts';
 
 const MAX_MICROSTEPS = 10_000;
 
@@ -52,7 +53,7 @@ function adapt(original: AnyStateMachine): AnyStateMachine {
   if (known) return known;
   const machine = original.provide({});
   const internals = machine as unknown as Internals;
-  internals.options = { maxIterations: MAX_MICROSTEPS, ...internals.options };
+  internals.options = { maxIterations: Math.min(internals.options?.maxIterations ?? Infinity, MAX_MICROSTEPS) };
   const preInitial = internals._getPreInitialState.bind(machine);
   internals._getPreInitialState = (scope, ...rest) => {
     const snapshot = preInitial(scope, ...rest);
@@ -96,7 +97,7 @@ export class PureMachine {
       },
       get: (peer: string): ActorRef => {
         // xstate would take undefined to mean the sender itself.
-        if (!Object.hasOwn(this.peers, peer)) throw new Error(`There is no actor "${peer}".`);
+        if (!Object.hasOwn(this.peers, peer)) throw new Error(unknownName('actor', peer, peerIds));
         return this.peers[peer];
       },
     };

@@ -39,6 +39,7 @@ function effort(report: Report): string[] {
     lines.push(`Made ${count(runs, 'run')} (${count(steps ?? 0, 'step')}) from seed ${seed}; ${failed}.`);
   }
   if (neverFired?.length) lines.push(`${report.bound ? 'Not fired so far' : 'Never fired'}: ${neverFired.join(', ')}.`);
+  lines.push(...(report.notes ?? []));
   return lines.map(printable);
 }
 
