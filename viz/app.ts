@@ -1,4 +1,4 @@
-import type { TemplateResult } from 'lit-html';
+import type { nothing, TemplateResult } from 'lit-html';
 import type { Change } from '../sim/node/viewer/host.ts';
 import type { Scenario } from '../sim/trace/scenario.ts';
 
@@ -7,7 +7,7 @@ export interface Page {
   readonly title: string;
   readonly element: HTMLElement;
   /** Its own controls in the header. */
-  tools?(): TemplateResult;
+  tools?(): TemplateResult | typeof nothing;
   /** Called once it is in the document. */
   enter?(): void;
   leave?(): void;

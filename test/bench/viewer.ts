@@ -74,6 +74,7 @@ try {
     await page.getByLabel('Open…').setInputFiles({ name: 'run.json', mimeType: 'application/json', buffer });
     await opened(page);
     console.log(`${length} steps of marks open in ${((performance.now() - start) / 1000).toFixed(1)} s`);
+    if ((await page.locator('.trouble').count()) > 0) throw new Error(await page.locator('.trouble').innerText());
     pages.set(length, page);
   }
   const tabs = await (pages.get(LONG) as Page).getByRole('tab').allInnerTexts();

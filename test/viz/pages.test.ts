@@ -103,6 +103,7 @@ describeViewer(
       const page = await stage().open({ ...flagship, steps: flagship.steps.toSpliced(5, 1) });
       expect(await page.locator('.verdict.trouble').innerText()).toMatch(/Step 6.* is not enabled/);
       expect(await page.locator('.position').innerText()).toBe('5 / 5');
+      expect(await page.locator('.verdict.clean').count()).toBe(0);
     });
 
     it('share the scenario and step by link, and by download', async () => {

@@ -73,8 +73,8 @@ export class StoryPage implements Page {
     this.#session.end();
   }
 
-  tools(): TemplateResult {
-    return html`${this.#sharing.tools()}`;
+  tools(): TemplateResult | typeof nothing {
+    return this.#sharing.tools();
   }
 
   onKey(event: KeyboardEvent): void {

@@ -1,13 +1,12 @@
 import { range } from 'd3';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { classMap } from 'lit-html/directives/class-map.js';
-import { repeat } from 'lit-html/directives/repeat.js';
 import type { Diagram } from '../../sim/trace/diagram/diagram.ts';
 import { count } from '../text.ts';
 import type { Player } from './player.ts';
 
 /** A long trace lists only this many steps around the current one. */
-const WINDOW = 100;
+const WINDOW = 80;
 const EDGE = 10;
 
 /** The sentence for each step. */
@@ -32,11 +31,7 @@ export class StepList {
       amount > 0
         ? html`<button class="link beyond" @click=${() => this.#player.seek(target)}>${count(amount, `${word} step`)}</button>`
         : nothing;
-    const items = repeat(
-      range(this.#first, end + 1),
-      (at) => at,
-      (at) => this.#item(diagram, at, past),
-    );
+    const items = range(this.#first, end + 1).map((at) => this.#item(diagram, at, past));
     render(
       html`${beyond(this.#first, 'earlier', this.#first - 1)}
         <ol>${items}</ol>

@@ -22,35 +22,39 @@ function violationView(violation: Violation, story: Story, seek: Seek | undefine
   </div>`;
 }
 
+function cleanView({ diagram, invariants }: Story): TemplateResult {
+  return html`<div class="verdict clean">
+    <h2><span aria-hidden="true">✓</span> No violation in ${count(diagram.nodes.length - 1, 'step')}</h2>
+    <details>
+      <summary>${count(invariants.length, 'invariant')} judged, on this run only</summary>
+      ${invariants.join(', ')}
+    </details>
+  </div>`;
+}
+
+function troubleView(title: string, trouble: string): TemplateResult {
+  const [summary, ...details] = trouble.split('\n');
+  return html`<div class="verdict trouble">
+    <h2>${title}</h2>
+    <p>${summary}</p>
+    ${details.length > 0 ? html`<details><summary>Show the list</summary><p>${details.join('\n')}</p></details>` : nothing}
+  </div>`;
+}
+
 /** What went wrong, or that nothing did. One run proves nothing about the others, so it never says "holds". */
 export function verdictView(story: Story, seek?: Seek): TemplateResult {
-  const { diagram, invariants, failure, problem } = story;
-  const [first, ...others] = [...diagram.violations].sort(
-    (a, b) =>
-      Number(b.property === story.scenario.expect?.violates) - Number(a.property === story.scenario.expect?.violates),
-  );
-  const trouble = failure ?? problem;
-  const clean = html`<div class="verdict clean">
-    <h2><span aria-hidden="true">✓</span> No violation in ${failure ? 'the first ' : ''}${count(diagram.nodes.length - 1, 'step')}</h2>
-    <details><summary>${count(invariants.length, 'invariant')} judged, on this run only</summary>${invariants.join(', ')}</details>
-  </div>`;
+  const { diagram, scenario, failure, problem } = story;
+  const expected = ({ property }: Violation): number => Number(property === scenario.expect?.violates);
+  const [first, ...others] = diagram.violations.toSorted((a, b) => expected(b) - expected(a));
+  const also = html`<details class="others">
+    <summary>Also violated: ${others.map(({ property }) => property).join(', ')}</summary>
+    ${others.map((violation) => violationView(violation, story, seek))}
+  </details>`;
   return html`
-    ${first ? violationView(first, story, seek) : clean}
-    ${
-      others.length > 0
-        ? html`<details class="others">
-            <summary>Also violated: ${others.map(({ property }) => property).join(', ')}</summary>
-            ${others.map((violation) => violationView(violation, story, seek))}
-          </details>`
-        : nothing
-    }
-    ${
-      trouble
-        ? html`<div class="verdict trouble">
-            <h2>${failure ? 'The schedule cannot go on' : 'Not as the scenario expects'}</h2>
-            <p>${trouble}</p>
-          </div>`
-        : nothing
-    }
+    ${failure ? troubleView('The schedule cannot go on', failure) : nothing}
+    ${first ? violationView(first, story, seek) : nothing}
+    ${first || failure ? nothing : cleanView(story)}
+    ${others.length > 0 ? also : nothing}
+    ${problem && !failure ? troubleView('Not as the scenario expects', problem) : nothing}
   `;
 }
