@@ -51,9 +51,10 @@ function meaningOf({ verdict, reason, properties, counterexample, shrunkFrom }: 
 
 export function reportView(report: Report, open: (scenario: Scenario) => void): TemplateResult {
   const { sign, tone, text } = VERDICTS[report.verdict];
-  const { counterexample, states, depth, runs, failedRuns, neverFired = [], stats, reduction } = report;
+  const { counterexample, states, depth, runs, failedRuns, neverFired = [], notes = [], stats, reduction } = report;
   return html`<h2 class=${tone}>${sign} ${text}</h2>
     <p>${meaningOf(report)}</p>
+    ${notes.map((note) => html`<p>${note}</p>`)}
     ${counterexample ? html`<button class="primary" @click=${() => open(counterexample)}>Open the counterexample</button>` : nothing}
     ${figures({ states, depth, runs, failed: failedRuns, seconds: Math.round(report.seconds * 10) / 10 })}
     <table aria-label="Properties">${report.properties.map(propertyRow)}</table>

@@ -161,10 +161,11 @@ export class StoryPage implements Page {
     const { diagram, scenario } = this.#story;
     const { frame, selected, last } = this.#player;
     const past = selected ? causalPast(diagram, frame) : undefined;
+    // First, so that the worker computes while the page draws.
+    this.#tabs.draw(frame, duration);
     render(this.#template(), this.element);
     this.#steps.draw(diagram, past);
     this.#diagram.draw(frame, duration, past);
-    this.#tabs.draw(frame, duration);
     this.#explorer.draw(frame, frame < last ? scenario.steps?.[frame] : undefined);
     this.#sharing.follow(frame);
   }

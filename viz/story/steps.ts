@@ -5,9 +5,10 @@ import type { Diagram } from '../../sim/trace/diagram/diagram.ts';
 import { count } from '../text.ts';
 import type { Player } from './player.ts';
 
-/** A long trace lists only this many steps around the current one. */
-const WINDOW = 80;
-const EDGE = 10;
+const LISTED_WHOLE = 150;
+/** A longer trace lists only this many steps around the current one. */
+const WINDOW = 40;
+const EDGE = 6;
 
 /** The sentence for each step. */
 export class StepList {
@@ -23,9 +24,10 @@ export class StepList {
 
   draw(diagram: Diagram, past: ReadonlySet<number> | undefined): void {
     const { frame, last } = this.#player;
-    if (frame < this.#first + EDGE || frame > this.#first + WINDOW - EDGE) this.#first = frame - WINDOW / 2;
-    this.#first = Math.max(0, Math.min(this.#first, last - WINDOW));
-    const end = Math.min(last, this.#first + WINDOW);
+    const listed = last > LISTED_WHOLE ? WINDOW : last;
+    if (frame < this.#first + EDGE || frame > this.#first + listed - EDGE) this.#first = frame - WINDOW / 2;
+    this.#first = Math.max(0, Math.min(this.#first, last - listed));
+    const end = this.#first + listed;
     const hadFocus = this.element.contains(document.activeElement);
     const beyond = (amount: number, word: string, target: number): TemplateResult | typeof nothing =>
       amount > 0

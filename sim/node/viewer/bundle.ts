@@ -19,9 +19,10 @@ const forTheWorker: Plugin = {
       contents: `module.exports = globalThis.${SHARED_GLOBAL}[${JSON.stringify(path)}];`,
     }));
     // The build of Loro that carries its WebAssembly inside.
-    bundler.onResolve({ filter: /^loro-crdt$/ }, ({ kind, resolveDir }) =>
-      bundler.resolve('loro-crdt/base64', { kind, resolveDir }),
-    );
+    bundler.onResolve({ filter: /^loro-crdt$/ }, async ({ kind, resolveDir }) => {
+      const { path } = await bundler.resolve('loro-crdt/base64', { kind, resolveDir });
+      return path ? { path } : undefined;
+    });
   },
 };
 
@@ -45,7 +46,7 @@ function optionsFor(path: string, ...plugins: Plugin[]) {
 function refusal(path: string, [{ text, location }]: readonly Message[]): WeftError {
   const place = location ? `${location.file}:${location.line}:${location.column + 1}` : path;
   const advice = text.startsWith('Could not resolve')
-    ? ' The viewer runs a model in the browser: what it imports must be installed, and may not be part of Node.'
+    ? ' The viewer runs a model in the browser: install what it imports (npm install NAME), and use no Node modules.'
     : '';
   return new WeftError(`${place}: ${text.replace(/\.?$/, '.')}${advice}`);
 }
