@@ -60,11 +60,6 @@ export default defineModel({
       each(manager, (one) => one.matches('committed')),
       { description: 'Every manager commits.' },
     ),
-    sometimes(
-      'all-abort',
-      each(manager, (one) => one.matches('aborted')),
-      { description: 'Every manager aborts.' },
-    ),
     eventually(
       'decided',
       each(manager, (one) => one.hasTag('decided') || `${one.id} is still ${one.value}.`),

@@ -17,7 +17,7 @@ export interface Random {
   pick<TItem>(items: readonly TItem[]): TItem;
 }
 
-/** The run that a script steers. Properties are judged after each step; a violation ends the script by throwing. */
+/** The run that a script steers. Unless the run is to keep going, a violation ends the script by throwing. */
 export interface ScriptedRun {
   readonly random: Random;
   readonly state: SystemState;

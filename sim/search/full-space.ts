@@ -16,7 +16,11 @@ export class FullSpace extends Space {
         if ((flags & CONFINED) === 0) {
           this.conclude(process.moves[nodes[at + MOVE]], this.follow(process, at), visitor);
         } else {
-          store.offerPair(process.slot, nodes[at + NEXT_ACTOR], nodes[at + NEXT_INBOX]);
+          store.offerFlipped(
+            process.slot,
+            nodes[node] ^ nodes[at + NEXT_ACTOR],
+            nodes[node + 1] ^ nodes[at + NEXT_INBOX],
+          );
           if ((flags & FAULT) === 0) this.lively = true;
         }
       }

@@ -1,5 +1,7 @@
 const WORD_BITS = 32;
 const MAX_FIELD_BITS = 31;
+/** A field that has grown large is expected to grow by a larger factor than one that has stayed small. */
+const GROWTH = 1.25;
 
 const bitsFor = (value: number): number => WORD_BITS - Math.clz32(value);
 
@@ -37,9 +39,11 @@ export class Layout {
     this.shift = new Int32Array(bits.length);
     this.mask = new Int32Array(bits.length);
     bins.forEach(({ slots, free }, word) => {
-      // Each field gets one spare bit, and the rest go to the widest, so that repacking stays rare.
-      const widest = slots.filter((slot) => bits[slot] * 2 >= bits[slots[0]]);
-      for (let spare = 0; spare < free; spare++) bits[slots[spare] ?? widest[spare % widest.length]]++;
+      // Each spare bit goes to the fullest field, so that repacking stays rare.
+      const fullness = (slot: number): number => (greatest[slot] + 1) ** GROWTH / 2 ** bits[slot];
+      for (let spare = 0; spare < free; spare++) {
+        bits[slots.reduce((fullest, slot) => (fullness(slot) > fullness(fullest) ? slot : fullest))]++;
+      }
       let shift = 0;
       for (const slot of slots) {
         const width = Math.min(bits[slot], MAX_FIELD_BITS);

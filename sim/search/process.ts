@@ -38,7 +38,9 @@ export class Process {
   private readonly free: readonly Menu[];
   private readonly starts: PairTable = new PairTable();
   private readonly numbers: Map<Move, number> = new Map();
-  private last = ABSENT;
+  private last: number = ABSENT;
+  private lastActor: number = ABSENT;
+  private lastInbox: number = ABSENT;
 
   constructor(system: System, slot: number, menus: readonly Menu[]) {
     const own = menus.filter((menu) => menu.slot >> 1 === slot >> 1);
@@ -53,10 +55,11 @@ export class Process {
     const { vector } = this.system.stepper;
     const actor = vector[this.slot];
     const inbox = vector[this.slot + 1];
-    const { items } = this.nodes;
-    if (this.last !== ABSENT && items[this.last] === actor && items[this.last + 1] === inbox) return this.last;
+    if (actor === this.lastActor && inbox === this.lastInbox) return this.last;
     const known = this.starts.get(actor, inbox);
     this.last = known === ABSENT ? this.compile(actor, inbox) : known;
+    this.lastActor = actor;
+    this.lastInbox = inbox;
     return this.last;
   }
 

@@ -1,24 +1,15 @@
 import { ABSENT, Ints } from '../system/tables.ts';
 import { Layout } from './layout.ts';
+import { hashOf, Recent } from './recent.ts';
 
 const CHUNK_BITS = 15;
 const CHUNK_MASK = (1 << CHUNK_BITS) - 1;
-const BATCH = 256;
+const BATCH = 512;
 const PARENT_EVERY = 64;
 const MAX_LOAD = 0.75;
 /** Below this, memory matters less than the time that it takes to rebuild the table. */
 const SMALL_TABLE = 1 << 24;
 const MAX_TABLE_BITS = 30;
-
-function hashOf(words: Int32Array, at: number, count: number): number {
-  let hash = 0;
-  for (let index = 0; index < count; index++) {
-    hash = Math.imul(hash ^ words[at + index], 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  hash = Math.imul(hash, 0x85ebca6b);
-  return hash ^ (hash >>> 13);
-}
 
 /**
  * The exact set of visited states, in order of discovery, which makes it the search's queue too.
@@ -37,15 +28,17 @@ export class Store {
   private parentWords: Int32Array;
   private chunks: Int32Array[] = [];
   /** A state's index + 1 in the low bits, as many as index the table, and the rest of its hash above. */
-  private table: Int32Array = new Int32Array(1 << 10);
+  private table: Int32Array = new Int32Array(BATCH * 8);
   /** Parents only rise in breadth-first order, so one in 64 brackets the others. */
   private readonly parentMarks: Ints = new Ints();
   private batch: Int32Array;
+  private readonly fresh: Int32Array = new Int32Array(BATCH);
   private readonly hashes: Int32Array = new Int32Array(BATCH);
   /** No state in the batch has an earlier parent. */
   private batchParent = 0;
   private readonly probes: Int32Array = new Int32Array(BATCH);
   private batched = 0;
+  private recent: Recent;
 
   /** `greatest` gives, for each slot, a bound on the values so far. */
   constructor(greatest: () => Int32Array) {
@@ -53,6 +46,7 @@ export class Store {
     this.layout = new Layout(greatest());
     this.batch = new Int32Array(BATCH * this.layout.words);
     this.parentWords = new Int32Array(this.layout.words);
+    this.recent = new Recent(this.layout.words);
   }
 
   /** What the next growth of the table will take, once it is near. */
@@ -90,36 +84,36 @@ export class Store {
     else this.offer(state);
   }
 
-  /** Offers the parent with two neighbouring slots changed. */
-  offerPair(slot: number, first: number, second: number): void {
+  /** Offers the parent with bits flipped in two neighbouring slots. */
+  offerFlipped(slot: number, flips: number, nextFlips: number): void {
+    if (flips > this.layout.mask[slot] || nextFlips > this.layout.mask[slot + 1]) this.widen();
     const at = this.beginAsParent();
-    if (this.put(at, slot, first) && this.put(at, slot + 1, second)) {
-      this.enqueue();
-    } else {
-      this.widen();
-      this.offerPair(slot, first, second);
-    }
+    const { batch } = this;
+    const { word, shift } = this.layout;
+    batch[at + word[slot]] ^= flips << shift[slot];
+    batch[at + word[slot + 1]] ^= nextFlips << shift[slot + 1];
+    this.enqueue();
   }
 
   flush(): void {
-    const { batch, batched, hashes, probes } = this;
-    const { words } = this.layout;
-    if (this.size + batched > this.table.length * MAX_LOAD) this.rebuild(this.nextTableLength);
+    const { batch, fresh, hashes, probes } = this;
+    const count = this.recent.sift(batch, this.batched, fresh, hashes);
+    if (this.size + count > this.table.length * MAX_LOAD) this.rebuild(this.nextTableLength);
     const { table } = this;
     const mask = table.length - 1;
     // Only to pull the table's lines into the cache, all at once.
-    for (let index = 0; index < batched; index++) probes[index] = table[hashes[index] & mask];
-    for (let index = 0; index < batched; index++) {
-      const place = this.locate(batch, index * words, hashes[index]);
+    for (let index = 0; index < count; index++) probes[index] = table[hashes[index] & mask];
+    for (let index = 0; index < count; index++) {
+      const place = this.locate(batch, fresh[index], hashes[index]);
       if (table[place] !== 0) continue;
       if (this.size >= this.limit) {
         this.refused = true;
         continue;
       }
-      this.append(batch, index * words);
+      this.append(batch, fresh[index]);
       table[place] = (hashes[index] & ~mask) | this.size;
     }
-    this.offered += batched;
+    this.offered += this.batched;
     this.batched = 0;
     this.batchParent = this.parent;
   }
@@ -168,8 +162,6 @@ export class Store {
   }
 
   private enqueue(): void {
-    const { words } = this.layout;
-    this.hashes[this.batched] = hashOf(this.batch, this.batched * words, words);
     if (++this.batched === BATCH) this.flush();
   }
 
@@ -218,6 +210,7 @@ export class Store {
     this.layout = wider;
     this.batch = new Int32Array(BATCH * wider.words);
     this.parentWords = new Int32Array(wider.words);
+    this.recent = new Recent(wider.words);
     if (this.size > 0) this.copyParent();
     this.rebuild(this.table.length);
   }

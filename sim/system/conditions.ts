@@ -64,7 +64,7 @@ export class PairPredicate implements Predicate {
   private readonly known: PairTable = new PairTable();
   /** Spares the hashing for machines with few local states. */
   private readonly nearPasses: Uint8Array = new Uint8Array(NEAR * NEAR);
-  /** The last state that passed. Pairs that have not changed since need no look. */
+  /** Each actor's place and local state as one number, in a combination that is known to pass; or -1. */
   private readonly passed: Int32Array;
   private readonly answer: PairAnswer;
 
@@ -75,36 +75,46 @@ export class PairPredicate implements Predicate {
   }
 
   passes(first: number, local: number, second: number, otherLocal: number): boolean {
-    if (first > second) return this.passes(second, otherLocal, first, local);
-    const { slots } = this;
-    const key = local * slots.length + first;
-    const otherKey = otherLocal * slots.length + second;
-    const near = (key | otherKey) < NEAR ? key * NEAR + otherKey : -1;
-    if (near >= 0 && this.nearPasses[near] === 1) return true;
-    const known = this.known.get(key, otherKey);
-    if (near >= 0 && known === PASSES) this.nearPasses[near] = 1;
-    if (known !== ABSENT) return known === PASSES;
-    const passes =
-      this.answer(slots[first], local, slots[second], otherLocal) === true &&
-      this.answer(slots[second], otherLocal, slots[first], local) === true;
-    if (this.known.size >= MAX_REMEMBERED) this.known.clear();
-    this.known.add(key, otherKey, passes ? PASSES : FAILS);
-    return passes;
+    const { length } = this.slots;
+    return this.passesKeys(local * length + first, otherLocal * length + second);
   }
 
+  /** Moves `passed` towards the state one actor at a time, so only pairs with a changed actor need a look. */
   test(state: State): boolean {
-    const { slots, passed } = this;
-    for (let first = 0; first < slots.length; first++) {
-      const local = state[slots[first]];
-      if (local === passed[first]) continue;
-      for (let second = 0; second < slots.length; second++) {
-        const other = state[slots[second]];
-        if (second === first || (second < first && other !== passed[second])) continue;
-        if (!this.passes(first, local, second, other)) return false;
-      }
+    const { slots, passed, nearPasses } = this;
+    const { length } = slots;
+    let changed = 0;
+    for (let index = 0; index < length; index++) {
+      if (passed[index] === state[slots[index]] * length + index) continue;
+      passed[index] = -1;
+      changed++;
     }
-    for (let index = 0; index < slots.length; index++) passed[index] = state[slots[index]];
+    for (let index = 0; changed > 0; index++) {
+      if (passed[index] >= 0) continue;
+      const key = state[slots[index]] * length + index;
+      for (let other = 0; other < length; other++) {
+        const otherKey = passed[other];
+        if (otherKey < 0 || ((key | otherKey) < NEAR && nearPasses[key * NEAR + otherKey] === 1)) continue;
+        if (!this.passesKeys(key, otherKey)) return false;
+        if ((key | otherKey) < NEAR) nearPasses[key * NEAR + otherKey] = 1;
+      }
+      passed[index] = key;
+      changed--;
+    }
     return true;
+  }
+
+  private passesKeys(one: number, other: number): boolean {
+    const known = this.known.get(Math.min(one, other), Math.max(one, other));
+    if (known !== ABSENT) return known === PASSES;
+    const { slots } = this;
+    const [first, second] = [one, other].map(
+      (key) => [slots[key % slots.length], Math.floor(key / slots.length)] as const,
+    );
+    const passes = this.answer(...first, ...second) === true && this.answer(...second, ...first) === true;
+    if (this.known.size >= MAX_REMEMBERED) this.known.clear();
+    this.known.add(Math.min(one, other), Math.max(one, other), passes ? PASSES : FAILS);
+    return passes;
   }
 
   explain(state: State): string | undefined {

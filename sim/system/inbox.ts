@@ -37,9 +37,11 @@ type Queue = InboxContext['queue'];
 
 /** Sorts away what the network does not remember: the order between links and, if unordered, within one. */
 export function tidy(context: InboxContext, queue: Queue): Queue {
-  const keyOf = ({ envelope, lost }: Queue[number]): string =>
-    context.order === 'unordered' ? `${textOf(envelope)}${lost}` : envelope.from;
-  const sorted = queue.toSorted((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)));
+  const keyOf = ({ envelope }: Queue[number]): string =>
+    context.order === 'unordered' ? textOf(envelope) : envelope.from;
+  const lostLast = (a: Queue[number], b: Queue[number]): number =>
+    context.order === 'unordered' ? +a.lost - +b.lost : 0;
+  const sorted = queue.toSorted((a, b) => (keyOf(a) === keyOf(b) ? lostLast(a, b) : keyOf(a) < keyOf(b) ? -1 : 1));
   if (!context.lasting) return sorted;
   return sorted.filter(({ envelope, lost }, index) => indexOf(sorted, envelope, lost) === index);
 }
@@ -64,7 +66,8 @@ function awaitsItsPast({ self, queue }: InboxContext, { from, past }: Envelope):
   });
 }
 
-function merged(mine: Matrix, theirs: Matrix = {}): Matrix {
+function merged(mine: Matrix, theirs: Matrix | undefined): Matrix {
+  if (!theirs) return mine;
   const matrix = { ...mine };
   for (const [from, row] of Object.entries(theirs)) {
     const counts = Object.entries(row).map(([to, count]) => [to, Math.max(count, mine[from]?.[to] ?? 0)]);
@@ -101,11 +104,10 @@ export const inbox = setup({
       queue: tidy(context, [...context.queue, { envelope, lost: false }]),
     })),
     handOver: emit((_, { message }: Envelope) => ({ type: 'weft.deliver' as const, message })),
-    learnPast: assign(({ context }, { past }: Envelope) => ({
-      past: past ? merged(context.past, past) : context.past,
-    })),
+    learnPast: assign(({ context }, { past }: Envelope) => ({ past: merged(context.past, past) })),
     consume: assign(({ context }, envelope: Envelope) => ({
       queue: context.lasting ? context.queue : without(context, envelope),
+      past: merged(context.past, envelope.past),
     })),
     lose: assign(({ context }, envelope: Envelope) => ({
       queue: context.resend ? marked(context, envelope, true) : without(context, envelope),
@@ -151,7 +153,6 @@ export const inbox = setup({
       guard: { type: 'canArrive', params: envelopeOf },
       actions: [
         { type: 'consume', params: envelopeOf },
-        { type: 'learnPast', params: envelopeOf },
         { type: 'handOver', params: envelopeOf },
       ],
     },

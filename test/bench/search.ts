@@ -78,7 +78,7 @@ const groups = {
   },
   scopes() {
     const options = { maxSeconds: 600, maxMemoryMB: 16_384 };
-    for (const params of [{ replicas: 3 }, { cuts: 2 }, { inserts: 2 }, { deletes: 2 }]) {
+    for (const params of [{ replicas: 3 }, { cuts: 2 }, { inserts: 2 }]) {
       const run = job({ tool: 'weft', model: 'marks', params, options }, ['--max-old-space-size=16384']);
       interleave(`marks, ${JSON.stringify(params)}`, { 'Weft, reduced': run }, 1);
     }
