@@ -21,7 +21,7 @@ test.each([
   ['a reference', keeping(({ self }) => self), /ActorRef.*by id/],
   ['Math.random', keeping(() => Math.random() < 2), /impure.*Math\.random/],
   ['Date.now', keeping(() => Date.now() > 0), /impure.*Date\.now/],
-  ['new Date', keeping(() => new Date().getTime() > 0), /impure.*new Date/],
+  ['new Date', keeping(() => new Date().getFullYear() > 0), /impure.*new Date/],
   ['hidden state', keeping(() => counter++), /impure.*two different results/],
   ['mutation', keeping(({ context }) => context.list.push(1)), /frozen context/],
   ['an async assign', doing(assign(async () => ({}))), /async/],
