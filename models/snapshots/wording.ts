@@ -13,7 +13,7 @@ const UNDECODED: Record<Exclude<Reading['kind'], 'ok'>, string> = {
 };
 
 /** A cutoff whose only actor is that of the file `name` is just a number. */
-export function cutoffText(cutoff: Cutoff, name = ''): string {
+function cutoffText(cutoff: Cutoff, name = ''): string {
   const entries = Object.entries(cutoff);
   if (entries.length === 0) return 'an empty cutoff';
   if (entries.length === 1 && fileOf(entries[0][0]) === name) return `cutoff ${entries[0][1]}`;

@@ -7,7 +7,7 @@ import type { Envelope, InboxEffect } from './inbox.ts';
 import type { Values } from './values.ts';
 
 /** An event for an inbox, which always takes it. */
-export const TO_INBOX = 0;
+const TO_INBOX = 0;
 export const DELIVER = 1;
 export const CALL = 2;
 export const REPLY = 3;

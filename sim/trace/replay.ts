@@ -18,7 +18,7 @@ export interface Replay {
 }
 
 /** A scenario is judged on the default `always` properties, and on the one that it expects to break. */
-export function configureScenario(model: AnyModel, scenario: Scenario): Configuration {
+function configureScenario(model: AnyModel, scenario: Scenario): Configuration {
   const configuration = configure(model, { params: scenario.params });
   const expected = expectedOf(configuration, scenario);
   const judged = configuration.properties.filter(

@@ -8,7 +8,7 @@ const TAKES_ALL_KEYS = 'input:not([type=range], [type=checkbox]), textarea, sele
 const TAKES_SPACE = 'button, summary, [type=checkbox]';
 
 /** Goes to the next violation, and from the last one round to the first. */
-export function jumpToViolation(player: Player, { violations }: Diagram): void {
+function jumpToViolation(player: Player, { violations }: Diagram): void {
   const next = violations.find(({ at }) => at > player.frame) ?? violations.at(0);
   if (next) player.seek(next.at);
 }

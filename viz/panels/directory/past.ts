@@ -1,8 +1,11 @@
 import type { File } from '../../../models/snapshots/directory/disk.ts';
-import { type DirectoryView, inspectDirectories, type ProcessView } from '../../../models/snapshots/inspect.ts';
-import { type Entry, type ProcessContext, rulesFor } from '../../../models/snapshots/process/context.ts';
-import { giveVerdicts, noteReading, noteStamp } from '../../../models/snapshots/process/evidence.ts';
-import type { StepRecord } from '../../../sim/index.ts';
+import {
+  type DirectoryView,
+  inspectDirectories,
+  type ProcessView,
+  verdictsIn,
+} from '../../../models/snapshots/inspect.ts';
+import type { Entry } from '../../../models/snapshots/process/context.ts';
 import type { Trace } from '../../../sim/trace/trace.ts';
 
 /** Deleted files and spent verdicts stay in the listing for this many steps. */
@@ -34,17 +37,6 @@ export function deletionsIn(trace: Trace, frame: number, id: string): Deletion[]
     const process = before.processes.find((candidate) => candidate.id === unlink.from);
     return file && process ? { frame: at, file, process } : [];
   });
-}
-
-/** A doctor or a boot forgets its verdicts within the step that gives them, so no state has them. */
-function verdictsIn({ step, calls: [call], before }: StepRecord): readonly Entry[] | undefined {
-  const { value, context } = before.actor(step.actor);
-  const process = context as ProcessContext;
-  const probe = call?.event.type === 'fail' ? call.event.attempt.type : call?.event.type;
-  const surveying = /"(survey|plan)"/.test(JSON.stringify(value));
-  if (!surveying || process.queue.length !== 1 || probe !== rulesFor(process).probes.at(-1)) return undefined;
-  const noted = (probe === 'read' ? noteReading : noteStamp)(process, call.reply?.result);
-  return giveVerdicts({ ...process, ...noted }).entries;
 }
 
 /** The verdicts of the process's latest survey. */
