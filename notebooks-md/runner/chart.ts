@@ -123,7 +123,7 @@ export function lineChart({ x, y, panels }: LineChart): string {
     );
     addText(panel, title, 'translate(0,-16)', 'start').attr('class', 'title');
     addText(below, x.label, `translate(${width / 2},40)`);
-    if (index === 0) addText(panel, y.label, `translate(-54,${PLOT_HEIGHT / 2}) rotate(-90)`);
+    if (index === 0) addText(panel, y.label, `translate(-58,${PLOT_HEIGHT / 2}) rotate(-90)`);
     for (const one of series) {
       addLine(
         panel,
