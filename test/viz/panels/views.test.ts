@@ -19,6 +19,8 @@ const records = (page) =>
 /** Steps forward, and counts the animations that this starts among `selector`. */
 async function animationsOnStep(page, selector) {
   await page.evaluate(() => {
+    // An earlier step's animation may still be running on the same element.
+    for (const animation of document.getAnimations()) animation.cancel();
     window.animated = [];
     const note = () => window.animated.push(...document.getAnimations().map(({ effect }) => effect.target));
     new MutationObserver(note).observe(document.querySelector('.panels'), { attributeFilter: ['data-frame'] });
