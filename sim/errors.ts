@@ -42,10 +42,15 @@ export function unknownName(what: string, name: string, valid: readonly string[]
   return `Unknown ${what} "${typed}". Did you mean "${nearest}"? Valid: ${valid.join(', ')}.`;
 }
 
-/** The valid name that `name` spells, in any letter case. */
-export function resolveName(what: string, name: string, valid: readonly string[]): string {
+/** The valid name that `name` spells, in any letter case, if there is just one. */
+export function matchName(name: string, valid: readonly string[]): string | undefined {
   if (valid.includes(name)) return name;
   const matches = valid.filter((candidate) => candidate.toLowerCase() === name.toLowerCase());
-  if (matches.length === 1) return matches[0];
-  throw new WeftError(unknownName(what, name, valid));
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+export function resolveName(what: string, name: string, valid: readonly string[]): string {
+  const match = matchName(name, valid);
+  if (match === undefined) throw new WeftError(unknownName(what, name, valid));
+  return match;
 }

@@ -1,4 +1,4 @@
-import { blameModel, reachedBy, unknownName } from '../errors.ts';
+import { blameModel, matchName, reachedBy, unknownName } from '../errors.ts';
 import type { Configuration } from '../model/configure.ts';
 import { type Finding, Judge } from '../system/judge.ts';
 import { type Move, type State, System } from '../system/system.ts';
@@ -11,9 +11,18 @@ import type { Frame, Trace, Violation } from './trace.ts';
 const DEFAULT_RUN_LIMIT = 10_000;
 const LISTED_STEPS = 12;
 
+function kindsOf(system: System, id: string): string[] {
+  return system.sources.filter(({ actor }) => actor === id).map(({ kind }) => kind);
+}
+
+function inModelsCase(system: System, step: Step): Step {
+  const actor = matchName(step.actor, system.ids) ?? step.actor;
+  return { ...step, actor, do: matchName(step.do, kindsOf(system, actor)) ?? step.do };
+}
+
 function notEnabled(system: System, state: State, step: Step, number: number): string {
   const start = `Step ${number}, ${spellStep(step)}, is not enabled.`;
-  const kinds = system.sources.filter(({ actor }) => actor === step.actor).map(({ kind }) => kind);
+  const kinds = kindsOf(system, step.actor);
   let typo = '';
   if (kinds.length === 0) typo = ` ${unknownName('actor', step.actor, system.ids)}`;
   else if (!kinds.includes(step.do)) typo = ` ${unknownName('action', step.do, kinds)}`;
@@ -54,7 +63,7 @@ export function recordTrace(
     let state = system.initial;
     note(judge.observe(state, system.initialSignals));
     while (!steps || moves.length < steps.length) {
-      const step = steps?.[moves.length];
+      const step = steps && inModelsCase(system, steps[moves.length]);
       const move = step
         ? system.find(state, step)
         : system.firstChange(state, ({ role }) => role === 'progress' || role === 'optional');
