@@ -9,7 +9,8 @@ import { ABSENT, Ints, PairTable } from './tables.ts';
 
 const FAILS = 1;
 const PASSES = 2;
-const NEAR = 128;
+/** So many of a pair predicate's keys have their answers in bit sets, of two words each. */
+const NEAR = 64;
 /** A test that reads everything would otherwise keep an answer for each state. */
 const MAX_REMEMBERED = 1 << 21;
 
@@ -62,16 +63,13 @@ type PairAnswer = (slot: number, local: number, otherSlot: number, otherLocal: n
 export class PairPredicate implements Predicate {
   readonly slots: readonly number[];
   private readonly known: PairTable = new PairTable();
-  /** Spares the hashing for machines with few local states. */
-  private readonly nearPasses: Uint8Array = new Uint8Array(NEAR * NEAR);
-  /** Each actor's place and local state as one number, in a combination that is known to pass; or -1. */
-  private readonly passed: Int32Array;
+  /** For each near key, the others that it is not known to pass with. */
+  private readonly doubts: Int32Array = new Int32Array(NEAR * 2).fill(-1);
   private readonly answer: PairAnswer;
 
   constructor(slots: readonly number[], answer: PairAnswer) {
     this.slots = slots;
     this.answer = answer;
-    this.passed = new Int32Array(slots.length).fill(-1);
   }
 
   passes(first: number, local: number, second: number, otherLocal: number): boolean {
@@ -79,27 +77,33 @@ export class PairPredicate implements Predicate {
     return this.passesKeys(local * length + first, otherLocal * length + second);
   }
 
-  /** Moves `passed` towards the state one actor at a time, so only pairs with a changed actor need a look. */
+  /** A key is an actor's place and local state as one number. Among machines with few states, one pass settles it. */
   test(state: State): boolean {
-    const { slots, passed, nearPasses } = this;
+    const { slots, doubts } = this;
     const { length } = slots;
-    let changed = 0;
+    let low = 0;
+    let high = 0;
+    let doubt = 0;
     for (let index = 0; index < length; index++) {
-      if (passed[index] === state[slots[index]] * length + index) continue;
-      passed[index] = -1;
-      changed++;
-    }
-    for (let index = 0; changed > 0; index++) {
-      if (passed[index] >= 0) continue;
       const key = state[slots[index]] * length + index;
-      for (let other = 0; other < length; other++) {
-        const otherKey = passed[other];
-        if (otherKey < 0 || ((key | otherKey) < NEAR && nearPasses[key * NEAR + otherKey] === 1)) continue;
-        if (!this.passesKeys(key, otherKey)) return false;
-        if ((key | otherKey) < NEAR) nearPasses[key * NEAR + otherKey] = 1;
+      if (key >= NEAR) return this.testPairs(state);
+      doubt |= (doubts[key * 2] & low) | (doubts[key * 2 + 1] & high);
+      low |= (1 - (key >> 5)) << key;
+      high |= (key >> 5) << key;
+    }
+    return doubt === 0 || this.testPairs(state);
+  }
+
+  private testPairs(state: State): boolean {
+    const { slots, doubts } = this;
+    const { length } = slots;
+    for (let second = 1; second < length; second++) {
+      const key = state[slots[second]] * length + second;
+      for (let first = 0; first < second; first++) {
+        const other = state[slots[first]] * length + first;
+        if (!this.passesKeys(key, other)) return false;
+        if (key < NEAR && other < NEAR) doubts[key * 2 + (other >> 5)] &= ~(1 << other);
       }
-      passed[index] = key;
-      changed--;
     }
     return true;
   }
