@@ -107,7 +107,7 @@ export class BreadthFirst implements Visitor {
         if (++this.depth === this.limits.options.maxDepth) store.limit = store.size;
       }
       if (this.cursor === EARLY_AUDIT) space.audit();
-      store.open(this.cursor, space.system.stepper.vector);
+      space.open(store, this.cursor);
       space.system.stepper.forget();
       space.explore(this, store);
       this.judgeState();

@@ -29,6 +29,7 @@ export class Layout {
   readonly shift: Int32Array;
   /** The greatest value that the slot can hold. */
   readonly mask: Int32Array;
+  private readonly slotOfBit: Int32Array;
 
   /** `greatest` is, for each slot, a value that must fit. */
   constructor(greatest: Int32Array) {
@@ -38,6 +39,7 @@ export class Layout {
     this.word = new Int32Array(bits.length);
     this.shift = new Int32Array(bits.length);
     this.mask = new Int32Array(bits.length);
+    this.slotOfBit = new Int32Array(bins.length * WORD_BITS);
     bins.forEach(({ slots, free }, word) => {
       // Each spare bit goes to the fullest field, so that repacking stays rare.
       const fullness = (slot: number): number => (greatest[slot] + 1) ** GROWTH / 2 ** bits[slot];
@@ -50,6 +52,7 @@ export class Layout {
         this.word[slot] = word;
         this.shift[slot] = shift % WORD_BITS;
         this.mask[slot] = 2 ** width - 1;
+        this.slotOfBit.fill(slot, word * WORD_BITS + shift, word * WORD_BITS + shift + width);
         shift += width;
       }
     });
@@ -64,5 +67,19 @@ export class Layout {
   unpack(from: Int32Array, at: number, state: Int32Array): void {
     const { word, shift, mask } = this;
     for (let slot = 0; slot < state.length; slot++) state[slot] = (from[at + word[slot]] >>> shift[slot]) & mask[slot];
+  }
+
+  /** As `unpack`, into a state that is `before` unpacked. Brings `before` up to date too. */
+  unpackChanges(from: Int32Array, at: number, before: Int32Array, state: Int32Array): void {
+    const { shift, mask, slotOfBit } = this;
+    for (let index = 0; index < before.length; index++) {
+      const word = from[at + index];
+      for (let changes = word ^ before[index]; changes !== 0; ) {
+        const slot = slotOfBit[(index + 1) * WORD_BITS - 1 - Math.clz32(changes)];
+        state[slot] = (word >>> shift[slot]) & mask[slot];
+        changes &= ~(mask[slot] << shift[slot]);
+      }
+      before[index] = word;
+    }
   }
 }

@@ -23,6 +23,9 @@ export const CONFINED = 1;
 /** The step touches no more than its process, but has signals. */
 export const SIGNALLING = 2;
 export const FAULT = 4;
+/** The step has been seen to touch just one slot outside its process, which the bits from PARTNER_SHIFT on give. */
+export const PAIRED = 8;
+export const PARTNER_SHIFT = 4;
 
 /**
  * An actor with its inbox; a node is a pair of their local states. It remembers what the step function made of
@@ -81,7 +84,8 @@ export class Process {
         const taken = stepper.perform(menu.slot, list[at + 1], list[at + 2], NO_BUDGET);
         if (taken) move.source.fired = true;
         if (stepper.outward || (taken && stepper.signals.length > 0)) {
-          edges.push(fault | (stepper.outward ? 0 : SIGNALLING), this.numberOf(move), list[at + 1], list[at + 2]);
+          const paired = stepper.partner < 0 ? 0 : PAIRED | (stepper.partner << PARTNER_SHIFT);
+          edges.push(fault | (stepper.outward ? paired : SIGNALLING), this.numberOf(move), list[at + 1], list[at + 2]);
         } else if (taken && stepper.changed()) {
           edges.push(fault | CONFINED, this.numberOf(move), vector[this.slot], vector[this.slot + 1]);
         }

@@ -33,6 +33,11 @@ export abstract class Space {
     this.stepper = system.stepper;
   }
 
+  /** Puts a stored state in the stepper. The search opens each in turn, from the first. */
+  open(store: Store, index: number): void {
+    store.open(index, this.stepper.vector);
+  }
+
   /** Takes every step from the state in the stepper, and leaves that state there. */
   expand(visitor: Visitor): void {
     const { processes } = this;

@@ -69,6 +69,18 @@ export class Store {
     this.layout.unpack(this.parentWords, 0, state);
   }
 
+  /** As `open`, where `state` still holds the last state opened. Neighbours in the queue differ in few slots. */
+  openAfter(index: number, state: Int32Array): void {
+    this.parent = index;
+    const { layout } = this;
+    layout.unpackChanges(
+      this.chunks[index >>> CHUNK_BITS],
+      (index & CHUNK_MASK) * layout.words,
+      this.parentWords,
+      state,
+    );
+  }
+
   offer(state: Int32Array): void {
     if (!this.fits(state)) this.widen();
     this.layout.pack(state, this.batch, this.batched * this.layout.words);
@@ -86,12 +98,15 @@ export class Store {
 
   /** Offers the parent with bits flipped in two neighbouring slots. */
   offerFlipped(slot: number, flips: number, nextFlips: number): void {
-    if (flips > this.layout.mask[slot] || nextFlips > this.layout.mask[slot + 1]) this.widen();
-    const at = this.beginAsParent();
-    const { batch } = this;
-    const { word, shift } = this.layout;
-    batch[at + word[slot]] ^= flips << shift[slot];
-    batch[at + word[slot + 1]] ^= nextFlips << shift[slot + 1];
+    this.beginFlipped(slot, flips, nextFlips);
+    this.enqueue();
+  }
+
+  /** Likewise, and in a third slot. */
+  offerFlippedWith(slot: number, flips: number, nextFlips: number, third: number, thirdFlips: number): void {
+    if (thirdFlips > this.layout.mask[third]) this.widen();
+    const at = this.beginFlipped(slot, flips, nextFlips);
+    this.batch[at + this.layout.word[third]] ^= thirdFlips << this.layout.shift[third];
     this.enqueue();
   }
 
@@ -148,6 +163,16 @@ export class Store {
     const { batch, parentWords } = this;
     const at = this.batched * parentWords.length;
     for (let index = 0; index < parentWords.length; index++) batch[at + index] = parentWords[index];
+    return at;
+  }
+
+  private beginFlipped(slot: number, flips: number, nextFlips: number): number {
+    if (flips > this.layout.mask[slot] || nextFlips > this.layout.mask[slot + 1]) this.widen();
+    const at = this.beginAsParent();
+    const { batch } = this;
+    const { word, shift } = this.layout;
+    batch[at + word[slot]] ^= flips << shift[slot];
+    batch[at + word[slot + 1]] ^= nextFlips << shift[slot + 1];
     return at;
   }
 

@@ -5,6 +5,8 @@ import { CALL, DELIVER, type Output, type Outputs, REPLY, SIGNAL } from './outpu
 
 const MAX_CASCADE = 500;
 export const NO_BUDGET = -1;
+const NO_SLOT = -1;
+const SEVERAL_SLOTS = -2;
 
 interface Caller {
   readonly slot: number;
@@ -29,7 +31,10 @@ export class Stepper {
   readonly signals: Signal[] = [];
   /** Whether the step has sent, called or lost anything: reached beyond one actor and the head of its inbox. */
   outward = false;
+  /** The one slot that the last `perform` read beyond its actor and that actor's inbox. Negative for none, or several. */
+  partner: number = NO_SLOT;
   observer: Observer | undefined;
+  private actor = 0;
   private readonly components: readonly Component[];
   private readonly lists: Outputs['lists'];
 
@@ -46,6 +51,8 @@ export class Stepper {
 
   /** Moves `slot` to `next` and carries out all that follows. False if a part of that blocks; `undo` either way. */
   perform(slot: number, next: number, outputs: number, budgetSlot: number): boolean {
+    this.actor = slot >> 1;
+    this.partner = NO_SLOT;
     this.write(slot, next);
     if (budgetSlot !== NO_BUDGET) this.write(budgetSlot, this.vector[budgetSlot] + 1);
     return outputs === 0 || this.cascade(outputs, undefined, 0);
@@ -102,6 +109,9 @@ export class Stepper {
         if (!caller) throw new ModelError(`${this.components[slot].id} replies, but no call is waiting for it.`);
         slot = caller.slot;
         nextCaller = caller.outer;
+      }
+      if (slot >> 1 !== this.actor && slot !== this.partner) {
+        this.partner = this.partner === NO_SLOT ? slot : SEVERAL_SLOTS;
       }
       const component = this.components[slot];
       const at = component.react(this.vector[slot], output.event, op === DELIVER || op === CALL ? 1 : 0);
