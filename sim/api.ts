@@ -1,11 +1,11 @@
 import type { Arbitrary } from 'fast-check';
 import { configure } from './model/configure.ts';
 import type { AnyModel, Model, Params } from './model/model.ts';
+import type { Control, Report } from './model/report.ts';
+import type { Scenario } from './model/scenario.ts';
 import type { ScheduleOptions } from './random/schedules.ts';
 import type { SimulateOptions as RunOptions } from './random/simulate.ts';
-import type { Control, Report } from './report.ts';
 import type { CheckOptions as SearchOptions } from './search/check.ts';
-import type { Scenario } from './trace/scenario.ts';
 
 // Every model imports this file, so each function loads its engine only when it is called.
 export * from './index.ts';
@@ -55,7 +55,10 @@ export async function replay<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   scenario: Scenario,
 ): Promise<ReplayResult> {
-  const [engine, { validateScenario }] = await Promise.all([import('./trace/replay.ts'), import('./trace/parse.ts')]);
+  const [engine, { validateScenario }] = await Promise.all([
+    import('./scenario/replay.ts'),
+    import('./scenario/parse.ts'),
+  ]);
   const { ok, violated, final, problem } = await engine.replay(model as AnyModel, validateScenario(scenario));
   return { ok, violated, final, ...(problem !== undefined && { problem }) };
 }
@@ -66,7 +69,10 @@ export async function shrink<TParams extends Params, TInput extends Params>(
   scenario: Scenario,
   control: Control = {},
 ): Promise<Scenario> {
-  const [engine, { validateScenario }] = await Promise.all([import('./random/shrink.ts'), import('./trace/parse.ts')]);
+  const [engine, { validateScenario }] = await Promise.all([
+    import('./shrink/shrink.ts'),
+    import('./scenario/parse.ts'),
+  ]);
   return engine.shrink(model as AnyModel, validateScenario(scenario), control);
 }
 

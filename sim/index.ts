@@ -1,7 +1,8 @@
 export { z } from 'zod';
-export { WeftError } from './errors.ts';
+export { trusted } from './kernel/purity.ts';
 export { type ActorSpec, actor, type Choice } from './model/actor.ts';
 export { call, type Effect, loseInbox, reply, send, signal } from './model/effects.ts';
+export { WeftError } from './model/errors.ts';
 export { defineModel, type Model, type SignalTotals, type StepRecord, type SystemSpec } from './model/model.ts';
 export { causal, fifo, type Network, unordered } from './model/network.ts';
 export {
@@ -17,8 +18,7 @@ export {
   some,
   sometimes,
 } from './model/properties.ts';
+export type { Report } from './model/report.ts';
+export type { Scenario, Step } from './model/scenario.ts';
 export type { ActorState, StateOf, SystemState } from './model/state.ts';
 export type { ScriptedRun, Workload } from './model/workload.ts';
-export type { Report } from './report.ts';
-export { trusted } from './system/purity.ts';
-export type { Scenario, Step } from './trace/scenario.ts';

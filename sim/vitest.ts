@@ -3,19 +3,19 @@ import { dirname, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, type TestContext, TestRunner, test } from 'vitest';
 import { type CheckOptions, check } from './api.ts';
+import type { Trace } from './kernel/trace.ts';
 import { configure } from './model/configure.ts';
 import type { AnyModel, Model, Params } from './model/model.ts';
+import type { Report } from './model/report.ts';
 import { loadModel } from './node/models.ts';
 import { replayFile } from './node/replay.ts';
 import { type Origin, saveScenario, scenarioFiles } from './node/scenarios.ts';
 import { toAnnotatedSvg } from './node/svg.ts';
-import type { Report } from './report.ts';
-import { printTrace } from './trace/print.ts';
-import { showingSteps } from './trace/print-error.ts';
-import { printReport } from './trace/print-report.ts';
-import { printableLines } from './trace/printable.ts';
-import { replay } from './trace/replay.ts';
-import type { Trace } from './trace/trace.ts';
+import { printTrace } from './present/print.ts';
+import { printReport } from './present/print-report.ts';
+import { printableLines } from './present/printable.ts';
+import { showingSteps } from './scenario/print-error.ts';
+import { replay } from './scenario/replay.ts';
 
 export interface AssertOptions<TInput = Params> extends CheckOptions<TInput> {
   /** The model's file, from the test's folder, for a saved scenario to name. Defaults to `NAME.model.ts` there. */

@@ -1,6 +1,6 @@
 import type { nothing, TemplateResult } from 'lit-html';
+import type { Scenario } from '../sim/model/scenario.ts';
 import type { Change } from '../sim/node/viewer/host.ts';
-import type { Scenario } from '../sim/trace/scenario.ts';
 
 export interface Page {
   readonly name: 'gallery' | 'run' | 'story';

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import { messageOf } from '../sim/errors.ts';
-import { sameJson } from '../sim/system/json.ts';
-import { parseJson } from '../sim/trace/json.ts';
+import { sameJson } from '../sim/kernel/json.ts';
+import { messageOf } from '../sim/model/errors.ts';
+import { parseJson } from '../sim/scenario/json.ts';
 import { spelled } from './text.ts';
 import type { FieldSchema } from './worker/models.ts';
 

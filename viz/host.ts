@@ -1,4 +1,4 @@
-import { WeftError } from '../sim/errors.ts';
+import { WeftError } from '../sim/model/errors.ts';
 import type { Change, Host } from '../sim/node/viewer/host.ts';
 
 let current: Host = JSON.parse(document.getElementById('host')?.textContent ?? '');

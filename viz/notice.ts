@@ -1,5 +1,5 @@
 import { html, nothing, render } from 'lit-html';
-import { messageOf } from '../sim/errors.ts';
+import { messageOf } from '../sim/model/errors.ts';
 import { icon } from './icons.ts';
 
 const FADE_MILLISECONDS = 3000;

@@ -1,7 +1,7 @@
-import type { Annotator } from '../sim/trace/diagram/annotations.ts';
-import type { Trace } from '../sim/trace/trace.ts';
+import type { Trace } from '../sim/kernel/trace.ts';
+import type { Annotator } from '../sim/present/diagram/annotations.ts';
 
-export type { Annotation, Cut, Highlight, Outage } from '../sim/trace/diagram/annotations.ts';
+export type { Annotation, Cut, Highlight, Outage } from '../sim/present/diagram/annotations.ts';
 
 /**
  * The half of a panel that runs in the worker: the default export of `viz/panels/**\/NAME.source.ts`.

@@ -1,6 +1,6 @@
 import { render } from 'lit-html';
-import { messageOf } from '../sim/errors.ts';
-import type { Scenario } from '../sim/trace/scenario.ts';
+import { messageOf } from '../sim/model/errors.ts';
+import type { Scenario } from '../sim/model/scenario.ts';
 import type { App, Opening, Page } from './app.ts';
 import { readScenario } from './files.ts';
 import { header } from './header.ts';

@@ -1,6 +1,6 @@
 import { randomInt, randomLcg } from 'd3';
 import { type Boundary, type Edit, ROOT } from '../../models/marks/document/document.ts';
-import { WeftError } from '../../sim/errors.ts';
+import { WeftError } from '../../sim/model/errors.ts';
 import { GapBuffer } from './gap-buffer.ts';
 import type { EditingTrace, Patch } from './trace.ts';
 

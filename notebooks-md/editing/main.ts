@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { isWeftError } from '../../sim/errors.ts';
+import { isWeftError } from '../../sim/model/errors.ts';
 import { replayTrace, summarise } from './replay.ts';
 import { readTrace } from './trace.ts';
 

@@ -5,7 +5,7 @@ import { type CompactionRules, compactionRules } from '../../models/marks/compac
 import { type Document, type Edit, EMPTY, liveRecordsOf } from '../../models/marks/document/document.ts';
 import { fold } from '../../models/marks/document/fold.ts';
 import { read, sameRead } from '../../models/marks/document/read.ts';
-import { WeftError } from '../../sim/errors.ts';
+import { WeftError } from '../../sim/model/errors.ts';
 import { Author } from './author.ts';
 import type { EditingTrace } from './trace.ts';
 

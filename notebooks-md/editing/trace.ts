@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
-import { messageOf, WeftError } from '../../sim/errors.ts';
+import { messageOf, WeftError } from '../../sim/model/errors.ts';
 
 /** Positions and counts are in code points. */
 export type Patch = readonly [position: number, deleteCount: number, text: string, ...rest: unknown[]];

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Command } from 'commander';
-import { isWeftError, resolveName } from '../../sim/errors.ts';
+import { isWeftError, resolveName } from '../../sim/model/errors.ts';
 import { refresh, slowBlocksOf } from './notebook.ts';
 import { PROJECT } from './shell.ts';
 

@@ -1,6 +1,6 @@
 import { format, stripVTControlCharacters } from 'node:util';
 import { markdownTable } from 'markdown-table';
-import { WeftError } from '../../sim/errors.ts';
+import { WeftError } from '../../sim/model/errors.ts';
 
 /** All that one block produced. */
 export interface Output {

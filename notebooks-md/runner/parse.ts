@@ -1,5 +1,5 @@
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { resolveName, WeftError } from '../../sim/errors.ts';
+import { resolveName, WeftError } from '../../sim/model/errors.ts';
 
 type Root = ReturnType<typeof fromMarkdown>;
 type Node = Root['children'][number];

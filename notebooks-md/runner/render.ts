@@ -1,4 +1,4 @@
-import { unknownName, WeftError } from '../../sim/errors.ts';
+import { unknownName, WeftError } from '../../sim/model/errors.ts';
 import type { Output } from './output.ts';
 import { type Block, CLOSING, type Piece } from './parse.ts';
 import { seal } from './seal.ts';

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf, WeftError } from '../../sim/errors.ts';
+import { messageOf, WeftError } from '../../sim/model/errors.ts';
 import { collect, type Output, print } from './output.ts';
 import type { Block } from './parse.ts';
 import { PROJECT, runShell } from './shell.ts';

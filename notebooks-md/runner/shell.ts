@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { WeftError } from '../../sim/errors.ts';
+import { WeftError } from '../../sim/model/errors.ts';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 

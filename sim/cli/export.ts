@@ -1,17 +1,19 @@
 import type { Command } from 'commander';
-import { WeftError } from '../errors.ts';
+import type { Trace } from '../kernel/trace.ts';
+import { WeftError } from '../model/errors.ts';
 import type { ScenarioFile } from '../node/scenarios.ts';
-import { escapeJson } from '../trace/printable.ts';
-import type { Trace } from '../trace/trace.ts';
+import { escapeJson } from '../present/printable.ts';
 import { oneOf } from './support/options.ts';
 import { sendLogsToStderr } from './support/output.ts';
 
 const EXPORTERS = {
   html: async (_trace, { scenario, loaded }) => (await import('../node/html.ts')).toHtml(scenario, loaded),
   svg: async (trace, { scenario }) => (await import('../node/svg.ts')).toAnnotatedSvg(trace, scenario.title),
-  mermaid: async (trace, { scenario }) => (await import('../trace/export/mermaid.ts')).toMermaid(trace, scenario.title),
-  itf: async (trace, { scenario }) => escapeJson((await import('../trace/export/itf.ts')).toItf(trace, scenario.title)),
-  shiviz: async (trace) => (await import('../trace/export/shiviz.ts')).toShiViz(trace),
+  mermaid: async (trace, { scenario }) =>
+    (await import('../present/export/mermaid.ts')).toMermaid(trace, scenario.title),
+  itf: async (trace, { scenario }) =>
+    escapeJson((await import('../present/export/itf.ts')).toItf(trace, scenario.title)),
+  shiviz: async (trace) => (await import('../present/export/shiviz.ts')).toShiViz(trace),
 } satisfies Record<string, (trace: Trace, file: ScenarioFile) => Promise<string>>;
 
 type Format = keyof typeof EXPORTERS;

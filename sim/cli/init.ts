@@ -1,9 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { WeftError } from '../errors.ts';
+import { WeftError } from '../model/errors.ts';
 import { PACKAGE_ROOT } from '../node/package.ts';
-import { printable } from '../trace/printable.ts';
+import { printable } from '../present/printable.ts';
 import { print, printJson, shellWord } from './support/output.ts';
 
 const STARTER = ['race.model.ts', 'race.test.ts'];

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { WeftError } from '../errors.ts';
+import { WeftError } from '../model/errors.ts';
 import { createProgram } from './program.ts';
 import { EXIT, printFailure } from './support/output.ts';
 

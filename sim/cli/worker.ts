@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { printable } from '../trace/printable.ts';
+import { printable } from '../present/printable.ts';
 import { wholeNumber } from './support/options.ts';
 
 async function serve(nameOrPath: string | undefined, flags: { redis: string; workers?: number }): Promise<void> {
   const { loadModel } = await import('../node/models.ts');
-  const { workerCount } = await import('../random/node/distribute.ts');
-  const { startWorker } = await import('../random/node/redis/worker.ts');
+  const { workerCount } = await import('../node/distributed/distribute.ts');
+  const { startWorker } = await import('../node/distributed/redis/worker.ts');
   const log = (line: string): void => console.error(printable(line));
   const concurrency = workerCount(flags.workers);
   const model = nameOrPath === undefined ? undefined : await loadModel(nameOrPath);

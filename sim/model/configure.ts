@@ -1,4 +1,4 @@
-import { blameModel, isWeftError, resolveName } from '../errors.ts';
+import { blameModel, isWeftError, resolveName } from './errors.ts';
 import type { AnyModel, Params, Preset } from './model.ts';
 import { parseParams } from './params.ts';
 import { noDeadlock, type Property } from './properties.ts';

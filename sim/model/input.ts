@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { messageOf, resolveName, WeftError } from '../errors.ts';
+import { messageOf, resolveName, WeftError } from './errors.ts';
 
 export type Path = readonly PropertyKey[];
 

@@ -1,9 +1,9 @@
 import type { AnyEventObject, AnyStateMachine } from 'xstate';
 import { z } from 'zod';
-import type { Step } from '../trace/scenario.ts';
 import type { ActorSpec, Role } from './actor.ts';
 import type { Network } from './network.ts';
 import type { Property } from './properties.ts';
+import type { Step } from './scenario.ts';
 import type { Link, SystemState } from './state.ts';
 import type { Workload } from './workload.ts';
 

@@ -1,6 +1,6 @@
-import { blameModel, isWeftError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
+import { blameModel, isWeftError } from './errors.ts';
 import { InputError, isRecord, respell, validate } from './input.ts';
+import { LIMITS } from './limits.ts';
 import type { AnyModel, Params } from './model.ts';
 
 function refuseOversize(params: Params): void {

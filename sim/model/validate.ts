@@ -1,6 +1,6 @@
 // Models are loaded without a type check, and a mistake that was ignored could turn into a false "holds".
 import type { AnyStateMachine } from 'xstate';
-import { unknownName } from '../errors.ts';
+import { unknownName } from './errors.ts';
 import type { AnyModel } from './model.ts';
 import type { Property } from './properties.ts';
 

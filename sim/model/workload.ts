@@ -1,5 +1,5 @@
-import type { Step } from '../trace/scenario.ts';
 import type { Role } from './actor.ts';
+import type { Step } from './scenario.ts';
 import type { SystemState } from './state.ts';
 
 /** One actor's one kind of action, before its data is picked. */

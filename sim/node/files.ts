@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'no
 import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
-import { isWeftError, messageOf, WeftError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
+import { isWeftError, messageOf, WeftError } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
 
 /** Runs a file operation, and words its failure for the user. */
 export function onFile<TResult>(path: string, verb: string, operation: () => TResult): TResult {

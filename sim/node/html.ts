@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Scenario } from '../trace/scenario.ts';
+import type { Scenario } from '../model/scenario.ts';
 import type { LoadedModel } from './models.ts';
 import { bundleModel } from './viewer/bundle.ts';
 import { viewerPage, withHost } from './viewer/page.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { messageOf, resolveName, WeftError } from '../errors.ts';
+import { messageOf, resolveName, WeftError } from '../model/errors.ts';
 import type { AnyModel } from '../model/model.ts';
 
 export interface LoadedModel {

@@ -1,5 +1,5 @@
-import { showingSteps } from '../trace/print-error.ts';
-import { replay } from '../trace/replay.ts';
+import { showingSteps } from '../scenario/print-error.ts';
+import { replay } from '../scenario/replay.ts';
 import { inFile, readScenario, type ScenarioFile } from './scenarios.ts';
 
 export type ReplayedFile = ScenarioFile & Awaited<ReturnType<typeof replay>>;

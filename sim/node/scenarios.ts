@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { isWeftError, WeftError } from '../errors.ts';
-import { formatScenario, parseScenario } from '../trace/parse.ts';
-import type { Scenario } from '../trace/scenario.ts';
+import { isWeftError, WeftError } from '../model/errors.ts';
+import type { Scenario } from '../model/scenario.ts';
+import { formatScenario, parseScenario } from '../scenario/parse.ts';
 import { onFile, readText, writeNewText, writeText } from './files.ts';
 import { type LoadedModel, loadModel } from './models.ts';
 

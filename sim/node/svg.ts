@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { extname } from 'node:path';
-import type { Annotator } from '../trace/diagram/annotations.ts';
-import { toSvg } from '../trace/export/svg.ts';
-import type { Trace } from '../trace/trace.ts';
+import type { Trace } from '../kernel/trace.ts';
+import type { Annotator } from '../present/diagram/annotations.ts';
+import { toSvg } from '../present/export/svg.ts';
 
 // Found by path, as built-in models are: sim knows no particular panel.
 const PANELS = new URL('../../viz/panels/', import.meta.url);

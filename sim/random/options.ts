@@ -1,5 +1,5 @@
-import { resolveName, WeftError } from '../errors.ts';
-import type { Control } from '../report.ts';
+import { resolveName, WeftError } from '../model/errors.ts';
+import type { Control } from '../model/report.ts';
 import type { Range, Recipe } from './runner.ts';
 import { STRATEGIES, type Strategy } from './strategies.ts';
 

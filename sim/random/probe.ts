@@ -1,9 +1,9 @@
+import { Pace } from '../kernel/pace.ts';
+import type { System } from '../kernel/system.ts';
 import type { Configuration } from '../model/configure.ts';
-import { Pace } from '../pace.ts';
-import type { Control } from '../report.ts';
-import type { System } from '../system/system.ts';
-import type { Scenario } from '../trace/scenario.ts';
-import { confirm, counterexampleOf } from './counterexample.ts';
+import type { Control } from '../model/report.ts';
+import type { Scenario } from '../model/scenario.ts';
+import { confirm, counterexampleOf } from '../scenario/counterexample.ts';
 import { Runner } from './runner.ts';
 import { STRATEGIES } from './strategies.ts';
 import { workloadOf } from './workload.ts';

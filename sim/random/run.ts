@@ -1,14 +1,14 @@
-import { ModelError, reachedBy } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
+import type { Judge } from '../kernel/judge.ts';
+import type { SeededRandom } from '../kernel/seeded-random.ts';
+import type { Move, State, System } from '../kernel/system.ts';
+import { ModelError, reachedBy } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
 import type { Signal } from '../model/model.ts';
 import { isLiveness } from '../model/properties.ts';
+import type { Step } from '../model/scenario.ts';
 import type { ActionKind } from '../model/workload.ts';
-import type { Judge } from '../system/judge.ts';
-import type { Move, State, System } from '../system/system.ts';
-import type { Step } from '../trace/scenario.ts';
-import type { Engine } from './engine.ts';
+import type { Engine } from '../scenario/engine.ts';
 import { addToTotals, type Outcome } from './outcome.ts';
-import type { SeededRandom } from './random.ts';
 
 /** What a step must do to be taken: nothing at all, signal or change the state, or change the state. */
 type Needs = 'nothing' | 'effect' | 'change';

@@ -1,8 +1,8 @@
-import { isWeftError, reachedBy } from '../errors.ts';
+import { SeededRandom } from '../kernel/seeded-random.ts';
 import type { Configuration } from '../model/configure.ts';
-import { Engine } from './engine.ts';
+import { isWeftError, reachedBy } from '../model/errors.ts';
+import { Engine } from '../scenario/engine.ts';
 import type { Outcome } from './outcome.ts';
-import { SeededRandom } from './random.ts';
 import { Run } from './run.ts';
 import { drivers, type Strategy } from './strategies.ts';
 import { type CheckedWorkload, workloadOf } from './workload.ts';

@@ -1,11 +1,11 @@
 import type { Arbitrary } from 'fast-check';
 import { configure, type Selection } from '../model/configure.ts';
 import type { AnyModel } from '../model/model.ts';
-import { toScenario } from '../trace/replay.ts';
-import type { Scenario } from '../trace/scenario.ts';
+import type { Scenario } from '../model/scenario.ts';
+import { toScenario } from '../scenario/replay.ts';
+import { ScheduleArbitrary } from '../shrink/arbitrary.ts';
 import { recipeOf, type SimulateOptions } from './options.ts';
 import { Runner } from './runner.ts';
-import { ScheduleArbitrary } from './shrinking/arbitrary.ts';
 
 export type ScheduleOptions = Pick<Selection, 'preset' | 'params'> & Pick<SimulateOptions, 'strategy'>;
 

@@ -1,12 +1,12 @@
-import { ModelError } from '../errors.ts';
+import { Pace } from '../kernel/pace.ts';
 import type { Configuration } from '../model/configure.ts';
-import { Pace } from '../pace.ts';
-import type { Report } from '../report.ts';
-import { confirm, counterexampleOf } from './counterexample.ts';
+import { ModelError } from '../model/errors.ts';
+import type { Report } from '../model/report.ts';
+import { confirm, counterexampleOf } from '../scenario/counterexample.ts';
+import { shrink } from '../shrink/shrink.ts';
 import { rangeOf, recipeOf, type SimulateOptions } from './options.ts';
 import type { Outcome } from './outcome.ts';
 import { type Range, type Recipe, Runner } from './runner.ts';
-import { shrink } from './shrink.ts';
 import { Tally } from './tally.ts';
 import { withDemands } from './workload.ts';
 

@@ -1,5 +1,5 @@
+import type { Move } from '../kernel/system.ts';
 import type { ActionKind } from '../model/workload.ts';
-import type { Move } from '../system/system.ts';
 import type { Run } from './run.ts';
 
 export const STRATEGIES = ['random', 'pct', 'swarm'] as const;

@@ -1,8 +1,8 @@
-import { blameModel } from '../errors.ts';
 import type { Configuration } from '../model/configure.ts';
+import { blameModel } from '../model/errors.ts';
 import type { SignalTotals } from '../model/model.ts';
 import { isLiveness, type Property } from '../model/properties.ts';
-import type { PropertyReport, Report } from '../report.ts';
+import type { PropertyReport, Report } from '../model/report.ts';
 import { addToTotals, type Outcome } from './outcome.ts';
 
 /** Sums runs up. They must come in the order of their numbers, as float sums depend on it. */

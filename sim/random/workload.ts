@@ -1,6 +1,6 @@
-import { blameModel, ModelError, resolveName } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
 import type { Configuration } from '../model/configure.ts';
+import { blameModel, ModelError, resolveName } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
 import type { ActionKind, ScriptedRun, Workload } from '../model/workload.ts';
 import type { Run } from './run.ts';
 

@@ -1,9 +1,9 @@
-import { ModelError, reachedBy } from '../errors.ts';
+import type { Judge, StateWatch } from '../kernel/judge.ts';
+import type { Move, State } from '../kernel/system.ts';
+import { ModelError, reachedBy } from '../model/errors.ts';
 import type { Signal } from '../model/model.ts';
 import type { SafetyProperty } from '../model/properties.ts';
-import type { Judge, StateWatch } from '../system/judge.ts';
-import type { Move, State } from '../system/system.ts';
-import type { Step } from '../trace/scenario.ts';
+import type { Step } from '../model/scenario.ts';
 import { type Limits, Stopped } from './limits.ts';
 import { pathWithin, storedState } from './paths.ts';
 import { Reconsider, type Space, type Visitor } from './space.ts';

@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
+import type { Judge } from '../kernel/judge.ts';
+import type { System } from '../kernel/system.ts';
+import { covers, descriptorsOf, nodesOf } from '../machines/chart.ts';
 import type { Configuration } from '../model/configure.ts';
-import { covers, descriptorsOf, nodesOf } from '../system/chart.ts';
-import type { Judge } from '../system/judge.ts';
-import type { System } from '../system/system.ts';
 
 const TYPO_DISTANCE = 2;
 

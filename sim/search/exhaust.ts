@@ -1,7 +1,7 @@
-import { reachedBy } from '../errors.ts';
-import type { Judge } from '../system/judge.ts';
-import type { System } from '../system/system.ts';
-import type { Step } from '../trace/scenario.ts';
+import type { Judge } from '../kernel/judge.ts';
+import type { System } from '../kernel/system.ts';
+import { reachedBy } from '../model/errors.ts';
+import type { Step } from '../model/scenario.ts';
 import { BreadthFirst } from './breadth-first.ts';
 import { Graph } from './graph.ts';
 import { type Limits, Stopped } from './limits.ts';

@@ -1,4 +1,4 @@
-import { ABSENT } from '../system/tables.ts';
+import { ABSENT } from '../kernel/tables.ts';
 import { PairedSteps } from './paired-steps.ts';
 import {
   CONFINED,

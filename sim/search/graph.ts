@@ -1,5 +1,5 @@
-import type { Predicate } from '../system/conditions.ts';
-import type { Move, State } from '../system/system.ts';
+import type { Predicate } from '../kernel/conditions.ts';
+import type { Move, State } from '../kernel/system.ts';
 import type { Space } from './space.ts';
 import type { Store } from './store.ts';
 

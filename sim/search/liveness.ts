@@ -1,6 +1,6 @@
-import type { Promised } from '../system/judge.ts';
-import type { Move } from '../system/system.ts';
-import { Ints } from '../system/tables.ts';
+import type { Promised } from '../kernel/judge.ts';
+import type { Move } from '../kernel/system.ts';
+import { Ints } from '../kernel/tables.ts';
 import type { Edge, Graph } from './graph.ts';
 import type { Limits } from './limits.ts';
 

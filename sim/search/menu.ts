@@ -1,7 +1,7 @@
-import type { Component } from '../system/component.ts';
-import type { Move, Source } from '../system/moves.ts';
-import type { System } from '../system/system.ts';
-import { Ints } from '../system/tables.ts';
+import type { Component } from '../kernel/component.ts';
+import type { Move, Source } from '../kernel/moves.ts';
+import type { System } from '../kernel/system.ts';
+import { Ints } from '../kernel/tables.ts';
 
 /** A move's number, the next local state, and the outputs. */
 export const ENTRY = 3;

@@ -1,4 +1,4 @@
-import { ABSENT } from '../system/tables.ts';
+import { ABSENT } from '../kernel/tables.ts';
 
 const BITS = 14;
 const KEY = 3;

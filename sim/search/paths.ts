@@ -1,5 +1,5 @@
-import type { Move, State } from '../system/system.ts';
-import { sameState } from '../system/system.ts';
+import type { Move, State } from '../kernel/system.ts';
+import { sameState } from '../kernel/system.ts';
 import { Reconsider, type Space } from './space.ts';
 import type { Store } from './store.ts';
 

@@ -1,6 +1,6 @@
-import { NO_BUDGET } from '../system/stepper.ts';
-import type { Move, State, System } from '../system/system.ts';
-import { ABSENT, Ints, PairTable } from '../system/tables.ts';
+import { NO_BUDGET } from '../kernel/stepper.ts';
+import type { Move, State, System } from '../kernel/system.ts';
+import { ABSENT, Ints, PairTable } from '../kernel/tables.ts';
 import { ENTRY, type Menu } from './menu.ts';
 
 /** A node's fields, after its actor's and its inbox's local states. */

@@ -1,7 +1,7 @@
-import { resolveName, WeftError } from '../errors.ts';
-import type { ReductionReport } from '../report.ts';
-import type { Judge } from '../system/judge.ts';
-import type { System } from '../system/system.ts';
+import type { Judge } from '../kernel/judge.ts';
+import type { System } from '../kernel/system.ts';
+import { resolveName, WeftError } from '../model/errors.ts';
+import type { ReductionReport } from '../model/report.ts';
 import { FullSpace } from './full-space.ts';
 import type { Bounds } from './limits.ts';
 import { FusedSpace } from './partial-order/fused-space.ts';

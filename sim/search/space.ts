@@ -1,6 +1,6 @@
-import type { StateWatch } from '../system/judge.ts';
-import { NO_BUDGET, type Stepper } from '../system/stepper.ts';
-import type { Move, State, System } from '../system/system.ts';
+import type { StateWatch } from '../kernel/judge.ts';
+import { NO_BUDGET, type Stepper } from '../kernel/stepper.ts';
+import type { Move, State, System } from '../kernel/system.ts';
 import { ENTRY, type Menu, menusOf } from './menu.ts';
 import { CONFINED, EDGE, END, FLAGS, HEADER, MOVE, NEXT, NEXT_ACTOR, NEXT_INBOX, OUTPUTS, Process } from './process.ts';
 import type { Store } from './store.ts';

@@ -1,4 +1,4 @@
-import { ABSENT, Ints } from '../system/tables.ts';
+import { ABSENT, Ints } from '../kernel/tables.ts';
 import { Layout } from './layout.ts';
 import { hashOf, Recent } from './recent.ts';
 

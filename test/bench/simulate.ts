@@ -2,8 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { configure } from '../../sim/model/configure.ts';
+import { simulateModel } from '../../sim/node/distributed/distribute.ts';
 import { loadModel } from '../../sim/node/models.ts';
-import { simulateModel } from '../../sim/random/node/distribute.ts';
 
 const [runs = 400, workers] = process.argv.slice(2).map(Number);
 

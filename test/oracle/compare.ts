@@ -1,11 +1,11 @@
 import { expect } from 'vitest';
+import { Judge } from '../../sim/kernel/judge.ts';
+import { System } from '../../sim/kernel/system.ts';
 import { isLiveness } from '../../sim/model/properties.ts';
+import { recordTrace } from '../../sim/scenario/record.ts';
 import { exhaust } from '../../sim/search/exhaust.ts';
 import { Limits } from '../../sim/search/limits.ts';
 import { Reductions } from '../../sim/search/reductions.ts';
-import { Judge } from '../../sim/system/judge.ts';
-import { System } from '../../sim/system/system.ts';
-import { recordTrace } from '../../sim/trace/record.ts';
 import { naiveVerdict } from './verdicts.ts';
 
 async function search(system, properties, reduction) {

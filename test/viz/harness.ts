@@ -2,8 +2,8 @@ import { accessSync, constants } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import type { Scenario } from '../../sim/model/scenario.ts';
 import { serveViewer, type Viewer } from '../../sim/node/viewer/server.ts';
-import type { Scenario } from '../../sim/trace/scenario.ts';
 import { packScenario, toFragment } from '../../viz/link.ts';
 
 export const INSTALL_CHROMIUM =

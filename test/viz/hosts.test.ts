@@ -6,7 +6,7 @@ import { afterAll, expect, it } from 'vitest';
 import { toHtml } from '../../sim/node/html.ts';
 import { readScenario, scenarioFiles } from '../../sim/node/scenarios.ts';
 import { toAnnotatedSvg } from '../../sim/node/svg.ts';
-import { replay } from '../../sim/trace/replay.ts';
+import { replay } from '../../sim/scenario/replay.ts';
 import { opened, seek } from './harness.ts';
 import { describeViewer } from './suite.ts';
 

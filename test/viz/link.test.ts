@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { deflateSync, strToU8 } from 'fflate';
 import { describe, expect, it } from 'vitest';
-import { isWeftError } from '../../sim/errors.ts';
+import { isWeftError } from '../../sim/model/errors.ts';
 import { loadModel } from '../../sim/node/models.ts';
 import { readScenario } from '../../sim/node/scenarios.ts';
-import { replay } from '../../sim/trace/replay.ts';
+import { replay } from '../../sim/scenario/replay.ts';
 import { fromFragment, MAX_LINK_LENGTH, packScenario, toFragment } from '../../viz/link.ts';
 
 const { scenario, loaded } = await readScenario('test/viz/fixtures/faults.json');

@@ -1,5 +1,5 @@
-import { parseScenario } from '../../sim/trace/parse.ts';
-import type { Scenario } from '../../sim/trace/scenario.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
+import { parseScenario } from '../../sim/scenario/parse.ts';
 
 export interface Entry {
   readonly file: string;

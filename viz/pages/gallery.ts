@@ -1,7 +1,7 @@
 import './gallery.css';
 import { groups } from 'd3';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
-import type { Scenario } from '../../sim/trace/scenario.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
 import type { App, Page } from '../app.ts';
 import { host } from '../host.ts';
 import { Session } from '../session.ts';

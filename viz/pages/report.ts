@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Progress, PropertyReport, Report, Verdict } from '../../sim/report.ts';
-import type { Scenario } from '../../sim/trace/scenario.ts';
+import type { Progress, PropertyReport, Report, Verdict } from '../../sim/model/report.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
 import { count } from '../text.ts';
 
 const VERDICTS: Record<Verdict, { sign: string; tone: string; text: string }> = {

@@ -1,8 +1,8 @@
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
-import { messageOf } from '../../sim/errors.ts';
-import { sameJson } from '../../sim/system/json.ts';
-import type { Scenario } from '../../sim/trace/scenario.ts';
+import { sameJson } from '../../sim/kernel/json.ts';
+import { messageOf } from '../../sim/model/errors.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
 import { field, menu, refuseMalformed } from '../field.ts';
 import { latestOnly, type Session } from '../session.ts';
 import { spelled } from '../text.ts';

@@ -1,8 +1,8 @@
 import { groups } from 'd3';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
-import { sameJson } from '../../sim/system/json.ts';
-import type { Step } from '../../sim/trace/scenario.ts';
+import { sameJson } from '../../sim/kernel/json.ts';
+import type { Step } from '../../sim/model/scenario.ts';
 import { complain } from '../notice.ts';
 import { latestOnly, type Session } from '../session.ts';
 import type { ActionGroup } from '../worker/actions.ts';

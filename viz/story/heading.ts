@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { sameJson } from '../../sim/system/json.ts';
-import { clip } from '../../sim/trace/diagram/layout.ts';
-import type { Scenario } from '../../sim/trace/scenario.ts';
+import { sameJson } from '../../sim/kernel/json.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
+import { clip } from '../../sim/present/diagram/layout.ts';
 import { spelled } from '../text.ts';
 import type { ModelInfo } from '../worker/models.ts';
 

@@ -1,5 +1,5 @@
 import { html, svg, type TemplateResult } from 'lit-html';
-import type { Diagram, Leg } from '../../sim/trace/diagram/diagram.ts';
+import type { Diagram, Leg } from '../../sim/present/diagram/diagram.ts';
 
 const stroke = (classes: string, d: string): TemplateResult => svg`<path class=${classes} d=${d} />`;
 const message = (kind: string, tip: string): TemplateResult =>

@@ -1,9 +1,9 @@
 import './story.css';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
+import { sameJson } from '../../sim/kernel/json.ts';
+import type { Scenario, Step } from '../../sim/model/scenario.ts';
 import type { Change } from '../../sim/node/viewer/host.ts';
-import { sameJson } from '../../sim/system/json.ts';
-import { causalPast } from '../../sim/trace/diagram/diagram.ts';
-import type { Scenario, Step } from '../../sim/trace/scenario.ts';
+import { causalPast } from '../../sim/present/diagram/diagram.ts';
 import type { App, Opening, Page } from '../app.ts';
 import { complain, notify } from '../notice.ts';
 import type { Session } from '../session.ts';

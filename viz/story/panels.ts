@@ -1,4 +1,4 @@
-import { messageOf } from '../../sim/errors.ts';
+import { messageOf } from '../../sim/model/errors.ts';
 import type { Drawing, PanelView } from '../panel.ts';
 import { latestOnly, type Session } from '../session.ts';
 import type { Slot } from '../worker/engine.ts';

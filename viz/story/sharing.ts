@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { formatScenario } from '../../sim/trace/parse.ts';
-import type { Scenario } from '../../sim/trace/scenario.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
+import { formatScenario } from '../../sim/scenario/parse.ts';
 import type { App } from '../app.ts';
 import { download } from '../files.ts';
 import { host } from '../host.ts';

@@ -1,7 +1,7 @@
 import { proxy } from 'comlink';
-import type { Progress } from '../../sim/report.ts';
-import { sameJson } from '../../sim/system/json.ts';
-import type { Scenario } from '../../sim/trace/scenario.ts';
+import { sameJson } from '../../sim/kernel/json.ts';
+import type { Progress } from '../../sim/model/report.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
 import { latestOnly, Session } from '../session.ts';
 
 /** Long enough to see each shorter trace. */

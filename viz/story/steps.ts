@@ -1,7 +1,7 @@
 import { range } from 'd3';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { classMap } from 'lit-html/directives/class-map.js';
-import type { Diagram } from '../../sim/trace/diagram/diagram.ts';
+import type { Diagram } from '../../sim/present/diagram/diagram.ts';
 import { count } from '../text.ts';
 import type { Player } from './player.ts';
 

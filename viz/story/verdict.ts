@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Violation } from '../../sim/trace/trace.ts';
+import type { Violation } from '../../sim/kernel/trace.ts';
 import { count } from '../text.ts';
 import type { Story } from '../worker/story.ts';
 

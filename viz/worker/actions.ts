@@ -1,7 +1,7 @@
+import type { Trace } from '../../sim/kernel/trace.ts';
+import type { Step } from '../../sim/model/scenario.ts';
 import type { ActionKind } from '../../sim/model/workload.ts';
-import type { Step } from '../../sim/trace/scenario.ts';
-import { sentenceOf } from '../../sim/trace/sentences.ts';
-import type { Trace } from '../../sim/trace/trace.ts';
+import { sentenceOf } from '../../sim/present/sentences.ts';
 
 const LISTED = 40;
 

@@ -1,12 +1,12 @@
-import { WeftError } from '../../sim/errors.ts';
 import { configure, type Selection } from '../../sim/model/configure.ts';
+import { WeftError } from '../../sim/model/errors.ts';
 import type { AnyModel } from '../../sim/model/model.ts';
-import { shrink } from '../../sim/random/shrink.ts';
+import type { Control, Progress, Report } from '../../sim/model/report.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
+import { toSvg } from '../../sim/present/export/svg.ts';
 import { type SimulateOptions, simulate } from '../../sim/random/simulate.ts';
-import type { Control, Progress, Report } from '../../sim/report.ts';
 import { check } from '../../sim/search/check.ts';
-import { toSvg } from '../../sim/trace/export/svg.ts';
-import type { Scenario } from '../../sim/trace/scenario.ts';
+import { shrink } from '../../sim/shrink/shrink.ts';
 import { type ActionGroup, actionsAt } from './actions.ts';
 import { builtIns, infoOf, loadModel, type ModelInfo, type Setup, setupOf } from './models.ts';
 import { computePanel, type PanelData, type Replayed, replayStory, type Story } from './story.ts';

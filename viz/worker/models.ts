@@ -1,8 +1,8 @@
 import * as xstate from 'xstate';
 import { z } from 'zod';
-import { messageOf, resolveName, WeftError } from '../../sim/errors.ts';
 import * as weft from '../../sim/index.ts';
 import { configure, type Selection } from '../../sim/model/configure.ts';
+import { messageOf, resolveName, WeftError } from '../../sim/model/errors.ts';
 import type { AnyModel, Params } from '../../sim/model/model.ts';
 import { SHARED_GLOBAL, type SHARED_MODULES } from '../../sim/node/viewer/host.ts';
 

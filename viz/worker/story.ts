@@ -1,10 +1,10 @@
-import { messageOf, WeftError } from '../../sim/errors.ts';
+import type { Trace } from '../../sim/kernel/trace.ts';
+import { messageOf, WeftError } from '../../sim/model/errors.ts';
 import type { AnyModel } from '../../sim/model/model.ts';
 import { isLiveness } from '../../sim/model/properties.ts';
-import { type Diagram, diagramOf } from '../../sim/trace/diagram/diagram.ts';
-import { replay } from '../../sim/trace/replay.ts';
-import { SCENARIO_FORMAT, type Scenario } from '../../sim/trace/scenario.ts';
-import type { Trace } from '../../sim/trace/trace.ts';
+import { SCENARIO_FORMAT, type Scenario } from '../../sim/model/scenario.ts';
+import { type Diagram, diagramOf } from '../../sim/present/diagram/diagram.ts';
+import { replay } from '../../sim/scenario/replay.ts';
 import type { Annotation, PanelSource } from '../panel.ts';
 
 export interface Tab {

@@ -1,6 +1,6 @@
 import type { CheckOptions } from '../../api.ts';
+import type { Report } from '../../model/report.ts';
 import type { SimulateOptions } from '../../random/simulate.ts';
-import type { Report } from '../../report.ts';
 import type { ModelFlags, ReportFlags } from '../support/options.ts';
 import type { Failure } from '../support/output.ts';
 

@@ -1,12 +1,12 @@
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../model/errors.ts';
+import type { Control, Report } from '../../model/report.ts';
 import { checkOutput } from '../../node/files.ts';
 import { type LoadedModel, loadModel } from '../../node/models.ts';
 import { replayFile } from '../../node/replay.ts';
 import { inFile, placedIn, saveScenario } from '../../node/scenarios.ts';
-import type { Control, Report } from '../../report.ts';
-import { showingSteps } from '../../trace/print-error.ts';
-import { printReport } from '../../trace/print-report.ts';
-import { replay } from '../../trace/replay.ts';
+import { printReport } from '../../present/print-report.ts';
+import { showingSteps } from '../../scenario/print-error.ts';
+import { replay } from '../../scenario/replay.ts';
 import type { Assignment, Job, Outcome } from './job.ts';
 import { configureFrom } from './parameters.ts';
 
@@ -29,7 +29,7 @@ async function explore(
         const { check } = await import('../../search/check.ts');
         return check(configuration, { ...job.options, ...control });
       }
-      const { simulateModel } = await import('../../random/node/distribute.ts');
+      const { simulateModel } = await import('../../node/distributed/distribute.ts');
       return simulateModel(loaded.path, configuration, { ...job.options, ...control });
     }),
   );
@@ -38,7 +38,7 @@ async function explore(
 
 async function shrinkFile(file: string, out: string | undefined, control: Control): Promise<Result> {
   const started = performance.now();
-  const { shrink } = await import('../../random/shrink.ts');
+  const { shrink } = await import('../../shrink/shrink.ts');
   const { scenario, loaded, trace } = await replayFile(file);
   checkOutput(out, [loaded.path]);
   const counterexample = await inFile(file, () => shrink(loaded.model, scenario, control));

@@ -1,9 +1,9 @@
 import { fork } from 'node:child_process';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { WeftError } from '../../errors.ts';
+import { WeftError } from '../../model/errors.ts';
 import { checkOutput, readText } from '../../node/files.ts';
-import { printable } from '../../trace/printable.ts';
+import { printable } from '../../present/printable.ts';
 import { EXIT, hasColor, print, printJson, shellWord, warn } from '../support/output.ts';
 import { ProgressLine } from '../support/progress.ts';
 import type { Assignment, Job, Outcome, ToChild, ToParent } from './job.ts';

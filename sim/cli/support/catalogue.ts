@@ -2,8 +2,8 @@ import { configure } from '../../model/configure.ts';
 import { isRecord, type Shape, shapeOf } from '../../model/input.ts';
 import type { AnyModel, Preset } from '../../model/model.ts';
 import type { Property } from '../../model/properties.ts';
-import { indent } from '../../trace/print.ts';
-import { columns, printable } from '../../trace/printable.ts';
+import { indent } from '../../present/print.ts';
+import { columns, printable } from '../../present/printable.ts';
 
 interface Named {
   name: string;

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { resolveName } from '../../errors.ts';
+import { resolveName } from '../../model/errors.ts';
 
 export function wholeNumber(min: number): (text: string) => number {
   return (text) => {

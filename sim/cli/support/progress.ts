@@ -1,5 +1,5 @@
-import type { Progress } from '../../report.ts';
-import { count } from '../../trace/printable.ts';
+import type { Progress } from '../../model/report.ts';
+import { count } from '../../present/printable.ts';
 
 const REDRAW_MILLISECONDS = 100;
 const LOG_MILLISECONDS = 10_000;

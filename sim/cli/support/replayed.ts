@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
 import { replayFile } from '../../node/replay.ts';
-import { indent, printTrace } from '../../trace/print.ts';
-import { count, printable, printableLines } from '../../trace/printable.ts';
+import { indent, printTrace } from '../../present/print.ts';
+import { count, printable, printableLines } from '../../present/printable.ts';
 import { failureOf } from './output.ts';
 
 /** An entry of `weft replay --json`. */

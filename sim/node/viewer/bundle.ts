@@ -1,7 +1,7 @@
 import { extname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, context, type Message, type Plugin } from 'esbuild';
-import { WeftError } from '../../errors.ts';
+import { WeftError } from '../../model/errors.ts';
 import { SHARED_GLOBAL, SHARED_MODULES } from './host.ts';
 
 const HERE = fileURLToPath(import.meta.url);

@@ -1,4 +1,4 @@
-import type { Scenario } from '../../trace/scenario.ts';
+import type { Scenario } from '../../model/scenario.ts';
 
 /** What `weft view` or an export hands the page. It is the page's only source of code beyond its own. */
 export interface Host {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { messageOf, WeftError } from '../../errors.ts';
+import { messageOf, WeftError } from '../../model/errors.ts';
 import { viewerPage, withHost } from './page.ts';
 import { Site } from './site.ts';
 

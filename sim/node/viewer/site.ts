@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import { messageOf, WeftError } from '../../errors.ts';
-import type { Scenario } from '../../trace/scenario.ts';
+import { messageOf, WeftError } from '../../model/errors.ts';
+import type { Scenario } from '../../model/scenario.ts';
 import { builtInModels, type LoadedModel, loadModel } from '../models.ts';
 import { readScenario, scenarioFiles } from '../scenarios.ts';
 import { bundleModel, watchModel } from './bundle.ts';

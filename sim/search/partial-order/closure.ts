@@ -1,5 +1,5 @@
-import { isLasting } from '../../system/kinds.ts';
-import type { System } from '../../system/system.ts';
+import type { System } from '../../kernel/system.ts';
+import { isLasting } from '../../machines/kinds.ts';
 import { CONFINED, FAULT, FLAGS, MARK, MOVE, type Process, SIGNALLING } from '../process.ts';
 
 /** Private steps may go on for ever. Beyond this many nodes, they are stored like public ones. */

@@ -1,5 +1,5 @@
-import type { StateWatch } from '../../system/judge.ts';
-import type { Move, State, System } from '../../system/system.ts';
+import type { StateWatch } from '../../kernel/judge.ts';
+import type { Move, State, System } from '../../kernel/system.ts';
 import { EDGE, END, HEADER, MOVE } from '../process.ts';
 import { Reconsider, Space, type Visitor } from '../space.ts';
 import { Closure } from './closure.ts';

@@ -1,6 +1,6 @@
-import { ActorPredicate, PairPredicate } from '../../system/conditions.ts';
-import type { StateWatch } from '../../system/judge.ts';
-import type { State } from '../../system/system.ts';
+import { ActorPredicate, PairPredicate } from '../../kernel/conditions.ts';
+import type { StateWatch } from '../../kernel/judge.ts';
+import type { State } from '../../kernel/system.ts';
 import type { Closure } from './closure.ts';
 
 /** Whether a watch can be judged on one or two closures at a time, without combining them all. */

@@ -1,7 +1,7 @@
 import type { AnyEventObject } from 'xstate';
-import type { Source } from '../../system/moves.ts';
-import { CALL, type Output, REPLY, SIGNAL } from '../../system/outputs.ts';
-import type { System } from '../../system/system.ts';
+import type { Source } from '../../kernel/moves.ts';
+import { CALL, type Output, REPLY, SIGNAL } from '../../kernel/outputs.ts';
+import type { System } from '../../kernel/system.ts';
 import type { Menu } from '../menu.ts';
 import { Reconsider } from '../space.ts';
 import type { Swap } from './renaming.ts';

@@ -1,5 +1,5 @@
-import { type State, type System, sameState } from '../../system/system.ts';
-import { Ints } from '../../system/tables.ts';
+import { type State, type System, sameState } from '../../kernel/system.ts';
+import { Ints } from '../../kernel/tables.ts';
 import { Swap } from './renaming.ts';
 
 function scramble(word: number): number {

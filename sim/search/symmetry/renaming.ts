@@ -1,7 +1,7 @@
 import type { MachineContext } from 'xstate';
-import { purely } from '../../system/purity.ts';
-import type { State, System } from '../../system/system.ts';
-import { Ints } from '../../system/tables.ts';
+import { purely } from '../../kernel/purity.ts';
+import type { State, System } from '../../kernel/system.ts';
+import { Ints } from '../../kernel/tables.ts';
 
 /** The exchange of two actors: of their slots, and of their ids wherever a string or a key spells one. */
 export class Swap {

@@ -1,7 +1,7 @@
-import { ModelError } from '../../errors.ts';
-import { ActorPredicate, PairPredicate } from '../../system/conditions.ts';
-import type { StateWatch } from '../../system/judge.ts';
-import { type State, type System, sameState } from '../../system/system.ts';
+import { ActorPredicate, PairPredicate } from '../../kernel/conditions.ts';
+import type { StateWatch } from '../../kernel/judge.ts';
+import { type State, type System, sameState } from '../../kernel/system.ts';
+import { ModelError } from '../../model/errors.ts';
 import { Reconsider, Space } from '../space.ts';
 import { auditSymmetry } from './audit.ts';
 import { Orbits } from './orbits.ts';

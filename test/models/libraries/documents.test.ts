@@ -5,10 +5,10 @@ import { defineLibraryModel } from '../../../models/libraries/define.ts';
 import { type Copy, Documents, emptyCopy } from '../../../models/libraries/documents.ts';
 import { normalise } from '../../../models/libraries/reads.ts';
 import { replicasIn } from '../../../models/libraries/replica.ts';
+import { SeededRandom } from '../../../sim/kernel/seeded-random.ts';
+import { System } from '../../../sim/kernel/system.ts';
 import { configure } from '../../../sim/model/configure.ts';
 import type { AnyModel } from '../../../sim/model/model.ts';
-import { SeededRandom } from '../../../sim/random/random.ts';
-import { System } from '../../../sim/system/system.ts';
 import { ADAPTERS } from './libraries.ts';
 
 /** The naive way: a new document, and every call again. */

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import model from '../../../models/marks/marks.model.ts';
 import { configure } from '../../../sim/model/configure.ts';
+import { replay } from '../../../sim/scenario/replay.ts';
 import { check } from '../../../sim/search/check.ts';
-import { replay } from '../../../sim/trace/replay.ts';
 
 const search = (selection, options = {}) =>
   check(configure(model, selection), { probe: false, shrink: false, ...options });

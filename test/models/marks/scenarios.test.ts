@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { COMPACTION_FLAWS } from '../../../models/marks/compaction/rules.ts';
 import model from '../../../models/marks/marks.model.ts';
 import { REPLICA_FLAWS } from '../../../models/marks/protocol/settings.ts';
-import { replay } from '../../../sim/trace/replay.ts';
+import { replay } from '../../../sim/scenario/replay.ts';
 
 test.each([
   'reanchor-straggler',

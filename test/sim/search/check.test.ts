@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { assign, createMachine, emit } from 'xstate';
 import { actor, always, call, each, eventually, never, send, signal, some, sometimes } from '../../../sim/index.ts';
-import { checked } from '../system/helpers.ts';
+import { checked } from '../helpers.ts';
 
 const counter = createMachine({
   context: { n: 0 },

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { createMachine, emit } from 'xstate';
 import { actor, call, send } from '../../../sim/index.ts';
 import { naiveSearch } from '../../oracle/naive.ts';
-import { checked, configured } from '../system/helpers.ts';
+import { checked, configured } from '../helpers.ts';
 
 const chart = (states) => createMachine({ initial: Object.keys(states)[0], states });
 

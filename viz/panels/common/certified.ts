@@ -1,4 +1,4 @@
-import type { Journey, Trace } from '../../../sim/trace/trace.ts';
+import type { Journey, Trace } from '../../../sim/kernel/trace.ts';
 import type { Cut, Highlight } from '../../panel.ts';
 
 /** A certified cut runs through the moments at which the replicas reported: it is what they all had by then. */

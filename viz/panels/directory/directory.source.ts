@@ -4,7 +4,7 @@ import { compareNames } from '../../../models/snapshots/names.ts';
 import { DIRECTORY } from '../../../models/snapshots/params.ts';
 import { isDroppable } from '../../../models/snapshots/verdicts.ts';
 import { bodyText } from '../../../models/snapshots/wording.ts';
-import type { Trace } from '../../../sim/trace/trace.ts';
+import type { Trace } from '../../../sim/kernel/trace.ts';
 import type { Outage, PanelSource } from '../../panel.ts';
 import { plural } from '../common/words.ts';
 import { type Deletion, deletionsIn, directoryAt, lastVerdicts, recentFrames } from './past.ts';

@@ -6,7 +6,7 @@ import {
   verdictsIn,
 } from '../../../models/snapshots/inspect.ts';
 import type { Entry } from '../../../models/snapshots/process/context.ts';
-import type { Trace } from '../../../sim/trace/trace.ts';
+import type { Trace } from '../../../sim/kernel/trace.ts';
 
 /** Deleted files and spent verdicts stay in the listing for this many steps. */
 const MEMORY = 40;

@@ -1,5 +1,5 @@
 import { arrivalIn } from '../../../models/marks/steps.ts';
-import type { Trace } from '../../../sim/trace/trace.ts';
+import type { Trace } from '../../../sim/kernel/trace.ts';
 import type { Annotation, Cut, Outage } from '../../panel.ts';
 import { certifiedCuts, stragglersOf } from '../common/certified.ts';
 import { cutsOf, replicasOf } from './cuts.ts';

@@ -2,7 +2,7 @@ import { memo } from '../../../models/marks/memo.ts';
 import type { ReplicaContext } from '../../../models/marks/protocol/context.ts';
 import { replicaMachine } from '../../../models/marks/replica.ts';
 import { type AppliedCut, cutIn } from '../../../models/marks/steps.ts';
-import type { Trace } from '../../../sim/trace/trace.ts';
+import type { Trace } from '../../../sim/kernel/trace.ts';
 
 export interface TimedCut extends AppliedCut {
   readonly frame: number;

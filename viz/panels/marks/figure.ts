@@ -2,7 +2,7 @@ import { isInsert, ROOT } from '../../../models/marks/document/document.ts';
 import { current, editsOf } from '../../../models/marks/protocol/durable.ts';
 import { dotName } from '../../../models/marks/protocol/vector.ts';
 import { arrivalIn, mintedIn } from '../../../models/marks/steps.ts';
-import type { Frame, Trace } from '../../../sim/trace/trace.ts';
+import type { Frame, Trace } from '../../../sim/kernel/trace.ts';
 import { windowAround } from '../common/lists.ts';
 import { contextAt, cutsOf } from './cuts.ts';
 import { cutNote, markNotes, type Note, textNotes } from './notes.ts';

@@ -1,5 +1,5 @@
 import { subjectRead, twinRead } from '../../../models/marks/reads.ts';
-import type { Trace } from '../../../sim/trace/trace.ts';
+import type { Trace } from '../../../sim/kernel/trace.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type Comparison, compareTexts } from '../text/comparison.ts';
 import { annotate } from './annotations.ts';

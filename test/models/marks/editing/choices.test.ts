@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import model from '../../../../models/marks/marks.model.ts';
+import { System } from '../../../../sim/kernel/system.ts';
 import { configure } from '../../../../sim/model/configure.ts';
-import { System } from '../../../../sim/system/system.ts';
 import { certify, del, deliver, insert, mark, play, sentences } from '../schedule.ts';
 
 test('every anchor, span and pair of sides is on offer at every replica', () => {

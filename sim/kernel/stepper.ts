@@ -1,0 +1,127 @@
+import { ModelError } from '../model/errors.ts';
+import type { Signal } from '../model/model.ts';
+import { type Component, DEFERRED, UNHANDLED } from './component.ts';
+import { CALL, DELIVER, type Output, type Outputs, REPLY, SIGNAL } from './outputs.ts';
+
+const MAX_CASCADE = 500;
+export const NO_BUDGET = -1;
+const NO_SLOT = -1;
+const SEVERAL_SLOTS = -2;
+
+interface Caller {
+  readonly slot: number;
+  readonly output: Output;
+  readonly outer: Caller | undefined;
+}
+
+/** Sees each output as it is carried out; for a reply, also the call that it answers. */
+export type Observer = (output: Output, answered?: Output) => void;
+
+/**
+ * The step function. Search, simulation, shrinking, replay and the viewer all come through `perform`.
+ * It works in place on `vector` and keeps a log of its writes, so that a search allocates nothing for a step.
+ */
+export class Stepper {
+  /** A local state for each actor and inbox, then how much of each budget is spent. */
+  readonly vector: Int32Array;
+  /** The slots written, and what each held before. A slot may appear more than once. */
+  readonly written: number[] = [];
+  readonly overwritten: number[] = [];
+  writes = 0;
+  readonly signals: Signal[] = [];
+  /** Whether the step has sent, called or lost anything: reached beyond one actor and the head of its inbox. */
+  outward = false;
+  /** The one slot that the last `perform` read beyond its actor and that actor's inbox. Negative for none, or several. */
+  partner: number = NO_SLOT;
+  observer: Observer | undefined;
+  private actor = 0;
+  private readonly components: readonly Component[];
+  private readonly lists: Outputs['lists'];
+
+  constructor(components: readonly Component[], outputs: Outputs, width: number) {
+    this.components = components;
+    this.lists = outputs.lists;
+    this.vector = new Int32Array(width);
+  }
+
+  load(state: Int32Array): void {
+    this.vector.set(state);
+    this.forget();
+  }
+
+  /** Moves `slot` to `next` and carries out all that follows. False if a part of that blocks; `undo` either way. */
+  perform(slot: number, next: number, outputs: number, budgetSlot: number): boolean {
+    this.actor = slot >> 1;
+    this.partner = NO_SLOT;
+    this.write(slot, next);
+    if (budgetSlot !== NO_BUDGET) this.write(budgetSlot, this.vector[budgetSlot] + 1);
+    return outputs === 0 || this.cascade(outputs, undefined, 0);
+  }
+
+  /** Whether the step has left the state different. Calls can write a slot and then write it back. */
+  changed(): boolean {
+    const { written, overwritten, vector } = this;
+    if (this.writes < 2) return this.writes === 1;
+    for (let index = 0; index < this.writes; index++) {
+      const slot = written[index];
+      if (vector[slot] !== overwritten[index] && written.indexOf(slot) === index) return true;
+    }
+    return false;
+  }
+
+  undo(): void {
+    for (let index = this.writes - 1; index >= 0; index--) this.vector[this.written[index]] = this.overwritten[index];
+    this.forget();
+  }
+
+  /** Makes what `vector` holds now the state to which `undo` returns. */
+  forget(): void {
+    this.writes = 0;
+    this.outward = false;
+    if (this.signals.length > 0) this.signals.length = 0;
+  }
+
+  /** For a step whose result is remembered from an earlier `perform`. */
+  write(slot: number, value: number): void {
+    if (this.vector[slot] === value) return;
+    this.written[this.writes] = slot;
+    this.overwritten[this.writes++] = this.vector[slot];
+    this.vector[slot] = value;
+  }
+
+  private cascade(list: number, caller: Caller | undefined, depth: number): boolean {
+    if (depth > MAX_CASCADE)
+      throw new ModelError(`Calls and replies go on for over ${MAX_CASCADE} rounds in one step.`);
+    const outputs = this.lists[list];
+    for (let index = 0; index < outputs.length; index++) {
+      const output = outputs[index];
+      const { op } = output;
+      this.observer?.(output, caller?.output);
+      if (op === SIGNAL) {
+        this.signals.push(output.signal as Signal);
+        continue;
+      }
+      if (op !== DELIVER) this.outward = true;
+      let { slot } = output;
+      let nextCaller: Caller | undefined;
+      if (op === CALL) nextCaller = { slot: output.source, output, outer: caller };
+      if (op === REPLY) {
+        if (!caller) throw new ModelError(`${this.components[slot].id} replies, but no call is waiting for it.`);
+        slot = caller.slot;
+        nextCaller = caller.outer;
+      }
+      if (slot >> 1 !== this.actor && slot !== this.partner) {
+        this.partner = this.partner === NO_SLOT ? slot : SEVERAL_SLOTS;
+      }
+      const component = this.components[slot];
+      const at = component.react(this.vector[slot], output.event, op === DELIVER || op === CALL ? 1 : 0);
+      const next = component.memo.rows[at];
+      if (next === DEFERRED || (next === UNHANDLED && op === CALL)) return false;
+      if (next === UNHANDLED) continue;
+      this.write(slot, next);
+      const further = component.memo.rows[at + 1];
+      if (further !== 0 && !this.cascade(further, nextCaller, depth + 1)) return false;
+    }
+    return true;
+  }
+}

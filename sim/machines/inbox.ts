@@ -1,0 +1,170 @@
+import { type AnyEventObject, assign, emit, enqueueActions, setup } from 'xstate';
+import { textOf } from '../kernel/json.ts';
+import type { Network } from '../model/network.ts';
+
+/** How many messages each actor is known to have sent to each other: sender, then destination. */
+type Matrix = Readonly<Record<string, Readonly<Record<string, number>>>>;
+
+export interface Envelope {
+  readonly from: string;
+  readonly message: AnyEventObject;
+  /** Causal order only: the sender's matrix, this message included. */
+  readonly past?: Matrix;
+}
+
+export interface InboxContext {
+  readonly self: string;
+  readonly order: Network['order'];
+  /** A message stays deliverable for good. */
+  readonly lasting: boolean;
+  readonly resend: boolean;
+  readonly queue: readonly { readonly envelope: Envelope; readonly lost: boolean }[];
+  /** The senders whose link to this actor is partitioned. */
+  readonly down: readonly string[];
+  readonly past: Matrix;
+}
+
+export type InboxEvent =
+  | { type: 'accept' | 'deliver' | 'duplicate' | 'drop' | 'resend'; envelope: Envelope }
+  | { type: 'partition' | 'heal'; from: string }
+  | { type: 'post'; to: readonly string[]; message: AnyEventObject }
+  | { type: 'loseAll' };
+
+export type InboxEffect =
+  { type: 'weft.deliver'; message: AnyEventObject } | { type: 'weft.forward'; to: string; envelope: Envelope };
+
+type Queue = InboxContext['queue'];
+
+/** Sorts away what the network does not remember: the order between links and, if unordered, within one. */
+export function tidy(context: InboxContext, queue: Queue): Queue {
+  const keyOf = ({ envelope }: Queue[number]): string =>
+    context.order === 'unordered' ? textOf(envelope) : envelope.from;
+  const lostLast = (a: Queue[number], b: Queue[number]): number =>
+    context.order === 'unordered' ? +a.lost - +b.lost : 0;
+  const sorted = queue.toSorted((a, b) => (keyOf(a) === keyOf(b) ? lostLast(a, b) : keyOf(a) < keyOf(b) ? -1 : 1));
+  if (!context.lasting) return sorted;
+  return sorted.filter(({ envelope, lost }, index) => indexOf(sorted, envelope, lost) === index);
+}
+
+// Envelopes are interned, so equal ones are identical.
+function indexOf(queue: Queue, envelope: Envelope, lost: boolean): number {
+  return queue.findIndex((entry) => entry.envelope === envelope && entry.lost === lost);
+}
+
+/** The messages that are next on their link. Loss is only modelled there: losing one earlier shows no difference. */
+export function frontOf({ order, queue }: InboxContext, lost: boolean): Envelope[] {
+  const next = queue.filter(({ envelope }, index) =>
+    order === 'unordered' ? true : queue[index - 1]?.envelope.from !== envelope.from,
+  );
+  return [...new Set(next.filter((entry) => entry.lost === lost).map(({ envelope }) => envelope))];
+}
+
+function awaitsItsPast({ self, queue }: InboxContext, { from, past }: Envelope): boolean {
+  return queue.some(({ envelope: other }) => {
+    const number = other.past?.[other.from][self];
+    return other.from !== from && number !== undefined && number <= (past?.[other.from]?.[self] ?? 0);
+  });
+}
+
+function merged(mine: Matrix, theirs: Matrix | undefined): Matrix {
+  if (!theirs) return mine;
+  const matrix = { ...mine };
+  for (const [from, row] of Object.entries(theirs)) {
+    const counts = Object.entries(row).map(([to, count]) => [to, Math.max(count, mine[from]?.[to] ?? 0)]);
+    matrix[from] = { ...mine[from], ...Object.fromEntries(counts) };
+  }
+  return matrix;
+}
+
+function marked(context: InboxContext, envelope: Envelope, lost: boolean): Queue {
+  return tidy(context, context.queue.with(indexOf(context.queue, envelope, !lost), { envelope, lost }));
+}
+
+function without({ queue }: InboxContext, envelope: Envelope): Queue {
+  return queue.toSpliced(indexOf(queue, envelope, false), 1);
+}
+
+const envelopeOf = ({ event }: { event: { envelope: Envelope } }): Envelope => event.envelope;
+
+/** All that is on its way to one actor. One machine a destination, so that its states repeat and memoise well. */
+export const inbox = setup({
+  types: {
+    context: {} as InboxContext,
+    events: {} as InboxEvent,
+    emitted: {} as InboxEffect,
+    input: {} as Pick<InboxContext, 'self' | 'order' | 'lasting' | 'resend'>,
+  },
+  guards: {
+    canArrive: ({ context }, envelope: Envelope) =>
+      !context.down.includes(envelope.from) && !awaitsItsPast(context, envelope),
+    allLinksUp: ({ context }) => context.down.length === 0,
+  },
+  actions: {
+    enqueue: assign(({ context }, envelope: Envelope) => ({
+      queue: tidy(context, [...context.queue, { envelope, lost: false }]),
+    })),
+    handOver: emit((_, { message }: Envelope) => ({ type: 'weft.deliver' as const, message })),
+    learnPast: assign(({ context }, { past }: Envelope) => ({ past: merged(context.past, past) })),
+    consume: assign(({ context }, envelope: Envelope) => ({
+      queue: context.lasting ? context.queue : without(context, envelope),
+      past: merged(context.past, envelope.past),
+    })),
+    lose: assign(({ context }, envelope: Envelope) => ({
+      queue: context.resend ? marked(context, envelope, true) : without(context, envelope),
+    })),
+    loseAll: assign(({ context }) => {
+      const lost = context.queue.map(({ envelope }) => ({ envelope, lost: true }));
+      return { queue: context.resend ? tidy(context, lost) : [] };
+    }),
+    restore: assign(({ context }, envelope: Envelope) => ({ queue: marked(context, envelope, false) })),
+    cutLink: assign(({ context }, from: string) => ({ down: [...context.down, from].sort() })),
+    mendLink: assign(({ context }, from: string) => ({ down: context.down.filter((other) => other !== from) })),
+    stampAndForward: enqueueActions(
+      ({ context, enqueue }, post: { to: readonly string[]; message: AnyEventObject }) => {
+        const row = { ...context.past[context.self] };
+        for (const to of post.to) row[to] = (row[to] ?? 0) + 1;
+        const past = { ...context.past, [context.self]: row };
+        enqueue.assign({ past });
+        const envelope = { from: context.self, message: post.message, past };
+        for (const to of post.to) enqueue.emit({ type: 'weft.forward', to, envelope });
+      },
+    ),
+  },
+}).createMachine({
+  id: 'weft.inbox',
+  context: ({ input }) => ({ ...input, queue: [], down: [], past: {} }),
+  initial: 'connected',
+  states: {
+    connected: {
+      on: { partition: { target: 'partitioned', actions: { type: 'cutLink', params: ({ event }) => event.from } } },
+    },
+    partitioned: {
+      always: { guard: 'allLinksUp', target: 'connected' },
+      on: {
+        partition: { actions: { type: 'cutLink', params: ({ event }) => event.from } },
+        heal: { actions: { type: 'mendLink', params: ({ event }) => event.from } },
+      },
+    },
+  },
+  on: {
+    post: { actions: { type: 'stampAndForward', params: ({ event }) => event } },
+    accept: { actions: { type: 'enqueue', params: envelopeOf } },
+    deliver: {
+      guard: { type: 'canArrive', params: envelopeOf },
+      actions: [
+        { type: 'consume', params: envelopeOf },
+        { type: 'handOver', params: envelopeOf },
+      ],
+    },
+    duplicate: {
+      guard: { type: 'canArrive', params: envelopeOf },
+      actions: [
+        { type: 'learnPast', params: envelopeOf },
+        { type: 'handOver', params: envelopeOf },
+      ],
+    },
+    drop: { actions: { type: 'lose', params: envelopeOf } },
+    resend: { actions: { type: 'restore', params: envelopeOf } },
+    loseAll: { actions: 'loseAll' },
+  },
+});

@@ -1,0 +1,56 @@
+import { distance } from 'fastest-levenshtein';
+import type { Step } from './scenario.ts';
+
+/** Bad usage, input or model. The message is complete: it is shown without a stack trace. */
+export class WeftError extends Error {
+  override name = 'WeftError';
+}
+
+/** A model threw or did something unsupported. `steps` reach the place; the last one is the step that failed. */
+export class ModelError extends WeftError {
+  override name = 'ModelError';
+  steps: readonly Step[] | undefined;
+}
+
+// By name, because a user's model may import another copy of Weft than the one that runs it.
+export function isWeftError(error: unknown): error is WeftError {
+  return error instanceof Error && (error.name === 'WeftError' || error.name === 'ModelError');
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Turns whatever a model's code threw into a ModelError that says where. */
+export function blameModel(where: string, error: unknown): ModelError {
+  return error instanceof ModelError ? error : new ModelError(`${where}: ${messageOf(error)}`, { cause: error });
+}
+
+/** Attaches the steps that reach a ModelError, and returns the error for rethrowing. */
+export function reachedBy(error: unknown, steps: () => readonly Step[]): unknown {
+  if (error instanceof ModelError) error.steps ??= steps();
+  return error;
+}
+
+const COMPARED_LENGTH = 80;
+
+export function unknownName(what: string, name: string, valid: readonly string[]): string {
+  const typed = name.slice(0, COMPARED_LENGTH);
+  if (valid.length === 0) return `Unknown ${what} "${typed}": there are none.`;
+  const gap = (candidate: string): number => distance(typed.toLowerCase(), candidate.toLowerCase());
+  const nearest = valid.reduce((best, candidate) => (gap(candidate) < gap(best) ? candidate : best));
+  return `Unknown ${what} "${typed}". Did you mean "${nearest}"? Valid: ${valid.join(', ')}.`;
+}
+
+/** The valid name that `name` spells, in any letter case, if there is just one. */
+export function matchName(name: string, valid: readonly string[]): string | undefined {
+  if (valid.includes(name)) return name;
+  const matches = valid.filter((candidate) => candidate.toLowerCase() === name.toLowerCase());
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+export function resolveName(what: string, name: string, valid: readonly string[]): string {
+  const match = matchName(name, valid);
+  if (match === undefined) throw new WeftError(unknownName(what, name, valid));
+  return match;
+}

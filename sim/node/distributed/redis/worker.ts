@@ -1,0 +1,38 @@
+import type { LoadedModel } from '../../models.ts';
+import { entryArguments, entryFile } from '../entry.ts';
+import { connect, loadPeers } from './connection.ts';
+import { BUILT_IN_QUEUE, queueOf } from './protocol.ts';
+
+export interface WorkerOptions {
+  /** Served beside the built-in models. */
+  model?: LoadedModel;
+  concurrency: number;
+  log(line: string): void;
+}
+
+// A job made twice does no harm, so a silent worker's jobs are handed on quickly.
+const RECOVERY = { lockDuration: 4000, stalledInterval: 1000, maxStalledCount: 5 };
+
+/** Serves jobs until the returned function is called, which lets the jobs in hand finish. */
+export async function startWorker(
+  url: string,
+  { model, concurrency, log }: WorkerOptions,
+): Promise<() => Promise<void>> {
+  const connection = await connect(url, { maxRetriesPerRequest: null });
+  const { bullmq } = await loadPeers();
+  const own = model?.builtIn === false ? model : undefined;
+  const workerForkOptions = { execArgv: entryArguments(), env: { ...process.env, WEFT_WORKER_MODEL: own?.path ?? '' } };
+  const queues = own ? [BUILT_IN_QUEUE, queueOf(own.model.name, false)] : [BUILT_IN_QUEUE];
+  connection.on('reconnecting', () => log('Lost Redis; connecting again.'));
+  const workers = queues.map((queue) =>
+    new bullmq.Worker(queue, entryFile('redis/sandbox'), { connection, concurrency, workerForkOptions, ...RECOVERY })
+      .on('active', (job) => log(`Started ${job.name}.`))
+      .on('failed', (job, error) => log(`Gave up ${job?.name ?? 'a job'}. ${error.message}`))
+      .on('error', (error) => connection.status === 'ready' && log(error.message)),
+  );
+  await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+  return async () => {
+    await Promise.all(workers.map((worker) => worker.close(connection.status !== 'ready')));
+    connection.disconnect();
+  };
+}

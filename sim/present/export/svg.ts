@@ -1,0 +1,85 @@
+import type { Trace } from '../../kernel/trace.ts';
+import type { Annotation } from '../diagram/annotations.ts';
+import { diagramOf } from '../diagram/diagram.ts';
+import { layOut } from '../diagram/layout.ts';
+import { laneNameShapes, shapesOf } from '../diagram/scene.ts';
+import type { Shape } from '../diagram/shape.ts';
+import { diagramStyle, EXPORT_COLOURS } from '../diagram/style.ts';
+
+const PADDING = 20;
+const MIN_WIDTH = 760;
+const LINE_HEIGHT = 18;
+const WRAPPED_LINE = /\S.{0,99}(?=\s|$)|\S{100}/gu;
+const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
+
+const PROSE_STYLE = `text{font-family:Inter,system-ui,Helvetica,Arial,sans-serif;font-size:13px;fill:${EXPORT_COLOURS.ink}}
+.heading{font-size:15px;font-weight:600}
+.verdict{font-weight:600;fill:${EXPORT_COLOURS.bad}}
+.aligned{font-family:ui-monospace,Menlo,Consolas,monospace;font-size:12px;white-space:pre}`;
+
+interface Line {
+  readonly text: string;
+  readonly classes: string;
+}
+
+function escapeXml(text: string): string {
+  return text.replace(NOT_IN_XML, '\ufffd').replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+function element({ tag, classes, attributes, text = '', tooltip }: Shape): string {
+  const written = Object.entries(attributes).map(([name, value]) => `${name}="${value}"`);
+  const title = tooltip ? `<title>${escapeXml(tooltip)}</title>` : '';
+  return `<${tag} class="${classes}" ${written.join(' ')}>${escapeXml(text)}${title}</${tag}>`;
+}
+
+function wrapped(text: string, classes = ''): Line[] {
+  return (text.match(WRAPPED_LINE) ?? []).map((line) => ({ text: line, classes }));
+}
+
+function prose(lines: readonly Line[], top: number): string[] {
+  return lines.map(({ text, classes }, index) => {
+    const y = top + (index + 1) * LINE_HEIGHT;
+    return `<text class="${classes}" x="${PADDING}" y="${y}" xml:space="preserve">${escapeXml(text)}</text>`;
+  });
+}
+
+function findings({ violations, failure }: Trace): Line[] {
+  const broken = violations.flatMap(({ property, at, explanation = '' }) => {
+    const [summary, ...details] = explanation.split('\n');
+    return [
+      { text: '', classes: '' },
+      ...wrapped(`✕ ${property} is violated at step ${at}`, 'verdict'),
+      ...wrapped(summary),
+      ...details.map((text) => ({ text, classes: 'aligned' })),
+    ];
+  });
+  return [...broken, ...wrapped(failure ?? '', 'verdict')];
+}
+
+/** The space-time diagram, with each step's sentence and what was violated, as an image that refers to nothing else. */
+export function toSvg(trace: Trace, title?: string, annotations: readonly Annotation[] = []): string {
+  const layout = layOut(diagramOf(trace, annotations), MIN_WIDTH);
+  const name = title ?? trace.configuration.model.name;
+  const heading = wrapped(name, 'heading');
+  const steps = trace.frames.slice(1).flatMap(({ sentence }, index) => wrapped(`${index + 1}. ${sentence}`));
+  const below = [...steps, ...findings(trace)];
+  const top = PADDING / 2 + heading.length * LINE_HEIGHT + 8;
+  const longest = [...heading, ...below].reduce((most, { text }) => Math.max(most, text.length), 0);
+  const width = Math.ceil(Math.max(layout.gutter + layout.width + PADDING, longest * 7.4 + PADDING * 2));
+  const height = top + layout.height + below.length * LINE_HEIGHT + PADDING;
+  const shapes = shapesOf({ layout, time: trace.frames.length - 1, left: 0, right: layout.width });
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,
+    `<title>${escapeXml(name)}</title>`,
+    `<style>\n${PROSE_STYLE}\n${diagramStyle((colour) => EXPORT_COLOURS[colour])}\n</style>`,
+    `<rect width="${width}" height="${height}" fill="${EXPORT_COLOURS.surface}"/>`,
+    ...prose(heading, PADDING / 2),
+    `<g class="diagram" transform="translate(0 ${top})">`,
+    ...laneNameShapes(layout).map(element),
+    `<g transform="translate(${Math.round(layout.gutter)} 0)">`,
+    ...shapes.map(element),
+    '</g></g>',
+    ...prose(below, top + layout.height),
+    '</svg>\n',
+  ].join('\n');
+}

@@ -1,0 +1,34 @@
+import picocolors from 'picocolors';
+import type { Trace } from '../kernel/trace.ts';
+import { printable, printableLines } from './printable.ts';
+
+export function indent(text: string): string {
+  return text.replace(/^(?=.)/gm, '  ');
+}
+
+/** Numbered sentences, then each violation with its explanation. No final newline. */
+export function printTrace(trace: Trace, { color = false }: { color?: boolean } = {}): string {
+  const { bold, dim, red, yellow } = picocolors.createColors(color);
+  const { frames, loop, violations, failure } = trace;
+  const last = frames.length - 1;
+  const lines: string[] = [];
+  for (let at = 1; at <= last; at++) {
+    if (at - 1 === loop) lines.push(yellow('  The loop starts here:'));
+    const number = `${String(at).padStart(String(last).length)}.`;
+    const bar = loop !== undefined && at > loop ? yellow('| ') : '';
+    lines.push(`  ${dim(number)} ${bar}${printable(frames[at].sentence)}`);
+  }
+  if (last === 0) lines.push(dim('  (no steps)'));
+  if (loop === last) lines.push(yellow('  Nothing more has to happen: this state stays for ever.'));
+  else if (loop !== undefined && loop < last) lines.push(yellow(`  Back to step ${loop + 1}, for ever.`));
+
+  for (const { property, description, explanation, at } of violations) {
+    const isLiveness = trace.configuration.properties.some((own) => own.name === property && 'goal' in own);
+    const when = isLiveness ? 'by this run' : at === 0 ? 'from the start' : `at step ${at}`;
+    lines.push('', `${red(bold(printable(property)))} is violated ${when}${explanation || description ? ':' : '.'}`);
+    const detail = explanation ?? description;
+    if (detail) lines.push(indent(printableLines(explanation ?? `Expected: ${detail}`)));
+  }
+  if (failure) lines.push('', red(printableLines(failure)));
+  return lines.join('\n');
+}

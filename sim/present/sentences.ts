@@ -1,0 +1,68 @@
+import type { AnyEventObject, StateValue } from 'xstate';
+import type { Configuration } from '../model/configure.ts';
+import { blameModel } from '../model/errors.ts';
+import type { StepRecord } from '../model/model.ts';
+import type { Network } from '../model/network.ts';
+import type { Step } from '../model/scenario.ts';
+
+function fieldsOf(data: Readonly<Record<string, unknown>>): string {
+  const fields = Object.entries(data).filter(([, value]) => value !== undefined);
+  return fields.length === 0 ? '' : `(${fields.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(', ')})`;
+}
+
+function spell({ type, ...data }: AnyEventObject): string {
+  return `${type}${fieldsOf(data)}`;
+}
+
+export function labelOf(network: Network, message: AnyEventObject): string {
+  return network.label ? network.label(message) : spell(message);
+}
+
+/** A step as it is written, for messages about steps that could not be taken. */
+export function spellStep(step: Step): string {
+  return `${step.actor} ${step.do}${fieldsOf(step.with ?? {})}`;
+}
+
+function spellState(value: StateValue): string {
+  if (typeof value === 'string') return value;
+  const parts = Object.entries(value).map(([key, inner = '']) => [key, spellState(inner)].filter(Boolean).join('.'));
+  return parts.length > 1 ? `(${parts.join(', ')})` : parts.join('');
+}
+
+function mainClause({ step, carried, event }: StepRecord, network: Network): string {
+  const { actor, with: data = {} } = step;
+  if (carried) {
+    const message = `${labelOf(network, carried.message)} from ${carried.from}`;
+    if (step.do === 'drop') return `The network loses ${message} to ${actor}`;
+    if (step.do === 'resend') return `${carried.from} sends ${labelOf(network, carried.message)} to ${actor} again`;
+    return `${actor} receives ${step.do === 'duplicate' ? 'a duplicate of ' : ''}${message}`;
+  }
+  if (!event) return `The link from ${data.from} to ${actor} ${step.do === 'heal' ? 'heals' : 'is partitioned'}`;
+  if (step.do === 'after') return `${actor}'s timer ${data.timer} fires`;
+  if (event.type === step.do) return `${actor} does ${spell(event)}`;
+  const outcome = JSON.stringify(step.do === 'resolve' ? data.output : data.error);
+  return `${actor}'s invoke ${data.invoke} ${step.do}s${outcome === undefined ? '' : ` with ${outcome}`}`;
+}
+
+function defaultSentence(record: StepRecord, network: Network): string {
+  const { actor } = record.step;
+  const [before, after] = [record.before, record.after].map((state) => spellState(state.actor(actor).value));
+  const subject = (id: string): string => (id === actor ? '' : `${id} `);
+  const clauses = [
+    ...record.calls.map(
+      ({ from, to, event, reply }) =>
+        `${subject(from)}calls ${to} with ${spell(event)}${reply ? ` and gets ${spell(reply)}` : ''}`,
+    ),
+    ...record.sent.map(({ from, to, message }) => `${subject(from)}sends ${labelOf(network, message)} to ${to}`),
+    ...(before === after ? [] : [`is now ${after}`]),
+  ];
+  return [mainClause(record, network), ...clauses].join('; ');
+}
+
+export function sentenceOf(record: StepRecord, { model, params }: Configuration, network: Network): string {
+  try {
+    return model.describe?.(record, params) ?? defaultSentence(record, network);
+  } catch (error) {
+    throw blameModel(`The describe() of model ${model.name}`, error);
+  }
+}

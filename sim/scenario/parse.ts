@@ -1,0 +1,66 @@
+import stringify from 'json-stringify-pretty-compact';
+import { z } from 'zod';
+import { WeftError } from '../model/errors.ts';
+import { InputError, isRecord, respell, validate } from '../model/input.ts';
+import { LIMITS } from '../model/limits.ts';
+import { SCENARIO_FORMAT, type Scenario } from '../model/scenario.ts';
+import { escapeJson } from '../present/printable.ts';
+import { parseJson, placeOf } from './json.ts';
+
+const data = z.record(z.string(), z.unknown());
+
+const scenarioSchema = z.object({
+  format: z.int().min(1).optional(),
+  model: z.string().min(1).max(4096),
+  title: z.string().optional(),
+  description: z.string().optional(),
+  params: data.optional(),
+  steps: z.array(z.object({ actor: z.string(), do: z.string(), with: data.optional() })).optional(),
+  loop: z.int().min(0).optional(),
+  expect: z
+    .object({
+      violates: z.string().nullable().optional(),
+      final: z.unknown().optional(),
+      refused: z.string().optional(),
+    })
+    .optional(),
+});
+
+/** Checks the shape of a scenario. Whether it suits its model shows in replay. */
+export function validateScenario(value: unknown): Scenario {
+  if (!isRecord(value)) throw new InputError([], 'A scenario is an object with at least a "model".');
+  // First, because a newer format may have keys that this one lacks.
+  if (typeof value.format === 'number' && value.format > SCENARIO_FORMAT) {
+    throw new InputError(
+      ['format'],
+      `This is format ${value.format}, and this Weft reads up to ${SCENARIO_FORMAT}: upgrade weft-testbed.`,
+    );
+  }
+  if (Array.isArray(value.steps) && value.steps.length > LIMITS.steps) {
+    throw new InputError(['steps'], `${value.steps.length} steps are more than the limit of ${LIMITS.steps}.`);
+  }
+  if ('verdict' in value) throw new InputError([], 'This is a report. The scenario is its "counterexample" field.');
+  const scenario = validate(scenarioSchema, respell(scenarioSchema, value, 'key'));
+  if (scenario.loop !== undefined && scenario.loop > (scenario.steps?.length ?? -1)) {
+    throw new InputError(['loop'], 'A loop needs "steps", and cannot start past their end.');
+  }
+  return scenario;
+}
+
+/** `source` names the text in messages. */
+export function parseScenario(text: string, source: string): Scenario {
+  const value = parseJson(text, source);
+  try {
+    return validateScenario(value);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new WeftError(`${placeOf(text, source, error.path)}: ${error.message}`);
+  }
+}
+
+/** The text of a scenario file: keys in a fixed order, and a step a line wherever it fits. */
+export function formatScenario(scenario: Scenario): string {
+  const { format = SCENARIO_FORMAT, model, title, description, params, steps, loop, expect } = scenario;
+  const ordered = { format, model, title, description, params, steps, loop, expect };
+  return `${escapeJson(stringify(ordered, { maxLength: 160 }))}\n`;
+}

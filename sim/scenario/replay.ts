@@ -1,0 +1,98 @@
+import { sameJson } from '../kernel/json.ts';
+import type { Trace } from '../kernel/trace.ts';
+import { type Configuration, configure } from '../model/configure.ts';
+import { isWeftError, resolveName, WeftError } from '../model/errors.ts';
+import type { AnyModel } from '../model/model.ts';
+import { SCENARIO_FORMAT, type Scenario, type Step } from '../model/scenario.ts';
+import { recordTrace, viewOf } from './record.ts';
+
+export interface Replay {
+  /** Whether all came out as the scenario expects. */
+  ok: boolean;
+  violated: string[];
+  final: unknown;
+  /** What did not come out as expected. */
+  problem?: string;
+  /** Absent if the parameters were refused, as expected. */
+  trace?: Trace;
+}
+
+/** A scenario is judged on the default `always` properties, and on the one that it expects to break. */
+function configureScenario(model: AnyModel, scenario: Scenario): Configuration {
+  const configuration = configure(model, { params: scenario.params });
+  const expected = expectedOf(configuration, scenario);
+  const judged = configuration.properties.filter(
+    ({ name, kind, optIn }) => name === expected || (kind === 'always' && !optIn),
+  );
+  return { ...configuration, judged };
+}
+
+function expectedOf({ properties }: Configuration, scenario: Scenario): string | undefined {
+  const name = scenario.expect?.violates ?? undefined;
+  const breakable = properties.filter(({ kind }) => kind !== 'sometimes').map((property) => property.name);
+  return name === undefined ? undefined : resolveName('property', name, breakable);
+}
+
+const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+
+function mismatch(pinned: unknown, actual: unknown, path: string): string | undefined {
+  const alike =
+    isRecord(pinned) &&
+    isRecord(actual) &&
+    (Array.isArray(pinned) ? Array.isArray(actual) && pinned.length === actual.length : !Array.isArray(actual));
+  if (alike) {
+    return Object.keys(pinned)
+      .map((key) => mismatch(pinned[key], actual[key], `${path}.${key}`))
+      .find(Boolean);
+  }
+  if (actual !== undefined && sameJson(pinned, actual)) return undefined;
+  return `Expected ${path} to be ${JSON.stringify(pinned)}, but it is ${JSON.stringify(actual)}.`;
+}
+
+function surprise(expected: string | undefined, violated: readonly string[]): string | undefined {
+  if (expected === undefined) {
+    return violated.length > 0 ? `Expected no violation, but found ${violated.join(', ')}.` : undefined;
+  }
+  if (violated.includes(expected)) return undefined;
+  return `Expected a violation of ${expected}, but found ${violated.join(', ') || 'none'}.`;
+}
+
+function replayRefusal(model: AnyModel, scenario: Scenario, words: string): Replay {
+  const outcome = (problem?: string): Replay => ({ ok: !problem, violated: [], final: null, problem });
+  try {
+    configure(model, { params: scenario.params });
+  } catch (error) {
+    if (!isWeftError(error)) throw error;
+    return outcome(
+      error.message.includes(words) ? undefined : `Expected a refusal with "${words}", not: ${error.message}`,
+    );
+  }
+  return outcome(`Expected a refusal with "${words}", but the parameters were accepted.`);
+}
+
+export async function replay(model: AnyModel, scenario: Scenario): Promise<Replay> {
+  if (scenario.expect?.refused !== undefined) return replayRefusal(model, scenario, scenario.expect.refused);
+  if (scenario.loop !== undefined && !scenario.steps) throw new WeftError('A scenario with a "loop" needs "steps".');
+  await model.prepare?.();
+  const configuration = configureScenario(model, scenario);
+  const trace = recordTrace(configuration, scenario.steps, { loop: scenario.loop });
+  const violated = trace.violations.map(({ property }) => property);
+  const final = viewOf(trace);
+  const pinned = scenario.expect?.final;
+  const problem =
+    trace.failure ??
+    surprise(expectedOf(configuration, scenario), violated) ??
+    (pinned === undefined ? undefined : mismatch(pinned, final, 'final'));
+  return { ok: problem === undefined, violated, final, problem, trace };
+}
+
+export function toScenario(
+  { model, params }: Configuration,
+  steps: readonly Step[],
+  violates: string | null,
+  loop?: number,
+): Scenario {
+  const scenario = { format: SCENARIO_FORMAT, model: model.name, params, steps, loop, expect: { violates } };
+  // Through JSON, so that what is replayed is exactly what would be saved.
+  return JSON.parse(JSON.stringify(scenario));
+}

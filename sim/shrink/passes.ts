@@ -1,0 +1,173 @@
+import { sameJson } from '../kernel/json.ts';
+import { SeededRandom } from '../kernel/seeded-random.ts';
+import type { System } from '../kernel/system.ts';
+import type { Params } from '../model/model.ts';
+import { type Manner, movesOf } from './follow.ts';
+import { type Entry, type Plan, rename } from './plan.ts';
+
+/** A change to try. */
+export interface Edit extends Manner {
+  readonly entries: readonly Entry[];
+  readonly params?: Params;
+  /** Worth having even if no step goes, as it lowers one step's actor or data and leaves the earlier steps alone. */
+  readonly simplifies?: boolean;
+}
+
+export interface Subject extends Plan {
+  /** The system to which the entries' states belong. */
+  readonly system: System;
+  /** Parameters to try, each with the actors that it keeps. */
+  simpler(): readonly { params: Params; actors: readonly string[] }[];
+}
+
+/** Lists edits lazily, as most lists are left at an early success. */
+type Pass = (subject: Subject) => Iterable<() => Edit>;
+
+/** Passes that cost the square of the length are for schedules up to this long. */
+const SHORT = 60;
+const MENDS = 4;
+const SIMPLEST_OPTIONS = 24;
+
+function peersOf({ actors }: System, id: string): string[] {
+  const machine = actors.find((actor) => actor.id === id)?.machine;
+  return actors.filter((actor) => actor.id !== id && actor.machine.id === machine?.id).map((actor) => actor.id);
+}
+
+function swapActors(entries: readonly Entry[], first: string, second: string): Entry[] {
+  const swap = new Map([
+    [first, second],
+    [second, first],
+  ]);
+  return entries.map((entry) => ({
+    ...entry,
+    step: { ...rename(entry.step, swap), do: entry.step.do },
+    sends: rename(entry.sends, swap),
+    carries: rename(entry.carries, swap),
+  }));
+}
+
+function handOver(entries: readonly Entry[], work: readonly Entry[], actor: string): Entry[] {
+  return entries.map((entry) => (work.includes(entry) ? { ...entry, step: { ...entry.step, actor } } : entry));
+}
+
+/** Steps that start something. The rest only carry messages, and go when their cause does. */
+function causes(entries: readonly Entry[]): Entry[] {
+  return entries.filter(({ carries }) => !carries);
+}
+
+function without(entries: readonly Entry[], gone: readonly Entry[]): Entry[] {
+  const removed = new Set(gone);
+  return entries.filter((entry) => !removed.has(entry));
+}
+
+/** Stretches of one size, the later ones first. Of two alike in a row, removing one is as good as removing the other. */
+function* stretches(entries: readonly Entry[], size: number, loop: Plan['loop']): Generator<Entry[]> {
+  let later: Entry[] = [];
+  for (let end = entries.length; end > 0; end -= size) {
+    const stretch = entries.slice(Math.max(0, end - size), end);
+    const repeats = ({ frame, step }: Entry, index: number): boolean =>
+      frame !== loop && later[index]?.frame === frame + size && sameJson(step, later[index].step);
+    if (!stretch.every(repeats)) yield stretch;
+    later = stretch;
+  }
+}
+
+/** Removes halves of `among`, then quarters, and so on down to single steps. */
+function* removeByHalves({ entries, loop }: Subject, among: readonly Entry[]): ReturnType<Pass> {
+  for (let size = 2 ** Math.floor(Math.log2(among.length)); size >= 1; size /= 2) {
+    for (const stretch of stretches(among, size, loop)) yield () => ({ entries: without(entries, stretch) });
+  }
+}
+
+const removeCauses: Pass = (subject) => removeByHalves(subject, causes(subject.entries));
+
+const removeSteps: Pass = (subject) =>
+  subject.entries.some(({ carries }) => carries) ? removeByHalves(subject, subject.entries) : [];
+
+/** This pass is why no single step can be deleted from the result. */
+const removeVerbatim: Pass = function* ({ entries, loop }) {
+  for (const single of stretches(entries, 1, loop)) yield () => ({ entries: without(entries, single), verbatim: true });
+};
+
+const lowerParams: Pass = function* ({ entries, system, simpler }) {
+  for (const { params, actors } of simpler()) {
+    const under = (edited: readonly Entry[]): Edit => ({
+      entries: edited.filter(({ step }) => actors.includes(step.actor)),
+      params,
+    });
+    yield () => under(entries);
+    for (let seed = 0; seed < MENDS; seed++) yield () => ({ ...under(entries), mend: new SeededRandom(seed, 0) });
+    for (const { id } of system.actors.filter((actor) => !actors.includes(actor.id))) {
+      const peers = peersOf(system, id);
+      // The actor that goes may be one that matters. So any peer may go in its place, and any other take on the work.
+      const swaps = peers.map((leaver) => swapActors(entries, id, leaver));
+      for (const swapped of swaps) yield () => under(swapped);
+      for (const swapped of [entries, ...swaps]) {
+        const work = causes(swapped).filter(({ step }) => step.actor === id);
+        for (const heir of work.length > 0 ? peers : []) yield () => under(handOver(swapped, work, heir));
+      }
+    }
+  }
+};
+
+/** What named the removed step's work, as an insert names its anchor, names something else instead. */
+const removeAndMend: Pass = function* ({ entries }) {
+  const lastWithData = causes(entries).findLast(({ step }) => step.with)?.frame ?? 0;
+  for (const entry of causes(entries)
+    .filter(({ frame }) => frame < lastWithData)
+    .reverse()) {
+    for (let seed = 0; seed < (entries.length <= SHORT ? MENDS : 1); seed++) {
+      yield () => ({ entries: without(entries, [entry]), mend: new SeededRandom(seed, entry.frame) });
+    }
+  }
+};
+
+/** Gives a step to a peer, which may spare its deliveries. */
+const reassign: Pass = function* ({ entries, system }) {
+  const rank = (id: string): number => system.actors.findIndex((actor) => actor.id === id);
+  for (const entry of causes(entries)) {
+    for (const actor of peersOf(system, entry.step.actor)) {
+      yield () => ({
+        entries: handOver(entries, [entry], actor),
+        simplifies: rank(actor) < rank(entry.step.actor),
+      });
+    }
+  }
+};
+
+const removePairs: Pass = function* ({ entries }) {
+  if (entries.length > SHORT) return;
+  for (const [index, first] of entries.entries()) {
+    for (const second of entries.slice(index + 1)) yield () => ({ entries: without(entries, [first, second]) });
+  }
+};
+
+/** Options are listed simplest first. Tries the very first ones, then closes in on the present one by halves. */
+const simplifyChoices: Pass = function* ({ entries, system }) {
+  for (const entry of causes(entries).filter(({ step }) => step.with)) {
+    const moves = movesOf(system, entry.before, entry.step);
+    const eventId = system.find(entry.before, entry.step)?.eventId;
+    const listedAt = moves.findIndex((move) => move.eventId === eventId);
+    const present = listedAt < 0 ? moves.length : listedAt;
+    const lower = new Set(Array.from({ length: Math.min(present, SIMPLEST_OPTIONS) }, (_, index) => index));
+    for (let gap = present >> 1; gap > 0; gap >>= 1) lower.add(present - gap);
+    for (const index of lower) {
+      yield () => ({
+        entries: entries.map((other) => (other === entry ? { ...entry, step: moves[index].step } : other)),
+        simplifies: true,
+      });
+    }
+  }
+};
+
+/** The cheap and bold come first. */
+export const passes: readonly Pass[] = [
+  removeCauses,
+  lowerParams,
+  removeSteps,
+  removeAndMend,
+  removeVerbatim,
+  reassign,
+  removePairs,
+  simplifyChoices,
+];

@@ -1,0 +1,146 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { configure } from '../../../../sim/model/configure.ts';
+import { simulateModel } from '../../../../sim/node/distributed/distribute.ts';
+import { overRedis } from '../../../../sim/node/distributed/redis/client.ts';
+import { contentHash } from '../../../../sim/node/distributed/redis/hash.ts';
+import { startWorker } from '../../../../sim/node/distributed/redis/worker.ts';
+import { loadModel } from '../../../../sim/node/models.ts';
+import { simulate, simulateOn } from '../../../../sim/random/simulate.ts';
+import { closedPort, timeless, treePath, treeWith } from '../../random/helpers.ts';
+
+const cli = fileURLToPath(new URL('../../../../sim/cli/main.ts', import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), 'weft-redis-'));
+const started = [];
+
+const hasRedis = !spawnSync('redis-server', ['--version']).error;
+if (!hasRedis) {
+  const message =
+    'redis-server is missing, so the tests of many machines cannot run. Install it: apt install redis-server';
+  if (process.env.CI === 'true') throw new Error(message);
+  console.warn(message);
+}
+
+/** Starts a process in a group of its own, so that `kill` takes its sandboxes too, as the loss of a machine would. */
+function start(command, args) {
+  const child = spawn(command, args, { detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const exited = once(child, 'exit');
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data));
+  const running = () => child.exitCode === null && child.signalCode === null;
+  const handle = {
+    output: () => output,
+    says: (pattern) => vi.waitFor(() => expect(output).toMatch(pattern), { timeout: 120_000, interval: 5 }),
+    kill: () => (running() && process.kill(-child.pid, 'SIGKILL') ? exited : undefined),
+    stop: () => child.kill('SIGTERM') && exited,
+  };
+  started.push(handle);
+  return handle;
+}
+
+async function startRedis() {
+  const port = await closedPort();
+  const server = start('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--dir', folder]);
+  await server.says('Ready to accept connections');
+  return { server, url: `redis://127.0.0.1:${port}` };
+}
+
+const weftWorker = (url) =>
+  start(process.execPath, ['--import', 'tsx', cli, 'worker', treePath, '--redis', url, '--workers', '1']);
+
+afterAll(async () => {
+  await Promise.all(started.map(({ kill }) => kill()));
+  rmSync(folder, { recursive: true });
+});
+
+test('no Redis is a message, without the password', async () => {
+  const port = await closedPort();
+  const redis = `redis://user:secret@127.0.0.1:${port}`;
+  const message = `Cannot connect to Redis at redis://127.0.0.1:${port}: connect ECONNREFUSED`;
+  await expect(simulateModel(treePath, treeWith(), { redis })).rejects.toThrow(message);
+  await expect(startWorker(redis, { concurrency: 1, log() {} })).rejects.toThrow(message);
+});
+
+test('what is no Redis URL is refused', async () => {
+  const address = `127.0.0.1:${await closedPort()}`;
+  for (const url of [address, `http://${address}`, `redis://${address}/zero`]) {
+    expect(() => overRedis(treePath, url)).toThrow('--redis takes a URL');
+  }
+});
+
+test('the hash follows relative imports, and ignores places and line ends', () => {
+  const hashOf = (name, rule, lineEnd = '\n') => {
+    const copy = mkdtempSync(join(folder, name));
+    writeFileSync(join(copy, 'model.ts'), `import { rule } from './rule';${lineEnd}`);
+    writeFileSync(join(copy, 'rule.ts'), `export const rule = ${rule};${lineEnd}`);
+    return contentHash(join(copy, 'model.ts'));
+  };
+  expect(hashOf('a', 1)).toBe(hashOf('b', 1, '\r\n'));
+  expect(hashOf('a', 1)).not.toBe(hashOf('a', 2));
+});
+
+describe.skipIf(!hasRedis)('with a Redis server', () => {
+  let url = '';
+  let survivor = null;
+  beforeAll(async () => {
+    ({ url } = await startRedis());
+  });
+
+  test('no worker is a message, not a hang', async () => {
+    await expect(simulateOn(overRedis(treePath, url, 200), treeWith(), {})).rejects.toThrow(
+      /No worker .* weft worker /,
+    );
+  });
+
+  test('two workers, one of them lost in the middle of a job, give the serial report', async () => {
+    const doomed = weftWorker(url);
+    survivor = weftWorker(url);
+    await Promise.all([doomed.says('Serving'), survivor.says('Serving')]);
+    const configuration = treeWith({ tooDeep: 5 });
+    const options = { runs: 420, keepGoing: true };
+    const shared = simulateModel(treePath, configuration, { ...options, redis: url });
+    await doomed.says(/Started runs/);
+    await doomed.kill();
+    const report = await shared;
+    expect(survivor.output()).toContain(doomed.output().match(/Started runs .*/)[0]);
+    expect(timeless(report)).toEqual(timeless(await simulate(configuration, options)));
+  });
+
+  test('without keep-going, two clients at once both stop at the serial first failure', async () => {
+    const configuration = treeWith({ tooDeep: 7 });
+    const serial = timeless(await simulate(configuration));
+    const reports = await Promise.all([1, 2].map(() => simulateModel(treePath, configuration, { redis: url })));
+    expect(reports.map(timeless)).toEqual([serial, serial]);
+  });
+
+  test('a built-in model is served too', async () => {
+    const { model, path } = await loadModel('two-phase');
+    const report = await simulateModel(path, configure(model), { runs: 60, redis: url });
+    expect(timeless(report)).toEqual(timeless(await simulate(configure(model), { runs: 60 })));
+  });
+
+  test('a differing copy of the model is refused', async () => {
+    const edited = join(folder, 'tree.model.ts');
+    writeFileSync(edited, `${readFileSync(treePath, 'utf8')}// edited`);
+    await expect(simulateModel(edited, treeWith(), { runs: 1, redis: url })).rejects.toThrow(
+      /copy of model tree.* differs/,
+    );
+  });
+
+  test('a worker ends cleanly when asked to', async () => {
+    expect(await survivor.stop()).toEqual([0, null]);
+  });
+
+  test('losing Redis is a message', async () => {
+    const { server, url: doomedUrl } = await startRedis();
+    setTimeout(server.kill, 1000);
+    await expect(simulateOn(overRedis(treePath, doomedUrl, 200_000), treeWith(), {})).rejects.toThrow(
+      /Redis at redis:/,
+    );
+  });
+});
