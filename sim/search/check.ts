@@ -1,3 +1,4 @@
+import { within } from '../kernel/deadline.ts';
 import { Judge } from '../kernel/judge.ts';
 import { System } from '../kernel/system.ts';
 import type { Configuration } from '../model/configure.ts';
@@ -23,6 +24,9 @@ export interface CheckOptions extends Bounds, Control {
   reduction?: Reduction;
 }
 
+/** Of `maxSeconds`. The rest is for the search, which alone can prove anything. */
+const PROBE_SHARE = 0.1;
+
 function checkBounds({ maxStates, maxDepth, maxSeconds, maxMemoryMB }: Bounds): void {
   for (const [name, value] of Object.entries({ maxStates, maxSeconds, maxMemoryMB })) {
     if (value !== undefined && !(value > 0)) throw new WeftError(`${name} must be above 0, not ${value}.`);
@@ -43,7 +47,7 @@ async function violation(
   found: Scenario,
   standings: readonly PropertyReport[],
   options: CheckOptions,
-): Promise<Pick<Report, 'verdict' | 'properties' | 'counterexample' | 'shrunkFrom'>> {
+): Promise<Pick<Report, 'verdict' | 'properties' | 'counterexample' | 'shrunkFrom' | 'notes'>> {
   const { model } = configuration;
   const original = confirm(model, found);
   const counterexample = options.shrink === false ? found : await shrink(model, found, options);
@@ -54,14 +58,9 @@ async function violation(
     return broken ? { ...report, verdict: 'violated', explanation: broken.explanation } : report;
   });
   const shrunkFrom = counterexample === found ? undefined : found.steps?.length;
-  return { verdict: 'violated', properties, counterexample, shrunkFrom };
-}
-
-function hunt(configuration: Configuration, options: CheckOptions): Promise<Scenario | undefined> {
-  const { signal, maxSeconds, onProgress } = options;
-  const deadline =
-    maxSeconds === undefined ? [] : [AbortSignal.timeout(Math.min(Math.ceil(maxSeconds * 1000), 2 ** 30))];
-  return probe(configuration, { onProgress, signal: AbortSignal.any([...(signal ? [signal] : []), ...deadline]) });
+  const cutShort = options.shrink !== false && options.signal?.aborted;
+  const notes = cutShort ? ['Shrinking was cut short. "weft shrink" may find a smaller counterexample.'] : undefined;
+  return { verdict: 'violated', properties, counterexample, shrunkFrom, notes };
 }
 
 /** Hunts with a few random runs, then proves by exhaustive search. */
@@ -74,7 +73,11 @@ export async function check(configuration: Configuration, options: CheckOptions 
   const judge = new Judge(system, judged);
   const reductions = new Reductions(options.reduction ?? 'auto', system, judge, options);
 
-  const probed = options.probe === false ? undefined : await hunt(configuration, options);
+  const { maxSeconds = Number.POSITIVE_INFINITY } = options;
+  const probed =
+    options.probe === false
+      ? undefined
+      : await within(maxSeconds * PROBE_SHARE, options, (control) => probe(configuration, control));
   const outcome = probed ? undefined : await exhaust(system, judge, reductions, limits);
   const properties = judged.map((property) => standing(property, outcome));
   const report: Report = {
@@ -95,7 +98,9 @@ export async function check(configuration: Configuration, options: CheckOptions 
   const failure = outcome?.failure;
   const found = probed ?? (failure && toScenario(configuration, failure.steps, failure.property, failure.loop));
   if (found) {
-    const result = await violation(configuration, found, properties, options);
+    const result = await within(maxSeconds - limits.seconds, options, (control) =>
+      violation(configuration, found, properties, control),
+    );
     return { ...report, ...result, foundBy: probed ? 'probe' : 'search', seconds: limits.seconds };
   }
   const stopped = outcome?.stopped;
