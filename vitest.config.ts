@@ -1,11 +1,15 @@
 import { defineConfig } from 'vitest/config';
 
+const SLOW = 'test/**/*.slow.test.ts';
+// No test is timed: the limit only ends a hang.
+const limits = { testTimeout: 240_000, hookTimeout: 240_000 };
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
     maxWorkers: '100%',
-    // No test is timed: the limit only ends a hang.
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
+    projects: [
+      { test: { ...limits, name: 'quick', include: ['test/**/*.test.ts'], exclude: [SLOW] } },
+      { test: { ...limits, name: 'slow', include: [SLOW] } },
+    ],
   },
 });
