@@ -4,7 +4,7 @@ export type Edit =
   | { readonly kind: 'delete'; readonly from: number; readonly to: number }
   | { readonly kind: 'mark' | 'unmark'; readonly from: number; readonly to: number; readonly mark: MarkType };
 
-/** Whether text typed at the end of a mark joins it, in libraries that let one choose. */
+/** Whether text typed at the end of a mark joins it, in libraries that let one choose. In Yjs it always does. */
 export const EXPAND = { bold: 'after', link: 'none' } as const;
 
 export type MarkType = keyof typeof EXPAND;

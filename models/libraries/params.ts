@@ -29,7 +29,10 @@ export const libraryParams = z
       .default([...OPERATIONS])
       .describe('What an edit may do'),
     alphabet: textSchema.min(1).default('x😀yé字z').describe('The characters that inserts use, in turn'),
-    markTypes: someOf(MARK_TYPES).min(1).default(['bold']).describe('Bold grows at its end, and a link does not'),
+    markTypes: someOf(MARK_TYPES)
+      .min(1)
+      .default(['bold'])
+      .describe('Bold grows at its end. A link does so only in Yjs'),
     cuts: marksFields.cuts,
     faults: someOf(FAULTS).default([]).describe('What may go wrong'),
     faultBudget: marksFields.faultBudget,

@@ -75,7 +75,11 @@ export const marksFields = {
     .default([])
     .describe('What may go wrong'),
   faultBudget: z.int().min(1).max(50).default(1).describe('Times that each fault may strike'),
-  workload: z.enum(['mixed', 'note', 'note-no-prepend']).default('mixed').describe('What shapes random runs'),
+  workload: z
+    .enum(['mixed', 'note', 'note-no-prepend'])
+    .meta({ enum: ['mixed', 'note'], unlisted: ['note-no-prepend'] })
+    .default('mixed')
+    .describe('What shapes random runs'),
 };
 
 export function requirePairDrop(params: { flaws: string[]; pairDrop: unknown }, issues: z.RefinementCtx): void {

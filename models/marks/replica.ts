@@ -19,7 +19,8 @@ export type ReplicaEvent =
   | { type: 'restart' }
   | { type: 'silence' };
 
-export type JournalEntry = { readonly op: Op } | { readonly certificate: Certificate<Op> };
+export type JournalEntry =
+  { readonly op: Op } | { readonly certificate: Certificate<Op> } | { readonly proposal: Proposal };
 
 const peersOf = ({ replicas, slot }: Settings): string[] => replicaNames(replicas).toSpliced(slot, 1);
 
@@ -44,7 +45,7 @@ const replicaSetup = setup({
     hasStableOps: ({ context }) => !covers(context.durable.settled, ownCut(context).cut),
   },
   actions: {
-    /** Runs before each op or certificate takes effect. A model with a disk provides its own. */
+    /** Runs before each op, report or certificate takes effect. A model with a disk provides its own. */
     journal: enqueueActions((_, _entry: JournalEntry) => {}),
     publish: enqueueActions(({ context, enqueue }, { op }: { op: Op }) => {
       enqueue.assign(applyOp(context, op));
@@ -54,10 +55,12 @@ const replicaSetup = setup({
       enqueue.assign(applyOp(context, op));
       for (const effect of arrivalSignals(context, op)) enqueue.emit(effect);
     }),
-    report: enqueueActions(({ context: { durable, settings }, enqueue }, { epoch }: Proposal) => {
-      enqueue.assign({ durable: { ...durable, reported: epoch } });
-      enqueue.emit(send(CERTIFIER, reportOf(durable, settings.slot, epoch)));
-    }),
+    report: enqueueActions(
+      ({ context: { durable, settings }, enqueue }, { proposal: { epoch } }: { proposal: Proposal }) => {
+        enqueue.assign({ durable: { ...durable, reported: epoch } });
+        enqueue.emit(send(CERTIFIER, reportOf(durable, settings.slot, epoch)));
+      },
+    ),
     compact: enqueueActions(({ context, enqueue }, { certificate }: { certificate: Certificate<Op> }) => {
       const settlement = settlementOf(context, certificate);
       enqueue.assign(applyCertificate(context, certificate, settlement));
@@ -75,7 +78,7 @@ const replicaSetup = setup({
   },
 });
 
-/** Whatever changes the document goes into the journal first. */
+/** Whatever changes the durable state goes into the journal first. */
 const journaled = <TType extends string, TParams>(type: TType, params: TParams) =>
   [
     { type: 'journal', params },
@@ -88,6 +91,7 @@ const publish = {
   })),
 };
 const receive = journaled('receive', ({ event }: { event: OpMessage }) => ({ op: event.op }));
+const report = journaled('report', ({ event }: { event: Proposal }) => ({ proposal: event }));
 const compactAsCertified = journaled('compact', ({ event }: { event: Certificate<Op> }) => ({ certificate: event }));
 const compactAlone = journaled('compact', ({ context }: { context: ReplicaContext }) => ({
   certificate: ownCut(context),
@@ -107,7 +111,7 @@ export const running = replicaSetup.createStateConfig({
     proposal: [
       {
         guard: { type: 'isNewProposal', params: theEvent },
-        actions: { type: 'report', params: theEvent },
+        actions: report,
         target: '.reported',
       },
       {},

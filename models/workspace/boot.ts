@@ -9,10 +9,11 @@ import { deviceRules } from './rules.ts';
  */
 export function restore(settings: Settings, device: Device, snapshot: Payload | null): Durable {
   const start: Durable = { ...startingDurable(settings), ...snapshot };
+  const reported = Math.max(device.journal.reported, start.epoch);
   const { ops, certificates } = beyond(device.journal, start);
   const restored = certificates.reduce(
     (durable, certificate) => settle(durable, certificate, rulesOf(settings).compaction).durable,
-    ops.reduce(withOp, start),
+    ops.reduce(withOp, { ...start, reported }),
   );
   return { ...restored, clock: deviceRules(device.flaws).clockAfterBoot(restored, settings.replicas) };
 }

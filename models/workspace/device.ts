@@ -4,13 +4,18 @@ import type { Op } from '../marks/protocol/messages.ts';
 import { includes, replicaName } from '../marks/protocol/vector.ts';
 import type { JournalEntry } from '../marks/replica.ts';
 import type { Cutoff, Snapshot } from '../snapshots/snapshot.ts';
-import type { WorkspaceFlaw } from './rules.ts';
+
+export const WORKSPACE_FLAWS = ['clock-from-document', 'truncate-log', 'unlogged-report'] as const;
+
+export type WorkspaceFlaw = (typeof WORKSPACE_FLAWS)[number];
 
 /** The durable log. Its order of writing is not kept, as a boot does not need it. */
 export interface Journal {
   /** By time and then author, which is a causal order. */
   readonly ops: readonly Op[];
   readonly certificates: readonly Certificate<Op>[];
+  /** The last epoch that the replica has reported for. No snapshot holds it. */
+  readonly reported: number;
 }
 
 /** What a replica keeps through a crash, beside its snapshot directory. */
@@ -40,13 +45,14 @@ export function writeActor(slot: number, generation: number): string {
 }
 
 export function newDevice(flaws: readonly WorkspaceFlaw[]): Device {
-  return { journal: { ops: [], certificates: [] }, generation: 1, writes: 0, cutoff: {}, flaws };
+  return { journal: { ops: [], certificates: [], reported: 0 }, generation: 1, writes: 0, cutoff: {}, flaws };
 }
 
 const causalOrder = (first: Op, second: Op): number => first.time - second.time || first.author - second.author;
 
 export function append(device: Device, entry: JournalEntry): Device {
   const { journal, cutoff } = device;
+  if ('proposal' in entry) return { ...device, journal: { ...journal, reported: entry.proposal.epoch } };
   if ('certificate' in entry) {
     return { ...device, journal: { ...journal, certificates: [...journal.certificates, entry.certificate] } };
   }
@@ -67,8 +73,9 @@ export function payloadOf(snapshot: Snapshot): Payload {
 }
 
 /** The entries of the log that a snapshot does not hold. */
-export function beyond({ ops, certificates }: Journal, { vector, epoch }: Payload): Journal {
+export function beyond({ ops, certificates, reported }: Journal, { vector, epoch }: Payload): Journal {
   return {
+    reported,
     ops: ops.filter((op) => !includes(vector, op)),
     certificates: certificates.filter((certificate) => certificate.epoch > epoch),
   };

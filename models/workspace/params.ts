@@ -1,7 +1,7 @@
 import { z } from '../../sim/index.ts';
 import { type MarksParams, marksFields, marksParams } from '../marks/params.ts';
 import { policyFields } from '../snapshots/params.ts';
-import { WORKSPACE_FLAWS } from './rules.ts';
+import { WORKSPACE_FLAWS } from './device.ts';
 
 const budget = (initial: number, description: string) => z.int().min(0).max(50).default(initial).describe(description);
 

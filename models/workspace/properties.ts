@@ -41,7 +41,8 @@ export function properties(params: WorkspaceParams): Property[] {
     convergence('barrier'),
     noTornSnapshot,
     always('boot-restores-state', never('boot-changed-state'), {
-      description: 'A boot gives the very base, log, vector, epoch and clock that the replica had at its crash.',
+      description:
+        'A boot gives the very base, log, vector, epoch, last report and clock that the replica had at its crash.',
       optIn: true,
     }),
     eventuallyConverges,

@@ -50,7 +50,7 @@ export const workspaceReplica = setup({
     journal: enqueueActions(({ context, enqueue }, entry: JournalEntry) => {
       if ('op' in entry) for (const finding of auditOp(context, entry.op)) enqueue.emit(finding);
       // Raised, because the action that logs an entry goes on to assign the whole context.
-      enqueue.raise({ type: 'append', entry });
+      if (deviceRules(context.device.flaws).logs(entry)) enqueue.raise({ type: 'append', entry });
     }),
     append: assign(({ context, event }) => {
       assertEvent(event, 'append');
@@ -76,8 +76,7 @@ export const workspaceReplica = setup({
     restore: enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, 'booted');
       const snapshot = event.from && payloadOf(event.from.reading);
-      // A report is logged before it is sent, like all else.
-      const durable = { ...restore(context.settings, context.device, snapshot), reported: context.durable.reported };
+      const durable = restore(context.settings, context.device, snapshot);
       enqueue.assign({ durable });
       for (const finding of auditBoot(context, snapshot, durable)) enqueue.emit(finding);
     }),

@@ -1,8 +1,10 @@
 import { recordsOf } from '../marks/document/document.ts';
 import { current, type Durable } from '../marks/protocol/durable.ts';
-import { beyond, type Journal, type Payload } from './device.ts';
+import type { JournalEntry } from '../marks/replica.ts';
+import { beyond, type Journal, type Payload, type WorkspaceFlaw } from './device.ts';
 
 export interface DeviceRules {
+  logs(entry: JournalEntry): boolean;
   /** The Lamport clock of a replica that has booted into `restored`. */
   clockAfterBoot(restored: Durable, replicas: number): number;
   /** The log, once a snapshot is published. */
@@ -10,11 +12,12 @@ export interface DeviceRules {
 }
 
 const SOUND: DeviceRules = {
+  logs: () => true,
   clockAfterBoot: ({ clock }) => clock,
   journalBehind: (journal) => journal,
 };
 
-const FLAWS = {
+const FLAWS: Record<WorkspaceFlaw, Partial<DeviceRules>> = {
   // New ids are above all that are present, which is enough only as long as nothing is ever dropped.
   'clock-from-document': {
     clockAfterBoot: (restored, replicas) => {
@@ -24,11 +27,8 @@ const FLAWS = {
     },
   },
   'truncate-log': { journalBehind: beyond },
-} satisfies Record<string, Partial<DeviceRules>>;
-
-export type WorkspaceFlaw = keyof typeof FLAWS;
-
-export const WORKSPACE_FLAWS = Object.keys(FLAWS) as WorkspaceFlaw[];
+  'unlogged-report': { logs: (entry) => !('proposal' in entry) },
+};
 
 export function deviceRules(flaws: readonly WorkspaceFlaw[]): DeviceRules {
   return Object.assign({}, SOUND, ...flaws.map((flaw) => FLAWS[flaw]));

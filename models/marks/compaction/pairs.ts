@@ -14,12 +14,15 @@ const isBeatenBy = (remove: Mark, mark: Mark): boolean => mark.type === remove.t
 // The add grows over a character in the window and the remove does not, so the two do not cancel.
 const isInWindow = ({ add, remove }: Pair, id: number): boolean => add.id < id && id < remove.id;
 
+/** A3's guard (alpha), settledness. */
 export const beatsNoDeclaredMark: PairGuard = ({ remove }, _document, declared) =>
   !declared.some((edit) => isMark(edit) && isBeatenBy(remove, edit));
 
+/** A3's guard (iii), shadowing. */
 export const shadowsNoOtherMark: PairGuard = ({ add, remove }, { marks }) =>
   !marks.some((mark) => mark.id !== add.id && isBeatenBy(remove, mark));
 
+/** A3's guard (beta), the growth window: here among settled ids, and below among declared ones. */
 export const hasNoRecordInWindow: PairGuard = (pair, document) =>
   !recordsOf(document).some(({ id }) => isInWindow(pair, id));
 

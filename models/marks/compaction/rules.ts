@@ -23,7 +23,7 @@ export type KeepRule = (document: Document, declared: readonly Edit[]) => readon
 
 /** Every decision of the compactor. A policy or a flaw replaces some of them. */
 export interface CompactionRules {
-  /** Null drops no pairs. */
+  /** A3, the drop of an add with its remove. Null drops no pairs. */
   readonly pairGuards: readonly PairGuard[] | null;
   rewrite(document: Document): readonly Mark[];
   readonly keep: readonly KeepRule[];
@@ -54,13 +54,17 @@ const TEXT_ONLY: CompactionRules = {
   vacate: (node) => (node.children.length > 0 ? [node] : []),
 };
 
+// The names in comments are those of the design note, in its sections 3 and 5.5.
 const POLICIES = {
+  // H-A: a mark's dead anchors stay, as dead records.
   'retention-roots': { ...TEXT_ONLY, keep: [...TEXT_ONLY.keep, markAnchors] },
+  // H-B: they give way to their nearest live neighbours.
   reanchor: { ...TEXT_ONLY, rewrite: reanchor },
+  // NONE, the negative control: they go, and nothing stands in for them.
   'no-retention': TEXT_ONLY,
 } satisfies Record<string, CompactionRules>;
 
-// The window guards come last: they are the dear ones, and the shadow guard lets through one pair a type.
+// A3's guards. The window guards come last: they are the dear ones, and the shadow guard lets through one pair a type.
 const GUARDS = {
   shadow: [shadowsNoOtherMark],
   settled: [beatsNoDeclaredMark],

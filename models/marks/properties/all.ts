@@ -9,6 +9,7 @@ export function marksProperties(params: MarksParams): Property[] {
   return [
     ...compactorProperties,
     convergence(params.certification),
+    // The design note's open obligation O5.
     always('cut-is-settled', never('cut-unsettled'), {
       description: 'Every op concurrent with a cut is in it or declared.',
     }),

@@ -65,6 +65,7 @@ function divergesOnlyWithExcuse(replica: Replica): Answer {
   return answer === true || `The reads differ with no straggler, and with every rewrite target alive.\n${answer}`;
 }
 
+/** The design note's claim for H-A, and its obligations O3 and O4. */
 export const readsIdentical = always('reads-identical', each(replicaMachine, readsAsTwin), {
   description: 'Each replica reads as its twin does, which got the same ops and never compacted.',
 });
@@ -72,9 +73,11 @@ export const readsIdentical = always('reads-identical', each(replicaMachine, rea
 /** All that can be asked of one replica's compactor, whoever feeds it. */
 export const compactorProperties: readonly Property[] = [
   readsIdentical,
+  // The design note's A1 and O1.
   always('order-preserved', each(replicaMachine, keepsOrder), {
     description: "A replica's records, dead ones too, are in its twin's birth order.",
   }),
+  // Its A2 and O2.
   always('scan-factorises', each(replicaMachine, scansAsTwin), {
     description: 'From each dead record, the nearest live character on either side is the same as in the twin.',
   }),

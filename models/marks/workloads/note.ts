@@ -12,7 +12,7 @@ import { replicaMachine } from '../replica.ts';
 
 const SIDES: readonly Side[] = ['before', 'after'];
 
-/** One trial of the design note's randomised test. All replicas compact before any edits again. */
+/** One trial of the design note's randomised test (`pbt_trial` in its `marks_gc_check.py`). All replicas compact before any edits again. */
 class Trial {
   private readonly run: ScriptedRun;
   private readonly params: MarksParams;
@@ -27,27 +27,25 @@ class Trial {
 
   epoch(): void {
     const { random } = this.run;
-    for (let left = random.int(4, 10); left > 0; left--) {
-      this.edit();
-      if (random.chance(0.3)) this.sync();
-    }
+    for (let left = random.int(4, 10); left > 0; left--) this.editAndSync();
     const exchanged = this.opsSoFar();
-    if (random.chance(0.55)) this.holdBack();
+    if (random.chance(0.55)) this.holdBack(random.pick(this.editors));
     while (this.deliverOp(exchanged));
     this.run.take({ actor: CERTIFIER, do: 'propose' });
     while (this.deliver(({ type }) => type !== 'op'));
 
     const beforeCut = this.opsSoFar();
-    let [edits, late] = [random.int(4, 10), this.run.state.inFlight().length];
-    while (edits + late > 0) {
-      if (random.int(1, edits + late) <= edits) {
-        edits--;
-        this.edit();
-      } else {
+    const heldBack = beforeCut.reduce((total, seq, slot) => total + seq - exchanged[slot], 0);
+    let late = heldBack * this.editors.length;
+    for (let left = random.int(4, 10) + late; left > 0; left--) {
+      if (late > 0 && random.chance(0.5)) {
         late--;
         this.deliverOp(beforeCut);
+      } else {
+        this.editAndSync();
       }
     }
+    while (this.deliverOp(beforeCut));
   }
 
   private opsSoFar(): Vector {
@@ -68,53 +66,55 @@ class Trial {
     this.run.take({ actor, do: kind, with: { ...data, at } });
   }
 
-  private edit(): void {
+  private editAndSync(): void {
     const { random } = this.run;
     const editor = random.pick(this.editors);
-    const live = anchorNames(this.contextOf(editor));
+    const context = this.contextOf(editor);
+    const live = anchorNames(context);
     const roll = random.int(1, 100);
-    if (roll <= 45 || live.length === 0) this.insert(editor);
+    if (roll <= 45 || live.length === 0) this.insert(editor, live);
     else if (roll <= 65) this.take(editor, 'delete', { target: random.pick(live) });
-    else this.mark(editor);
+    else this.mark(editor, context, 0.7);
+
+    const others = this.editors.filter((other) => other !== editor);
+    if (others.length === 0 || !random.chance(0.3)) return;
+    const to = random.pick(others);
+    while (this.deliverOp(this.contextOf(editor).durable.vector, to));
   }
 
-  private insert(editor: string): void {
-    const live = anchorNames(this.contextOf(editor));
+  private insert(editor: string, live: readonly string[]): void {
+    // The note's test does insert at the start. The variant is for the scenarios and scripts that name it.
     const prepends = this.params.workload !== 'note-no-prepend' || live.length === 0;
     this.take(editor, 'insert', { after: this.run.random.pick(prepends ? [START, ...live] : live) });
   }
 
-  private mark(editor: string): void {
+  /** `mirroring` is the chance that a remove copies the boundaries of an add. */
+  private mark(editor: string, context: ReplicaContext, mirroring: number): void {
     const { random } = this.run;
-    const context = this.contextOf(editor);
     const { document } = current(context.durable);
     const records = recordsOf(document);
     if (records.length === 0) return;
     const kind = random.chance(0.7) ? 'mark' : 'unmark';
-    const adds = kind === 'unmark' && random.chance(0.7) ? mirrors(context, records) : [];
+    const adds = kind === 'unmark' && random.chance(mirroring) ? mirrors(context, records) : [];
     if (adds.length > 0) {
       this.take(editor, kind, random.pick(adds));
       return;
     }
-    const ends = [random.int(0, records.length - 1), random.int(0, records.length - 1)];
-    const [start, end] = [Math.min(...ends), Math.max(...ends)].map((at) => namesIn(document).nameOf(records[at]));
+    // The end is drawn from the start on, which is not the same as sorting two draws.
+    const first = random.int(0, records.length - 1);
+    const [start, end] = [first, random.int(first, records.length - 1)].map((at) =>
+      namesIn(document).nameOf(records[at]),
+    );
     const markType = random.pick(this.params.markTypes);
     this.take(editor, kind, { markType, start, startSide: random.pick(SIDES), end, endSide: random.pick(SIDES) });
   }
 
-  private holdBack(): void {
+  /** No held-back op names another. */
+  private holdBack(editor: string): void {
     const { random } = this.run;
-    for (let left = random.int(1, 2); left > 0; left--) this.insert(random.pick(this.editors));
-    if (this.params.policy === 'retention-roots' && random.chance(0.6)) this.mark(random.pick(this.editors));
-  }
-
-  /** One editor gets all that another has. */
-  private sync(): void {
-    const from = this.run.random.pick(this.editors);
-    const others = this.editors.filter((editor) => editor !== from);
-    if (others.length === 0) return;
-    const to = this.run.random.pick(others);
-    while (this.deliverOp(this.contextOf(from).durable.vector, to));
+    const context = this.contextOf(editor);
+    for (let left = random.int(1, 2); left > 0; left--) this.insert(editor, anchorNames(context));
+    if (this.params.policy === 'retention-roots' && random.chance(0.6)) this.mark(editor, context, 0);
   }
 
   private deliverOp(among: Vector, to?: string): boolean {

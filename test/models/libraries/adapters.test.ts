@@ -18,7 +18,7 @@ const READ = [
   { text: '👩‍👧', marks: [] },
 ];
 
-describe.each(ADAPTERS)('%s', (_, adapter) => {
+describe.each(ADAPTERS)('%s', (name, adapter) => {
   function written(compacts = true) {
     const document = adapter.create({ peer: 2, compacts });
     return { document, updates: EDITS.map((edit) => adapter.edit(document, edit)) };
@@ -26,6 +26,14 @@ describe.each(ADAPTERS)('%s', (_, adapter) => {
 
   test('reads what was written, with emoji and marks', () => {
     expect(normalise(adapter.read(written().document))).toEqual(READ);
+  });
+
+  test.each(['bold', 'link'] as const)('%s grows at its end as the manual says', (mark) => {
+    const document = adapter.create({ peer: 2, compacts: true });
+    adapter.edit(document, { kind: 'insert', at: 0, text: 'ab' });
+    adapter.edit(document, { kind: 'mark', from: 0, to: 1, mark });
+    adapter.edit(document, { kind: 'insert', at: 1, text: 'x' });
+    expect(normalise(adapter.read(document))[0].text).toBe(mark === 'bold' || name === 'yjs' ? 'ax' : 'a');
   });
 
   test('a peer that imports each update twice reads the same', () => {

@@ -49,6 +49,12 @@ describe('flaws', () => {
     expect((await search({ ...params, locking: 'directory' }, ['no-op-lost'])).verdict).toBe('holds');
   });
 
+  test('a boot knows of its report only from the log', async () => {
+    const params = { replicas: 1, snapshots: 0, sweeps: 0, rotations: 0 };
+    expect((await search(params, ['boot-restores-state'])).verdict).toBe('holds');
+    expect((await search({ ...params, flaws: ['unlogged-report'] }, ['boot-restores-state'])).verdict).toBe('violated');
+  });
+
   test('a clock from the document is safe until a cut drops a record', async () => {
     const params = { replicas: 1, text: 'ab', inserts: 1, snapshots: 0, sweeps: 0, flaws: ['clock-from-document'] };
     expect((await search({ ...params, cuts: 0 }, ['ids-unique'])).verdict).toBe('holds');

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import model from '../../../../models/marks/marks.model.ts';
+import { describeModel } from '../../../../sim/cli/support/catalogue.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 import { simulate } from '../../../../sim/random/simulate.ts';
 
@@ -36,6 +37,11 @@ test("the note's stragglers are all newer than what is settled, so even no-freez
   expect(stats.droppedShare).toBeCloseTo(stats.recordsDropped / stats.settledDead, 3);
   expect(stats.retainedPerMarkMax).toBeGreaterThan(0);
   expect(stats.retainedPerMarkMax).toBeLessThanOrEqual(2);
+});
+
+test('note-no-prepend is offered nowhere', () => {
+  expect(JSON.stringify(describeModel(model))).not.toContain('prepend');
+  expect(() => configure(model, { params: { workload: 'nope' } })).toThrow('Valid: mixed, note.');
 });
 
 test.each(['note', 'note-no-prepend'])('the workload %s refutes re-anchoring', async (workload) => {
