@@ -1,6 +1,7 @@
 export { z } from 'zod';
 export { trusted } from './kernel/purity.ts';
 export { type ActorSpec, actor, type Choice } from './model/actor.ts';
+export type { Annotation, Run } from './model/annotations.ts';
 export { call, type Effect, loseInbox, reply, send, signal } from './model/effects.ts';
 export { WeftError } from './model/errors.ts';
 export { defineModel, type Model, type SignalTotals, type StepRecord, type SystemSpec } from './model/model.ts';

@@ -10,7 +10,7 @@ import type { Report } from './model/report.ts';
 import { loadModel } from './node/models.ts';
 import { replayFile } from './node/replay.ts';
 import { type Origin, saveScenario, scenarioFiles } from './node/scenarios.ts';
-import { toAnnotatedSvg } from './node/svg.ts';
+import { toSvg } from './present/export/svg.ts';
 import { printTrace } from './present/print.ts';
 import { printReport } from './present/print-report.ts';
 import { printableLines } from './present/printable.ts';
@@ -29,7 +29,7 @@ function besideTest(path: string | URL): string {
 }
 
 async function attachDiagram(context: TestContext | undefined, trace: Trace, title: string): Promise<void> {
-  const body = Buffer.from(await toAnnotatedSvg(trace, title));
+  const body = Buffer.from(toSvg(trace, title));
   await context?.annotate(title, { contentType: 'image/svg+xml', body });
 }
 

@@ -1,15 +1,13 @@
 import type { Trace } from '../sim/kernel/trace.ts';
-import type { Annotator } from '../sim/present/diagram/annotations.ts';
-
-export type { Annotation, Cut, Highlight, Outage } from '../sim/present/diagram/annotations.ts';
 
 /**
  * The half of a panel that runs in the worker: the default export of `viz/panels/**\/NAME.source.ts`.
- * It may import models, but neither d3 nor a CRDT library. An SVG export runs it in Node, for its annotations.
+ * It may import models, but neither d3 nor a CRDT library.
  */
-export interface PanelSource<TData = unknown> extends Annotator {
+export interface PanelSource<TData = unknown> {
   /** Pairs it with its view. */
   readonly id: string;
+  appliesTo(trace: Trace): boolean;
   /** Its tab's label. Panels that name the same tab are stacked in it. */
   tab(trace: Trace): string;
   /** Lowest first. The first tab opens by default. */

@@ -1,6 +1,6 @@
-import type { Certificate, Report } from '../marks/protocol/certification.ts';
-import { includes, including, replicaName, type Vector, zero } from '../marks/protocol/vector.ts';
-import type { Edit } from './adapter.ts';
+import type { Certificate, Report } from '../kit/protocol/certification.ts';
+import { includes, including, replicaName, type Vector, zero } from '../kit/protocol/vector.ts';
+import type { Edit } from './adapters/adapter.ts';
 import { type Copy, type Documents, emptyCopy, type Update } from './documents.ts';
 import type { Op, Stamp } from './messages.ts';
 import { type Flaw, rulesOf } from './rules.ts';

@@ -7,9 +7,10 @@ import {
   WeftError,
   type Workload,
 } from '../../sim/index.ts';
-import { CERTIFIER, certifierActor } from '../marks/certifier.ts';
-import { replicaNames } from '../marks/protocol/vector.ts';
-import type { Adapter } from './adapter.ts';
+import { annotateReplicas } from '../kit/model/annotate.ts';
+import { CERTIFIER, certifierActor } from '../kit/protocol/certifier.ts';
+import { replicaNames } from '../kit/protocol/vector.ts';
+import type { Adapter } from './adapters/adapter.ts';
 import { startingContexts } from './context.ts';
 import { describeStep } from './describe.ts';
 import { Documents } from './documents.ts';
@@ -106,6 +107,7 @@ export function defineLibraryModel<TDocument>(library: Library<TDocument>): Mode
     properties: (params) => propertiesOf(machine, params),
     view: libraryView,
     describe: describeStep,
+    annotate: annotateReplicas,
     simpler: simplerParams,
     workload: workloadOf,
   });

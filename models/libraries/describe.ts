@@ -1,6 +1,6 @@
 import type { StepRecord } from '../../sim/index.ts';
-import { dotName, includes, replicaName, type Vector } from '../marks/protocol/vector.ts';
-import { listText, visible } from '../marks/wording.ts';
+import { dotName, includes, replicaName, type Vector } from '../kit/protocol/vector.ts';
+import { listText, visible } from '../marks/document/wording.ts';
 import type { ReplicaContext } from './context.ts';
 import type { EditEvent } from './edits.ts';
 import type { Message, Op } from './messages.ts';

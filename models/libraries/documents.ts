@@ -1,7 +1,7 @@
 import { fromUint8Array, toUint8Array } from 'js-base64';
 import QuickLRU from 'quick-lru';
 import { trusted } from '../../sim/index.ts';
-import type { Adapter, Edit, Span } from './adapter.ts';
+import type { Adapter, Edit, Span } from './adapters/adapter.ts';
 import { normalise } from './reads.ts';
 
 /** A library's bytes, in base64. */

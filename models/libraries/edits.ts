@@ -1,5 +1,5 @@
 import { type ActorState, type Choice, z } from '../../sim/index.ts';
-import type { Edit, Span } from './adapter.ts';
+import type { Edit, Span } from './adapters/adapter.ts';
 import type { ReplicaContext } from './context.ts';
 import { type LibraryParams, textSchema } from './params.ts';
 import { charsOf } from './reads.ts';

@@ -1,6 +1,6 @@
-import type { Certificate, Proposal, Report } from '../marks/protocol/certification.ts';
-import { type Dot, dotName, type Vector } from '../marks/protocol/vector.ts';
-import type { Edit } from './adapter.ts';
+import type { Certificate, Proposal, Report } from '../kit/protocol/certification.ts';
+import { type Dot, dotName, type Vector } from '../kit/protocol/vector.ts';
+import type { Edit } from './adapters/adapter.ts';
 import type { Update } from './documents.ts';
 
 /** All that certification hears of an op. */

@@ -1,6 +1,6 @@
 import { type Model, z } from '../../sim/index.ts';
-import { marksFields } from '../marks/params.ts';
-import { EXPAND, type MarkType } from './adapter.ts';
+import { marksFields } from '../marks/scope/params.ts';
+import { EXPAND, type MarkType } from './adapters/adapter.ts';
 import { FLAW_NAMES } from './rules.ts';
 
 const MAX_TEXT_UNITS = 64;

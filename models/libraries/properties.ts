@@ -1,7 +1,7 @@
 import { type Answer, always, each, eachPair, happens, leadsTo, type Property, sometimes } from '../../sim/index.ts';
+import { sameVector } from '../kit/protocol/vector.ts';
 import { sameRead } from '../marks/document/read.ts';
 import { explainDifference, type Reader } from '../marks/properties/explain.ts';
-import { sameVector } from '../marks/protocol/vector.ts';
 import type { Copy } from './documents.ts';
 import type { LibraryParams } from './params.ts';
 import { charsOf } from './reads.ts';

@@ -1,5 +1,5 @@
 import type { Read } from '../marks/document/read.ts';
-import type { Span } from './adapter.ts';
+import type { Span } from './adapters/adapter.ts';
 
 const formatOf = ({ marks }: Span): string => JSON.stringify(marks);
 

@@ -1,8 +1,8 @@
 import { emit, enqueueActions, not, setup } from 'xstate';
 import { type ActorState, type Effect, loseInbox, type SystemState, send, signal } from '../../sim/index.ts';
-import { CERTIFIER } from '../marks/certifier.ts';
-import type { Certificate, Proposal } from '../marks/protocol/certification.ts';
-import { covers, includes, replicaNames } from '../marks/protocol/vector.ts';
+import type { Certificate, Proposal } from '../kit/protocol/certification.ts';
+import { CERTIFIER } from '../kit/protocol/certifier.ts';
+import { covers, includes, replicaNames } from '../kit/protocol/vector.ts';
 import { afterCut, afterEdit, afterImport, type Change, type ReplicaContext, reportOf } from './context.ts';
 import type { Documents } from './documents.ts';
 import { type EditEvent, editOf } from './edits.ts';
@@ -105,7 +105,7 @@ export function replicaMachine(documents: () => Documents) {
           reported: { tags: 'waiting', always: { guard: not('awaitsCertificate'), target: 'editing' } },
         },
       },
-      crashed: { entry: 'loseInbox', on: { restart: 'running' } },
+      crashed: { tags: 'offline', entry: 'loseInbox', on: { restart: 'running' } },
     },
   });
 }

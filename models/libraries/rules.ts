@@ -1,6 +1,6 @@
-import type { Certificate } from '../marks/protocol/certification.ts';
-import { covers, includes, meet, type Vector } from '../marks/protocol/vector.ts';
-import type { Edit, MarkType } from './adapter.ts';
+import type { Certificate } from '../kit/protocol/certification.ts';
+import { covers, includes, meet, type Vector } from '../kit/protocol/vector.ts';
+import type { Edit, MarkType } from './adapters/adapter.ts';
 import { type Copy, type Documents, emptyCopy, type Update } from './documents.ts';
 import type { Stamp } from './messages.ts';
 import { textOf } from './reads.ts';

@@ -1,5 +1,5 @@
 import type { SystemState } from '../../sim/index.ts';
-import type { Span } from './adapter.ts';
+import type { Span } from './adapters/adapter.ts';
 import { replicasIn } from './replica.ts';
 
 export interface ReplicaView {

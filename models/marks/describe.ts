@@ -1,12 +1,12 @@
 import type { StepRecord } from '../../sim/index.ts';
+import type { Certificate } from '../kit/protocol/certification.ts';
+import { dotName, replicaName } from '../kit/protocol/vector.ts';
 import { type Document, type Edit, type Mark, ROOT } from './document/document.ts';
+import { charText, editText, listText, opNoun } from './document/wording.ts';
 import { fullName } from './editing/names.ts';
-import type { Certificate } from './protocol/certification.ts';
 import type { Message, Op } from './protocol/messages.ts';
-import { dotName, replicaName } from './protocol/vector.ts';
-import { replicaMachine } from './replica.ts';
-import { type AppliedCut, type Arrival, arrivalIn, cutIn, mintedIn } from './steps.ts';
-import { charText, editText, listText, opNoun } from './wording.ts';
+import { replicaMachine } from './replica/machine.ts';
+import { type AppliedCut, type Arrival, arrivalIn, cutIn, mintedIn } from './replica/steps.ts';
 
 /** Glyphs are looked up in the author's twin, which has every character that the op names. */
 function nounOf({ after }: StepRecord, op: Op): string {

@@ -1,16 +1,17 @@
 import { actor, defineModel, type StepRecord } from '../../sim/index.ts';
+import { annotateReplicas } from '../kit/model/annotate.ts';
 import { compactionText } from './describe.ts';
 import { fold } from './document/fold.ts';
+import { editNoun, editText, listText } from './document/wording.ts';
 import { feederMachine, messagesOf, SUBJECT } from './history/feeder.ts';
 import { type HistoryParams, historyParams } from './history/params.ts';
 import { compactorProperties } from './properties/replica.ts';
 import { startingContext } from './protocol/context.ts';
 import { editsOf } from './protocol/durable.ts';
-import { replicaMachine } from './replica.ts';
-import { statsOf } from './signals.ts';
-import { arrivalIn, cutIn } from './steps.ts';
+import { statsOf } from './protocol/signals.ts';
+import { replicaMachine } from './replica/machine.ts';
+import { arrivalIn, cutIn } from './replica/steps.ts';
 import { replicaView } from './view.ts';
-import { editNoun, editText, listText } from './wording.ts';
 
 function describe(record: StepRecord): string | undefined {
   const { twin } = record.after.one(replicaMachine).context.ghost;
@@ -54,5 +55,6 @@ export default defineModel({
   properties: compactorProperties,
   view: (state) => replicaView(state.one(replicaMachine).context),
   describe,
+  annotate: annotateReplicas,
   stats: statsOf,
 });

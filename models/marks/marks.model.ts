@@ -1,10 +1,11 @@
 import { defineModel } from '../../sim/index.ts';
+import { annotateReplicas } from '../kit/model/annotate.ts';
 import { describeStep, namesMinted } from './describe.ts';
-import { marksParams } from './params.ts';
-import { presets } from './presets.ts';
 import { marksProperties } from './properties/all.ts';
-import { statsOf } from './signals.ts';
-import { simplerParams } from './simpler.ts';
+import { statsOf } from './protocol/signals.ts';
+import { marksParams } from './scope/params.ts';
+import { presets } from './scope/presets.ts';
+import { simplerParams } from './scope/simpler.ts';
 import { marksSystem } from './system.ts';
 import { marksView } from './view.ts';
 import { mixedWorkload } from './workloads/mixed.ts';
@@ -19,6 +20,7 @@ export default defineModel({
   properties: marksProperties,
   view: marksView,
   describe: describeStep,
+  annotate: annotateReplicas,
   names: namesMinted,
   simpler: simplerParams,
   workload: (params) => (params.workload === 'mixed' ? mixedWorkload(params) : noteWorkload(params)),

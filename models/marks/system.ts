@@ -1,12 +1,12 @@
 import { type ActorState, actor, type Choice, type Network, type SystemSpec, unordered } from '../../sim/index.ts';
-import { CERTIFIER, certifierActor } from './certifier.ts';
+import { CERTIFIED, cutBudgetOf } from '../kit/protocol/certification.ts';
+import { CERTIFIER, certifierActor } from '../kit/protocol/certifier.ts';
+import { covers, replicaName, replicaNames } from '../kit/protocol/vector.ts';
 import { type EditChoices, editChoices } from './editing/choices.ts';
-import { graphemes, type MarksParams } from './params.ts';
-import { CERTIFIED } from './protocol/certification.ts';
 import { type ReplicaContext, startingContext } from './protocol/context.ts';
 import { labelOf, type Message } from './protocol/messages.ts';
-import { covers, replicaName, replicaNames } from './protocol/vector.ts';
-import { type ReplicaEvent, replicaMachine } from './replica.ts';
+import { type ReplicaEvent, replicaMachine } from './replica/machine.ts';
+import { graphemes, type MarksParams } from './scope/params.ts';
 
 type Replica = ActorState<ReplicaContext>;
 
@@ -20,9 +20,6 @@ function accepts(replica: Replica, event: ReplicaEvent): boolean {
   if (event.type !== 'certificate' || certification === 'stability') return true;
   return event.epoch <= epoch + 1 && (!CERTIFIED[certification].awaitsCut || covers(vector, event.cut));
 }
-
-/** Under `stability` each replica cuts alone, so each has a budget of its own. */
-export const cutBudgetOf = (replica: string): string => `cuts of ${replica}`;
 
 export interface ReplicaOptions {
   input: ReplicaContext;

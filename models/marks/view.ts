@@ -3,8 +3,8 @@ import { recordsOf } from './document/document.ts';
 import type { Read } from './document/read.ts';
 import type { ReplicaContext } from './protocol/context.ts';
 import { current } from './protocol/durable.ts';
-import { subjectRead, twinRead } from './reads.ts';
-import { replicaMachine } from './replica.ts';
+import { subjectRead, twinRead } from './protocol/reads.ts';
+import { replicaMachine } from './replica/machine.ts';
 
 export interface ReplicaView {
   readonly twin: Read;

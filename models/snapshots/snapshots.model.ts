@@ -1,4 +1,5 @@
 import { defineModel } from '../../sim/index.ts';
+import { annotateCrashes } from './annotate.ts';
 import { describeDirectoryStep, describeProcessStep } from './describe.ts';
 import { inspectDirectories } from './inspect.ts';
 import { DIRECTORY, params, processId, type SnapshotsParams } from './params.ts';
@@ -34,6 +35,7 @@ export default defineModel({
   system,
   properties,
   simpler,
+  annotate: annotateCrashes,
   describe: (record) => (record.step.actor === DIRECTORY ? describeDirectoryStep : describeProcessStep)(record),
   view(state, given) {
     const [{ files, processes }] = inspectDirectories(state);

@@ -1,10 +1,10 @@
 import { type Effect, signal } from '../../sim/index.ts';
+import { dotName, includes, replicaName } from '../kit/protocol/vector.ts';
 import { recordsOf } from '../marks/document/document.ts';
+import { charText, listText, opNoun } from '../marks/document/wording.ts';
 import type { ReplicaContext } from '../marks/protocol/context.ts';
 import type { Durable } from '../marks/protocol/durable.ts';
 import type { Op } from '../marks/protocol/messages.ts';
-import { dotName, includes, replicaName } from '../marks/protocol/vector.ts';
-import { charText, listText, opNoun } from '../marks/wording.ts';
 import { signals } from '../snapshots/process/audit.ts';
 import { sameData } from '../snapshots/same-data.ts';
 import type { Device, Payload } from './device.ts';

@@ -1,8 +1,8 @@
-import type { Certificate } from '../marks/protocol/certification.ts';
+import type { Certificate } from '../kit/protocol/certification.ts';
+import { includes, replicaName } from '../kit/protocol/vector.ts';
 import type { Durable } from '../marks/protocol/durable.ts';
 import type { Op } from '../marks/protocol/messages.ts';
-import { includes, replicaName } from '../marks/protocol/vector.ts';
-import type { JournalEntry } from '../marks/replica.ts';
+import type { JournalEntry } from '../marks/replica/machine.ts';
 import type { Cutoff, Snapshot } from '../snapshots/snapshot.ts';
 
 export const WORKSPACE_FLAWS = ['clock-from-document', 'truncate-log', 'unlogged-report'] as const;

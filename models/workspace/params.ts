@@ -1,5 +1,5 @@
 import { z } from '../../sim/index.ts';
-import { type MarksParams, marksFields, marksParams } from '../marks/params.ts';
+import { type MarksParams, marksFields, marksParams } from '../marks/scope/params.ts';
 import { policyFields } from '../snapshots/params.ts';
 import { WORKSPACE_FLAWS } from './device.ts';
 

@@ -1,7 +1,7 @@
 import { always, happens, never, type Property, sometimes } from '../../sim/index.ts';
-import { graphemes } from '../marks/params.ts';
 import { convergence, eventuallyConverges } from '../marks/properties/convergence.ts';
 import { readsIdentical } from '../marks/properties/replica.ts';
+import { graphemes } from '../marks/scope/params.ts';
 import { noTornSnapshot } from '../snapshots/properties.ts';
 import type { WorkspaceParams } from './params.ts';
 

@@ -1,7 +1,7 @@
 import { type AnyStateMachine, assertEvent, assign, emit, enqueueActions, setup } from 'xstate';
 import { call, type Effect, loseInbox } from '../../sim/index.ts';
 import type { ReplicaContext } from '../marks/protocol/context.ts';
-import { type JournalEntry, type ReplicaEvent, replicaMachine, running } from '../marks/replica.ts';
+import { type JournalEntry, type ReplicaEvent, replicaMachine, running } from '../marks/replica/machine.ts';
 import { DEFAULT_BYTES } from '../snapshots/directory/disk.ts';
 import type { Job } from '../snapshots/process/context.ts';
 import type { Snapshot } from '../snapshots/snapshot.ts';

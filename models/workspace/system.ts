@@ -1,9 +1,9 @@
 import { type ActorSpec, actor, type SystemSpec } from '../../sim/index.ts';
-import { CERTIFIER } from '../marks/certifier.ts';
-import type { MarksParams } from '../marks/params.ts';
+import { CERTIFIER } from '../kit/protocol/certifier.ts';
+import { replicaName } from '../kit/protocol/vector.ts';
 import type { ReplicaContext } from '../marks/protocol/context.ts';
-import { replicaName } from '../marks/protocol/vector.ts';
-import type { ReplicaEvent } from '../marks/replica.ts';
+import type { ReplicaEvent } from '../marks/replica/machine.ts';
+import type { MarksParams } from '../marks/scope/params.ts';
 import { marksSystem, replicaOptions } from '../marks/system.ts';
 import { DEFAULT_BYTES, diskWith } from '../snapshots/directory/disk.ts';
 import { directory } from '../snapshots/directory/machine.ts';

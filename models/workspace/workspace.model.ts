@@ -1,6 +1,7 @@
 import { defineModel } from '../../sim/index.ts';
+import { annotateReplicas } from '../kit/model/annotate.ts';
 import { namesMinted } from '../marks/describe.ts';
-import { simplerParams } from '../marks/simpler.ts';
+import { simplerParams } from '../marks/scope/simpler.ts';
 import { marksView } from '../marks/view.ts';
 import { inspectDirectories } from '../snapshots/inspect.ts';
 import { sameData } from '../snapshots/same-data.ts';
@@ -49,6 +50,7 @@ export default defineModel({
   system,
   properties,
   describe,
+  annotate: annotateReplicas,
   names: namesMinted,
   simpler,
   workload,

@@ -8,7 +8,7 @@ import { sendLogsToStderr } from './support/output.ts';
 
 const EXPORTERS = {
   html: async (_trace, { scenario, loaded }) => (await import('../node/html.ts')).toHtml(scenario, loaded),
-  svg: async (trace, { scenario }) => (await import('../node/svg.ts')).toAnnotatedSvg(trace, scenario.title),
+  svg: async (trace, { scenario }) => (await import('../present/export/svg.ts')).toSvg(trace, scenario.title),
   mermaid: async (trace, { scenario }) =>
     (await import('../present/export/mermaid.ts')).toMermaid(trace, scenario.title),
   itf: async (trace, { scenario }) =>

@@ -1,6 +1,7 @@
 import type { AnyEventObject, AnyStateMachine } from 'xstate';
 import { z } from 'zod';
 import type { ActorSpec, Role } from './actor.ts';
+import type { Annotation, Run } from './annotations.ts';
 import type { Network } from './network.ts';
 import type { Property } from './properties.ts';
 import type { Step } from './scenario.ts';
@@ -76,6 +77,8 @@ export interface Model<TParams = Params, TInput = Params> {
   view?(state: SystemState, params: TParams): unknown;
   /** A step as a sentence. Undefined leaves it to the default wording. */
   describe?(record: StepRecord, params: TParams): string | undefined;
+  /** Cuts, highlighted messages and outages, for the diagram of a run. */
+  annotate?(run: Run, params: TParams): readonly Annotation[];
   /**
    * The names that a step mints (an op's id, an epoch). When shrinking makes a step mint other names,
    * every string in later steps' data that equals an old name is replaced by the new one.

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, expect, it } from 'vitest';
 import { toHtml } from '../../sim/node/html.ts';
 import { readScenario, scenarioFiles } from '../../sim/node/scenarios.ts';
-import { toAnnotatedSvg } from '../../sim/node/svg.ts';
+import { toSvg } from '../../sim/present/export/svg.ts';
 import { replay } from '../../sim/scenario/replay.ts';
 import { opened, seek } from './harness.ts';
 import { describeViewer } from './suite.ts';
@@ -88,7 +88,7 @@ describeViewer(
     it('exports a well-formed SVG that has its text inside its bounds', async () => {
       const { scenario, loaded } = await readScenario('scenarios/marks/reanchor-straggler.json');
       const { trace } = await replay(loaded.model, scenario);
-      const page = await stage().visit(pathToFileURL(save('export.svg', await toAnnotatedSvg(trace, MARKUP))).href);
+      const page = await stage().visit(pathToFileURL(save('export.svg', toSvg(trace, MARKUP))).href);
       expect(await page.locator('parsererror, img').count()).toBe(0);
       const texts = await page.locator('text').allTextContents();
       expect(texts).toEqual(expect.arrayContaining([MARKUP.replace('\u0001', '\ufffd'), 'cut 1', 'straggler']));

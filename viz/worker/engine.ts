@@ -58,8 +58,8 @@ export class Engine {
   }
 
   svg(): string {
-    const { trace, story, annotations } = this.#in('main');
-    return toSvg(trace, story.scenario.title, annotations);
+    const { trace, story } = this.#in('main');
+    return toSvg(trace, story.scenario.title);
   }
 
   run(selection: Selection, job: Job, listener: Listener): Promise<Report> {

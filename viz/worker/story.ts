@@ -5,7 +5,7 @@ import { isLiveness } from '../../sim/model/properties.ts';
 import { SCENARIO_FORMAT, type Scenario } from '../../sim/model/scenario.ts';
 import { type Diagram, diagramOf } from '../../sim/present/diagram/diagram.ts';
 import { replay } from '../../sim/scenario/replay.ts';
-import type { Annotation, PanelSource } from '../panel.ts';
+import type { PanelSource } from '../panel.ts';
 
 export interface Tab {
   readonly label: string;
@@ -30,7 +30,6 @@ export interface Story {
 export interface Replayed {
   readonly story: Story;
   readonly trace: Trace;
-  readonly annotations: readonly Annotation[];
 }
 
 export type PanelData = { readonly data: unknown } | { readonly problem: string };
@@ -49,12 +48,11 @@ export async function replayStory(model: AnyModel, scenario: Scenario): Promise<
   }
   const panels = sources.filter((source) => source.appliesTo(trace));
   const labels = panels.map((source) => source.tab(trace));
-  const annotations = panels.flatMap((source) => source.annotate?.(trace) ?? []);
   const { params, judged, properties } = trace.configuration;
   const steps = scenario.steps ?? trace.frames.flatMap(({ record }) => (record ? [record.step] : []));
   const story: Story = {
     scenario: { ...scenario, format: SCENARIO_FORMAT, params, steps },
-    diagram: diagramOf(trace, annotations),
+    diagram: diagramOf(trace),
     tabs: [...new Set(labels)].map((label) => ({
       label,
       panels: panels.filter((_, index) => labels[index] === label).map(({ id }) => id),
@@ -64,7 +62,7 @@ export async function replayStory(model: AnyModel, scenario: Scenario): Promise<
     failure: trace.failure,
     problem,
   };
-  return { story, trace, annotations };
+  return { story, trace };
 }
 
 /** A panel that fails says so in its own place, and the rest of the page goes on. */

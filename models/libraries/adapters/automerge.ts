@@ -1,5 +1,5 @@
 import type * as Automerge from '@automerge/automerge';
-import { type Adapter, EXPAND, marksIn } from '../adapter.ts';
+import { type Adapter, EXPAND, marksIn } from './adapter.ts';
 
 type Root = { text?: string };
 

@@ -1,5 +1,5 @@
 import type * as Loro from 'loro-crdt';
-import { type Adapter, EXPAND, marksIn } from '../adapter.ts';
+import { type Adapter, EXPAND, marksIn } from './adapter.ts';
 
 /** Calls `use` on a handle into WebAssembly memory, then frees it. */
 function borrow<THandle extends { free(): void }, TResult>(

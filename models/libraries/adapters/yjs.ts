@@ -1,5 +1,5 @@
 import type * as Yjs from 'yjs';
-import { type Adapter, marksIn } from '../adapter.ts';
+import { type Adapter, marksIn } from './adapter.ts';
 
 type Delta = { insert: string; attributes?: Record<string, unknown> }[];
 

@@ -1,9 +1,9 @@
 import { type Choice, z } from '../../../sim/index.ts';
 import { type CharRecord, type Document, recordsOf, type Side } from '../document/document.ts';
-import { charSchema, MAX_ID, sideSchema } from '../params.ts';
 import type { ReplicaContext } from '../protocol/context.ts';
 import { current } from '../protocol/durable.ts';
 import { rulesOf } from '../protocol/settings.ts';
+import { charSchema, MAX_ID, sideSchema } from '../scope/params.ts';
 import type { DeleteData, InsertData, MarkData } from './mint.ts';
 import { namesIn, START } from './names.ts';
 

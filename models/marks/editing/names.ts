@@ -1,5 +1,5 @@
+import { memo } from '../../kit/common/memo.ts';
 import { type CharRecord, type Document, ROOT, recordsOf } from '../document/document.ts';
-import { memo } from '../memo.ts';
 import type { Settings } from '../protocol/settings.ts';
 
 /** How a step names the root. No character is called so, as a glyph is a single grapheme. */

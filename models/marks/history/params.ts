@@ -1,5 +1,5 @@
 import { z } from '../../../sim/index.ts';
-import { charSchema, compactionFields, MAX_ID, markTypeSchema, requirePairDrop, sideSchema } from '../params.ts';
+import { charSchema, compactionFields, MAX_ID, markTypeSchema, requirePairDrop, sideSchema } from '../scope/params.ts';
 import { breachIn, type Entry } from './contract.ts';
 
 const MAX_ENTRIES = 1000;

@@ -1,5 +1,5 @@
 import { always, never, type Property } from '../../../sim/index.ts';
-import type { MarksParams } from '../params.ts';
+import type { MarksParams } from '../scope/params.ts';
 import { convergence, eventuallyConverges } from './convergence.ts';
 import { garbageEventuallyCollected } from './garbage.ts';
 import { compactorProperties } from './replica.ts';

@@ -1,9 +1,9 @@
 import { type Answer, always, each, eachPair, leadsTo, type Property, type SystemState } from '../../../sim/index.ts';
+import type { Certification } from '../../kit/protocol/certification.ts';
+import { sameVector } from '../../kit/protocol/vector.ts';
 import { sameRead } from '../document/read.ts';
-import type { Certification } from '../protocol/certification.ts';
-import { sameVector } from '../protocol/vector.ts';
-import { subjectRead } from '../reads.ts';
-import { replicaMachine } from '../replica.ts';
+import { subjectRead } from '../protocol/reads.ts';
+import { replicaMachine } from '../replica/machine.ts';
 import { explainDifference } from './explain.ts';
 import type { Replica } from './replica.ts';
 

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { type Read, type ReadChar, sameChar } from '../document/read.ts';
-import { visible } from '../wording.ts';
+import { visible } from '../document/wording.ts';
 
 export interface Reader {
   /** As in a sentence. */

@@ -1,11 +1,10 @@
 import { type Answer, leadsTo, type Property, type SystemState } from '../../../sim/index.ts';
+import { type Certification, cutBudgetOf } from '../../kit/protocol/certification.ts';
 import { anchorsOf } from '../document/document.ts';
-import type { Certification } from '../protocol/certification.ts';
+import { charText } from '../document/wording.ts';
 import { current } from '../protocol/durable.ts';
-import { subjectRead } from '../reads.ts';
-import { replicaMachine } from '../replica.ts';
-import { cutBudgetOf } from '../system.ts';
-import { charText } from '../wording.ts';
+import { subjectRead } from '../protocol/reads.ts';
+import { replicaMachine } from '../replica/machine.ts';
 import { haveSameOps } from './convergence.ts';
 import type { Replica } from './replica.ts';
 

@@ -2,11 +2,11 @@ import { type ActorState, type Answer, always, each, never, type Property } from
 import { type Document, recordsOf, type Side } from '../document/document.ts';
 import { sameRead } from '../document/read.ts';
 import { survivorsOf } from '../document/survivors.ts';
+import { charText, visible } from '../document/wording.ts';
 import type { ReplicaContext } from '../protocol/context.ts';
 import { current } from '../protocol/durable.ts';
-import { subjectRead, twinRead } from '../reads.ts';
-import { replicaMachine } from '../replica.ts';
-import { charText, visible } from '../wording.ts';
+import { subjectRead, twinRead } from '../protocol/reads.ts';
+import { replicaMachine } from '../replica/machine.ts';
 import { explainDifference } from './explain.ts';
 
 export type Replica = ActorState<ReplicaContext>;

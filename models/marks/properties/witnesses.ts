@@ -1,5 +1,5 @@
 import { happens, type Property, sometimes } from '../../../sim/index.ts';
-import { graphemes, type MarksParams } from '../params.ts';
+import { graphemes, type MarksParams } from '../scope/params.ts';
 
 /** The witnesses that these parameters are sure to allow. One that cannot be reached would spoil a pass. */
 export function witnessesOf(params: MarksParams): Property[] {

@@ -1,10 +1,10 @@
+import type { Certificate } from '../../kit/protocol/certification.ts';
+import { covers, dotName, includes } from '../../kit/protocol/vector.ts';
 import { anchorsOf, ascending, type Document, ROOT } from '../document/document.ts';
 import { fold } from '../document/fold.ts';
-import type { Certificate } from './certification.ts';
 import { type Durable, type Settlement, settle, startingDurable, withOp } from './durable.ts';
 import type { Op } from './messages.ts';
 import { rulesOf, type Settings } from './settings.ts';
-import { covers, dotName, includes } from './vector.ts';
 
 /** What only properties may see. */
 export interface Ghost {

@@ -1,12 +1,12 @@
+import { memo } from '../../kit/common/memo.ts';
+import type { Certificate, Report } from '../../kit/protocol/certification.ts';
+import { includes, including, join, meet, replicaName, type Vector, zero } from '../../kit/protocol/vector.ts';
 import { type Compaction, compact } from '../compaction/compact.ts';
 import type { CompactionRules } from '../compaction/rules.ts';
 import { type Document, documentOf, type Edit } from '../document/document.ts';
 import { type Folded, fold } from '../document/fold.ts';
-import { memo } from '../memo.ts';
-import type { Certificate, Report } from './certification.ts';
 import type { Op } from './messages.ts';
 import type { Settings } from './settings.ts';
-import { includes, including, join, meet, replicaName, type Vector, zero } from './vector.ts';
 
 /** All that a replica has on disk before it sends anything. */
 export interface Durable {

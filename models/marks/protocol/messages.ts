@@ -1,6 +1,6 @@
+import type { Certificate, Proposal, Report } from '../../kit/protocol/certification.ts';
+import { type Dot, dotName, replicaName, type Vector } from '../../kit/protocol/vector.ts';
 import type { Edit } from '../document/document.ts';
-import type { Certificate, Proposal, Report } from './certification.ts';
-import { type Dot, dotName, replicaName, type Vector } from './vector.ts';
 
 export interface Op extends Dot {
   /** On the author's Lamport clock. */

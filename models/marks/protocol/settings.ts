@@ -1,10 +1,9 @@
+import { memo } from '../../kit/common/memo.ts';
+import type { Certification } from '../../kit/protocol/certification.ts';
+import { includes, type Vector } from '../../kit/protocol/vector.ts';
 import { type CompactionOptions, type CompactionRules, compactionRules } from '../compaction/rules.ts';
 import { type CharRecord, type Document, liveRecordsOf, recordsOf } from '../document/document.ts';
-import { memo } from '../memo.ts';
-import type { Certification } from './certification.ts';
-import type { Durable } from './durable.ts';
 import type { Op } from './messages.ts';
-import { includes } from './vector.ts';
 
 /** What a replica is told at the start. */
 export interface Settings extends Required<CompactionOptions> {
@@ -18,7 +17,7 @@ export interface Settings extends Required<CompactionOptions> {
 
 export interface ReplicaRules {
   readonly compaction: CompactionRules;
-  isDuplicate(durable: Durable, op: Op): boolean;
+  isDuplicate(durable: { readonly vector: Vector; readonly log: readonly Op[] }, op: Op): boolean;
   /** The characters that an edit may name. */
   nameable(document: Document): readonly CharRecord[];
 }

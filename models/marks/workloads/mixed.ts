@@ -1,5 +1,5 @@
 import type { Workload } from '../../../sim/index.ts';
-import type { MarksParams } from '../params.ts';
+import type { MarksParams } from '../scope/params.ts';
 
 /** Edits are spread over the run, and cuts are proposed seldom enough that each finds something to settle. */
 export function mixedWorkload(params: MarksParams): Workload {

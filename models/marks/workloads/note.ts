@@ -1,14 +1,14 @@
 import type { ScriptedRun, Workload } from '../../../sim/index.ts';
-import { CERTIFIER } from '../certifier.ts';
+import { CERTIFIER } from '../../kit/protocol/certifier.ts';
+import { includes, replicaNames, type Vector } from '../../kit/protocol/vector.ts';
 import { recordsOf, type Side } from '../document/document.ts';
 import { anchorNames, mirrors } from '../editing/choices.ts';
 import { namesIn, START } from '../editing/names.ts';
-import type { MarksParams } from '../params.ts';
 import type { ReplicaContext } from '../protocol/context.ts';
 import { current } from '../protocol/durable.ts';
 import type { Message } from '../protocol/messages.ts';
-import { includes, replicaNames, type Vector } from '../protocol/vector.ts';
-import { replicaMachine } from '../replica.ts';
+import { replicaMachine } from '../replica/machine.ts';
+import type { MarksParams } from '../scope/params.ts';
 
 const SIDES: readonly Side[] = ['before', 'after'];
 

@@ -1,5 +1,6 @@
 import type { Frame, Journey, Trace, Violation } from '../../kernel/trace.ts';
-import type { Annotation, Cut, Outage } from './annotations.ts';
+import type { Annotation, Cut, Outage } from '../../model/annotations.ts';
+import { blameModel } from '../../model/errors.ts';
 
 /** One frame. Lanes are indices into the diagram's `lanes`. */
 export interface Node {
@@ -90,7 +91,25 @@ function partitionsOf(frames: readonly Frame[], laneOf: LaneOf): Partition[] {
   return partitions;
 }
 
-export function diagramOf(trace: Trace, annotations: readonly Annotation[] = []): Diagram {
+/** What the model adds. One that names no actor or frame of the run is the model's mistake, and could not be drawn. */
+function annotationsOf({ configuration: { model, params }, frames, journeys }: Trace): readonly Annotation[] {
+  const requirePlace = (actor: string, frame: number): void => {
+    if (!frames[frame]?.state.ids.includes(actor)) throw new Error(`the run has no frame ${frame} of "${actor}".`);
+  };
+  try {
+    const annotations = model.annotate?.({ frames, journeys }, params) ?? [];
+    for (const it of annotations) {
+      if (it.kind === 'cut') for (const [actor, frame] of Object.entries(it.after)) requirePlace(actor, frame);
+      if (it.kind === 'outage') for (const frame of [it.from, it.until ?? it.from]) requirePlace(it.actor, frame);
+    }
+    return annotations;
+  } catch (error) {
+    throw blameModel(`The annotations of model ${model.name}`, error);
+  }
+}
+
+export function diagramOf(trace: Trace): Diagram {
+  const annotations = annotationsOf(trace);
   const lanes = trace.frames[0].state.ids;
   const laneOf: LaneOf = (actor) => lanes.indexOf(String(actor));
   const highlights = new Map(annotations.flatMap((it) => (it.kind === 'highlight' ? [[it.journey, it.label]] : [])));

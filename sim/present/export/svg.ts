@@ -1,5 +1,4 @@
 import type { Trace } from '../../kernel/trace.ts';
-import type { Annotation } from '../diagram/annotations.ts';
 import { diagramOf } from '../diagram/diagram.ts';
 import { layOut } from '../diagram/layout.ts';
 import { laneNameShapes, shapesOf } from '../diagram/scene.ts';
@@ -57,8 +56,8 @@ function findings({ violations, failure }: Trace): Line[] {
 }
 
 /** The space-time diagram, with each step's sentence and what was violated, as an image that refers to nothing else. */
-export function toSvg(trace: Trace, title?: string, annotations: readonly Annotation[] = []): string {
-  const layout = layOut(diagramOf(trace, annotations), MIN_WIDTH);
+export function toSvg(trace: Trace, title?: string): string {
+  const layout = layOut(diagramOf(trace), MIN_WIDTH);
   const name = title ?? trace.configuration.model.name;
   const heading = wrapped(name, 'heading');
   const steps = trace.frames.slice(1).flatMap(({ sentence }, index) => wrapped(`${index + 1}. ${sentence}`));

@@ -1,6 +1,6 @@
 import { LoroDoc } from 'loro-crdt';
 import { describe, expect, test, vi } from 'vitest';
-import type { Edit } from '../../../models/libraries/adapter.ts';
+import type { Edit } from '../../../models/libraries/adapters/adapter.ts';
 import { normalise } from '../../../models/libraries/reads.ts';
 import { ADAPTERS } from './libraries.ts';
 

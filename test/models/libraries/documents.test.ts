@@ -1,6 +1,6 @@
 import { fromUint8Array, toUint8Array } from 'js-base64';
 import { describe, expect, test } from 'vitest';
-import type { Adapter } from '../../../models/libraries/adapter.ts';
+import type { Adapter } from '../../../models/libraries/adapters/adapter.ts';
 import { defineLibraryModel } from '../../../models/libraries/define.ts';
 import { type Copy, Documents, emptyCopy } from '../../../models/libraries/documents.ts';
 import { normalise } from '../../../models/libraries/reads.ts';

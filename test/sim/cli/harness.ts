@@ -29,9 +29,7 @@ export function buildWeft(): string {
   cpSync(join(PACKAGE_ROOT, 'package.json'), join(root, 'package.json'));
   for (const name of ['node_modules', 'starter']) symlinkSync(join(PACKAGE_ROOT, name), join(root, name));
   const flags = ['--noCheck', '--declaration', 'false', '--outDir', join(root, 'dist')];
-  for (const project of ['.', 'viz/tsconfig.sources.json']) {
-    execFileSync(join(PACKAGE_ROOT, 'node_modules/.bin/tsc'), ['-p', project, ...flags], { cwd: PACKAGE_ROOT });
-  }
+  execFileSync(join(PACKAGE_ROOT, 'node_modules/.bin/tsc'), flags, { cwd: PACKAGE_ROOT });
   return join(root, 'dist/sim/cli/main.js');
 }
 

@@ -38,21 +38,6 @@ describe('the data of the panels', () => {
     }
   });
 
-  it('marks a cut through the reports, the straggler that crosses it, and a crash', async () => {
-    const trace = await traceOf(shipped('marks/reanchor-straggler'));
-    const [cut, straggler, ...rest] = marks.annotate(trace);
-    expect(cut).toEqual({ kind: 'cut', label: 'cut 1', at: 10, after: { A: 7, B: 8 } });
-    expect([trace.journeys[straggler.journey].label, rest]).toEqual(['A1 insert n', []]);
-
-    const crashing = await traceOf(shipped('workspace/flaw-truncate-log'));
-    expect(marks.annotate(crashing)).toEqual([{ kind: 'outage', actor: 'A', label: 'crash', from: 16, until: 19 }]);
-    const steps = ['list', 'crash'].map((action) => ({ actor: 'P', do: action }));
-    const params = { processes: [{ role: 'sweep' }], faults: ['crash'] };
-    expect(directory.annotate(await traceOf({ model: 'snapshots', params, steps }))).toEqual([
-      { kind: 'outage', actor: 'P', label: 'crash', from: 2 },
-    ]);
-  });
-
   it('is no larger for a long document than for a middling one', async () => {
     const history = Array.from({ length: 240 }, (_, after) => ({ op: 'insert', id: after + 1, after, char: 'x' }));
     const trace = await traceOf({ model: 'marks-history', params: { history } });

@@ -5,7 +5,7 @@ import { DIRECTORY } from '../../../models/snapshots/params.ts';
 import { isDroppable } from '../../../models/snapshots/verdicts.ts';
 import { bodyText } from '../../../models/snapshots/wording.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
-import type { Outage, PanelSource } from '../../panel.ts';
+import type { PanelSource } from '../../panel.ts';
 import { plural } from '../common/words.ts';
 import { type Deletion, deletionsIn, directoryAt, lastVerdicts, recentFrames } from './past.ts';
 import { contentsOf, nextOn, stalenessOf, stampOf, strangeness, verdictOf, whereabouts } from './phrases.ts';
@@ -149,17 +149,6 @@ const source: PanelSource<DirectoryData> = {
     const visited = recentFrames(frame).flatMap((at) => trace.frames[at].actors);
     const lead = visited.find((actor) => views.some(({ id }) => id === actor)) ?? views[0].id;
     return { listings: views.map((view) => listingOf(trace, frame, view)), lead };
-  },
-  annotate({ frames }) {
-    const processes = new Set(
-      inspectDirectories(frames[0].state).flatMap((view) => view.processes.map(({ id }) => id)),
-    );
-    const isDown = (frame: number, actor: string): boolean => frames[frame].state.actor(actor).matches('crashed');
-    return frames.flatMap(({ actors }, from): Outage[] =>
-      actors
-        .filter((actor) => processes.has(actor) && isDown(from, actor) && !isDown(from - 1, actor))
-        .map((actor) => ({ kind: 'outage', actor, label: 'crash', from })),
-    );
   },
 };
 

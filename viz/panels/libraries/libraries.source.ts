@@ -1,7 +1,6 @@
 import { charsOf } from '../../../models/libraries/reads.ts';
 import { libraryView } from '../../../models/libraries/view.ts';
 import type { PanelSource } from '../../panel.ts';
-import { certifiedCuts, stragglersOf } from '../common/certified.ts';
 import { plural } from '../common/words.ts';
 import { type Comparison, compareTexts } from '../text/comparison.ts';
 
@@ -22,10 +21,6 @@ const source: PanelSource<readonly LibraryReplica[]> = {
       const status = compactions > 0 ? `after ${plural(compactions, 'compaction')}` : '';
       return { text: compareTexts(id, status, charsOf(subject), charsOf(twin)), size, failure };
     }),
-  annotate(trace) {
-    const cuts = certifiedCuts(trace);
-    return [...cuts, ...stragglersOf(trace, cuts)];
-  },
 };
 
 export default source;

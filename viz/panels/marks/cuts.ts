@@ -1,7 +1,7 @@
-import { memo } from '../../../models/marks/memo.ts';
+import { memo } from '../../../models/kit/common/memo.ts';
 import type { ReplicaContext } from '../../../models/marks/protocol/context.ts';
-import { replicaMachine } from '../../../models/marks/replica.ts';
-import { type AppliedCut, cutIn } from '../../../models/marks/steps.ts';
+import { replicaMachine } from '../../../models/marks/replica/machine.ts';
+import { type AppliedCut, cutIn } from '../../../models/marks/replica/steps.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 
 export interface TimedCut extends AppliedCut {

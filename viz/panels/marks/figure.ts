@@ -1,7 +1,7 @@
+import { dotName } from '../../../models/kit/protocol/vector.ts';
 import { isInsert, ROOT } from '../../../models/marks/document/document.ts';
 import { current, editsOf } from '../../../models/marks/protocol/durable.ts';
-import { dotName } from '../../../models/marks/protocol/vector.ts';
-import { arrivalIn, mintedIn } from '../../../models/marks/steps.ts';
+import { arrivalIn, mintedIn } from '../../../models/marks/replica/steps.ts';
 import type { Frame, Trace } from '../../../sim/kernel/trace.ts';
 import { windowAround } from '../common/lists.ts';
 import { contextAt, cutsOf } from './cuts.ts';

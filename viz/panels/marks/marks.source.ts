@@ -1,8 +1,7 @@
-import { subjectRead, twinRead } from '../../../models/marks/reads.ts';
+import { subjectRead, twinRead } from '../../../models/marks/protocol/reads.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type Comparison, compareTexts } from '../text/comparison.ts';
-import { annotate } from './annotations.ts';
 import { contextAt, cutsOf, replicasOf } from './cuts.ts';
 import { type Figure, figureOf } from './figure.ts';
 
@@ -42,7 +41,6 @@ const source: PanelSource<MarksData> = {
     const candidates = wrong.length > 0 ? wrong : replicas;
     return { texts, figures, lead: acted.findLast((actor) => candidates.includes(actor)) ?? candidates[0] };
   },
-  annotate,
 };
 
 export default source;

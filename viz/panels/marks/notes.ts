@@ -1,8 +1,8 @@
 import { anchorsOf, type Document, liveRecordsOf, ROOT, recordsOf } from '../../../models/marks/document/document.ts';
 import type { Folded } from '../../../models/marks/document/fold.ts';
+import { charText } from '../../../models/marks/document/wording.ts';
 import { editsOf } from '../../../models/marks/protocol/durable.ts';
-import type { AppliedCut } from '../../../models/marks/steps.ts';
-import { charText } from '../../../models/marks/wording.ts';
+import type { AppliedCut } from '../../../models/marks/replica/steps.ts';
 import { listed, plural } from '../common/words.ts';
 import { type End, type MarkPair, markName } from './spans.ts';
 

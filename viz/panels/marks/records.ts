@@ -1,8 +1,8 @@
 import { type Document, type Insert, type Level, ROOT } from '../../../models/marks/document/document.ts';
 import { fold } from '../../../models/marks/document/fold.ts';
+import { visible } from '../../../models/marks/document/wording.ts';
 import type { ReplicaContext } from '../../../models/marks/protocol/context.ts';
 import { current } from '../../../models/marks/protocol/durable.ts';
-import { visible } from '../../../models/marks/wording.ts';
 
 /**
  * `dead` is deleted and not yet past a cut; `retained` has been kept through one. `lost` is live in the twin but

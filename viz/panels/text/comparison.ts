@@ -1,5 +1,5 @@
 import type { ReadChar } from '../../../models/marks/document/read.ts';
-import { visible } from '../../../models/marks/wording.ts';
+import { visible } from '../../../models/marks/document/wording.ts';
 import { align, pairsOf } from '../common/align.ts';
 import { runsOf, windowAround } from '../common/lists.ts';
 import { clip, listed } from '../common/words.ts';

@@ -1,7 +1,7 @@
-import { z } from '../../sim/index.ts';
-import { COMPACTION_FLAWS, POLICY_NAMES } from './compaction/rules.ts';
-import { CERTIFICATIONS } from './protocol/certification.ts';
-import { REPLICA_FLAWS } from './protocol/settings.ts';
+import { z } from '../../../sim/index.ts';
+import { CERTIFICATIONS } from '../../kit/protocol/certification.ts';
+import { COMPACTION_FLAWS, POLICY_NAMES } from '../compaction/rules.ts';
+import { REPLICA_FLAWS } from '../protocol/settings.ts';
 
 export const MAX_ID = 2 ** 40;
 const MAX_TEXT = 64;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { certify, compact, del, deliver, insert, last, play, sentences } from './schedule.ts';
+import { certify, compact, del, deliver, insert, last, play, sentences } from '../schedule.ts';
 
 test("an op waits for its causal past, even from another author's link", () => {
   const made = [insert('A', 'a'), deliver('B', 'A', 'A1 insert n'), del('B', 'n')];

@@ -1,7 +1,7 @@
-import { type Read, read } from './document/read.ts';
-import { memo } from './memo.ts';
-import type { ReplicaContext } from './protocol/context.ts';
-import { current } from './protocol/durable.ts';
+import { memo } from '../../kit/common/memo.ts';
+import { type Read, read } from '../document/read.ts';
+import type { ReplicaContext } from './context.ts';
+import { current } from './durable.ts';
 
 const cachedRead = memo(read);
 

@@ -1,6 +1,5 @@
-import { type Boundary, type Document, type Edit, ROOT } from './document/document.ts';
-import type { Op } from './protocol/messages.ts';
-import { replicaName } from './protocol/vector.ts';
+import { replicaName } from '../../kit/protocol/vector.ts';
+import { type Boundary, type Document, type Edit, ROOT } from './document.ts';
 
 /** Blanks and control characters would vanish from a sentence, or drive the terminal. */
 export function visible(char: string): string {
@@ -36,7 +35,8 @@ export function editNoun(twin: Document, edit: Edit): string {
 }
 
 /** "B's insert of n" */
-export const opNoun = (twin: Document, op: Op): string => `${replicaName(op.author)}'s ${editNoun(twin, op.edit)}`;
+export const opNoun = (twin: Document, op: { author: number; edit: Edit }): string =>
+  `${replicaName(op.author)}'s ${editNoun(twin, op.edit)}`;
 
 const conjunction = new Intl.ListFormat('en-GB');
 

@@ -1,4 +1,4 @@
-import type { Model } from '../../sim/index.ts';
+import type { Model } from '../../../sim/index.ts';
 import type { MarksInput, MarksParams } from './params.ts';
 
 const ONE_PAIR = { text: 'a', inserts: 0, deletes: 0, marks: 1, unmarks: 1 };

@@ -80,6 +80,9 @@ export type Certification = Certified | 'stability';
 
 export const CERTIFICATIONS: Certification[] = ['barrier', 'stability', 'undeclared', 'lamport-horizon', 'evict'];
 
+/** With no certifier each replica cuts alone, so each has a budget of its own. */
+export const cutBudgetOf = (replica: string): string => `cuts of ${replica}`;
+
 export function certify(epoch: number, tally: Tally, rules: CertificationRules): Certificate {
   const cut = rules.cut(tally);
   return { type: 'certificate', epoch, cut, declared: rules.declare(tally, cut) };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import model from '../../../models/marks/marks.model.ts';
-import { configure } from '../../../sim/model/configure.ts';
+import model from '../../../../models/marks/marks.model.ts';
+import { configure } from '../../../../sim/model/configure.ts';
 
 test.each([
   [{ flaws: ['no-dedupe'] }, 'needs the fault duplicate'],

@@ -1,11 +1,11 @@
-import type { StepRecord, SystemState } from '../../sim/index.ts';
-import type { Certificate } from './protocol/certification.ts';
-import { isStraggler, type ReplicaContext, settlementOf } from './protocol/context.ts';
-import { type Settlement, stableCut } from './protocol/durable.ts';
-import type { Message, Op } from './protocol/messages.ts';
-import { rulesOf } from './protocol/settings.ts';
-import { includes } from './protocol/vector.ts';
-import { replicaMachine } from './replica.ts';
+import type { StepRecord, SystemState } from '../../../sim/index.ts';
+import type { Certificate } from '../../kit/protocol/certification.ts';
+import { includes } from '../../kit/protocol/vector.ts';
+import { isStraggler, type ReplicaContext, settlementOf } from '../protocol/context.ts';
+import { type Settlement, stableCut } from '../protocol/durable.ts';
+import type { Message, Op } from '../protocol/messages.ts';
+import { rulesOf } from '../protocol/settings.ts';
+import { replicaMachine } from './machine.ts';
 
 /** A replica in one step, with the event that it handled. */
 interface Part {

@@ -1,14 +1,14 @@
 import { assign, emit, enqueueActions, setup } from 'xstate';
-import { type Effect, loseInbox, send } from '../../sim/index.ts';
-import { CERTIFIER } from './certifier.ts';
-import { type EditEvent, mint } from './editing/mint.ts';
-import type { Certificate, Proposal } from './protocol/certification.ts';
-import { applyCertificate, applyOp, type ReplicaContext, settlementOf } from './protocol/context.ts';
-import { reportOf, stableCut, withHeard } from './protocol/durable.ts';
-import type { Heartbeat, Op, OpMessage, ToReplica } from './protocol/messages.ts';
-import { rulesOf, type Settings } from './protocol/settings.ts';
-import { covers, replicaNames } from './protocol/vector.ts';
-import { arrivalSignals, cutSignals } from './signals.ts';
+import { type Effect, loseInbox, send } from '../../../sim/index.ts';
+import type { Certificate, Proposal } from '../../kit/protocol/certification.ts';
+import { CERTIFIER } from '../../kit/protocol/certifier.ts';
+import { covers, replicaNames } from '../../kit/protocol/vector.ts';
+import { type EditEvent, mint } from '../editing/mint.ts';
+import { applyCertificate, applyOp, type ReplicaContext, settlementOf } from '../protocol/context.ts';
+import { reportOf, stableCut, withHeard } from '../protocol/durable.ts';
+import type { Heartbeat, Op, OpMessage, ToReplica } from '../protocol/messages.ts';
+import { rulesOf, type Settings } from '../protocol/settings.ts';
+import { arrivalSignals, cutSignals } from '../protocol/signals.ts';
 
 export type ReplicaEvent =
   | EditEvent

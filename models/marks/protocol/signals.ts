@@ -1,11 +1,11 @@
-import { type Effect, type SignalTotals, signal } from '../../sim/index.ts';
-import { anchorsOf, isInsert } from './document/document.ts';
-import type { Certificate } from './protocol/certification.ts';
-import { isDeclared, isStraggler, type ReplicaContext } from './protocol/context.ts';
-import { editsOf, type Settlement } from './protocol/durable.ts';
-import type { Op } from './protocol/messages.ts';
-import { covers, dotName, replicaName } from './protocol/vector.ts';
-import { opNoun } from './wording.ts';
+import { type Effect, type SignalTotals, signal } from '../../../sim/index.ts';
+import type { Certificate } from '../../kit/protocol/certification.ts';
+import { covers, dotName, replicaName } from '../../kit/protocol/vector.ts';
+import { anchorsOf, isInsert } from '../document/document.ts';
+import { opNoun } from '../document/wording.ts';
+import { isDeclared, isStraggler, type ReplicaContext } from './context.ts';
+import { editsOf, type Settlement } from './durable.ts';
+import type { Op } from './messages.ts';
 
 // Ratios are signalled as whole millionths, so that totals do not depend on the order in which runs are added up.
 const MILLION = 1e6;

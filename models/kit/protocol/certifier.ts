@@ -1,6 +1,6 @@
 import { assign, emit, setup } from 'xstate';
-import { type ActorSpec, actor, type Choice, type Effect, send } from '../../sim/index.ts';
-import { CERTIFIED, type Certified, certify, type Report, type Tally, withReport } from './protocol/certification.ts';
+import { type ActorSpec, actor, type Choice, type Effect, send } from '../../../sim/index.ts';
+import { CERTIFIED, type Certified, certify, type Report, type Tally, withReport } from './certification.ts';
 
 export const CERTIFIER = 'certifier';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { dotName } from '../../../models/marks/protocol/vector.ts';
-import { arrivalIn, cutIn, mintedIn } from '../../../models/marks/steps.ts';
-import { certify, compact, del, deliver, insert, mark, play, sentences } from './schedule.ts';
+import { dotName } from '../../../../models/kit/protocol/vector.ts';
+import { arrivalIn, cutIn, mintedIn } from '../../../../models/marks/replica/steps.ts';
+import { certify, compact, del, deliver, insert, mark, play, sentences } from '../schedule.ts';
 
 const trace = play({ policy: 'reanchor', text: 'Ld' }, [
   insert('A', 'L'),

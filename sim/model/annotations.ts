@@ -1,9 +1,18 @@
-import type { Trace } from '../../kernel/trace.ts';
+import type { AnyEventObject } from 'xstate';
+import type { Link, SystemState } from './state.ts';
 
-export interface Annotator {
-  appliesTo(trace: Trace): boolean;
-  /** Asked once a trace. */
-  annotate?(trace: Trace): readonly Annotation[];
+/** A run, as a model's `annotate` sees it. Frame 0 is the initial state, and frame n the state after step n. */
+export interface Run {
+  readonly frames: readonly { readonly state: SystemState }[];
+  /** Each message, with the frame that sent it and those that moved it. */
+  readonly journeys: readonly (Link & {
+    readonly message: AnyEventObject;
+    readonly sentAt: number;
+    readonly fates: readonly {
+      readonly at: number;
+      readonly fate: 'delivered' | 'duplicated' | 'dropped' | 'resent';
+    }[];
+  })[];
 }
 
 /** What a model adds to the space-time diagram. Times are frame numbers. */
@@ -23,7 +32,7 @@ export interface Cut {
 /** A message that stands out, as a straggler does. */
 export interface Highlight {
   readonly kind: 'highlight';
-  /** An index into the trace's journeys. */
+  /** An index into the run's journeys. */
   readonly journey: number;
   /** A word: "straggler". */
   readonly label: string;
