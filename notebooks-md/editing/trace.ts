@@ -19,6 +19,8 @@ const FORMAT = z.object({
   endContent: z.string(),
   txns: z.array(z.object({ patches: z.array(z.tuple([count, count, z.string()], z.unknown())) })),
 });
+/** There, a position counts from the merge of a transaction's parents, so the patches cannot be applied in a row. */
+const CONCURRENT = z.object({ kind: z.string().regex(/^concurrent$/i) });
 const MAX_BYTES = 256 * 2 ** 20;
 
 function readJson(path: string): unknown {
@@ -33,7 +35,14 @@ function readJson(path: string): unknown {
 
 /** Reads a `.json` or `.json.gz` file in the sequential format of josephg/editing-traces. */
 export function readTrace(path: string): EditingTrace {
-  const { data, error } = FORMAT.safeParse(readJson(path));
+  const json = readJson(path);
+  if (CONCURRENT.safeParse(json).success) {
+    throw new WeftError(
+      `${path} is a concurrent editing trace, and only sequential ones are replayed. ` +
+        'josephg/editing-traces has a flattened copy of each: sequential_traces/NAME_flat.json.gz.',
+    );
+  }
+  const { data, error } = FORMAT.safeParse(json);
   if (error) {
     const [{ path: place, message }] = error.issues;
     throw new WeftError(`${path} is no editing trace: at "${place.join('.')}": ${message}`);

@@ -105,6 +105,15 @@ describe('trace files', () => {
     expect(readTrace(saved(name, content))).toEqual(trace);
   });
 
+  test.each([{}, { startContent: '' }])('calls a concurrent trace by its name, with %j', (more) => {
+    const txns = [{ parents: [], agent: 0, numChildren: 0, patches: [[0, 0, 'a']] }];
+    const file = saved(
+      'two.json',
+      JSON.stringify({ kind: 'concurrent', endContent: 'a', numAgents: 1, txns, ...more }),
+    );
+    expect(() => readTrace(file)).toThrow(/two\.json is a concurrent editing trace.*_flat/);
+  });
+
   test('names the file and the place of a fault', () => {
     const bad = JSON.stringify({ startContent: '', endContent: '', txns: [{ patches: [[-1, 0, 'a']] }] });
     expect(() => readTrace(saved('bad.json', bad))).toThrow(/bad\.json .* "txns\.0\.patches\.0\.0"/);
