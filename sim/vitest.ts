@@ -5,8 +5,10 @@ import { expect, type TestContext, TestRunner, test } from 'vitest';
 import { type CheckOptions, check } from './api.ts';
 import type { Trace } from './kernel/trace.ts';
 import { configure } from './model/configure.ts';
+import { messageOf } from './model/errors.ts';
 import type { AnyModel, Model, Params } from './model/model.ts';
 import type { Report } from './model/report.ts';
+import type { Scenario } from './model/scenario.ts';
 import { loadModel } from './node/models.ts';
 import { replayFile } from './node/replay.ts';
 import { type Origin, saveScenario, scenarioFiles } from './node/scenarios.ts';
@@ -28,9 +30,25 @@ function besideTest(path: string | URL): string {
   return path instanceof URL ? fileURLToPath(path) : resolve(dirname(expect.getState().testPath ?? '.'), path);
 }
 
-async function attachDiagram(context: TestContext | undefined, trace: Trace, title: string): Promise<void> {
-  const body = Buffer.from(toSvg(trace, title));
-  await context?.annotate(title, { contentType: 'image/svg+xml', body });
+// This and `save` return lines for the message. Neither throws, which would hide the counterexample.
+async function attachDiagram(context: TestContext | undefined, trace: Trace, title: string): Promise<string[]> {
+  try {
+    const body = Buffer.from(toSvg(trace, title));
+    await context?.annotate(title, { contentType: 'image/svg+xml', body });
+    return [];
+  } catch (error) {
+    return [`It could not be drawn. ${messageOf(error)}`];
+  }
+}
+
+function save(counterexample: Scenario, origin: Origin): string[] {
+  try {
+    const advice =
+      origin.path === undefined ? ['It does not name the file of its model: pass the option modelFile.'] : [];
+    return [`Saved as ${saveScenario(counterexample, origin)}`, ...advice];
+  } catch (error) {
+    return [`It is not saved. ${messageOf(error)}`];
+  }
 }
 
 async function originOf(model: AnyModel, modelFile: string | URL | undefined): Promise<Origin> {
@@ -64,9 +82,8 @@ async function assertReport(
     printReport(report, model, trace),
   ];
   if (counterexample && trace) {
-    lines.push(`Saved as ${saveScenario(counterexample, origin)}`);
-    if (origin.path === undefined) lines.push('It does not name the file of its model: pass the option modelFile.');
-    await attachDiagram(context, trace, `${model.name} violates ${counterexample.expect?.violates}`);
+    const title = `${model.name} violates ${counterexample.expect?.violates}`;
+    lines.push(...save(counterexample, origin), ...(await attachDiagram(context, trace, title)));
   }
   throw new Error(printableLines(lines.join('\n')));
 }
@@ -102,9 +119,9 @@ export function testScenarios(folder: string | URL): void {
       const file = relative('.', path);
       const { ok, problem, trace, scenario } = await replayFile(file);
       if (ok) return;
-      if (trace) await attachDiagram(context, trace, scenario.title ?? file);
+      const notes = trace ? await attachDiagram(context, trace, scenario.title ?? file) : [];
       const steps = trace ? `\n\n${printTrace({ ...trace, failure: undefined })}` : '';
-      throw new Error(printableLines(`${file}: ${problem}${steps}`));
+      throw new Error(printableLines([`${file}: ${problem}${steps}`, ...notes].join('\n')));
     });
   }
 }

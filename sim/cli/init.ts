@@ -1,10 +1,11 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { WeftError } from '../model/errors.ts';
 import { PACKAGE_ROOT } from '../node/package.ts';
+import { shellWord } from '../node/shell-word.ts';
 import { printable } from '../present/printable.ts';
-import { print, printJson, shellWord } from './support/output.ts';
+import { print, printJson } from './support/output.ts';
 
 const STARTER = ['race.model.ts', 'race.test.ts'];
 
@@ -16,7 +17,13 @@ async function init(folder: string, { json }: { json?: boolean }): Promise<void>
   };
   for (const file of files) if (onFile(file, 'write', () => lstatSync(file, { throwIfNoEntry: false }))) refuse(file);
   files.forEach((file, at) => {
-    if (!writeNewText(file, readText(join(PACKAGE_ROOT, 'starter', STARTER[at])))) refuse(file);
+    try {
+      if (!writeNewText(file, readText(join(PACKAGE_ROOT, 'starter', STARTER[at])))) refuse(file);
+    } catch (error) {
+      // They would stand in the way of a second try.
+      for (const written of files.slice(0, at)) rmSync(written);
+      throw error;
+    }
   });
   if (json) return printJson({ files });
   const lines = [

@@ -29,7 +29,5 @@ try {
   await createProgram().parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) fail(error);
-  else if (error.code === 'commander.help' && error.exitCode !== 0) process.exitCode = EXIT.unusable;
-  else if (error.exitCode !== 0)
-    fail(new WeftError(error.message.replace(/^error: (.)/, (_, first) => first.toUpperCase())));
+  else if (error.exitCode !== 0) process.exitCode = EXIT.unusable;
 }

@@ -7,6 +7,7 @@ import * as models from './models.ts';
 import * as replay from './replay.ts';
 import * as shrink from './shrink.ts';
 import * as simulate from './simulate.ts';
+import { usageError } from './support/usage.ts';
 import * as view from './view.ts';
 import * as worker from './worker.ts';
 
@@ -23,10 +24,14 @@ export function createProgram(): Command {
     .description('Checks and simulates systems of xstate machines.')
     .version(VERSION)
     .addHelpText('after', EXIT_CODES)
-    .configureOutput({ outputError: () => {} })
-    .exitOverride();
+    .configureOutput({ outputError: () => {} });
   for (const command of [models, check, simulate, shrink, replay, view, exportTrace, init, worker]) {
     command.register(program);
+  }
+  for (const command of [program, ...program.commands]) {
+    command.exitOverride((error) => {
+      throw usageError(error, command);
+    });
   }
   return program;
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
@@ -16,14 +16,18 @@ export function onFile<TResult>(path: string, verb: string, operation: () => TRe
   }
 }
 
+export function checkSize(path: string, bytes: number): void {
+  if (bytes > LIMITS.fileBytes) {
+    throw new WeftError(`${path}: Larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
+  }
+}
+
 export function readText(path: string): string {
   const bytes = onFile(path, 'read', () => {
     const stats = statSync(path);
     // A device may never end. A pipe is let through for the shell's `<(...)`.
     if (!stats.isFile() && !stats.isFIFO()) throw new WeftError(`${path}: Not a file.`);
-    if (stats.size > LIMITS.fileBytes) {
-      throw new WeftError(`${path}: Larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
-    }
+    checkSize(path, stats.size);
     return readFileSync(path);
   });
   try {
@@ -39,7 +43,8 @@ export function writeText(path: string, text: string): void {
     mkdirSync(dirname(path), { recursive: true });
     // Renaming onto a device or a pipe would replace it.
     if (existsSync(path) && !statSync(path).isFile()) writeFileSync(path, text);
-    else writeFileAtomic.sync(path, text);
+    // write-file-atomic 7.0 writes once, and takes the short write of a full disk for success. So it is given no text.
+    else writeFileAtomic.sync(path, '', { tmpfileCreated: (scratch) => writeFileSync(scratch, text) });
   });
 }
 
@@ -55,18 +60,24 @@ export function writeNewText(path: string, text: string): boolean {
       throw error;
     }
   });
-  if (claimed) writeText(path, text);
-  return claimed;
+  try {
+    if (claimed) writeText(path, text);
+    return claimed;
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw error;
+  }
 }
 
 /** Refuses, before any work is done, an output that is a folder or one of the inputs. */
 export function checkOutput(path: string | undefined, inputs: readonly (string | undefined)[]): void {
   if (path === undefined) return;
   if (path === '') throw new WeftError('The name of the output file is empty.');
-  const output = onFile(path, 'write', () => statSync(path, { throwIfNoEntry: false }));
+  // As bigints, because a file's number on Windows is too long for a float.
+  const output = onFile(path, 'write', () => statSync(path, { throwIfNoEntry: false, bigint: true }));
   if (output?.isDirectory() || /[/\\]$/.test(path)) throw new WeftError(`${path}: This is a folder. Name a file.`);
   const isOutput = (input: string | undefined): boolean => {
-    const stats = input !== undefined && existsSync(input) ? statSync(input) : undefined;
+    const stats = input !== undefined && existsSync(input) ? statSync(input, { bigint: true }) : undefined;
     return stats?.ino === output?.ino && stats?.dev === output?.dev;
   };
   if (output && inputs.some(isOutput)) throw new WeftError(`${path}: This is an input. Name another file to write.`);

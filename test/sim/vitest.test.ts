@@ -1,3 +1,4 @@
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { loadModel } from '../../sim/node/models.ts';
@@ -22,6 +23,12 @@ test('a failure prints the trace, saves the scenario and attaches the diagram', 
   );
   expect((await replayFile(join(folder, 'weft-failures/race-no-dangling-link.json'))).ok).toBe(true);
   expect(task.annotations).toMatchObject([{ attachment: { contentType: 'image/svg+xml' } }]);
+});
+
+test('a counterexample that cannot be saved is still told', async () => {
+  rmSync('weft-failures', { recursive: true, force: true });
+  writeFileSync('weft-failures', '');
+  await expect(assertHolds(model)).rejects.toThrow(/blob that was swept[\s\S]*It is not saved\. weft-failures/);
 });
 
 test('a search that is cut short is neither a pass nor a violation', async () => {

@@ -1,12 +1,23 @@
+import type { Progress } from '../../model/report.ts';
+import type { Scenario } from '../../model/scenario.ts';
+import { startWatchdog } from '../../node/watchdog.ts';
 import { failureOf } from '../support/output.ts';
 import { describeProgress } from '../support/progress.ts';
 import type { ToChild, ToParent } from './job.ts';
 
+const allow = startWatchdog();
 const interrupt = new AbortController();
+let smallest: Scenario | undefined;
 
 /** Exits once the message is out, whatever timers the model has left running. */
 function finish(message: ToParent): void {
   process.send?.(message, () => process.exit());
+}
+
+function onProgress(progress: Progress): void {
+  const found = progress.phase === 'shrink' && progress.scenario !== smallest ? progress.scenario : undefined;
+  smallest = found ?? smallest;
+  process.send?.({ progress: describeProgress(progress), found } satisfies ToParent);
 }
 
 // The terminal sends Ctrl-C here too, but the parent decides what it means.
@@ -16,10 +27,7 @@ process.on('uncaughtException', (error) => finish({ failure: failureOf(error) })
 process.on('message', async (message: ToChild) => {
   if (message === 'interrupt') return interrupt.abort();
   const { perform } = await import('./perform.ts');
-  perform(message, {
-    signal: interrupt.signal,
-    onProgress: (progress) => process.send?.({ progress: describeProgress(progress) } satisfies ToParent),
-  }).then(
+  perform(message, { signal: interrupt.signal, onProgress }, allow).then(
     (outcome) => finish({ outcome }),
     (error) => finish({ failure: failureOf(error) }),
   );

@@ -1,5 +1,6 @@
 import type { CheckOptions } from '../../api.ts';
 import type { Report } from '../../model/report.ts';
+import type { Scenario } from '../../model/scenario.ts';
 import type { SimulateOptions } from '../../random/simulate.ts';
 import type { ModelFlags, ReportFlags } from '../support/options.ts';
 import type { Failure } from '../support/output.ts';
@@ -20,6 +21,8 @@ export interface Assignment {
   color: boolean;
   /** Read by the command's own process: the file may be a pipe that only it has open. */
   paramsText?: string;
+  /** A counterexample from a process that had to be ended while it was shrinking. It only needs telling and saving. */
+  found?: { scenario: Scenario; note: string };
 }
 
 export interface Outcome {
@@ -33,4 +36,4 @@ export interface Outcome {
 
 export type ToChild = Assignment | 'interrupt';
 
-export type ToParent = { progress: string } | { outcome: Outcome } | { failure: Failure };
+export type ToParent = { progress: string; found?: Scenario } | { outcome: Outcome } | { failure: Failure };

@@ -16,6 +16,12 @@ function parseSetting(setting: string): Params {
   }
 }
 
+/** Names the setting in full if a shell seems to have mangled it: cmd passes ' on, and every shell takes a bare " away. */
+function placeOfSetting(settings: readonly string[]): string {
+  const mangled = settings.find((setting) => /^'|=\s*('|[[{](?!.*").*(?!true|false|null)\b[a-z])/is.test(setting));
+  return mangled === undefined ? '--set' : `--set ${mangled} (as the shell passed it; --params FILE needs no quotes)`;
+}
+
 function placed<TResult>(place: (error: InputError) => string, work: () => TResult): TResult {
   try {
     return work();
@@ -31,14 +37,14 @@ export function configureFrom(model: AnyModel, flags: ModelFlags, paramsText = '
   const fromFile = placed(inFile, () => respellParams(model, parseJson(paramsText, file) as Params));
   const settings = set.map((setting) =>
     placed(
-      () => '--set',
+      () => placeOfSetting([setting]),
       () => respellParams(model, parseSetting(setting)),
     ),
   );
   const fromSet: Params = Object.assign({}, ...settings);
   const source = (error: InputError): string => {
     const name = String(error.path[0]);
-    if (Object.hasOwn(fromSet, name)) return '--set';
+    if (Object.hasOwn(fromSet, name)) return placeOfSetting(set.filter((_, at) => Object.hasOwn(settings[at], name)));
     return Object.hasOwn(fromFile, name) ? inFile(error) : `The parameters of ${model.name}`;
   };
   return placed(source, () => configure(model, { preset, only, params: { ...fromFile, ...fromSet } }));

@@ -1,5 +1,7 @@
-import { messageOf } from '../../model/errors.ts';
+import { ModelError, messageOf } from '../../model/errors.ts';
+import type { AnyModel, Params } from '../../model/model.ts';
 import type { Control, Report } from '../../model/report.ts';
+import type { Scenario } from '../../model/scenario.ts';
 import { checkOutput } from '../../node/files.ts';
 import { type LoadedModel, loadModel } from '../../node/models.ts';
 import { replayFile } from '../../node/replay.ts';
@@ -8,6 +10,7 @@ import { printReport } from '../../present/print-report.ts';
 import { showingSteps } from '../../scenario/print-error.ts';
 import { replay } from '../../scenario/replay.ts';
 import type { Assignment, Job, Outcome } from './job.ts';
+import { allowances } from './overrun.ts';
 import { configureFrom } from './parameters.ts';
 
 interface Result {
@@ -15,19 +18,29 @@ interface Result {
   report: Report;
 }
 
+/** Has the process ended by force in so many seconds. */
+type Allow = (seconds: number) => void;
+
 async function explore(
   job: Exclude<Job, { command: 'shrink' }>,
-  paramsText: string | undefined,
+  { paramsText, found }: Assignment,
   control: Control,
+  allow: Allow,
 ): Promise<Result> {
+  const seconds = allowances(job.command === 'check' ? job.options.maxSeconds : undefined);
+  allow(seconds.around);
   const loaded = await loadModel(job.model);
   checkOutput(job.flags.out, [loaded.path]);
   const configuration = configureFrom(loaded.model, job.flags, paramsText);
+  if (found) return { loaded, report: await reportOn(loaded.model, configuration.params, found.scenario) };
   const report = await inFile(job.model, () =>
     showingSteps(loaded.model, configuration.params, async () => {
       if (job.command === 'check') {
         const { check } = await import('../../search/check.ts');
-        return check(configuration, { ...job.options, ...control });
+        // Before the clock starts, as it does in the check.
+        await loaded.model.prepare?.();
+        allow(seconds.check);
+        return check(configuration, { ...job.options, ...control }).finally(() => allow(seconds.around));
       }
       const { simulateModel } = await import('../../node/distributed/distribute.ts');
       return simulateModel(loaded.path, configuration, { ...job.options, ...control });
@@ -36,34 +49,43 @@ async function explore(
   return { loaded, report };
 }
 
-async function shrinkFile(file: string, out: string | undefined, control: Control): Promise<Result> {
+/** A report that has only a counterexample to go by. */
+async function reportOn(model: AnyModel, params: Params, counterexample: Scenario): Promise<Report> {
+  const { trace } = await replay(model, counterexample);
+  const name = counterexample.expect?.violates;
+  const violation = trace?.violations.find(({ property }) => property === name);
+  const property = trace?.configuration.properties.find((candidate) => candidate.name === name);
+  if (!violation || !property) throw new ModelError(`A run violated ${name}, but its replay did not.`);
+  const { explanation } = violation;
+  const properties: Report['properties'] = [
+    { name: property.name, kind: property.kind, verdict: 'violated', explanation },
+  ];
+  return { verdict: 'violated', model: model.name, params, properties, counterexample, stats: {}, seconds: 0 };
+}
+
+async function shrinkFile(
+  file: string,
+  out: string | undefined,
+  found: Scenario | undefined,
+  control: Control,
+): Promise<Result> {
   const started = performance.now();
   const { shrink } = await import('../../shrink/shrink.ts');
   const { scenario, loaded, trace } = await replayFile(file);
   checkOutput(out, [loaded.path]);
-  const counterexample = await inFile(file, () => shrink(loaded.model, scenario, control));
-  const shrunk = (await replay(loaded.model, counterexample)).trace;
-  const name = counterexample.expect?.violates;
-  const explanation = shrunk?.violations.find(({ property }) => property === name)?.explanation;
-  const violated = shrunk?.configuration.properties.filter((property) => property.name === name) ?? [];
-  const report: Report = {
-    verdict: 'violated',
-    model: loaded.model.name,
-    params: trace?.configuration.params ?? {},
-    properties: violated.map(({ name, kind }) => ({ name, kind, verdict: 'violated', explanation })),
-    counterexample,
-    stats: {},
-    shrunkFrom: trace && trace.frames.length - 1,
-    seconds: (performance.now() - started) / 1000,
-  };
-  return { loaded, report };
+  const counterexample = found ?? (await inFile(file, () => shrink(loaded.model, scenario, control)));
+  const report = await reportOn(loaded.model, trace?.configuration.params ?? {}, counterexample);
+  const shrunkFrom = trace && trace.frames.length - 1;
+  return { loaded, report: { ...report, shrunkFrom, seconds: (performance.now() - started) / 1000 } };
 }
 
-export async function perform({ job, color, paramsText }: Assignment, control: Control): Promise<Outcome> {
+export async function perform(assignment: Assignment, control: Control, allow: Allow): Promise<Outcome> {
+  const { job, color, found } = assignment;
   const { loaded, report } =
     job.command === 'shrink'
-      ? await shrinkFile(job.file, job.flags.out, control)
-      : await explore(job, paramsText, control);
+      ? await shrinkFile(job.file, job.flags.out, found?.scenario, control)
+      : await explore(job, assignment, control, allow);
+  if (found) report.notes = [found.note];
   const { counterexample } = report;
   if (!counterexample) return { report, text: printReport(report, loaded.model, undefined, { color }) };
   const { trace } = await replay(loaded.model, counterexample);
@@ -71,6 +93,8 @@ export async function perform({ job, color, paramsText }: Assignment, control: C
     report: { ...report, counterexample: placedIn('.', counterexample, loaded) },
     text: printReport(report, loaded.model, trace, { color }),
   };
+  // Ending the process now could leave half a file.
+  allow(Number.POSITIVE_INFINITY);
   try {
     return { ...outcome, file: saveScenario(counterexample, loaded, job.flags.out) };
   } catch (error) {

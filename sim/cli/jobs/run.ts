@@ -1,12 +1,19 @@
 import { fork } from 'node:child_process';
 import { extname } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text as textOf } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { WeftError } from '../../model/errors.ts';
+import type { Bound } from '../../model/report.ts';
+import type { Scenario } from '../../model/scenario.ts';
 import { checkOutput, readText } from '../../node/files.ts';
+import { shellWord } from '../../node/shell-word.ts';
+import { childEnvironment, LAST_WORDS_DESCRIPTOR } from '../../node/watchdog.ts';
 import { printable } from '../../present/printable.ts';
-import { EXIT, hasColor, print, printJson, shellWord, warn } from '../support/output.ts';
+import { EXIT, hasColor, print, printJson, warn } from '../support/output.ts';
 import { ProgressLine } from '../support/progress.ts';
 import type { Assignment, Job, Outcome, ToChild, ToParent } from './job.ts';
+import { overrunReason } from './overrun.ts';
 
 const CHILD = fileURLToPath(new URL(`child${extname(import.meta.url)}`, import.meta.url));
 // npm and tsx pass a Ctrl-C on to a process that the terminal has already sent it to.
@@ -18,12 +25,26 @@ const EXIT_OF = {
   inconclusive: EXIT.inconclusive,
 };
 
+/** A job whose process was ended before it had a report. */
+interface Ended {
+  bound: Bound;
+  reason: string;
+  /** The smallest counterexample so far, if it was shrinking one. */
+  found?: Scenario;
+}
+
 /**
  * A process of its own gets the heap that the job needs, which Node fixes at start-up. It also keeps a model's
- * logging off standard output, and lets a second Ctrl-C end a model that loops. Undefined: interrupted with no report.
+ * logging off standard output, and lets a time limit or a second Ctrl-C end a model that loops.
  */
-function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<Outcome | undefined> {
-  const child = fork(CHILD, { execArgv: [...process.execArgv, ...nodeFlags], stdio: ['inherit', 2, 2, 'ipc'] });
+function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<Outcome | Ended> {
+  const child = fork(CHILD, {
+    execArgv: [...process.execArgv, ...nodeFlags],
+    env: childEnvironment(),
+    stdio: ['inherit', 2, 2, 'ipc', 'pipe'],
+  });
+  const lastWords = textOf(child.stdio[LAST_WORDS_DESCRIPTOR] as Readable).catch(() => '');
+  let found: Scenario | undefined;
   // If the child is gone, its exit tells why.
   const tell = (message: ToChild): boolean => child.send(message, () => {});
   const progress = new ProgressLine(process.stderr);
@@ -39,15 +60,25 @@ function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<
   };
   process.on('SIGINT', interrupt).once('SIGTERM', terminate);
   tell(assignment);
-  return new Promise<Outcome | undefined>((resolve, reject) => {
+  return new Promise<Outcome | Ended>((resolve, reject) => {
     child.on('error', reject);
     child.on('message', (message: ToParent) => {
-      if ('progress' in message) progress.show(message.progress);
-      else if ('outcome' in message) resolve(message.outcome);
+      if ('progress' in message) {
+        found = message.found ?? found;
+        progress.show(message.progress);
+      } else if ('outcome' in message) resolve(message.outcome);
       else reject(Object.assign(new WeftError(message.failure.error), { steps: message.failure.steps }));
     });
-    child.on('close', (code, signal) => {
-      if (interruptedAt !== undefined || signal === 'SIGINT') return resolve(undefined);
+    child.on('close', async (code, signal) => {
+      const { job } = assignment;
+      const stack = await lastWords;
+      if (stack && job.command === 'check') {
+        return resolve({ bound: 'max-time', reason: overrunReason(job.options.maxSeconds, stack), found });
+      }
+      if (interruptedAt !== undefined || signal === 'SIGINT') {
+        const reason = found ? 'It was interrupted.' : 'Interrupted before there was anything to report.';
+        return resolve({ bound: 'interrupt', reason, found });
+      }
       const cause = signal ? `by ${signal}, most likely for lack of memory` : `with code ${code}`;
       reject(new WeftError(`The process that runs the model ended ${cause}, before it had a verdict.`));
     });
@@ -63,11 +94,19 @@ export async function runJob(job: Job, nodeFlags: readonly string[] = []): Promi
   const params = job.command === 'shrink' ? undefined : job.flags.params;
   checkOutput(out, [params]);
   const paramsText = params === undefined ? undefined : readText(params);
-  const outcome = await inChild({ job, color: hasColor(), paramsText }, nodeFlags);
-  if (!outcome) {
-    const reason = 'Interrupted before there was anything to report.';
-    if (json) printJson({ verdict: 'inconclusive', bound: 'interrupt', reason, properties: [], stats: {} });
-    else print(`inconclusive: ${reason}`);
+  const assignment = { job, color: hasColor(), paramsText };
+  const started = performance.now();
+  let outcome = await inChild(assignment, nodeFlags);
+  if ('found' in outcome && outcome.found) {
+    const found = { scenario: outcome.found, note: `Shrinking did not finish. ${outcome.reason}` };
+    outcome = await inChild({ ...assignment, found }, nodeFlags);
+    if ('report' in outcome) outcome.report.seconds = (performance.now() - started) / 1000;
+  }
+  if ('bound' in outcome) {
+    const { bound, reason } = outcome;
+    const seconds = (performance.now() - started) / 1000;
+    if (json) printJson({ verdict: 'inconclusive', bound, reason, properties: [], stats: {}, seconds });
+    else print(printable(`inconclusive: ${reason}`));
     process.exitCode = EXIT.inconclusive;
     return;
   }

@@ -7,6 +7,12 @@ import type { Replayed } from './replayed.ts';
 // The package's types describe a default export that its CommonJS does not have.
 const junit: Builder = createRequire(import.meta.url)('junit-report-builder');
 
+/** A CDATA section ends at "]]>". The builder (5.1, with xmlbuilder 15) splits the section at the first one only. */
+function splitCdata(text: string): string {
+  const [first, ...rest] = text.split(']]>');
+  return rest.length === 0 ? text : `${first}]]>${rest.join(']]]]><![CDATA[>')}`;
+}
+
 export function toJunit(results: readonly Replayed[]): string {
   const builder = junit.newBuilder();
   const suite = builder.testSuite().name('weft replay');
@@ -19,7 +25,10 @@ export function toJunit(results: readonly Replayed[]): string {
       .file(file)
       .time(Number(seconds.toFixed(3)));
     const headline = printable(summary.split('\n')[0]);
-    const detail = printableLines(`${story}\n\n${summary}`.trimStart());
+    // The builder drops what XML forbids, which could join a new "]]>".
+    const detail = splitCdata(
+      printableLines(`${story}\n\n${summary}`.trimStart()).replace(/[\p{Cs}\ufffe\uffff]/gu, '\ufffd'),
+    );
     if (entry.error) testCase.error(headline, undefined, detail);
     else if (!entry.ok) testCase.failure(headline).stacktrace(detail);
   }

@@ -1,6 +1,7 @@
 import { Console } from 'node:console';
 import { isWeftError, type ModelError, messageOf } from '../../model/errors.ts';
 import { escapeJson, printableLines } from '../../present/printable.ts';
+import { withoutPasswords } from './usage.ts';
 
 export const EXIT = { passed: 0, failed: 1, unusable: 2, inconclusive: 3 } as const;
 
@@ -24,12 +25,6 @@ export function sendLogsToStderr(): void {
   globalThis.console = new Console(process.stderr);
 }
 
-/** A path as a shell takes it, for a command to copy. */
-export function shellWord(path: string): string {
-  const safe = path.startsWith('-') ? `./${path}` : path;
-  return /^[\p{L}\p{N}_./-]+$/u.test(safe) ? safe : `'${safe.replaceAll("'", `'\\''`)}'`;
-}
-
 /** An error as plain data. */
 export interface Failure {
   error: string;
@@ -39,8 +34,9 @@ export interface Failure {
 
 export function failureOf(error: unknown): Failure {
   if (process.env.WEFT_DEBUG) console.error(error);
-  if (isWeftError(error)) return { error: error.message, steps: (error as ModelError).steps };
-  return { error: `Unexpected error: ${messageOf(error)}\nSet WEFT_DEBUG=1 to see where it was thrown.` };
+  const message = withoutPasswords(messageOf(error), process.argv);
+  if (isWeftError(error)) return { error: message, steps: (error as ModelError).steps };
+  return { error: `Unexpected error: ${message}\nSet WEFT_DEBUG=1 to see where it was thrown.` };
 }
 
 export function printFailure(error: unknown, json: boolean): void {

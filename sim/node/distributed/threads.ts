@@ -3,7 +3,7 @@ import { isWeftError, messageOf, WeftError } from '../../model/errors.ts';
 import type { Outcome } from '../../random/outcome.ts';
 import { type Range, Runner } from '../../random/runner.ts';
 import type { Job, Source } from '../../random/simulate.ts';
-import { entryArguments, entryFile } from './entry.ts';
+import { entryArguments, entryFile } from '../entry.ts';
 import { pieces, take, taskOf } from './task.ts';
 import type serve from './thread.ts';
 
@@ -17,7 +17,7 @@ export function threads(path: string, count: number, headStart = HEAD_START_MS):
     const rest = yield* makeFirstRuns(job, headStart);
     if (rest.first > rest.last) return;
     const pool = new Tinypool({
-      filename: entryFile('thread').href,
+      filename: entryFile('distributed/thread').href,
       minThreads: count,
       maxThreads: count,
       execArgv: entryArguments(),

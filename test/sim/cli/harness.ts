@@ -1,10 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll } from 'vitest';
+import { afterAll, expect, vi } from 'vitest';
 import { PACKAGE_ROOT } from '../../../sim/node/package.ts';
 
 export const STARTER = join(PACKAGE_ROOT, 'starter/race.model.ts');
@@ -37,6 +37,17 @@ export function start(command: string, args: string[], cwd: string, env: NodeJS.
   const child = spawn(command, args, { cwd, env: { ...process.env, FORCE_COLOR: undefined, ...env } });
   child.stdin.end();
   return child;
+}
+
+/** Waits until a process has ended, whether or not anyone has reaped it. Ends it if it does not. */
+export async function ended(pid: number): Promise<void> {
+  const state = () => spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim();
+  try {
+    await vi.waitFor(() => expect(state()).toMatch(/^(Z|$)/), { timeout: 60_000, interval: 100 });
+  } catch (error) {
+    process.kill(pid, 'SIGKILL');
+    throw error;
+  }
 }
 
 export async function run(command: string, args: string[], cwd: string, env: NodeJS.ProcessEnv = {}) {

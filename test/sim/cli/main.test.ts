@@ -134,12 +134,30 @@ describe('errors', () => {
     [['check', 'marks', '--max-states', 'many'], 'Expected a whole number'],
     [['simulate', 'marks', '--shard', '0/2'], 'I from 1 to N'],
     [['check', 'marks', '--reduction', 'symetry'], 'Did you mean "symmetry"?'],
+    [['check', 'marks', '--max-seconds', '5'], 'Did you mean --max-time?'],
+    [['check', 'marks', '--set', 'faults=[drop]'], '--set faults=[drop] (as the shell passed it'],
+    [['simulate', 'redis://me:my secret@127.0.0.1:1'], 'redis://me:***@127.0.0.1:1: A model is'],
     [['check', 'two-phaze'], 'Did you mean "two-phase"?'],
     [['check', 'two-phase', '--params', 'p.json'], 'p.json:2:14: managers: '],
     [['check', 'two-phase', '--params', 'p.json', '--out', 'p.json'], 'This is an input'],
   ])('%j is refused in JSON too', async (args, message) => {
     const { status, stdout } = await weft(folderWith({ 'p.json': '{\n "managers": 0 }' }), ...args, '--json');
     expect([status, JSON.parse(stdout)]).toEqual([2, { error: expect.stringContaining(message) }]);
+  });
+
+  test.skipIf(process.platform === 'win32').each([
+    [0, ['init']],
+    [1, ['init']],
+    [0, ['check', AWKWARD, '--set', 'failAt=1']],
+    [1, ['check', AWKWARD, '--set', 'wrapAt=99', '--set', 'failAt=60', '--out', 'old.json']],
+  ])('with room for %d blocks, %j leaves no empty or short file', async (blocks, args) => {
+    const folder = folderWith({ 'old.json': 'old' });
+    const limited = ['-c', `ulimit -f ${blocks}; exec "$@"`, 'sh', process.execPath, main, ...args];
+    const { stderr } = await run('sh', limited, folder, { JITI_FS_CACHE: 'false' });
+    expect(stderr).toContain('Cannot write: file too large');
+    const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    expect(files.map(({ name }) => name)).toEqual(['old.json']);
+    expect(readFileSync(join(folder, 'old.json'), 'utf8')).toBe('old');
   });
 
   test('a counterexample that cannot be saved is still shown', async () => {
@@ -196,7 +214,7 @@ describe('replay', () => {
   const scenario = (rest: object) => ({ model: '../awkward.model.ts', params: { failAt: 1 }, steps: [count], ...rest });
   const folder = folderWith({
     'all/a-good.json': scenario({ expect: { violates: 'low' } }),
-    'all/b-<unexpected>.json': scenario({ title: ']]> & \x07' }),
+    'all/b-<unexpected>.json': scenario({ title: ']]> & ]]> ]]\uffff> \x07' }),
     'all/c-broken.json': '{\n  "model": }',
     'all/d-stuck.json': scenario({ steps: [{ actor: 'the counter', do: 'unheard' }] }),
   });
@@ -224,6 +242,9 @@ describe('replay', () => {
     expect(xml).toContain('tests="5" failures="2" errors="2"');
     expect(xml).toContain('b-&lt;unexpected>');
     expect(xml).not.toContain('\x07');
+    const cdata = /<!\[CDATA\[(.*?)\]\]>/gs;
+    expect(xml.replace(cdata, '')).not.toContain(']]>');
+    expect(xml.replace(cdata, '$1')).toContain(']]> & ]]> ]]\ufffd> ');
   });
 
   test('exits with 1 and tells the steps of a scenario that is not as expected', async () => {

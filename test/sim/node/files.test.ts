@@ -38,6 +38,21 @@ test('saving never replaces a different counterexample unless it is named', asyn
   expect((await readScenario(save('third', first))).scenario.title).toBe('third');
 });
 
+const nested = (depth) => (depth === 0 ? 0 : [nested(depth - 1)]);
+const step = (data) => ({ actor: 'a', do: 'b', with: data });
+
+test.each([
+  ['Larger than the limit of 16 MB', [step({ text: 'é'.repeat(2 ** 23) })]],
+  ['more than the limit of 100000', Array(100_001).fill(step(undefined))],
+  ['Nested deeper than the limit', [step({ list: nested(64) })]],
+  ['"__proto__" is not allowed', [step(JSON.parse('{ "__proto__": 1 }'))]],
+])('what would be refused as %j is not saved', async (cause, steps) => {
+  const folder = folderWith();
+  const loaded = await loadModel(STARTER);
+  expect(() => saveScenario({ model: 'race', steps }, loaded, undefined, folder)).toThrow(cause);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
 test('a folder gives its scenarios in order, and an empty one is no pass', async () => {
   const names = ['b.json', 'a/c.JSONC', 'a/t.itf.json', 'notes/n.md', '.hidden/x.json', 'node_modules/y.json'];
   const folder = folderWith(Object.fromEntries(names.map((name) => [name, ''])));

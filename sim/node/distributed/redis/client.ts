@@ -4,9 +4,11 @@ import { isWeftError, messageOf, WeftError } from '../../../model/errors.ts';
 import type { Outcome } from '../../../random/outcome.ts';
 import type { Source } from '../../../random/simulate.ts';
 import { builtInModels } from '../../models.ts';
+import { shellWord } from '../../shell-word.ts';
 import { pieces, take, taskOf } from '../task.ts';
-import { addressOf, CONNECT_TIMEOUT_MS, connect, loadPeers } from './connection.ts';
+import { addressOf, CONNECT_TIMEOUT_MS, connect, loadPeers, QUEUE_OPTIONS } from './connection.ts';
 import { contentHash } from './hash.ts';
+import { isServed } from './presence.ts';
 import { type JobData, jobId, queueOf, RUNS_PER_JOB } from './protocol.ts';
 
 const JOBS_AHEAD = 512;
@@ -56,17 +58,18 @@ export function overRedis(path: string, url: string, patience = WORKER_PATIENCE_
       hash: contentHash(path),
     };
     const connection = await connect(url, { retryStrategy: () => null, commandTimeout: CONNECT_TIMEOUT_MS });
-    const queue: Jobs = new (await loadPeers()).bullmq.Queue(queueOf(model.model, model.builtIn), { connection });
+    const queue: Jobs = new (await loadPeers()).bullmq.Queue(queueOf(model.model, model.builtIn), {
+      connection,
+      ...QUEUE_OPTIONS,
+    });
     // Failures reach the calls below.
     queue.on('error', () => {});
     let workerSeenAt = performance.now();
     const watchWorkers = async (): Promise<void> => {
       if (performance.now() - workerSeenAt < patience / 10) return;
-      // Redis lists the clients of all its databases.
-      if ((await queue.getWorkers()).some(({ db }) => Number(db ?? 0) === connection.options.db))
-        workerSeenAt = performance.now();
+      if (await isServed(connection, queue.name)) workerSeenAt = performance.now();
       if (performance.now() - workerSeenAt < patience) return;
-      const command = `weft worker ${model.builtIn ? '' : `${path} `}--redis ${address}`;
+      const command = `weft worker ${model.builtIn ? '' : `${shellWord(path)} `}--redis ${address}`;
       throw new WeftError(
         `No worker has served model ${model.model} for ${patience / 1000} s. Start one with: ${command}`,
       );

@@ -14,22 +14,42 @@ export async function loadPeers(): Promise<{ bullmq: typeof import('bullmq'); io
   }
 }
 
-/** The URL without its password, for messages. A mistyped URL is refused, as ioredis would fall back on a default host. */
-export function addressOf(url: string): string {
-  const parsed = URL.parse(url.trim());
-  if (!parsed?.hostname || !['redis:', 'rediss:'].includes(parsed.protocol) || !/^(\/\d*)?$/.test(parsed.pathname)) {
-    throw new WeftError(
-      '--redis takes a URL of the form redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS.',
-    );
+/** BullMQ's check of the version needs INFO, which the usual ACL, -@dangerous, forbids. */
+export const QUEUE_OPTIONS = { skipVersionCheck: true };
+
+/** A % that starts no escape shows that the user and password were typed as they are. */
+function escapeCredentials(credentials: string): string {
+  try {
+    decodeURIComponent(credentials);
+    return credentials;
+  } catch {
+    return credentials.replaceAll('%', '%25');
   }
-  return `${parsed.protocol}//${parsed.host}${parsed.pathname}`;
+}
+
+/** A mistyped URL is refused, as ioredis would fall back on a default host. */
+function parse(url: string): URL {
+  const parsed = URL.parse(url.trim().replace(/(?<=:\/\/)[^/?#]*@/, escapeCredentials));
+  const isRedis = parsed?.hostname && ['redis:', 'rediss:'].includes(parsed.protocol);
+  // After a bare ? or # in a password, what precedes it would pass for the host and the port.
+  if (isRedis && /^(\/\d*)?$/.test(parsed.pathname) && !/^[^=]*@|#.*@/.test(parsed.search + parsed.hash)) return parsed;
+  throw new WeftError(
+    '--redis takes a URL of the form redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS. ' +
+      'In a password, write / as %2F, ? as %3F and # as %23.',
+  );
+}
+
+/** The URL without its password, for messages. */
+export function addressOf(url: string): string {
+  const { protocol, host, pathname } = parse(url);
+  return `${protocol}//${host}${pathname}`;
 }
 
 /** Fails at the first refusal, whatever `options` say about later ones. */
 export async function connect(url: string, options: RedisOptions): Promise<Redis> {
   const address = addressOf(url);
   const { ioredis } = await loadPeers();
-  const redis = new ioredis.Redis(new URL(url.trim()).href, { ...options, lazyConnect: true });
+  const redis = new ioredis.Redis(parse(url).href, { ...options, lazyConnect: true });
   let timer: NodeJS.Timeout | undefined;
   try {
     await new Promise((resolve, reject) => {
@@ -42,7 +62,9 @@ export async function connect(url: string, options: RedisOptions): Promise<Redis
   } catch (error) {
     redis.disconnect();
     const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
-    throw new WeftError(`Cannot connect to Redis at ${address}: ${cause}`, { cause: error });
+    const escaped = cause?.includes('WRONGPASS') && /%[\da-f]{2}/i.test(url);
+    const advice = escaped ? ' A % before two hexadecimal digits is an escape: write a plain % as %25.' : '';
+    throw new WeftError(`Cannot connect to Redis at ${address}: ${cause}${advice}`, { cause: error });
   } finally {
     clearTimeout(timer);
   }

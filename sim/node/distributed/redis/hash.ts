@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { createJiti } from 'jiti';
-import { entryFile } from '../entry.ts';
+import { entryFile } from '../../entry.ts';
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.{1,2}(?:\/[^'"\n]*)?)['"]/g;
 
@@ -12,7 +12,7 @@ const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.{1,2}(?:\/[^'"
  */
 export function contentHash(modelPath: string): string {
   const hash = createHash('sha256');
-  const files = new Set([modelPath, fileURLToPath(entryFile('task'))]);
+  const files = new Set([modelPath, fileURLToPath(entryFile('distributed/task'))]);
   for (const file of files) {
     const text = new TextDecoder().decode(readFileSync(file)).replaceAll('\r\n', '\n');
     hash.update(`${text.length}\n${text}`);

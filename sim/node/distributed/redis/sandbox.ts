@@ -3,9 +3,12 @@ import { WeftError } from '../../../model/errors.ts';
 import type { AnyModel } from '../../../model/model.ts';
 import type { Outcome } from '../../../random/outcome.ts';
 import { builtInModels, loadModel } from '../../models.ts';
+import { startWatchdog } from '../../watchdog.ts';
 import { perform } from '../task.ts';
 import { contentHash } from './hash.ts';
 import { jobData } from './protocol.ts';
+
+startWatchdog();
 
 // A module is imported once, so its hash is taken once too, although its file may change later.
 const loaded = new Map<string, { model: AnyModel; hash: string }>();

@@ -1,6 +1,9 @@
+import { messageOf, WeftError } from '../../../model/errors.ts';
+import { entryArguments, entryFile } from '../../entry.ts';
 import type { LoadedModel } from '../../models.ts';
-import { entryArguments, entryFile } from '../entry.ts';
-import { connect, loadPeers } from './connection.ts';
+import { childEnvironment } from '../../watchdog.ts';
+import { addressOf, connect, loadPeers, QUEUE_OPTIONS } from './connection.ts';
+import { announce } from './presence.ts';
 import { BUILT_IN_QUEUE, queueOf } from './protocol.ts';
 
 export interface WorkerOptions {
@@ -21,17 +24,31 @@ export async function startWorker(
   const connection = await connect(url, { maxRetriesPerRequest: null });
   const { bullmq } = await loadPeers();
   const own = model?.builtIn === false ? model : undefined;
-  const workerForkOptions = { execArgv: entryArguments(), env: { ...process.env, WEFT_WORKER_MODEL: own?.path ?? '' } };
+  const workerForkOptions = {
+    execArgv: entryArguments(),
+    env: { ...childEnvironment(), WEFT_WORKER_MODEL: own?.path ?? '' },
+  };
   const queues = own ? [BUILT_IN_QUEUE, queueOf(own.model.name, false)] : [BUILT_IN_QUEUE];
+  const fallSilent = await announce(connection, queues).catch((error) => {
+    connection.disconnect();
+    throw new WeftError(`Redis at ${addressOf(url)} failed: ${messageOf(error)}`, { cause: error });
+  });
   connection.on('reconnecting', () => log('Lost Redis; connecting again.'));
   const workers = queues.map((queue) =>
-    new bullmq.Worker(queue, entryFile('redis/sandbox'), { connection, concurrency, workerForkOptions, ...RECOVERY })
+    new bullmq.Worker(queue, entryFile('distributed/redis/sandbox'), {
+      connection,
+      concurrency,
+      workerForkOptions,
+      ...RECOVERY,
+      ...QUEUE_OPTIONS,
+    })
       .on('active', (job) => log(`Started ${job.name}.`))
       .on('failed', (job, error) => log(`Gave up ${job?.name ?? 'a job'}. ${error.message}`))
       .on('error', (error) => connection.status === 'ready' && log(error.message)),
   );
   await Promise.all(workers.map((worker) => worker.waitUntilReady()));
   return async () => {
+    fallSilent();
     await Promise.all(workers.map((worker) => worker.close(connection.status !== 'ready')));
     connection.disconnect();
   };

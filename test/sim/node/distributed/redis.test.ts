@@ -12,6 +12,7 @@ import { contentHash } from '../../../../sim/node/distributed/redis/hash.ts';
 import { startWorker } from '../../../../sim/node/distributed/redis/worker.ts';
 import { loadModel } from '../../../../sim/node/models.ts';
 import { simulate, simulateOn } from '../../../../sim/random/simulate.ts';
+import { AWKWARD, ended } from '../../cli/harness.ts';
 import { closedPort, timeless, treePath, treeWith } from '../../random/helpers.ts';
 
 const cli = fileURLToPath(new URL('../../../../sim/cli/main.ts', import.meta.url));
@@ -37,21 +38,32 @@ function start(command, args) {
     output: () => output,
     says: (pattern) => vi.waitFor(() => expect(output).toMatch(pattern), { timeout: 120_000, interval: 5 }),
     kill: () => (running() && process.kill(-child.pid, 'SIGKILL') ? exited : undefined),
+    killAlone: () => child.kill('SIGKILL'),
     stop: () => child.kill('SIGTERM') && exited,
   };
   started.push(handle);
   return handle;
 }
 
-async function startRedis() {
+async function startRedis(...settings) {
   const port = await closedPort();
-  const server = start('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--dir', folder]);
+  const server = start('redis-server', [
+    '--bind',
+    '127.0.0.1',
+    '--port',
+    `${port}`,
+    '--save',
+    '',
+    '--dir',
+    folder,
+    ...settings,
+  ]);
   await server.says('Ready to accept connections');
   return { server, url: `redis://127.0.0.1:${port}` };
 }
 
-const weftWorker = (url) =>
-  start(process.execPath, ['--import', 'tsx', cli, 'worker', treePath, '--redis', url, '--workers', '1']);
+const weftWorker = (url, model = treePath) =>
+  start(process.execPath, ['--import', 'tsx', cli, 'worker', model, '--redis', url, '--workers', '1']);
 
 afterAll(async () => {
   await Promise.all(started.map(({ kill }) => kill()));
@@ -68,7 +80,7 @@ test('no Redis is a message, without the password', async () => {
 
 test('what is no Redis URL is refused', async () => {
   const address = `127.0.0.1:${await closedPort()}`;
-  for (const url of [address, `http://${address}`, `redis://${address}/zero`]) {
+  for (const url of [address, `http://${address}`, `redis://${address}/zero`, `redis://${address}#rest@${address}`]) {
     expect(() => overRedis(treePath, url)).toThrow('--redis takes a URL');
   }
 });
@@ -134,6 +146,31 @@ describe.skipIf(!hasRedis)('with a Redis server', () => {
 
   test('a worker ends cleanly when asked to', async () => {
     expect(await survivor.stop()).toEqual([0, null]);
+  });
+
+  test("a killed worker's process for runs ends too, although its model is stuck in a loop", async () => {
+    const worker = weftWorker(url, AWKWARD);
+    await worker.says('Serving');
+    const configuration = configure((await loadModel(AWKWARD)).model, { params: { announceAt: 1, hangAt: 1 } });
+    const client = new AbortController();
+    const report = simulateModel(AWKWARD, configuration, { redis: url, signal: client.signal });
+    await worker.says(/under way in \d+\n/);
+    worker.killAlone();
+    await ended(Number(/under way in (\d+)/.exec(worker.output())[1]));
+    client.abort();
+    expect((await report).bound).toBe('interrupt');
+  });
+
+  test('a user without CLIENT and INFO is served, with a % in the password, escaped or not', async () => {
+    const acl = ['--user', 'weft', 'on', '>50%off', '~bull:weft-*', '+@all', '-@dangerous', '-client'];
+    const { url: open } = await startRedis(...acl, '--user', 'default', 'off');
+    const as = (password) => open.replace('//', `//weft:${password}@`);
+    await expect(simulateOn(overRedis(treePath, as('50%off'), 200), treeWith(), {})).rejects.toThrow('No worker');
+    await expect(simulateOn(overRedis(treePath, as('50%41')), treeWith(), {})).rejects.toThrow(/WRONGPASS.* as %25/);
+    await weftWorker(as('50%off')).says('Serving');
+    // So impatient that it asks for workers while the first job is still being started.
+    const report = await simulateOn(overRedis(treePath, as('50%25off'), 50), treeWith(), { runs: 60 });
+    expect(timeless(report)).toEqual(timeless(await simulate(treeWith(), { runs: 60 })));
   });
 
   test('losing Redis is a message', async () => {

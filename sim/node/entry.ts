@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 
 const EXTENSION = extname(import.meta.url);
 
-/** A file of this folder, as it is now running: `.ts` from source, `.js` once built. */
+/** A file of this folder or below, as it is now running: `.ts` from source, `.js` once built. */
 export function entryFile(name: string): URL {
   return new URL(`./${name}${EXTENSION}`, import.meta.url);
 }
