@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, context, type Message, type Plugin } from 'esbuild';
 import { WeftError } from '../../model/errors.ts';
 import { SHARED_GLOBAL, SHARED_MODULES } from './host.ts';
+import { inlineWasm } from './wasm.ts';
 
 const HERE = fileURLToPath(import.meta.url);
 const PUBLIC_ENTRY = resolve(HERE, `../../../index${extname(HERE)}`);
@@ -18,11 +19,6 @@ const forTheWorker: Plugin = {
     bundler.onLoad({ filter: /./, namespace: 'shared' }, ({ path }) => ({
       contents: `module.exports = globalThis.${SHARED_GLOBAL}[${JSON.stringify(path)}];`,
     }));
-    // The build of Loro that carries its WebAssembly inside.
-    bundler.onResolve({ filter: /^loro-crdt$/ }, async ({ kind, resolveDir }) => {
-      const { path } = await bundler.resolve('loro-crdt/base64', { kind, resolveDir });
-      return path ? { path } : undefined;
-    });
   },
 };
 
@@ -36,10 +32,9 @@ function optionsFor(path: string, ...plugins: Plugin[]) {
     minify: true,
     // Messages quote the names of a model's functions.
     keepNames: true,
-    // Picks the build of Automerge that carries its WebAssembly inside.
-    conditions: ['webpack', 'module'],
+    conditions: ['worker', 'module'],
     logLevel: 'silent',
-    plugins: [forTheWorker, ...plugins],
+    plugins: [forTheWorker, inlineWasm, ...plugins],
   } satisfies BuildOptions;
 }
 
