@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { afterAll, expect, vi } from 'vitest';
 import { PACKAGE_ROOT } from '../../../sim/node/package.ts';
@@ -37,6 +39,15 @@ export function start(command: string, args: string[], cwd: string, env: NodeJS.
   const child = spawn(command, args, { cwd, env: { ...process.env, FORCE_COLOR: undefined, ...env } });
   child.stdin.end();
   return child;
+}
+
+/** Waits for a pattern in a process's output, and goes on reading it so that the process never blocks. */
+export function said(output: Readable, pattern: RegExp): Promise<RegExpExecArray> {
+  return new Promise((resolve, reject) => {
+    createInterface(output)
+      .on('line', (line) => pattern.test(line) && resolve(pattern.exec(line)))
+      .on('close', () => reject(new Error(`The output ended without ${pattern}.`)));
+  });
 }
 
 /** Waits until a process has ended, whether or not anyone has reaped it. Ends it if it does not. */

@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { describe, expect, test } from 'vitest';
-import { buildWeft, ended, folderWith, run, start } from './harness.ts';
+import { buildWeft, ended, folderWith, run, said, start } from './harness.ts';
 
 const main = buildWeft();
 const STUCK = join(import.meta.dirname, 'fixtures/stuck.model.ts');
@@ -55,13 +54,8 @@ test.each([
   ['SIGKILL', ['simulate', '--set', 'where=thread', '--workers', '2', '--runs', '1e8']],
 ])('a process that is stuck ends when its parent gets %s: %j', async (signal, [command, ...flags]) => {
   const parent = start(process.execPath, [main, command, STUCK, ...flags], folderWith());
-  let pid = 0;
-  for await (const line of createInterface(parent.stderr)) {
-    pid = Number(/under way in (\d+)/.exec(line)?.[1]);
-    if (pid) break;
-  }
-  expect(pid).toBeGreaterThan(0);
+  const [, pid] = await said(parent.stderr, /under way in (\d+)/);
   parent.kill(signal);
   await once(parent, 'exit');
-  await ended(pid);
+  await ended(Number(pid));
 });
