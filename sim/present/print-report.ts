@@ -1,9 +1,10 @@
 import picocolors from 'picocolors';
 import type { Trace } from '../kernel/trace.ts';
 import type { AnyModel } from '../model/model.ts';
-import type { PropertyReport, Report } from '../model/report.ts';
+import type { Report } from '../model/report.ts';
 import { indent, printTrace } from './print.ts';
-import { columns, count, printable } from './printable.ts';
+import { columns, printable } from './printable.ts';
+import { caveats, conclusion, counterexampleIn, effort, reductionOf, standing } from './wording.ts';
 
 const LONGEST_VALUE = 60;
 
@@ -15,40 +16,6 @@ function heading({ model: name, params }: Report, model: AnyModel): string {
     return `${key}=${text.length > LONGEST_VALUE ? '...' : text.replace(/^"([a-z][\w-]*)"$/i, '$1')}`;
   });
   return printable(changed.length > 0 ? `${name} with ${changed.join(' ')}` : name);
-}
-
-function standing({ kind, verdict, runs }: PropertyReport, report: Report): string {
-  const inRuns = runs ? ` in ${count(runs, 'run')}` : '';
-  if (kind === 'sometimes') {
-    if (verdict === 'holds') return `witnessed${inRuns}`;
-    return report.bound || report.verdict === 'violated' ? 'not witnessed so far' : 'no witness';
-  }
-  if (verdict === 'violated') return `violated${inRuns}`;
-  return { holds: 'holds', 'not-found': 'no violation found', inconclusive: 'undecided' }[verdict];
-}
-
-function effort(report: Report): string[] {
-  const { states, transitions, depth, foundBy, reduction, neverFired, runs, failedRuns, steps, seed } = report;
-  const lines: string[] = [];
-  if (foundBy === 'probe') lines.push('Found by the random probe, before the search.');
-  else if (states !== undefined) {
-    lines.push(`Searched ${count(states, 'state')} and ${count(transitions ?? 0, 'transition')}, to depth ${depth}.`);
-    if (reduction) lines.push(`Reduction: ${reduction.applied}.`, ...reduction.notes.map((note) => `  ${note}`));
-  } else if (runs !== undefined) {
-    const failed = `${(failedRuns ?? 0).toLocaleString('en')} failed`;
-    lines.push(`Made ${count(runs, 'run')} (${count(steps ?? 0, 'step')}) from seed ${seed}; ${failed}.`);
-  }
-  if (neverFired?.length) lines.push(`${report.bound ? 'Not fired so far' : 'Never fired'}: ${neverFired.join(', ')}.`);
-  lines.push(...(report.notes ?? []));
-  return lines.map(printable);
-}
-
-function conclusion({ verdict, reason, properties }: Report): string {
-  if (verdict === 'holds') return 'the search is complete.';
-  if (verdict === 'not-found') return 'no run failed, which is evidence and not proof.';
-  if (verdict === 'inconclusive') return reason ?? 'nothing was decided.';
-  const violated = properties.filter((property) => property.verdict === 'violated');
-  return `${violated.map(({ name }) => name).join(', ')}.`;
 }
 
 /** A report for people. It has no timings, so the same job always prints the same. `trace` is the counterexample's. */
@@ -66,18 +33,17 @@ export function printReport(report: Report, model: AnyModel, trace?: Trace, { co
     name,
     value.toLocaleString('en', { maximumFractionDigits: 3 }),
   ]);
+  const reduction = reductionOf(report).map((line, at) => (at === 0 ? line : `  ${line}`));
   const sections = [
     [bold(heading(report, model)), ...table.map(indent)],
-    effort(report),
+    [...effort(report), ...reduction, ...caveats(report)].map(printable),
     stats.length > 0 ? ['Stats:', ...columns(stats).map(indent)] : [],
   ];
   if (trace) {
-    const length = trace.frames.length - 1;
-    const shrunk = (report.shrunkFrom ?? 0) > length ? `, shrunk from ${report.shrunkFrom}` : '';
     const scope = heading({ ...report, params: trace.configuration.params }, model);
     const lowered = scope === heading(report, model) ? '' : `, on ${scope}`;
     sections.push([
-      bold(`Counterexample in ${count(length, 'step')}${shrunk}${lowered}:`),
+      bold(`${counterexampleIn(trace.frames.length - 1, report)}${lowered}:`),
       printTrace(trace, { color }),
     ]);
   }

@@ -154,6 +154,7 @@ describeViewer(
       await page.getByLabel('maxStates').fill('5');
       await button(page, 'Check').click();
       await page.getByRole('heading', { name: '? Inconclusive' }).waitFor();
+      expect(await page.locator('.outcome').innerText()).toMatch(/consistent\s+always\s+\? undecided[\s\S]*Searched/);
     });
 
     it("simulate a user's model, and open the counterexample", async () => {

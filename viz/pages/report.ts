@@ -1,7 +1,15 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Progress, PropertyReport, Report, Verdict } from '../../sim/model/report.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
-import { count } from '../text.ts';
+import {
+  caveats,
+  conclusion,
+  counterexampleIn,
+  effort,
+  PHASES,
+  reductionOf,
+  standing,
+} from '../../sim/present/wording.ts';
 
 const VERDICTS: Record<Verdict, { sign: string; tone: string; text: string }> = {
   holds: { sign: '✓', tone: 'good', text: 'Holds' },
@@ -9,8 +17,6 @@ const VERDICTS: Record<Verdict, { sign: string; tone: string; text: string }> = 
   'not-found': { sign: '○', tone: 'accent', text: 'No violation found' },
   inconclusive: { sign: '?', tone: 'warn', text: 'Inconclusive' },
 };
-
-const PHASES = { probe: 'Probing with random runs', search: 'Searching', simulate: 'Simulating', shrink: 'Shrinking' };
 
 function figures(entries: Record<string, number | undefined>): TemplateResult {
   const known = Object.entries(entries).filter(([, value]) => value !== undefined);
@@ -32,33 +38,35 @@ export function progressView(progress: Progress | undefined): TemplateResult {
     ${progress ? figures(figuresOf(progress)) : nothing}`;
 }
 
-function propertyRow({ name, kind, verdict }: PropertyReport): TemplateResult {
-  const { sign, tone } = VERDICTS[verdict];
-  const witness = verdict === 'holds' ? 'witnessed' : 'no witness';
-  const text = kind === 'sometimes' ? witness : verdict.replace('-', ' ');
-  return html`<tr><th scope="row">${name}</th><td class="muted">${kind}</td><td><span class="chip ${tone}">${sign} ${text}</span></td></tr>`;
+function propertyRow(property: PropertyReport, report: Report): TemplateResult {
+  const { sign, tone } = VERDICTS[property.verdict];
+  return html`<tr>
+    <th scope="row">${property.name}</th>
+    <td class="muted">${property.kind}</td>
+    <td><span class="chip ${tone}">${sign} ${standing(property, report)}</span></td>
+  </tr>`;
 }
 
-function meaningOf({ verdict, reason, properties, counterexample, shrunkFrom }: Report): string | undefined {
-  if (verdict === 'holds') return 'The search was complete: every reachable state was judged.';
-  if (verdict === 'not-found') return 'Random runs are no proof. Check the model to search every state.';
-  if (verdict === 'inconclusive') return reason;
-  const name = counterexample?.expect?.violates;
+function meaningOf(report: Report): string {
+  const { properties, counterexample } = report;
+  if (!counterexample) return conclusion(report).replace(/^./, (first) => first.toUpperCase());
+  const name = counterexample.expect?.violates;
   const summary = properties.find((property) => property.name === name)?.explanation?.split('\n')[0];
-  const shrunk = shrunkFrom === undefined ? '' : `, shrunk from ${shrunkFrom}`;
-  return `${name} breaks in ${count(counterexample?.steps?.length ?? 0, 'step')}${shrunk}. ${summary ?? ''}`;
+  return `${counterexampleIn(counterexample.steps?.length ?? 0, report)}. It violates ${name}. ${summary ?? ''}`;
 }
 
 export function reportView(report: Report, open: (scenario: Scenario) => void): TemplateResult {
   const { sign, tone, text } = VERDICTS[report.verdict];
-  const { counterexample, states, depth, runs, failedRuns, neverFired = [], notes = [], stats, reduction } = report;
+  const { counterexample, states, depth, runs, failedRuns, stats, foundBy } = report;
+  const [reduction, ...reasons] = reductionOf(report);
+  const searched = foundBy === 'probe' ? {} : { states, depth };
   return html`<h2 class=${tone}>${sign} ${text}</h2>
     <p>${meaningOf(report)}</p>
-    ${notes.map((note) => html`<p>${note}</p>`)}
+    ${caveats(report).map((caveat) => html`<p>${caveat}</p>`)}
     ${counterexample ? html`<button class="primary" @click=${() => open(counterexample)}>Open the counterexample</button>` : nothing}
-    ${figures({ states, depth, runs, failed: failedRuns, seconds: Math.round(report.seconds * 10) / 10 })}
-    <table aria-label="Properties">${report.properties.map(propertyRow)}</table>
-    ${reduction && reduction.applied !== 'none' ? html`<p class="muted">Reduction: ${reduction.applied}.</p>` : nothing}
-    ${neverFired.length > 0 ? html`<p class="muted">Never taken: ${neverFired.join(', ')}.</p>` : nothing}
+    ${figures({ ...searched, runs, failed: failedRuns, seconds: Math.round(report.seconds * 10) / 10 })}
+    <table aria-label="Properties">${report.properties.map((property) => propertyRow(property, report))}</table>
+    <p class="muted">${effort(report)} ${reduction}</p>
+    ${reasons.length > 0 ? html`<details><summary>About the reduction</summary>${reasons.map((reason) => html`<p>${reason}</p>`)}</details>` : nothing}
     ${Object.keys(stats).length > 0 ? html`<details><summary>The model's counters</summary>${figures(stats)}</details>` : nothing}`;
 }

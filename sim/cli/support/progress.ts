@@ -1,11 +1,12 @@
 import type { Progress } from '../../model/report.ts';
 import { count } from '../../present/printable.ts';
+import { PHASES } from '../../present/wording.ts';
 
 const REDRAW_MILLISECONDS = 100;
 const LOG_MILLISECONDS = 10_000;
 
 export function describeProgress(progress: Progress): string {
-  if (progress.phase === 'shrink') return `Shrinking: ${count(progress.scenario.steps?.length ?? 0, 'step')}`;
+  if (progress.phase === 'shrink') return `${PHASES.shrink}: ${count(progress.scenario.steps?.length ?? 0, 'step')}`;
   if (progress.phase === 'search') {
     const { states, statesPerSecond, depth, queue, memoryBytes } = progress;
     const [rate, queued, megabytes] = [statesPerSecond, queue, memoryBytes / 2 ** 20].map((amount) =>
@@ -14,7 +15,7 @@ export function describeProgress(progress: Progress): string {
     return `${count(states, 'state')}, ${rate}/s, depth ${depth}, queue ${queued}, ${megabytes} MB`;
   }
   const { phase, runs, steps, failedRuns } = progress;
-  return `${phase === 'probe' ? 'Probing' : 'Simulating'}: ${count(runs, 'run')}, ${count(steps, 'step')}, ${failedRuns} failed`;
+  return `${PHASES[phase]}: ${count(runs, 'run')}, ${count(steps, 'step')}, ${failedRuns} failed`;
 }
 
 /** One line that is redrawn on a terminal. Anywhere else, a plain line now and then. */
