@@ -1,10 +1,10 @@
-import { spellChecker } from '../machines/chart.ts';
-import { ModelError } from '../model/errors.ts';
+import { ModelError, unknownName } from '../model/errors.ts';
 import type { Answer, StateCondition } from '../model/properties.ts';
 import type { ActorState } from '../model/state.ts';
 import { Inspection } from './inspect.ts';
 import { purely } from './purity.ts';
-import type { State, System } from './system.ts';
+import type { State } from './slots.ts';
+import type { System } from './system.ts';
 import { ABSENT, Ints, PairTable } from './tables.ts';
 
 const FAILS = 1;
@@ -87,6 +87,7 @@ export class PairPredicate implements Predicate {
     for (let index = 0; index < length; index++) {
       const key = state[slots[index]] * length + index;
       if (key >= NEAR) return this.testPairs(state);
+      // `low` and `high` are the set of the keys before this one. A shift takes its count modulo 32.
       doubt |= (doubts[key * 2] & low) | (doubts[key * 2 + 1] & high);
       low |= (1 - (key >> 5)) << key;
       high |= (key >> 5) << key;
@@ -168,6 +169,31 @@ class SystemPredicate implements Predicate {
   }
 }
 
+function pathsIn(value: ActorState['value']): string[] {
+  if (typeof value === 'string') return [value];
+  return Object.entries(value).flatMap(([key, inner = {}]) => [key, ...pathsIn(inner).map((path) => `${key}.${path}`)]);
+}
+
+/** A mistyped state or tag would never match, and so would pass any test for its absence. */
+function spellChecker({ actors }: System): (state: ActorState) => ActorState {
+  const outlines = actors.flatMap(({ behaviour }) => behaviour.outline ?? []);
+  const check = (what: 'state' | 'tag', name: string): void => {
+    if (outlines.some((outline) => outline[`${what}s`].has(name))) return;
+    throw new Error(unknownName(what, name, [...new Set(outlines.flatMap((outline) => [...outline[`${what}s`]]))]));
+  };
+  return (state) => ({
+    ...state,
+    matches: (value) => {
+      for (const path of pathsIn(value)) check('state', path.replaceAll('\\', ''));
+      return state.matches(value);
+    },
+    hasTag: (tag) => {
+      check('tag', tag);
+      return state.hasTag(tag);
+    },
+  });
+}
+
 export function predicateOf(system: System, name: string, condition: StateCondition): Predicate {
   const where = (): string => `The property "${name}"`;
   const ask: Ask = (test) => {
@@ -175,7 +201,7 @@ export function predicateOf(system: System, name: string, condition: StateCondit
     if (typeof answer === 'boolean' || typeof answer === 'string') return answer;
     throw new ModelError(`${where()} returned ${String(answer)}. It must return true, false or an explanation.`);
   };
-  const checked = spellChecker(system.actors.map(({ machine }) => machine));
+  const checked = spellChecker(system);
   if (condition.scope === 'system') {
     return new SystemPredicate((read) => ask(() => condition.test(new Inspection(system, read, checked))));
   }

@@ -1,22 +1,26 @@
-import type { AnyStateMachine } from 'xstate';
-import type { InboxContext } from '../machines/inbox.ts';
 import { unknownName } from '../model/errors.ts';
-import type { ActorState, InFlight, Link, StateOf, SystemState } from '../model/state.ts';
-import { inboxSlot } from './outputs.ts';
-import type { System } from './system.ts';
+import type { ActorState, InFlight, Link, Machine, StateOf, SystemState } from '../model/state.ts';
+import type { Component } from './component.ts';
+import type { Mail } from './outputs.ts';
+import { inboxOf, slotOfActor } from './slots.ts';
 
-export function runs(actual: AnyStateMachine, wanted: AnyStateMachine): boolean {
-  return actual.config === wanted.config || (wanted.config.id !== undefined && actual.config.id === wanted.config.id);
+/** What it takes to read a state. */
+export interface Readable {
+  readonly ids: readonly string[];
+  readonly components: readonly Component[];
+  readonly budgetSlots: ReadonlyMap<string, number>;
+  readonly limits: Int32Array;
+  slotsOf(machine: object): number[];
 }
 
 /** A state vector as a model sees it. Every slot goes through `read`, so a caller can learn what a property reads. */
 export class Inspection implements SystemState {
   readonly ids: readonly string[];
-  readonly #system: System;
+  readonly #system: Readable;
   readonly #read: (slot: number) => number;
   readonly #present: ((state: ActorState) => ActorState) | undefined;
 
-  constructor(system: System, read: (slot: number) => number, present?: (state: ActorState) => ActorState) {
+  constructor(system: Readable, read: (slot: number) => number, present?: (state: ActorState) => ActorState) {
     this.#present = present;
     this.ids = system.ids;
     this.#system = system;
@@ -25,14 +29,14 @@ export class Inspection implements SystemState {
 
   actor(id: string): ActorState {
     if (!this.ids.includes(id)) throw new Error(unknownName('actor', id, this.ids));
-    return this.#at(this.ids.indexOf(id) * 2);
+    return this.#at(slotOfActor(this.ids.indexOf(id)));
   }
 
-  all<TMachine extends AnyStateMachine>(machine: TMachine): StateOf<TMachine>[] {
+  all<TMachine extends Machine>(machine: TMachine): StateOf<TMachine>[] {
     return this.#system.slotsOf(machine).map((slot) => this.#at(slot) as StateOf<TMachine>);
   }
 
-  one<TMachine extends AnyStateMachine>(machine: TMachine): StateOf<TMachine> {
+  one<TMachine extends Machine>(machine: TMachine): StateOf<TMachine> {
     const all = this.all(machine);
     if (all.length !== 1) throw new Error(`one() needs one actor to run "${machine.id}", but ${all.length} do.`);
     return all[0];
@@ -59,7 +63,7 @@ export class Inspection implements SystemState {
     return this.#present?.(state) ?? state;
   }
 
-  #inboxes(): InboxContext[] {
-    return this.ids.map((_, actor) => this.#at(inboxSlot(actor * 2)).context as InboxContext);
+  #inboxes(): Mail[] {
+    return this.ids.map((_, actor) => this.#at(inboxOf(slotOfActor(actor))).context as Mail);
   }
 }

@@ -8,12 +8,15 @@ import {
   type SafetyProperty,
 } from '../model/properties.ts';
 import { type Predicate, predicateOf } from './conditions.ts';
-import type { State, System } from './system.ts';
+import type { State } from './slots.ts';
+import type { System } from './system.ts';
 
 /** An `always` or a liveness property broken, or a `sometimes` witnessed. */
 export interface Finding {
   readonly property: Property;
-  readonly explanation?: string;
+  readonly state: State;
+  /** The signal that shows it, where the state does not. */
+  readonly signal?: Signal;
 }
 
 export interface StateWatch {
@@ -29,14 +32,22 @@ export interface Promised {
   readonly goal: Predicate;
 }
 
-/** A set of properties, compiled for one System. */
+/** Some states, judged together: one alone, or all that a reduction's stored state stands for. */
+export interface Scene {
+  /** A state in which the watch finds what it seeks. */
+  seek(watch: StateWatch): State | undefined;
+  /** A state in which an actor is waiting, and only a fault can change anything. */
+  deadlock(): State | undefined;
+}
+
+/** The one place where properties are judged. It belongs to one System. */
 export class Judge {
   readonly properties: readonly Property[];
   readonly onStates: StateWatch[] = [];
   readonly onSignals: Map<string, SafetyProperty[]> = new Map();
   readonly onDeadlock: SafetyProperty | undefined;
   readonly promised: readonly Promised[];
-  private readonly system: System;
+  readonly system: System;
 
   constructor(system: System, properties: readonly Property[]) {
     this.system = system;
@@ -67,29 +78,46 @@ export class Judge {
     });
   }
 
-  /** What shows in a state and in the signals of the step that led to it. */
-  observe(state: State, signals: readonly Signal[]): Finding[] {
+  /** Reports what shows in the signals of a step that starts or ends in `state`. */
+  inSignals(signals: readonly Signal[], state: () => State, found: (finding: Finding) => void): void {
+    for (const signal of signals) {
+      for (const property of this.onSignals.get(signal.name) ?? []) found({ property, state: state(), signal });
+    }
+  }
+
+  inScene(scene: Scene, found: (finding: Finding) => void, watches: readonly StateWatch[] = this.onStates): void {
+    for (let index = 0; index < watches.length; index++) {
+      const state = scene.seek(watches[index]);
+      if (state) found({ property: watches[index].property, state });
+    }
+    const state = this.onDeadlock && scene.deadlock();
+    if (state) found({ property: this.onDeadlock as Property, state });
+  }
+
+  /** What shows in one state, and in the signals of the step that led to it. Seeking a deadlock tries steps out. */
+  observe(state: State, signals: readonly Signal[], seeksDeadlock = true): Finding[] {
+    const { system } = this;
     const findings: Finding[] = [];
-    for (const { property, predicate, sought } of this.onStates) {
-      if (predicate.test(state) !== sought) continue;
-      findings.push({
-        property,
-        // Worded on demand, as a run that keeps going meets the same violation at every step.
-        get explanation(): string | undefined {
-          return sought ? undefined : predicate.explain(state);
-        },
-      });
+    const found = (finding: Finding): number => findings.push(finding);
+    const stuck = (): boolean =>
+      system.waiting(state).length > 0 && !system.firstChange(state, ({ role }) => role !== 'fault');
+    const seek = ({ predicate, sought }: StateWatch): State | undefined =>
+      predicate.test(state) === sought ? state : undefined;
+    this.inScene({ seek, deadlock: () => (seeksDeadlock && stuck() ? state : undefined) }, found);
+    this.inSignals(signals, () => state, found);
+    return findings.sort((a, b) => Number(a.property === this.onDeadlock) - Number(b.property === this.onDeadlock));
+  }
+
+  explain({ property, state, signal }: Finding): string | undefined {
+    if (signal) return typeof signal.value === 'string' ? signal.value : undefined;
+    if (property === this.onDeadlock) {
+      const waiting = this.system.waiting(state);
+      return `Nothing more can happen, but ${waiting.join(', ')} ${waiting.length > 1 ? 'are' : 'is'} still waiting.`;
     }
-    for (const { name, value } of signals) {
-      const explanation = typeof value === 'string' ? value : undefined;
-      for (const property of this.onSignals.get(name) ?? []) findings.push({ property, explanation });
-    }
-    const waiting = this.onDeadlock ? this.system.waiting(state) : [];
-    if (this.onDeadlock && waiting.length > 0 && !this.system.firstChange(state, ({ role }) => role !== 'fault')) {
-      const explanation = `Nothing more can happen, but ${waiting.join(', ')} ${waiting.length > 1 ? 'are' : 'is'} still waiting.`;
-      findings.push({ property: this.onDeadlock, explanation });
-    }
-    return findings;
+    const predicate =
+      this.onStates.find((watch) => watch.property === property)?.predicate ??
+      this.promised.find((promised) => promised.property === property)?.goal;
+    return predicate?.explain(state);
   }
 
   /** The liveness properties broken by a run that repeats `states` from index `loop` for ever. */
@@ -97,7 +125,7 @@ export class Judge {
     return this.promised.flatMap(({ property, trigger, goal }): Finding[] => {
       const lastMet = states.findLastIndex((state) => goal.test(state));
       const owed = trigger ? states.some((state, index) => index > lastMet && trigger.test(state)) : lastMet < 0;
-      return owed && lastMet < loop ? [{ property, explanation: goal.explain(states[states.length - 1]) }] : [];
+      return owed && lastMet < loop ? [{ property, state: states[states.length - 1] }] : [];
     });
   }
 }

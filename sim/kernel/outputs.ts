@@ -1,10 +1,31 @@
-import type { AnyEventObject } from 'xstate';
-import type { Envelope, InboxEffect } from '../machines/inbox.ts';
 import type { Effect } from '../model/effects.ts';
 import { unknownName } from '../model/errors.ts';
 import type { Call, Message, Signal } from '../model/model.ts';
 import type { Network } from '../model/network.ts';
+import type { AnyEvent } from '../model/state.ts';
+import { inboxOf, slotOfActor } from './slots.ts';
 import type { Values } from './values.ts';
+
+/** How many messages each actor is known to have sent to each other: sender, then destination. */
+export type Matrix = Readonly<Record<string, Readonly<Record<string, number>>>>;
+
+export interface Envelope {
+  readonly from: string;
+  readonly message: AnyEvent;
+  /** Causal order only: the sender's matrix, this message included. */
+  readonly past?: Matrix;
+}
+
+/** What the kernel reads of an inbox's context. */
+export interface Mail {
+  readonly self: string;
+  readonly queue: readonly { readonly envelope: Envelope; readonly lost: boolean }[];
+  /** The senders whose link to this actor is partitioned. */
+  readonly down: readonly string[];
+}
+
+export type InboxEffect =
+  { type: 'weft.deliver'; message: AnyEvent } | { type: 'weft.forward'; to: string; envelope: Envelope };
 
 /** An event for an inbox, which always takes it. */
 const TO_INBOX = 0;
@@ -26,9 +47,6 @@ export interface Output {
   readonly call: Call | undefined;
 }
 
-/** Actor n has slot 2n in a state, and its inbox the slot after. */
-export const inboxSlot = (actorSlot: number): number => actorSlot | 1;
-
 /** Numbers each distinct list of effects. List 0 is empty. */
 export class Outputs {
   readonly lists: (readonly Output[])[] = [[]];
@@ -45,7 +63,7 @@ export class Outputs {
     this.values = values;
   }
 
-  route(actor: number, effects: readonly AnyEventObject[]): number {
+  route(actor: number, effects: readonly AnyEvent[]): number {
     const key = this.values.intern([actor, ...effects] as const, `An event that ${this.ids[actor]} emits`);
     let list = this.known.get(key);
     if (list === undefined) {
@@ -58,28 +76,28 @@ export class Outputs {
 
   private slotOf(id: string): number {
     if (!this.ids.includes(id)) throw new Error(unknownName('actor', String(id), this.ids));
-    return this.ids.indexOf(id) * 2;
+    return slotOfActor(this.ids.indexOf(id));
   }
 
-  private output(op: number, slot: number, event: AnyEventObject | undefined, rest: Partial<Output> = {}): Output {
+  private output(op: number, slot: number, event: AnyEvent | undefined, rest: Partial<Output> = {}): Output {
     const id = event ? this.values.idOf(this.values.intern(event, 'An event')) : 0;
     return { op, slot, event: id, source: rest.source ?? slot, signal: rest.signal, sent: rest.sent, call: rest.call };
   }
 
   private forward(to: string, envelope: Envelope): Output {
     const sent = { from: envelope.from, to, message: envelope.message };
-    return this.output(TO_INBOX, inboxSlot(this.slotOf(to)), { type: 'accept', envelope }, { sent });
+    return this.output(TO_INBOX, inboxOf(this.slotOf(to)), { type: 'accept', envelope }, { sent });
   }
 
   private resolve(actor: number, effect: Effect | InboxEffect): Output[] {
     const from = this.ids[actor];
-    const own = actor * 2;
+    const own = slotOfActor(actor);
     switch (effect.type) {
       case 'weft.send': {
         const { to } = effect;
         const message = checked(effect.message);
         if (this.network.order !== 'causal') return to.map((id) => this.forward(id, { from, message }));
-        return [this.output(TO_INBOX, inboxSlot(own), { type: 'post', to, message })];
+        return [this.output(TO_INBOX, inboxOf(own), { type: 'post', to, message })];
       }
       case 'weft.forward':
         return [this.forward(effect.to, effect.envelope)];
@@ -93,20 +111,20 @@ export class Outputs {
       case 'weft.reply':
         return [this.output(REPLY, own, checked(effect.event))];
       case 'weft.loseInbox':
-        return [this.output(LOSE_INBOX, inboxSlot(own), { type: 'loseAll' })];
+        return [this.output(LOSE_INBOX, inboxOf(own), { type: 'loseAll' })];
       case 'weft.signal':
         return [
           this.output(SIGNAL, own, undefined, { signal: { name: effect.name, actor: from, value: effect.value } }),
         ];
       default: {
-        const name = checked(effect as AnyEventObject).type;
+        const name = checked(effect as AnyEvent).type;
         return [this.output(SIGNAL, own, undefined, { signal: { name, actor: from, value: 1 } })];
       }
     }
   }
 }
 
-function checked(event: AnyEventObject): AnyEventObject {
+function checked(event: AnyEvent): AnyEvent {
   if (typeof event?.type === 'string') return event;
   throw new Error(`${JSON.stringify(event)} is not an event: it needs a string "type".`);
 }

@@ -2,6 +2,7 @@ import { ModelError } from '../model/errors.ts';
 import type { Signal } from '../model/model.ts';
 import { type Component, DEFERRED, UNHANDLED } from './component.ts';
 import { CALL, DELIVER, type Output, type Outputs, REPLY, SIGNAL } from './outputs.ts';
+import { actorAt, type State } from './slots.ts';
 
 const MAX_CASCADE = 500;
 export const NO_BUDGET = -1;
@@ -22,8 +23,7 @@ export type Observer = (output: Output, answered?: Output) => void;
  * It works in place on `vector` and keeps a log of its writes, so that a search allocates nothing for a step.
  */
 export class Stepper {
-  /** A local state for each actor and inbox, then how much of each budget is spent. */
-  readonly vector: Int32Array;
+  readonly vector: State;
   /** The slots written, and what each held before. A slot may appear more than once. */
   readonly written: number[] = [];
   readonly overwritten: number[] = [];
@@ -44,14 +44,14 @@ export class Stepper {
     this.vector = new Int32Array(width);
   }
 
-  load(state: Int32Array): void {
+  load(state: State): void {
     this.vector.set(state);
     this.forget();
   }
 
   /** Moves `slot` to `next` and carries out all that follows. False if a part of that blocks; `undo` either way. */
   perform(slot: number, next: number, outputs: number, budgetSlot: number): boolean {
-    this.actor = slot >> 1;
+    this.actor = actorAt(slot);
     this.partner = NO_SLOT;
     this.write(slot, next);
     if (budgetSlot !== NO_BUDGET) this.write(budgetSlot, this.vector[budgetSlot] + 1);
@@ -110,7 +110,7 @@ export class Stepper {
         slot = caller.slot;
         nextCaller = caller.outer;
       }
-      if (slot >> 1 !== this.actor && slot !== this.partner) {
+      if (actorAt(slot) !== this.actor && slot !== this.partner) {
         this.partner = this.partner === NO_SLOT ? slot : SEVERAL_SLOTS;
       }
       const component = this.components[slot];

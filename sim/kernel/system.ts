@@ -1,28 +1,23 @@
-import type { AnyEventObject, AnyStateMachine } from 'xstate';
-import { type Blueprint, blueprintOf } from '../machines/blueprint.ts';
-import { type InboxContext, inbox, tidy } from '../machines/inbox.ts';
-import { actorKinds, inboxKinds, isLasting } from '../machines/kinds.ts';
-import type { ActorSpec } from '../model/actor.ts';
-import type { Configuration } from '../model/configure.ts';
 import { ModelError, reachedBy } from '../model/errors.ts';
 import type { Call, Message, Signal, StepRecord, SystemSpec } from '../model/model.ts';
 import type { Network } from '../model/network.ts';
 import type { Step } from '../model/scenario.ts';
-import type { SystemState } from '../model/state.ts';
+import type { AnyEvent, SystemState } from '../model/state.ts';
+import { Action, type Move } from './actions.ts';
+import type { Behaviour } from './behaviour.ts';
 import { Component } from './component.ts';
-import { Inspection, runs } from './inspect.ts';
-import { type Move, Offer, Source } from './moves.ts';
+import { Inspection } from './inspect.ts';
 import { LOSE_INBOX, type Output, Outputs, REPLY } from './outputs.ts';
+import { isInbox, type State, slotOfActor } from './slots.ts';
 import { NO_BUDGET, Stepper } from './stepper.ts';
 import { Values } from './values.ts';
 
-export type { Move, Offer };
-
-/** A local state for each actor and inbox, then how much of each budget is spent. It means something in one System. */
-export type State = Int32Array;
-
-export function sameState(a: State, b: State): boolean {
-  return a.every((value, slot) => value === b[slot]);
+/** What a System is made of, checked and with its defaults filled in. */
+export interface Parts {
+  readonly spec: SystemSpec;
+  readonly actors: readonly { readonly id: string; readonly behaviour: Behaviour; readonly inbox: Behaviour }[];
+  readonly network: Network;
+  readonly budgets: ReadonlyMap<string, number>;
 }
 
 export interface Taken {
@@ -31,29 +26,18 @@ export interface Taken {
   readonly changed: boolean;
 }
 
-function inboxOf(self: string, network: Network): ActorSpec {
-  return {
-    machine: inbox,
-    input: { self, order: network.order, lasting: isLasting(network), resend: network.resend === true },
-    canonical: (context: InboxContext): InboxContext => ({
-      ...context,
-      queue: tidy(context, context.queue),
-      down: context.down.toSorted(),
-    }),
-  };
-}
-
-/** A model's machines, network and budgets as one deterministic transition system. */
+/** A model's actors, network and budgets as one deterministic transition system. */
 export class System {
   readonly spec: SystemSpec;
-  readonly actors: Blueprint['actors'];
   readonly network: Network;
   readonly ids: readonly string[];
   readonly values: Values = new Values();
   readonly outputs: Outputs;
   /** By slot. */
   readonly components: readonly Component[];
-  readonly sources: readonly Source[];
+  /** The components that are no inboxes, in the order of `ids`. */
+  readonly actors: readonly Component[];
+  readonly actions: readonly Action[];
   readonly budgetSlots: ReadonlyMap<string, number>;
   /** By slot; 0 for a component. */
   readonly limits: Int32Array;
@@ -61,27 +45,24 @@ export class System {
   readonly initial: State;
   readonly initialSignals: readonly Signal[];
 
-  constructor(configuration: Configuration) {
-    const { spec, actors, network, budgets } = blueprintOf(configuration);
+  constructor({ spec, actors, network, budgets }: Parts) {
     const { values } = this;
     this.spec = spec;
-    this.actors = actors;
     this.network = network;
     this.ids = actors.map(({ id }) => id);
     this.outputs = new Outputs(this.ids, network, values);
-    this.components = actors.flatMap((actor, index) => {
-      const route = (effects: readonly AnyEventObject[]): number => this.outputs.route(index, effects);
-      return [
-        new Component(actor.id, actor, { values, peers: this.ids, route }),
-        new Component(actor.id, inboxOf(actor.id, network), { values, peers: [], route }),
-      ];
-    });
+    this.components = actors.flatMap(({ id, behaviour, inbox }, index) =>
+      [behaviour, inbox].map(
+        (part) => new Component(id, part, values, (effects) => this.outputs.route(index, effects)),
+      ),
+    );
+    this.actors = this.components.filter((_, slot) => !isInbox(slot));
     this.budgetSlots = new Map([...budgets.keys()].map((name, index) => [name, this.components.length + index]));
     this.limits = Int32Array.from([...this.components.map(() => 0), ...budgets.values()]);
-    this.sources = this.components.flatMap((component, slot) =>
-      (slot % 2 === 0 ? actorKinds(component.spec) : inboxKinds(network)).map((kind) => {
-        const budgetSlot = kind.budget === undefined ? NO_BUDGET : (this.budgetSlots.get(kind.budget) as number);
-        return new Source(component, slot, kind, budgetSlot, values);
+    this.actions = this.components.flatMap((component, slot) =>
+      component.behaviour.rules.map((rule) => {
+        const budgetSlot = rule.budget === undefined ? NO_BUDGET : (this.budgetSlots.get(rule.budget) as number);
+        return new Action(component, slot, rule, budgetSlot, values);
       }),
     );
     this.stepper = new Stepper(this.components, this.outputs, this.limits.length);
@@ -101,11 +82,11 @@ export class System {
 
   /** For each slot, a bound on the values that it has held so far. */
   greatest(): Int32Array {
-    return this.limits.map((limit, slot) => (slot < this.components.length ? this.components[slot].lastLocal : limit));
+    return this.limits.map((limit, slot) => (this.components[slot]?.locals.length ?? limit + 1) - 1);
   }
 
-  slotsOf(machine: AnyStateMachine): number[] {
-    return this.actors.flatMap((actor, index) => (runs(actor.machine, machine) ? [index * 2] : []));
+  slotsOf(machine: object): number[] {
+    return this.actors.flatMap(({ behaviour }, actor) => (behaviour.runs?.(machine) ? [slotOfActor(actor)] : []));
   }
 
   inspect(state: State): SystemState {
@@ -116,27 +97,27 @@ export class System {
     return budgetSlot === NO_BUDGET || state[budgetSlot] < this.limits[budgetSlot];
   }
 
-  /** The kinds of step that may be enabled. Only `take` knows for sure. */
-  offers(state: State): Offer[] {
-    return this.sources.filter((source) => this.open(state, source)).map((open) => new Offer(open, state[open.slot]));
+  /** The actions that may be enabled. Only `take` knows for sure. */
+  actionsIn(state: State): Action[] {
+    return this.actions.filter((action) => this.open(state, action));
   }
 
   enabled(state: State): Move[] {
-    return this.offers(state).flatMap(({ moves }) => moves.filter((move) => this.take(state, move)));
+    return this.actionsIn(state).flatMap((action) => action.movesIn(state).filter((move) => this.take(state, move)));
   }
 
-  /** The candidate that a scenario's step names. */
+  /** The move that a scenario's step names. */
   find(state: State, step: Step): Move | undefined {
-    const source = this.sources.find(
-      (source) => source.actor === step.actor && source.kind === step.do && this.open(state, source),
+    const action = this.actions.find(
+      (one) => one.actor === step.actor && one.kind === step.do && this.open(state, one),
     );
-    return source?.find(state[source.slot], step.with ?? {});
+    return action?.find(state[action.slot], step.with ?? {});
   }
 
   /** Undefined if the move is not enabled. */
   take(state: State, move: Move): Taken | undefined {
     const { stepper } = this;
-    const { slot, budgetSlot } = move.source;
+    const { slot, budgetSlot } = move.action;
     const component = this.components[slot];
     const at = component.react(state[slot], move.eventId, 0);
     const { rows } = component.memo;
@@ -147,7 +128,7 @@ export class System {
   }
 
   /** As `take`, with an account of all that the step did. */
-  record(state: State, move: Move): { record: StepRecord; state: State } | undefined {
+  record(state: State, move: Move): (Taken & { record: StepRecord }) | undefined {
     const sent: Message[] = [];
     const calls: Call[] = [];
     const lostInboxes: string[] = [];
@@ -157,27 +138,27 @@ export class System {
       if (output.op === LOSE_INBOX) lostInboxes.push(this.components[output.slot].id);
       if (output.call) open.set(output, calls[calls.push({ ...output.call }) - 1]);
       const call = output.op === REPLY ? open.get(answered) : undefined;
-      if (call) call.reply = this.values.at<AnyEventObject>(output.event);
+      if (call) call.reply = this.values.at<AnyEvent>(output.event);
     };
     try {
       const taken = this.take(state, move);
       if (!taken) return undefined;
-      const { envelope, step, role, actor, kind } = move;
-      const handled = move.source.slot % 2 === 0 || kind === 'deliver' || kind === 'duplicate';
-      const event = handled ? move.event : undefined;
+      const { envelope, step } = move;
+      const { role, actor, kind, slot } = move.action;
+      const event = !isInbox(slot) || kind === 'deliver' || kind === 'duplicate' ? move.event : undefined;
       const carried = envelope && { from: envelope.from, to: actor, message: envelope.message };
       const [before, after] = [this.inspect(state), this.inspect(taken.state)];
       const record = { step, role, event, carried, sent, calls, signals: taken.signals, lostInboxes, before, after };
-      return { state: taken.state, record };
+      return { ...taken, record };
     } finally {
       this.stepper.observer = undefined;
     }
   }
 
-  /** The first move that changes the state, among the kinds that are `wanted`. */
-  firstChange(state: State, wanted: (offer: Offer) => boolean): Move | undefined {
-    for (const offer of this.offers(state)) {
-      const move = wanted(offer) ? offer.moves.find((candidate) => this.take(state, candidate)?.changed) : undefined;
+  /** The first move that changes the state, among the actions that are `wanted`. */
+  firstChange(state: State, wanted: (action: Action) => boolean): Move | undefined {
+    for (const action of this.actionsIn(state).filter(wanted)) {
+      const move = action.movesIn(state).find((candidate) => this.take(state, candidate)?.changed);
       if (move) return move;
     }
     return undefined;
@@ -189,18 +170,18 @@ export class System {
 
   /** The actors for which it would be a deadlock if nothing more happened. */
   waiting(state: State): string[] {
-    return this.ids.filter((_, actor) => this.components[actor * 2].shellOf(state[actor * 2]).waiting);
+    return this.ids.filter((_, actor) => this.actors[actor].locals[state[slotOfActor(actor)]].control.waiting);
   }
 
-  private open(state: State, source: Source): boolean {
-    return this.affords(state, source.budgetSlot) && source.possible(state[source.slot]);
+  private open(state: State, action: Action): boolean {
+    return this.affords(state, action.budgetSlot) && action.possible(state[action.slot]);
   }
 
   private start(): void {
     const { stepper } = this;
     const starts = this.components.map((component) => component.start());
-    stepper.vector.set(starts.map(({ next }) => next));
-    starts.forEach(({ outputs }, slot) => {
+    stepper.vector.set(starts.map(([local]) => local));
+    starts.forEach(([, outputs], slot) => {
       if (stepper.perform(slot, stepper.vector[slot], outputs, NO_BUDGET)) return;
       throw new ModelError(`${this.components[slot].id} starts with a call that is not accepted.`);
     });

@@ -1,7 +1,8 @@
 import type { Configuration } from '../model/configure.ts';
 import type { Message, StepRecord } from '../model/model.ts';
 import type { SystemState } from '../model/state.ts';
-import type { State, System } from './system.ts';
+import type { State } from './slots.ts';
+import type { System } from './system.ts';
 
 export interface Violation {
   readonly property: string;

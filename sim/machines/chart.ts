@@ -1,7 +1,6 @@
 // What can be told from a machine's chart without running it.
-import type { AnyStateMachine, AnyStateNode, StateValue } from 'xstate';
-import { unknownName } from '../model/errors.ts';
-import type { ActorState } from '../model/state.ts';
+import type { AnyStateMachine, AnyStateNode } from 'xstate';
+import type { Outline } from '../kernel/behaviour.ts';
 
 export function nodesOf(node: AnyStateNode): AnyStateNode[] {
   return [node, ...Object.values<AnyStateNode>(node.states).flatMap(nodesOf)];
@@ -35,28 +34,17 @@ export function hasAsyncRule({ root, implementations }: AnyStateMachine): boolea
   return guards.some(isAsync) || builtIn.some((action) => isAsync(action?.assignment) || isAsync(action?.collect));
 }
 
-function pathsIn(value: StateValue): string[] {
-  if (typeof value === 'string') return [value];
-  return Object.entries(value).flatMap(([key, inner = {}]) => [key, ...pathsIn(inner).map((path) => `${key}.${path}`)]);
+export function outlineOf({ root, events }: AnyStateMachine): Omit<Outline, 'handled'> {
+  const nodes = nodesOf(root);
+  const descriptors = descriptorsOf(nodes);
+  return {
+    states: new Set(nodes.map(({ path }) => path.join('.')).filter(Boolean)),
+    tags: new Set(nodes.flatMap((node) => node.tags)),
+    events,
+    expects: (type) => covers(descriptors, type),
+  };
 }
 
-/** For properties: a mistyped state or tag would never match, and so would pass any test for its absence. */
-export function spellChecker(machines: readonly AnyStateMachine[]): (state: ActorState) => ActorState {
-  const nodes = [...new Set(machines)].flatMap(({ root }) => nodesOf(root));
-  const paths = new Set(nodes.map(({ path }) => path.join('.')).filter(Boolean));
-  const tags = new Set(nodes.flatMap((node) => node.tags));
-  const check = (what: string, name: string, valid: ReadonlySet<string>): void => {
-    if (!valid.has(name)) throw new Error(unknownName(what, name, [...valid]));
-  };
-  return (state) => ({
-    ...state,
-    matches: (value) => {
-      for (const path of pathsIn(value)) check('state', path.replaceAll('\\', ''), paths);
-      return state.matches(value);
-    },
-    hasTag: (tag) => {
-      check('tag', tag, tags);
-      return state.hasTag(tag);
-    },
-  });
+export function runs(actual: AnyStateMachine, wanted: AnyStateMachine): boolean {
+  return actual.config === wanted.config || (wanted.config.id !== undefined && actual.config.id === wanted.config.id);
 }

@@ -1,37 +1,21 @@
 import { type AnyEventObject, assign, emit, enqueueActions, setup } from 'xstate';
 import { textOf } from '../kernel/json.ts';
+import type { Envelope, InboxEffect, Mail, Matrix } from '../kernel/outputs.ts';
 import type { Network } from '../model/network.ts';
 
-/** How many messages each actor is known to have sent to each other: sender, then destination. */
-type Matrix = Readonly<Record<string, Readonly<Record<string, number>>>>;
-
-export interface Envelope {
-  readonly from: string;
-  readonly message: AnyEventObject;
-  /** Causal order only: the sender's matrix, this message included. */
-  readonly past?: Matrix;
-}
-
-export interface InboxContext {
-  readonly self: string;
+export interface InboxContext extends Mail {
   readonly order: Network['order'];
   /** A message stays deliverable for good. */
   readonly lasting: boolean;
   readonly resend: boolean;
-  readonly queue: readonly { readonly envelope: Envelope; readonly lost: boolean }[];
-  /** The senders whose link to this actor is partitioned. */
-  readonly down: readonly string[];
   readonly past: Matrix;
 }
 
-export type InboxEvent =
+type InboxEvent =
   | { type: 'accept' | 'deliver' | 'duplicate' | 'drop' | 'resend'; envelope: Envelope }
   | { type: 'partition' | 'heal'; from: string }
   | { type: 'post'; to: readonly string[]; message: AnyEventObject }
   | { type: 'loseAll' };
-
-export type InboxEffect =
-  { type: 'weft.deliver'; message: AnyEventObject } | { type: 'weft.forward'; to: string; envelope: Envelope };
 
 type Queue = InboxContext['queue'];
 

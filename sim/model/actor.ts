@@ -60,3 +60,8 @@ export function actor<TMachine extends AnyStateMachine>(
   // The types were checked against the machine above; the engine handles all machines alike.
   return { machine, ...options } as ActorSpec;
 }
+
+/** An actor that is no machine. */
+export interface CustomActor {
+  readonly behaviour: unknown;
+}

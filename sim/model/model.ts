@@ -1,6 +1,6 @@
 import type { AnyEventObject, AnyStateMachine } from 'xstate';
 import { z } from 'zod';
-import type { ActorSpec, Role } from './actor.ts';
+import type { ActorSpec, CustomActor, Role } from './actor.ts';
 import type { Annotation, Run } from './annotations.ts';
 import type { Network } from './network.ts';
 import type { Property } from './properties.ts';
@@ -12,7 +12,7 @@ export type Params = Record<string, unknown>;
 
 export interface SystemSpec {
   /** By id. The order is that of the viewer's lanes, and of a replay without steps. */
-  actors: Record<string, ActorSpec | AnyStateMachine>;
+  actors: Record<string, ActorSpec | AnyStateMachine | CustomActor>;
   /** Defaults to `fifo()`. */
   network?: Network;
   budgets?: Record<string, number>;

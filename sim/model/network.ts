@@ -40,3 +40,8 @@ export function unordered(options: NetworkOptions = {}): Network {
 export function causal(options: NetworkOptions = {}): Network {
   return { ...options, order: 'causal' };
 }
+
+/** Whether a message, once sent, stays deliverable for good. */
+export function isLasting({ order, duplicate }: Network): boolean {
+  return order === 'unordered' && duplicate === true;
+}

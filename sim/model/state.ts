@@ -1,5 +1,8 @@
 import type { AnyEventObject, AnyStateMachine, ContextFrom, MachineContext, StateValue } from 'xstate';
 
+export type AnyEvent = AnyEventObject;
+export type Machine = AnyStateMachine;
+
 /** One actor at one moment. Deeply frozen; equal contexts, and equal parts of them, are the same object. */
 export interface ActorState<TContext = MachineContext> {
   readonly id: string;

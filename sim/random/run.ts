@@ -1,23 +1,20 @@
+import type { Move } from '../kernel/actions.ts';
 import type { Judge } from '../kernel/judge.ts';
 import type { SeededRandom } from '../kernel/seeded-random.ts';
-import type { Move, State, System } from '../kernel/system.ts';
+import type { State } from '../kernel/slots.ts';
+import type { System } from '../kernel/system.ts';
 import { ModelError, reachedBy } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Signal } from '../model/model.ts';
 import { isLiveness } from '../model/properties.ts';
 import type { Step } from '../model/scenario.ts';
 import type { ActionKind } from '../model/workload.ts';
+import type { Failure } from '../scenario/counterexample.ts';
 import type { Engine } from '../scenario/engine.ts';
-import { addToTotals, type Outcome } from './outcome.ts';
+import { addToTotals, type Outcome } from './tally.ts';
 
 /** What a step must do to be taken: nothing at all, signal or change the state, or change the state. */
 type Needs = 'nothing' | 'effect' | 'change';
-
-export interface Failure {
-  readonly property: string;
-  readonly steps: readonly Step[];
-  readonly loop?: number;
-}
 
 /** One path through a system, judged as it grows. */
 export class Run {
@@ -26,7 +23,6 @@ export class Run {
   readonly outcome: Outcome = { steps: 0, violated: [], witnessed: [], signals: {}, rested: false };
   state: State;
   private readonly judge: Judge;
-  private readonly deadlock: Judge;
   private readonly keepGoing: boolean;
   private readonly moves: Move[] = [];
   /** Kept only if liveness is judged. */
@@ -34,7 +30,8 @@ export class Run {
   private firstBreak: { length: number; loop?: number } | undefined;
 
   constructor(engine: Engine, random: SeededRandom, keepGoing: boolean) {
-    ({ system: this.system, judge: this.judge, deadlock: this.deadlock } = engine.forRun());
+    this.judge = engine.forRun();
+    this.system = this.judge.system;
     this.random = random;
     this.keepGoing = keepGoing;
     this.state = this.system.initial;
@@ -66,7 +63,7 @@ export class Run {
     if (!next) return false;
     if (!next.changed && (needs === 'change' || (needs === 'effect' && next.signals.length === 0))) return false;
     // Only a fault leads out of a deadlock.
-    if (move.role === 'fault') this.judgeDeadlock();
+    if (move.action.role === 'fault') this.judgeDeadlock();
     if (this.over) return true;
     if (this.moves.length === LIMITS.steps) throw new ModelError(`A run took more than ${LIMITS.steps} steps.`);
     this.outcome.steps = this.moves.push(move);
@@ -77,10 +74,10 @@ export class Run {
 
   /** Picks an actor's kind of action first and its data second, so that many variants do not starve a single one. */
   takeWeighted(weightOf: (action: ActionKind) => number, take = (move: Move): boolean => this.take(move)): boolean {
-    const offers = this.system.offers(this.state);
-    const weights = offers.map((offer) => weightOf(offer));
+    const actions = this.system.actionsIn(this.state);
+    const weights = actions.map((action) => weightOf(action));
     for (let index = this.random.weighted(weights); index >= 0; index = this.random.weighted(weights)) {
-      if (this.random.some(offers[index].moves, take)) return true;
+      if (this.random.some(actions[index].movesIn(this.state), take)) return true;
       weights[index] = 0;
     }
     return false;
@@ -118,14 +115,15 @@ export class Run {
       if (!Number.isFinite(amount)) throw new ModelError(`Signal "${name}" is ${amount}, which cannot be totalled.`);
       addToTotals(outcome.signals, name, 1, amount, amount);
     }
-    for (const { property } of this.judge.observe(this.state, signals)) {
+    for (const { property } of this.judge.observe(this.state, signals, false)) {
       if (property.kind !== 'sometimes') this.break(property.name);
       else if (!outcome.witnessed.includes(property.name)) outcome.witnessed.push(property.name);
     }
   }
 
   private judgeDeadlock(): void {
-    for (const { property } of this.deadlock.observe(this.state, [])) this.break(property.name);
+    const findings = this.judge.onDeadlock ? this.judge.observe(this.state, []) : [];
+    for (const { property } of findings) if (property === this.judge.onDeadlock) this.break(property.name);
   }
 
   private break(property: string, loop?: number): void {

@@ -2,9 +2,9 @@ import { SeededRandom } from '../kernel/seeded-random.ts';
 import type { Configuration } from '../model/configure.ts';
 import { isWeftError, reachedBy } from '../model/errors.ts';
 import { Engine } from '../scenario/engine.ts';
-import type { Outcome } from './outcome.ts';
 import { Run } from './run.ts';
 import { drivers, type Strategy } from './strategies.ts';
+import type { Outcome } from './tally.ts';
 import { type CheckedWorkload, workloadOf } from './workload.ts';
 
 /** With a configuration and a run number, this settles a run. */

@@ -5,8 +5,8 @@ import type { Report } from '../model/report.ts';
 import { confirm, counterexampleOf } from '../scenario/counterexample.ts';
 import { shrink } from '../shrink/shrink.ts';
 import { rangeOf, recipeOf, type SimulateOptions } from './options.ts';
-import type { Outcome } from './outcome.ts';
 import { type Range, type Recipe, Runner } from './runner.ts';
+import type { Outcome } from './tally.ts';
 import { Tally } from './tally.ts';
 import { withDemands } from './workload.ts';
 

@@ -1,4 +1,4 @@
-import type { Move } from '../kernel/system.ts';
+import type { Move } from '../kernel/actions.ts';
 import type { ActionKind } from '../model/workload.ts';
 import type { Run } from './run.ts';
 
@@ -47,7 +47,7 @@ function earlyStep(run: Run, steps: number): number {
 const MAX_CHANGE_POINTS = 8;
 
 /** An actor's own actions are one thread, and each link into it is another. */
-function threadOf({ actor, kind, envelope }: Move): string {
+function threadOf({ action: { actor, kind }, envelope }: Move): string {
   return kind === 'deliver' ? `${envelope?.from}\n${actor}` : actor;
 }
 
@@ -64,9 +64,10 @@ const pct: Driver = (run, weight, steps) => {
       (move) => threadOf(move) === thread && run.take(move),
     );
   while (!run.over && run.outcome.steps < steps) {
-    const offers = run.system.offers(run.state);
     const threads = new Set(
-      offers.flatMap((offer) => (offer.kind === 'deliver' ? offer.moves.map(threadOf) : offer.actor)),
+      run.system
+        .actionsIn(run.state)
+        .flatMap((action) => (action.kind === 'deliver' ? action.movesIn(run.state).map(threadOf) : action.actor)),
     );
     const ranked = [...threads].map((thread) => ({ thread, priority: priorities(thread) }));
     const ran = ranked.sort((a, b) => b.priority.value - a.priority.value).find(({ thread }) => runThread(thread));

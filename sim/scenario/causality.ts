@@ -1,7 +1,6 @@
 import type { Fate, Journey } from '../kernel/trace.ts';
-import { isLasting } from '../machines/kinds.ts';
 import type { Message, StepRecord } from '../model/model.ts';
-import type { Network } from '../model/network.ts';
+import { isLasting, type Network } from '../model/network.ts';
 import type { InFlight, SystemState } from '../model/state.ts';
 import { labelOf } from '../present/sentences.ts';
 

@@ -2,10 +2,16 @@ import type { Violation } from '../kernel/trace.ts';
 import { type Configuration, configure } from '../model/configure.ts';
 import { ModelError } from '../model/errors.ts';
 import type { AnyModel } from '../model/model.ts';
-import type { Scenario } from '../model/scenario.ts';
-import type { Failure } from '../random/run.ts';
+import type { Scenario, Step } from '../model/scenario.ts';
 import { recordTrace } from './record.ts';
 import { toScenario } from './replay.ts';
+
+/** Steps that violate a property. */
+export interface Failure {
+  readonly property: string;
+  readonly steps: readonly Step[];
+  readonly loop?: number;
+}
 
 export function counterexampleOf(configuration: Configuration, { steps, property, loop }: Failure): Scenario {
   return toScenario(configuration, steps, property, loop);

@@ -1,37 +1,22 @@
 import { Judge } from '../kernel/judge.ts';
-import { System } from '../kernel/system.ts';
+import { systemOf } from '../machines/assemble.ts';
 import type { Configuration } from '../model/configure.ts';
-import { noDeadlock } from '../model/properties.ts';
 
 const MAX_MEMO_SIZE = 50_000;
 
-export interface Judged {
-  readonly system: System;
-  /** All properties but `no-deadlock`. */
-  readonly judge: Judge;
-  /** Apart, as it tries steps out, which is wasted on a state that the run is about to leave. */
-  readonly deadlock: Judge;
-}
-
-/** A system and its judges. Random runs meet new local states without end, so they are replaced once they are large. */
+/** A system and its judge. Random runs meet new local states without end, so both are replaced once they are large. */
 export class Engine {
   readonly configuration: Configuration;
-  private current: Judged | undefined;
+  private current: Judge | undefined;
 
   constructor(configuration: Configuration) {
     this.configuration = configuration;
   }
 
   /** Call it between runs only: a state means nothing to another system. */
-  forRun(): Judged {
+  forRun(): Judge {
     if (!this.current || this.current.system.memoSize > MAX_MEMO_SIZE) {
-      const system = new System(this.configuration);
-      const judgeOf = (deadlock: boolean): Judge =>
-        new Judge(
-          system,
-          this.configuration.judged.filter((property) => (property === noDeadlock) === deadlock),
-        );
-      this.current = { system, judge: judgeOf(false), deadlock: judgeOf(true) };
+      this.current = new Judge(systemOf(this.configuration), this.configuration.judged);
     }
     return this.current;
   }

@@ -1,8 +1,7 @@
-import type { Judge, StateWatch } from '../kernel/judge.ts';
-import type { Move, State } from '../kernel/system.ts';
+import type { Move } from '../kernel/actions.ts';
+import type { Finding, Judge, StateWatch } from '../kernel/judge.ts';
+import type { State } from '../kernel/slots.ts';
 import { ModelError, reachedBy } from '../model/errors.ts';
-import type { Signal } from '../model/model.ts';
-import type { SafetyProperty } from '../model/properties.ts';
 import type { Step } from '../model/scenario.ts';
 import { type Limits, Stopped } from './limits.ts';
 import { pathWithin, storedState } from './paths.ts';
@@ -14,14 +13,6 @@ const MAX_STRIDE = 1024;
 /** A false assumption of a reduction mostly shows by now, long before the audit at the end. */
 const EARLY_AUDIT = 256;
 
-interface Hit {
-  readonly property: SafetyProperty;
-  readonly index: number;
-  /** Where it shows, or, with a `signal`, where the step that emits it starts. */
-  readonly state: State;
-  readonly signal?: string;
-}
-
 /** Walks a space until a property is violated, a bound is met, or nothing is left. */
 export class BreadthFirst implements Visitor {
   readonly store: Store;
@@ -31,7 +22,7 @@ export class BreadthFirst implements Visitor {
   private readonly judge: Judge;
   private readonly limits: Limits;
   private watches: readonly StateWatch[];
-  private hit: Hit | undefined;
+  private hit: (Finding & { index: number }) | undefined;
   private cursor = 0;
   private levelEnd = 1;
 
@@ -50,8 +41,9 @@ export class BreadthFirst implements Visitor {
     store.offer(space.representative(space.system.initial));
     store.flush();
     store.limit = maxDepth === 0 ? 1 : maxStates;
-    const [starting] = this.findingsIn(space.system.initialSignals);
-    if (starting) return { property: starting.property.name, steps: [] };
+    this.judge.inSignals(space.system.initialSignals, () => space.system.initial, this.found);
+    const starting = this.hit?.property.name;
+    if (starting !== undefined) return { property: starting, steps: [] };
     try {
       await this.walk();
     } catch (error) {
@@ -69,10 +61,7 @@ export class BreadthFirst implements Visitor {
   step(_move: Move, leads: boolean): void {
     const { space } = this;
     const { signals } = space.system.stepper;
-    if (signals.length > 0) {
-      const [finding] = this.findingsIn(signals);
-      if (finding) this.hit ??= { ...finding, index: this.cursor, state: this.origin() };
-    }
+    if (signals.length > 0) this.judge.inSignals(signals, () => this.origin(), this.found);
     if (leads) space.keep(this.store);
   }
 
@@ -109,8 +98,8 @@ export class BreadthFirst implements Visitor {
       if (this.cursor === EARLY_AUDIT) space.audit();
       space.open(store, this.cursor);
       space.system.stepper.forget();
-      space.explore(this, store);
-      this.judgeState();
+      space.expand(this, store);
+      this.judge.inScene(space, this.found, this.watches);
       if (this.hit) {
         store.flush();
         return false;
@@ -119,45 +108,25 @@ export class BreadthFirst implements Visitor {
     return true;
   }
 
-  private judgeState(): void {
-    const { space, watches, cursor: index } = this;
-    for (let number = 0; number < watches.length; number++) {
-      const watch = watches[number];
-      const state = space.seek(watch);
-      if (!state) continue;
-      if (!watch.sought) {
-        this.hit = { property: watch.property, index, state };
-        return;
-      }
-      this.witnessed.add(watch.property.name);
-      this.watches = this.watches.filter((other) => other !== watch);
+  private readonly found = (finding: Finding): void => {
+    const { property } = finding;
+    if (property.kind !== 'sometimes') this.hit ??= { ...finding, index: this.cursor };
+    else if (!this.witnessed.has(property.name)) {
+      this.witnessed.add(property.name);
+      this.watches = this.watches.filter((watch) => watch.property !== property);
     }
-    const property = this.judge.onDeadlock;
-    const state = property && space.deadlock();
-    if (state) this.hit = { property, index, state };
-  }
-
-  /** Notes the witnesses among the signals, and returns the violations. */
-  private findingsIn(signals: readonly Signal[]): { property: SafetyProperty; signal: string }[] {
-    const findings = [];
-    for (const { name } of signals) {
-      for (const property of this.judge.onSignals.get(name) ?? []) {
-        if (property.kind === 'sometimes') this.witnessed.add(property.name);
-        else findings.push({ property, signal: name });
-      }
-    }
-    return findings;
-  }
+  };
 
   private origin(): State {
     return this.space.origin(storedState(this.space, this.store, this.cursor));
   }
 
-  private stepsTo({ index, state: target, signal }: Hit): Step[] {
+  private stepsTo({ index, state: target, signal }: Finding & { index: number }): Step[] {
     const { system } = this.space;
     const { moves, state } = pathWithin(this.space, this.store, index, target);
     if (signal !== undefined) {
-      const emits = (move: Move): boolean => !!system.take(state, move)?.signals.some(({ name }) => name === signal);
+      const emits = (move: Move): boolean =>
+        !!system.take(state, move)?.signals.some(({ name }) => name === signal.name);
       const last = system.enabled(state).find(emits);
       if (!last) throw new Reconsider('interchanged actors do not emit the same signals');
       moves.push(last);
@@ -171,9 +140,9 @@ export class BreadthFirst implements Visitor {
     const steps = moves.map(({ step }) => step);
     let attempt: Move | undefined;
     try {
-      for (const offer of system.offers(state)) {
+      for (const action of system.actionsIn(state)) {
         attempt = undefined;
-        for (attempt of offer.moves) system.take(state, attempt);
+        for (attempt of action.movesIn(state)) system.take(state, attempt);
       }
     } catch {
       if (attempt) steps.push(attempt.step);

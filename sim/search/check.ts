@@ -1,6 +1,6 @@
 import { within } from '../kernel/deadline.ts';
 import { Judge } from '../kernel/judge.ts';
-import { System } from '../kernel/system.ts';
+import { systemOf } from '../machines/assemble.ts';
 import type { Configuration } from '../model/configure.ts';
 import { WeftError } from '../model/errors.ts';
 import type { Property } from '../model/properties.ts';
@@ -12,7 +12,7 @@ import { recordTrace } from '../scenario/record.ts';
 import { toScenario } from '../scenario/replay.ts';
 import { shrink } from '../shrink/shrink.ts';
 import { caveats, neverFired } from './coverage.ts';
-import { exhaust, type Outcome } from './exhaust.ts';
+import { exhaust, type SearchResult } from './exhaust.ts';
 import { type Bounds, Limits } from './limits.ts';
 import { type Reduction, Reductions } from './reductions.ts';
 
@@ -36,7 +36,7 @@ function checkBounds({ maxStates, maxDepth, maxSeconds, maxMemoryMB }: Bounds): 
   }
 }
 
-function standing({ name, kind }: Property, outcome: Outcome | undefined): PropertyReport {
+function standing({ name, kind }: Property, outcome: SearchResult | undefined): PropertyReport {
   const holds = outcome?.proven.has(name) || outcome?.search.witnessed.has(name);
   return { name, kind, verdict: holds ? 'holds' : 'inconclusive' };
 }
@@ -69,7 +69,7 @@ export async function check(configuration: Configuration, options: CheckOptions 
   const { model, params, judged } = configuration;
   await model.prepare?.();
   const limits = new Limits(options);
-  const system = new System(configuration);
+  const system = systemOf(configuration);
   const judge = new Judge(system, judged);
   const reductions = new Reductions(options.reduction ?? 'auto', system, judge, options);
 

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import type { Judge } from '../kernel/judge.ts';
+import { isInbox } from '../kernel/slots.ts';
 import type { System } from '../kernel/system.ts';
-import { covers, descriptorsOf, nodesOf } from '../machines/chart.ts';
 import type { Configuration } from '../model/configure.ts';
 
 const TYPO_DISTANCE = 2;
@@ -10,25 +10,26 @@ const TYPO_DISTANCE = 2;
  * The choices that no actor took, and the events in a machine's chart that it never handled.
  * Either is a part of the model that the verdict says nothing about.
  */
-export function neverFired({ sources, components, actors }: System): string[] {
-  const fired = new Set(sources.filter((source) => source.fired).map(({ kind }) => kind));
-  const handled = new Set(actors.flatMap((_, actor) => [...components[actor * 2].pure.handledEvents]));
-  const choices = actors.flatMap(({ choices = {} }) => Object.keys(choices).filter((name) => choices[name]));
-  const faults = sources.filter(({ slot, role }) => slot % 2 === 1 && role === 'fault').map(({ kind }) => kind);
-  const unhandled = actors
-    .flatMap(({ machine }): string[] => machine.events)
+export function neverFired({ actions, actors }: System): string[] {
+  const outlines = actors.flatMap(({ behaviour }) => behaviour.outline ?? []);
+  const fired = new Set(actions.filter((action) => action.fired).map(({ kind }) => kind));
+  const handled = new Set(outlines.flatMap((outline) => [...outline.handled]));
+  const idle = actions
+    .filter(({ rule, kind }) => rule.declared && !fired.has(kind))
+    .sort((a, b) => Number(isInbox(a.slot)) - Number(isInbox(b.slot)));
+  const unhandled = outlines
+    .flatMap(({ events }) => events)
     .filter((type) => !handled.has(type) && !type.endsWith('*'))
     .map((type) => type.replace(/^xstate\.error\.actor\./, 'onError of '))
     .filter((type) => !type.startsWith('xstate.'));
-  return [...new Set([...[...choices, ...faults].filter((kind) => !fired.has(kind)), ...unhandled])];
+  return [...new Set([...idle.map(({ kind }) => kind), ...unhandled])];
 }
 
 /** Signs that a "holds" may mean less than it seems to: a message or a signal mistyped, or a property left out. */
 export function caveats(system: System, judge: Judge, { properties, judged }: Configuration): string[] {
   const outputs = system.outputs.lists.flat();
-  const charts = system.actors.map(({ machine }) => descriptorsOf(nodesOf(machine.root)));
   const strays = outputs.flatMap(({ sent }) =>
-    sent && !covers(charts[system.ids.indexOf(sent.to)], sent.message.type)
+    sent && system.actors[system.ids.indexOf(sent.to)].behaviour.outline?.expects(sent.message.type) === false
       ? [`${sent.to} is sent "${sent.message.type}", which none of its states handles.`]
       : [],
   );

@@ -1,7 +1,7 @@
 import type { Judge } from '../kernel/judge.ts';
 import type { System } from '../kernel/system.ts';
 import { reachedBy } from '../model/errors.ts';
-import type { Step } from '../model/scenario.ts';
+import type { Failure } from '../scenario/counterexample.ts';
 import { BreadthFirst } from './breadth-first.ts';
 import { Graph } from './graph.ts';
 import { type Limits, Stopped } from './limits.ts';
@@ -11,14 +11,8 @@ import { pathTo } from './paths.ts';
 import type { Reductions } from './reductions.ts';
 import { Reconsider, type Space } from './space.ts';
 
-export interface Failure {
-  readonly property: string;
-  readonly steps: readonly Step[];
-  readonly loop?: number;
-}
-
 /** What one exhaustive search has established so far. */
-export interface Outcome {
+export interface SearchResult {
   readonly search: BreadthFirst;
   /** The properties shown to hold, witnesses aside. */
   readonly proven: Set<string>;
@@ -26,7 +20,7 @@ export interface Outcome {
   stopped?: Stopped;
 }
 
-async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome: Outcome): Promise<void> {
+async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome: SearchResult): Promise<void> {
   const { store } = outcome.search;
   const graph = new Graph(space, store);
   for (const promised of judge.promised) {
@@ -44,8 +38,8 @@ async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome
   }
 }
 
-async function exhaustSpace(space: Space, judge: Judge, limits: Limits): Promise<Outcome> {
-  const outcome: Outcome = { search: new BreadthFirst(space, judge, limits), proven: new Set() };
+async function exhaustSpace(space: Space, judge: Judge, limits: Limits): Promise<SearchResult> {
+  const outcome: SearchResult = { search: new BreadthFirst(space, judge, limits), proven: new Set() };
   try {
     outcome.failure = await outcome.search.run();
     if (outcome.failure) return outcome;
@@ -61,7 +55,12 @@ async function exhaustSpace(space: Space, judge: Judge, limits: Limits): Promise
 }
 
 /** Searches under the best reduction that turns out to be sound. The memoised transitions survive a new start. */
-export async function exhaust(system: System, judge: Judge, reductions: Reductions, limits: Limits): Promise<Outcome> {
+export async function exhaust(
+  system: System,
+  judge: Judge,
+  reductions: Reductions,
+  limits: Limits,
+): Promise<SearchResult> {
   for (;;) {
     try {
       return await exhaustSpace(reductions.spaceFor(system), judge, limits);

@@ -1,5 +1,6 @@
+import type { Move } from '../kernel/actions.ts';
 import type { Predicate } from '../kernel/conditions.ts';
-import type { Move, State } from '../kernel/system.ts';
+import type { State } from '../kernel/slots.ts';
 import type { Space } from './space.ts';
 import type { Store } from './store.ts';
 

@@ -75,6 +75,7 @@ export class Layout {
     for (let index = 0; index < before.length; index++) {
       const word = from[at + index];
       for (let changes = word ^ before[index]; changes !== 0; ) {
+        // The highest bit that differs names a field that has changed.
         const slot = slotOfBit[(index + 1) * WORD_BITS - 1 - Math.clz32(changes)];
         state[slot] = (word >>> shift[slot]) & mask[slot];
         changes &= ~(mask[slot] << shift[slot]);

@@ -1,5 +1,5 @@
+import type { Move } from '../kernel/actions.ts';
 import type { Promised } from '../kernel/judge.ts';
-import type { Move } from '../kernel/system.ts';
 import { Ints } from '../kernel/tables.ts';
 import type { Edge, Graph } from './graph.ts';
 import type { Limits } from './limits.ts';
@@ -14,7 +14,7 @@ export interface Lasso {
 }
 
 function dutiesOf(edges: readonly Edge[]): Set<string> {
-  return new Set(edges.filter(({ move }) => move.role === 'progress').map(({ move }) => move.duty));
+  return new Set(edges.filter(({ move }) => move.action.role === 'progress').map(({ move }) => move.duty));
 }
 
 /**
@@ -63,7 +63,7 @@ export class LassoSearch {
       if (entering >= 0) {
         if (limits.pace.due()) await limits.rest();
         const edges = graph.edgesFrom(entering);
-        if (!edges.some(({ move }) => move.role === 'progress')) return new Set([entering]);
+        if (!edges.some(({ move }) => move.action.role === 'progress')) return new Set([entering]);
         open.push(entering);
         low[entering] = open.length;
         for (const item of [entering, open.length, successors.length]) path.push(item);

@@ -1,5 +1,6 @@
-import type { Move, State } from '../kernel/system.ts';
-import { sameState } from '../kernel/system.ts';
+import type { Move } from '../kernel/actions.ts';
+import type { State } from '../kernel/slots.ts';
+import { sameState } from '../kernel/slots.ts';
 import { Reconsider, type Space } from './space.ts';
 import type { Store } from './store.ts';
 

@@ -45,6 +45,7 @@ export class Recent {
       }
       fresh[kept] = at;
       hashes[kept] = hash;
+      // x | -x has its top bit set exactly if x is not zero.
       kept += (difference | (~difference + 1)) >>> 31;
     }
     return kept;

@@ -1,8 +1,11 @@
-import type { StateWatch } from '../kernel/judge.ts';
+import type { Move } from '../kernel/actions.ts';
+import type { Scene, StateWatch } from '../kernel/judge.ts';
+import type { State } from '../kernel/slots.ts';
+import { slotOfActor } from '../kernel/slots.ts';
 import { NO_BUDGET, type Stepper } from '../kernel/stepper.ts';
-import type { Move, State, System } from '../kernel/system.ts';
-import { ENTRY, type Menu, menusOf } from './menu.ts';
-import { CONFINED, EDGE, END, FLAGS, HEADER, MOVE, NEXT, NEXT_ACTOR, NEXT_INBOX, OUTPUTS, Process } from './process.ts';
+import type { System } from '../kernel/system.ts';
+import { type MoveTable, ROW, tablesOf } from './move-table.ts';
+import { CONFINED, EDGE, END, FLAGS, HEADER, MOVE, NEXT, NEXT_ACTOR, NEXT_INBOX, OUTPUTS, Site } from './site.ts';
 import type { Store } from './store.ts';
 
 /** Sees each step while the stepper still holds its result and its signals. */
@@ -18,18 +21,18 @@ export class Reconsider extends Error {}
  * The graph that the search walks. As it stands, it is the whole state space. A reduction overrides parts of it,
  * and then a stored state stands for many.
  */
-export abstract class Space {
+export abstract class Space implements Scene {
   readonly system: System;
-  readonly menus: readonly Menu[];
-  protected readonly processes: readonly Process[];
+  readonly tables: readonly MoveTable[];
+  protected readonly sites: readonly Site[];
   protected readonly stepper: Stepper;
   /** Whether the last expansion met a step, other than a fault, that changes the state. */
   protected lively = false;
 
   constructor(system: System) {
     this.system = system;
-    this.menus = menusOf(system);
-    this.processes = system.ids.map((_, actor) => new Process(system, actor * 2, this.menus));
+    this.tables = tablesOf(system);
+    this.sites = system.ids.map((_, actor) => new Site(system, slotOfActor(actor), this.tables));
     this.stepper = system.stepper;
   }
 
@@ -38,24 +41,12 @@ export abstract class Space {
     store.open(index, this.stepper.vector);
   }
 
-  /** Takes every step from the state in the stepper, and leaves that state there. */
-  expand(visitor: Visitor): void {
-    const { processes } = this;
+  /** Takes every step from the state in the stepper, and leaves that state there. With a `store`, see `visitEdge`. */
+  expand(visitor: Visitor, store?: Store): void {
+    const { sites } = this;
     this.lively = false;
-    for (let index = 0; index < processes.length; index++) {
-      const process = processes[index];
-      const node = process.current();
-      const nodes = process.nodes.items;
-      for (let at = node + HEADER, end = nodes[node + END]; at < end; at += EDGE) {
-        this.conclude(process.moves[nodes[at + MOVE]], this.follow(process, at), visitor);
-      }
-      if (process.budgeted.length > 0) this.spend(process, visitor);
-    }
-  }
-
-  /** As `expand`, for a visitor that would only store what has no signals. */
-  explore(visitor: Visitor, _store: Store): void {
-    this.expand(visitor);
+    for (let index = 0; index < sites.length; index++)
+      this.visitNode(sites[index], sites[index].current(), visitor, store);
   }
 
   /** Stores the result of the step being visited. */
@@ -92,16 +83,28 @@ export abstract class Space {
   /** Throws Reconsider unless all that the search has seen bears the reduction out. */
   audit(): void {}
 
+  protected visitNode(site: Site, node: number, visitor: Visitor, store?: Store): void {
+    for (let at = node + HEADER, end = site.nodes.items[node + END]; at < end; at += EDGE) {
+      this.visitEdge(site, node, at, visitor, store);
+    }
+    if (site.budgeted.length > 0) this.spend(site, visitor);
+  }
+
+  /** Given a `store`, a space may put the result of a step without signals straight into it, past the visitor. */
+  protected visitEdge(site: Site, _node: number, edge: number, visitor: Visitor, _store?: Store): void {
+    this.conclude(site.moves[site.nodes.items[edge + MOVE]], this.follow(site, edge), visitor);
+  }
+
   /** Leaves the result of an edge in the stepper. False if it is blocked. */
-  protected follow(process: Process, edge: number): boolean {
+  protected follow(site: Site, edge: number): boolean {
     const { stepper } = this;
-    const nodes = process.nodes.items;
+    const nodes = site.nodes.items;
     if ((nodes[edge + FLAGS] & CONFINED) === 0) {
-      const { slot } = process.moves[nodes[edge + MOVE]].source;
+      const { slot } = site.moves[nodes[edge + MOVE]].action;
       return stepper.perform(slot, nodes[edge + NEXT], nodes[edge + OUTPUTS], NO_BUDGET);
     }
-    stepper.write(process.slot, nodes[edge + NEXT_ACTOR]);
-    stepper.write(process.slot + 1, nodes[edge + NEXT_INBOX]);
+    stepper.write(site.slot, nodes[edge + NEXT_ACTOR]);
+    stepper.write(site.inboxSlot, nodes[edge + NEXT_INBOX]);
     return true;
   }
 
@@ -109,26 +112,25 @@ export abstract class Space {
   protected conclude(move: Move, taken: boolean, visitor: Visitor): void {
     const { stepper } = this;
     if (taken) {
-      const { source } = move;
+      const { action } = move;
       const changed = stepper.changed();
-      source.fired = true;
-      if (changed && source.role !== 'fault') this.lively = true;
+      action.fired = true;
+      if (changed && action.role !== 'fault') this.lively = true;
       visitor.step(move, changed);
     }
     stepper.undo();
   }
 
-  /** Takes the process's budgeted steps. */
-  protected spend({ budgeted }: Process, visitor: Visitor): void {
+  private spend({ budgeted }: Site, visitor: Visitor): void {
     const { stepper } = this;
     for (let index = 0; index < budgeted.length; index++) {
-      const menu = budgeted[index];
-      const { slot, budgetSlot } = menu;
+      const table = budgeted[index];
+      const { slot, budgetSlot } = table;
       if (!this.system.affords(stepper.vector, budgetSlot)) continue;
-      const start = menu.listAt(stepper.vector[slot]);
-      const list = menu.lists.items;
-      for (let at = start + 1, end = list[start]; at < end; at += ENTRY) {
-        this.conclude(menu.moves[list[at]], stepper.perform(slot, list[at + 1], list[at + 2], budgetSlot), visitor);
+      const start = table.listAt(stepper.vector[slot]);
+      const list = table.lists.items;
+      for (let at = start + 1, end = list[start]; at < end; at += ROW) {
+        this.conclude(table.moves[list[at]], stepper.perform(slot, list[at + 1], list[at + 2], budgetSlot), visitor);
       }
     }
   }

@@ -1,3 +1,4 @@
+import { inboxOf } from '../kernel/slots.ts';
 import { ABSENT, Ints } from '../kernel/tables.ts';
 import { Layout } from './layout.ts';
 import { hashOf, Recent } from './recent.ts';
@@ -96,16 +97,16 @@ export class Store {
     else this.offer(state);
   }
 
-  /** Offers the parent with bits flipped in two neighbouring slots. */
-  offerFlipped(slot: number, flips: number, nextFlips: number): void {
-    this.beginFlipped(slot, flips, nextFlips);
+  /** Offers the parent with bits flipped in an actor's slot and its inbox's. */
+  offerFlipped(slot: number, flips: number, inboxFlips: number): void {
+    this.beginFlipped(slot, flips, inboxFlips);
     this.enqueue();
   }
 
   /** Likewise, and in a third slot. */
-  offerFlippedWith(slot: number, flips: number, nextFlips: number, third: number, thirdFlips: number): void {
+  offerFlippedWith(slot: number, flips: number, inboxFlips: number, third: number, thirdFlips: number): void {
     if (thirdFlips > this.layout.mask[third]) this.widen();
-    const at = this.beginFlipped(slot, flips, nextFlips);
+    const at = this.beginFlipped(slot, flips, inboxFlips);
     this.batch[at + this.layout.word[third]] ^= thirdFlips << this.layout.shift[third];
     this.enqueue();
   }
@@ -166,13 +167,13 @@ export class Store {
     return at;
   }
 
-  private beginFlipped(slot: number, flips: number, nextFlips: number): number {
-    if (flips > this.layout.mask[slot] || nextFlips > this.layout.mask[slot + 1]) this.widen();
+  private beginFlipped(slot: number, flips: number, inboxFlips: number): number {
+    if (flips > this.layout.mask[slot] || inboxFlips > this.layout.mask[inboxOf(slot)]) this.widen();
     const at = this.beginAsParent();
     const { batch } = this;
     const { word, shift } = this.layout;
     batch[at + word[slot]] ^= flips << shift[slot];
-    batch[at + word[slot + 1]] ^= nextFlips << shift[slot + 1];
+    batch[at + word[inboxOf(slot)]] ^= inboxFlips << shift[inboxOf(slot)];
     return at;
   }
 

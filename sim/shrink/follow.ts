@@ -1,9 +1,11 @@
+import type { Move } from '../kernel/actions.ts';
 import type { SeededRandom } from '../kernel/seeded-random.ts';
-import type { Move, State, System } from '../kernel/system.ts';
+import type { State } from '../kernel/slots.ts';
+import type { System } from '../kernel/system.ts';
 import type { Configuration } from '../model/configure.ts';
 import type { Message } from '../model/model.ts';
 import type { Step } from '../model/scenario.ts';
-import { type Entry, keyOf, namesOf, type Origin, originsOf, type Plan, rename } from './plan.ts';
+import { keyOf, namesOf, type Origin, originsOf, type Plan, type PlannedStep, rename } from './plan.ts';
 
 export interface Schedule {
   readonly steps: readonly Step[];
@@ -20,7 +22,9 @@ export interface Manner {
 }
 
 export function movesOf(system: System, state: State, { actor, do: kind }: Step): readonly Move[] {
-  return system.offers(state).find((offer) => offer.actor === actor && offer.kind === kind)?.moves ?? [];
+  return system
+    .actionsIn(state)
+    .flatMap((action) => (action.actor === actor && action.kind === kind ? action.movesIn(state) : []));
 }
 
 /** The number of leaves on which two pieces of data agree. */
@@ -52,7 +56,7 @@ export function follow(configuration: Configuration, system: System, plan: Plan,
     return messages.get(key);
   }
 
-  function moveFor({ step, carries }: Entry): Move | undefined {
+  function moveFor({ step, carries }: PlannedStep): Move | undefined {
     if (manner.verbatim) return system.find(state, step);
     if (carries) {
       const wanted = messageFor(carries);

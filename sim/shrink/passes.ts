@@ -3,11 +3,11 @@ import { SeededRandom } from '../kernel/seeded-random.ts';
 import type { System } from '../kernel/system.ts';
 import type { Params } from '../model/model.ts';
 import { type Manner, movesOf } from './follow.ts';
-import { type Entry, type Plan, rename } from './plan.ts';
+import { type Plan, type PlannedStep, rename } from './plan.ts';
 
 /** A change to try. */
 export interface Edit extends Manner {
-  readonly entries: readonly Entry[];
+  readonly entries: readonly PlannedStep[];
   readonly params?: Params;
   /** Worth having even if no step goes, as it lowers one step's actor or data and leaves the earlier steps alone. */
   readonly simplifies?: boolean;
@@ -29,11 +29,12 @@ const MENDS = 4;
 const SIMPLEST_OPTIONS = 24;
 
 function peersOf({ actors }: System, id: string): string[] {
-  const machine = actors.find((actor) => actor.id === id)?.machine;
-  return actors.filter((actor) => actor.id !== id && actor.machine.id === machine?.id).map((actor) => actor.id);
+  const nameOf = ({ behaviour: { code } }: System['actors'][number]): unknown => ('id' in code ? code.id : code);
+  const [name] = actors.filter((actor) => actor.id === id).map(nameOf);
+  return actors.filter((actor) => actor.id !== id && nameOf(actor) === name).map((actor) => actor.id);
 }
 
-function swapActors(entries: readonly Entry[], first: string, second: string): Entry[] {
+function swapActors(entries: readonly PlannedStep[], first: string, second: string): PlannedStep[] {
   const swap = new Map([
     [first, second],
     [second, first],
@@ -46,26 +47,26 @@ function swapActors(entries: readonly Entry[], first: string, second: string): E
   }));
 }
 
-function handOver(entries: readonly Entry[], work: readonly Entry[], actor: string): Entry[] {
+function handOver(entries: readonly PlannedStep[], work: readonly PlannedStep[], actor: string): PlannedStep[] {
   return entries.map((entry) => (work.includes(entry) ? { ...entry, step: { ...entry.step, actor } } : entry));
 }
 
 /** Steps that start something. The rest only carry messages, and go when their cause does. */
-function causes(entries: readonly Entry[]): Entry[] {
+function causes(entries: readonly PlannedStep[]): PlannedStep[] {
   return entries.filter(({ carries }) => !carries);
 }
 
-function without(entries: readonly Entry[], gone: readonly Entry[]): Entry[] {
+function without(entries: readonly PlannedStep[], gone: readonly PlannedStep[]): PlannedStep[] {
   const removed = new Set(gone);
   return entries.filter((entry) => !removed.has(entry));
 }
 
 /** Stretches of one size, the later ones first. Of two alike in a row, removing one is as good as removing the other. */
-function* stretches(entries: readonly Entry[], size: number, loop: Plan['loop']): Generator<Entry[]> {
-  let later: Entry[] = [];
+function* stretches(entries: readonly PlannedStep[], size: number, loop: Plan['loop']): Generator<PlannedStep[]> {
+  let later: PlannedStep[] = [];
   for (let end = entries.length; end > 0; end -= size) {
     const stretch = entries.slice(Math.max(0, end - size), end);
-    const repeats = ({ frame, step }: Entry, index: number): boolean =>
+    const repeats = ({ frame, step }: PlannedStep, index: number): boolean =>
       frame !== loop && later[index]?.frame === frame + size && sameJson(step, later[index].step);
     if (!stretch.every(repeats)) yield stretch;
     later = stretch;
@@ -73,7 +74,7 @@ function* stretches(entries: readonly Entry[], size: number, loop: Plan['loop'])
 }
 
 /** Removes halves of `among`, then quarters, and so on down to single steps. */
-function* removeByHalves({ entries, loop }: Subject, among: readonly Entry[]): ReturnType<Pass> {
+function* removeByHalves({ entries, loop }: Subject, among: readonly PlannedStep[]): ReturnType<Pass> {
   for (let size = 2 ** Math.floor(Math.log2(among.length)); size >= 1; size /= 2) {
     for (const stretch of stretches(among, size, loop)) yield () => ({ entries: without(entries, stretch) });
   }
@@ -91,7 +92,7 @@ const removeVerbatim: Pass = function* ({ entries, loop }) {
 
 const lowerParams: Pass = function* ({ entries, system, simpler }) {
   for (const { params, actors } of simpler()) {
-    const under = (edited: readonly Entry[]): Edit => ({
+    const under = (edited: readonly PlannedStep[]): Edit => ({
       entries: edited.filter(({ step }) => actors.includes(step.actor)),
       params,
     });

@@ -1,4 +1,4 @@
-import type { State } from '../kernel/system.ts';
+import type { State } from '../kernel/slots.ts';
 import type { Trace } from '../kernel/trace.ts';
 import type { Configuration } from '../model/configure.ts';
 import { blameModel } from '../model/errors.ts';
@@ -16,7 +16,7 @@ export interface Origin {
 }
 
 /** A step, with what ties it to the others. */
-export interface Entry {
+export interface PlannedStep {
   readonly frame: number;
   readonly step: Step;
   /** The state before it, in the trace that the plan came from. */
@@ -28,7 +28,7 @@ export interface Entry {
 
 /** A schedule in a form that survives editing. */
 export interface Plan {
-  readonly entries: readonly Entry[];
+  readonly entries: readonly PlannedStep[];
   /** The frame to which a lasso returns, or `rest` if its last state stays. */
   readonly loop?: number | 'rest';
 }
@@ -58,7 +58,7 @@ export function planOf({ configuration, frames, journeys, loop }: Trace): Plan {
   const sentIn = frames.map((): Trace['journeys'][number][] => []);
   for (const journey of journeys) sentIn[journey.sentAt].push(journey);
   const carriedIn = new Map<number, Origin>();
-  const entries = frames.flatMap(({ record }, frame): Entry[] => {
+  const entries = frames.flatMap(({ record }, frame): PlannedStep[] => {
     if (!record) return [];
     const sends = originsOf(frame, sentIn[frame]);
     for (const [index, { fates }] of sentIn[frame].entries())

@@ -2,12 +2,11 @@ import { asyncProperty, check, PreconditionFailure } from 'fast-check';
 import { Pace } from '../kernel/pace.ts';
 import { WeftError } from '../model/errors.ts';
 import type { AnyModel } from '../model/model.ts';
-import { noDeadlock } from '../model/properties.ts';
 import type { Control } from '../model/report.ts';
 import type { Scenario } from '../model/scenario.ts';
 import { confirm, counterexampleOf } from '../scenario/counterexample.ts';
 import type { Engine } from '../scenario/engine.ts';
-import { recordTrace } from '../scenario/record.ts';
+import { play } from '../scenario/play.ts';
 import { replay } from '../scenario/replay.ts';
 import { ScheduleArbitrary, unlessRefused } from './arbitrary.ts';
 
@@ -34,22 +33,8 @@ async function startingPoint(model: AnyModel, scenario: Scenario): Promise<{ sta
 
 /** The engine judges one property, and the steps are known to replay. */
 function violates(engine: Engine, { steps = [], loop }: Scenario): boolean {
-  const { system, judge, deadlock } = engine.forRun();
-  if (loop !== undefined) {
-    const { violations, failure } = recordTrace(engine.configuration, steps, { loop, system });
-    return !failure && violations.length > 0;
-  }
-  const watcher = engine.configuration.judged.includes(noDeadlock) ? deadlock : judge;
-  let state = system.initial;
-  let broken = watcher.observe(state, system.initialSignals).length > 0;
-  for (const step of steps) {
-    const move = system.find(state, step);
-    const next = move && system.take(state, move);
-    if (!next) return false;
-    state = next.state;
-    broken ||= watcher.observe(state, next.signals).length > 0;
-  }
-  return broken;
+  const { violations, refused, flaw } = play(engine.forRun(), steps, loop);
+  return !refused && !flaw && violations.length > 0;
 }
 
 /**

@@ -1,7 +1,7 @@
 import { median } from 'd3';
 import type { Page } from 'playwright-core';
 import { SeededRandom } from '../../sim/kernel/seeded-random.ts';
-import { System } from '../../sim/kernel/system.ts';
+import { systemOf } from '../../sim/machines/assemble.ts';
 import { configure } from '../../sim/model/configure.ts';
 import type { Scenario, Step } from '../../sim/model/scenario.ts';
 import { loadModel } from '../../sim/node/models.ts';
@@ -20,15 +20,17 @@ async function longRun(): Promise<Scenario> {
   const { model } = await loadModel('marks');
   const params = { replicas: 4, inserts: 200, deletes: 180, marks: 40, unmarks: 20, cuts: 50 };
   const configuration = configure(model, { params });
-  const system = new System(configuration);
+  const system = systemOf(configuration);
   const random = new SeededRandom(1, 1);
   const steps: Step[] = [];
   for (let state = system.initial, attempts = 0; steps.length < LONG; attempts++) {
     if (attempts > LONG * 200) throw new Error(`The run ended after ${steps.length} steps.`);
-    const offer = random.pick(system.offers(state));
-    if (!random.chance(ODDS[offer.kind] ?? 0.04) || offer.moves.length === 0) continue;
+    const offer = random.pick(system.actionsIn(state));
+    if (!random.chance(ODDS[offer.kind] ?? 0.04) || offer.movesIn(state).length === 0) continue;
     const move =
-      offer.kind === 'deliver' ? offer.moves.find((next) => system.take(state, next)) : random.pick(offer.moves);
+      offer.kind === 'deliver'
+        ? offer.movesIn(state).find((next) => system.take(state, next))
+        : random.pick(offer.movesIn(state));
     const taken = move && system.take(state, move);
     if (!taken) continue;
     state = taken.state;

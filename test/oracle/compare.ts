@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { Judge } from '../../sim/kernel/judge.ts';
-import { System } from '../../sim/kernel/system.ts';
+import { systemOf } from '../../sim/machines/assemble.ts';
 import { isLiveness } from '../../sim/model/properties.ts';
 import { recordTrace } from '../../sim/scenario/record.ts';
 import { exhaust } from '../../sim/search/exhaust.ts';
@@ -18,7 +18,7 @@ async function search(system, properties, reduction) {
  * Returns what was seen, as "reduction property verdict", so that a caller can tell that the comparison had teeth.
  */
 export async function compareWithNaive(configuration, graph) {
-  const system = new System(configuration);
+  const system = systemOf(configuration);
   const seen = [];
   expect((await search(system, [], 'none')).search.store.size).toBe(graph.nodes.length);
   for (const property of configuration.properties) {

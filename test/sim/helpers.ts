@@ -1,4 +1,4 @@
-import { System } from '../../sim/kernel/system.ts';
+import { systemOf } from '../../sim/machines/assemble.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { defineModel } from '../../sim/model/model.ts';
 import { check } from '../../sim/search/check.ts';
@@ -11,7 +11,7 @@ export const checked = (spec, properties, options) =>
 
 /** What `read` gives in the states where nothing more is bound to happen, each once, sorted. */
 export function endings(spec, read) {
-  const system = new System(configured(spec));
+  const system = systemOf(configured(spec));
   const states = new Map([[system.initial.join(), system.initial]]);
   for (const state of states.values()) {
     for (const move of system.enabled(state)) {

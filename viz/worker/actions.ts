@@ -15,9 +15,10 @@ export interface ActionGroup extends ActionKind {
 export function actionsAt({ system, frames, configuration }: Trace, frame: number, filter: string): ActionGroup[] {
   const { vector } = frames[Math.min(frame, frames.length - 1)];
   const words = filter.toLowerCase().split(/\s+/);
-  return system.offers(vector).flatMap(({ actor, kind, role, moves }) => {
+  return system.actionsIn(vector).flatMap((action) => {
+    const { actor, kind, role } = action;
     const actions: { step: Step; sentence: string }[] = [];
-    for (const move of moves) {
+    for (const move of action.movesIn(vector)) {
       const taken = system.record(vector, move);
       if (!taken) continue;
       const sentence = sentenceOf(taken.record, configuration, system.network);

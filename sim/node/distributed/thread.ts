@@ -1,4 +1,4 @@
-import type { Outcome } from '../../random/outcome.ts';
+import type { Outcome } from '../../random/tally.ts';
 import { type LoadedModel, loadModel } from '../models.ts';
 import { perform, type Task } from './task.ts';
 

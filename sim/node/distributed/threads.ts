@@ -1,8 +1,8 @@
 import { Tinypool } from 'tinypool';
 import { isWeftError, messageOf, WeftError } from '../../model/errors.ts';
-import type { Outcome } from '../../random/outcome.ts';
 import { type Range, Runner } from '../../random/runner.ts';
 import type { Job, Source } from '../../random/simulate.ts';
+import type { Outcome } from '../../random/tally.ts';
 import { entryArguments, entryFile } from '../entry.ts';
 import { pieces, take, taskOf } from './task.ts';
 import type serve from './thread.ts';

@@ -1,19 +1,19 @@
 import type { System } from '../../kernel/system.ts';
-import { isLasting } from '../../machines/kinds.ts';
-import { CONFINED, FAULT, FLAGS, MARK, MOVE, type Process, SIGNALLING } from '../process.ts';
+import { isLasting } from '../../model/network.ts';
+import { CONFINED, FAULT, FLAGS, MARK, MOVE, SIGNALLING, type Site } from '../site.ts';
 
 /** Private steps may go on for ever. Beyond this many nodes, they are stored like public ones. */
 const MAX_SIZE = 512;
 
 /**
- * The nodes that a process reaches by private steps from the state being expanded.
+ * The nodes that a site reaches by private steps from the state being expanded.
  *
  * A step is private if it sends nothing, calls nobody, spends no budget and is no fault. Others can only add to the
  * inbox, which neither disables a private step nor changes its result, so it commutes with any later step of theirs.
  * That fails for an actor that others call, and then none of its steps is private.
  */
 export class Closure {
-  readonly process: Process;
+  readonly site: Site;
   /** The root first. Never empty. */
   readonly nodes: number[] = [];
   /** A node with no step but faults, a waiting one if there is one; or -1. */
@@ -25,11 +25,11 @@ export class Closure {
   private hasFused = false;
   private mark = 0;
 
-  constructor(system: System, process: Process) {
+  constructor(system: System, site: Site) {
     this.system = system;
-    this.process = process;
+    this.site = site;
     this.lasting = isLasting(system.network);
-    this.called = system.outputs.called.has(process.slot);
+    this.called = system.outputs.called.has(site.slot);
   }
 
   restart(root: number): void {
@@ -46,7 +46,7 @@ export class Closure {
   }
 
   include(node: number): void {
-    const { items } = this.process.nodes;
+    const { items } = this.site.nodes;
     if (items[node + MARK] === this.mark) return;
     items[node + MARK] = this.mark;
     this.nodes.push(node);
@@ -55,23 +55,23 @@ export class Closure {
   noteStuck(node: number): void {
     if (this.stuckWaiting) return;
     this.stuck = node;
-    this.stuckWaiting = this.system.components[this.process.slot].shellOf(this.process.nodes.items[node]).waiting;
+    this.stuckWaiting = this.system.components[this.site.slot].locals[this.site.nodes.items[node]].control.waiting;
   }
 
   /** Whether an edge is private, and may be fused. */
   fuses(edge: number): boolean {
-    const { nodes, moves } = this.process;
+    const { nodes, moves } = this.site;
     const flags = nodes.items[edge + FLAGS];
     if (this.called || (flags & FAULT) !== 0 || (flags & (CONFINED | SIGNALLING)) === 0) return false;
     // Where messages last, a resend decides whether another actor's send changes the state, which deadlock depends on.
-    if (this.lasting && moves[nodes.items[edge + MOVE]].kind === 'resend') return false;
+    if (this.lasting && moves[nodes.items[edge + MOVE]].action.kind === 'resend') return false;
     this.hasFused = true;
     return true;
   }
 
   /** Whether the actor has turned out to be called, after some of its steps were fused. */
   mistaken(): boolean {
-    this.called = this.system.outputs.called.has(this.process.slot);
+    this.called = this.system.outputs.called.has(this.site.slot);
     return this.called && this.hasFused;
   }
 }

@@ -1,6 +1,9 @@
+import type { Move } from '../../kernel/actions.ts';
 import type { StateWatch } from '../../kernel/judge.ts';
-import type { Move, State, System } from '../../kernel/system.ts';
-import { EDGE, END, HEADER, MOVE } from '../process.ts';
+import type { State } from '../../kernel/slots.ts';
+import { actorAt } from '../../kernel/slots.ts';
+import type { System } from '../../kernel/system.ts';
+import { EDGE, END, HEADER, MOVE, type Site } from '../site.ts';
 import { Reconsider, Space, type Visitor } from '../space.ts';
 import { Closure } from './closure.ts';
 import { Product } from './product.ts';
@@ -9,9 +12,9 @@ import { Product } from './product.ts';
 export class NewlyCalled extends Reconsider {}
 
 /**
- * Partial-order reduction. Any run can be reordered so that each process's private steps come directly before its
+ * Partial-order reduction. Any run can be reordered so that each site's private steps come directly before its
  * next public one. So only states after a public step are stored, and each stands for every combination of what
- * the processes can reach from it privately. Those closures are walked whole, cycles included, so no step is
+ * the sites can reach from it privately. Those closures are walked whole, cycles included, so no step is
  * put off for ever: that is the cycle proviso.
  */
 export class FusedSpace extends Space {
@@ -20,7 +23,7 @@ export class FusedSpace extends Space {
 
   constructor(system: System) {
     super(system);
-    this.closures = this.processes.map((process) => new Closure(system, process));
+    this.closures = this.sites.map((site) => new Closure(system, site));
     this.product = new Product(this.closures, system.initial.length);
   }
 
@@ -30,15 +33,17 @@ export class FusedSpace extends Space {
     product.focus.set(vector);
     for (let number = 0; number < closures.length; number++) {
       const closure = closures[number];
-      const { process, nodes } = closure;
-      closure.restart(process.current());
+      const { site, nodes } = closure;
+      closure.restart(site.current());
       for (let at = 0; at < nodes.length; at++) {
-        process.place(nodes[at], vector);
-        process.place(nodes[at], product.focus);
-        this.expandNode(closure, nodes[at], visitor);
+        site.place(nodes[at], vector);
+        site.place(nodes[at], product.focus);
+        this.lively = false;
+        this.visitNode(site, nodes[at], visitor);
+        if (!this.lively) closure.noteStuck(nodes[at]);
       }
-      process.place(nodes[0], vector);
-      process.place(nodes[0], product.focus);
+      site.place(nodes[0], vector);
+      site.place(nodes[0], product.focus);
     }
     if (this.system.outputs.called.size > 0 && closures.some((closure) => closure.mistaken())) throw new NewlyCalled();
   }
@@ -51,7 +56,7 @@ export class FusedSpace extends Space {
     const { closures } = this;
     if (closures.some(({ stuck }) => stuck < 0) || !closures.some(({ stuckWaiting }) => stuckWaiting)) return undefined;
     const state = this.stepper.vector.slice();
-    for (const { process, stuck } of closures) process.place(stuck, state);
+    for (const { site, stuck } of closures) site.place(stuck, state);
     return state;
   }
 
@@ -63,49 +68,42 @@ export class FusedSpace extends Space {
     return this.closures.flatMap((closure) => this.route(closure, expanded, target));
   }
 
-  private expandNode(closure: Closure, node: number, visitor: Visitor): void {
+  protected override visitEdge(site: Site, node: number, edge: number, visitor: Visitor): void {
     const { stepper, product } = this;
-    const { process } = closure;
-    this.lively = false;
-    for (let at = node + HEADER; at < process.nodes.items[node + END]; at += EDGE) {
-      const move = process.moves[process.nodes.items[at + MOVE]];
-      const taken = this.follow(process, at);
-      if (!closure.hasRoom || !closure.fuses(at)) {
-        this.conclude(move, taken, visitor);
-        continue;
-      }
-      if (stepper.signals.length > 0) visitor.step(move, false);
-      if (stepper.changed()) this.lively = true;
-      // The next node is compiled from where the step has led, and any error there belongs to that state.
-      stepper.forget();
-      product.focus[process.slot] = stepper.vector[process.slot];
-      product.focus[process.slot + 1] = stepper.vector[process.slot + 1];
-      closure.include(process.current());
-      process.place(node, stepper.vector);
-      process.place(node, product.focus);
+    const closure = this.closures[actorAt(site.slot)];
+    if (!closure.hasRoom || !closure.fuses(edge)) {
+      super.visitEdge(site, node, edge, visitor);
+      return;
     }
-    this.spend(process, visitor);
-    if (!this.lively) closure.noteStuck(node);
+    this.follow(site, edge);
+    if (stepper.signals.length > 0) visitor.step(site.moves[site.nodes.items[edge + MOVE]], false);
+    if (stepper.changed()) this.lively = true;
+    // The next node is compiled from where the step has led, and any error there belongs to that state.
+    stepper.forget();
+    product.focus[site.slot] = stepper.vector[site.slot];
+    product.focus[site.inboxSlot] = stepper.vector[site.inboxSlot];
+    closure.include(site.current());
+    site.place(node, stepper.vector);
+    site.place(node, product.focus);
   }
 
-  /** One process's private moves, from its node in `start` to its node in `target`. */
+  /** One site's private moves, from its node in `start` to its node in `target`. */
   private route(closure: Closure, start: State, target: State): Move[] {
     const { stepper } = this;
-    const { process } = closure;
-    const arrived = (): boolean =>
-      [process.slot, process.slot + 1].every((slot) => stepper.vector[slot] === target[slot]);
+    const { site } = closure;
+    const arrived = (): boolean => [site.slot, site.inboxSlot].every((slot) => stepper.vector[slot] === target[slot]);
     stepper.load(start);
     if (arrived()) return [];
-    const routes = new Map<number, Move[]>([[process.current(), []]]);
+    const routes = new Map<number, Move[]>([[site.current(), []]]);
     for (const [node, moves] of routes) {
-      for (let at = node + HEADER; at < process.nodes.items[node + END]; at += EDGE) {
+      for (let at = node + HEADER; at < site.nodes.items[node + END]; at += EDGE) {
         if (!closure.fuses(at)) continue;
-        const longer = [...moves, process.moves[process.nodes.items[at + MOVE]]];
-        process.place(node, stepper.vector);
-        this.follow(process, at);
+        const longer = [...moves, site.moves[site.nodes.items[at + MOVE]]];
+        site.place(node, stepper.vector);
+        this.follow(site, at);
         stepper.forget();
         if (arrived()) return longer;
-        if (!routes.has(process.current())) routes.set(process.current(), longer);
+        if (!routes.has(site.current())) routes.set(site.current(), longer);
       }
     }
     throw new Error('A node of a closure cannot be reached from its root.');

@@ -1,6 +1,7 @@
 import { ActorPredicate, PairPredicate } from '../../kernel/conditions.ts';
 import type { StateWatch } from '../../kernel/judge.ts';
-import type { State } from '../../kernel/system.ts';
+import type { State } from '../../kernel/slots.ts';
+import { actorAt } from '../../kernel/slots.ts';
 import type { Closure } from './closure.ts';
 
 /** Whether a watch can be judged on one or two closures at a time, without combining them all. */
@@ -8,7 +9,7 @@ export function isLocal({ predicate, sought }: StateWatch): boolean {
   return predicate instanceof ActorPredicate || (predicate instanceof PairPredicate && !sought);
 }
 
-/** Judges properties on all combinations of the nodes in the processes' closures. */
+/** Judges properties on all combinations of the nodes in the sites' closures. */
 export class Product {
   /** The combination being looked at: the place of a finding, or of a model's error. */
   readonly focus: State;
@@ -29,16 +30,16 @@ export class Product {
   }
 
   /** Brings a node into focus, and returns its actor's local state. */
-  private view({ process }: Closure, node: number): number {
-    process.place(node, this.focus);
-    return this.focus[process.slot];
+  private view({ site }: Closure, node: number): number {
+    site.place(node, this.focus);
+    return this.focus[site.slot];
   }
 
   private seekActors(predicate: ActorPredicate, sought: boolean): boolean {
     const { slots } = predicate;
     const needsAll = predicate.every === sought;
     for (let index = 0; index < slots.length; index++) {
-      const closure = this.closures[slots[index] >> 1];
+      const closure = this.closures[actorAt(slots[index])];
       const found = closure.nodes.some((node) => predicate.passes(index, this.view(closure, node)) === sought);
       if (found !== needsAll) return found;
     }
@@ -48,9 +49,9 @@ export class Product {
   private seekPair(predicate: PairPredicate): boolean {
     const { slots } = predicate;
     for (let first = 0; first < slots.length; first++) {
-      const one = this.closures[slots[first] >> 1];
+      const one = this.closures[actorAt(slots[first])];
       for (let second = first + 1; second < slots.length; second++) {
-        const other = this.closures[slots[second] >> 1];
+        const other = this.closures[actorAt(slots[second])];
         for (const node of one.nodes) {
           const local = this.view(one, node);
           for (const otherNode of other.nodes) {

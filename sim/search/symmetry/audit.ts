@@ -1,8 +1,8 @@
 import type { AnyEventObject } from 'xstate';
-import type { Source } from '../../kernel/moves.ts';
+import type { Action } from '../../kernel/actions.ts';
 import { CALL, type Output, REPLY, SIGNAL } from '../../kernel/outputs.ts';
 import type { System } from '../../kernel/system.ts';
-import type { Menu } from '../menu.ts';
+import type { MoveTable } from '../move-table.ts';
 import { Reconsider } from '../space.ts';
 import type { Swap } from './renaming.ts';
 
@@ -51,18 +51,18 @@ function checkReaction(system: System, swap: Swap, [slot, local, key]: Case): Ca
   return [image[0], image[1], image[2] * 2 + gated];
 }
 
-function optionsOf(source: Source, local: number): number[] {
-  return source.possible(local) ? source.movesAt(local).map(({ eventId }) => eventId) : [];
+function optionsOf(action: Action, local: number): number[] {
+  return action.movesAt(local).map(({ eventId }) => eventId);
 }
 
-function checkOptions({ sources }: System, swap: Swap, [slot, local, number]: Case): Case {
-  const source = sources[number];
-  const image = sources.findIndex((other) => other.slot === swap.slot(slot) && other.kind === source.kind);
+function checkOptions({ actions }: System, swap: Swap, [slot, local, number]: Case): Case {
+  const action = actions[number];
+  const image = actions.findIndex((other) => other.slot === swap.slot(slot) && other.kind === action.kind);
   const imageLocal = swap.local(slot, local);
-  const expected = new Set(optionsOf(source, local).map((event) => swap.event(event)));
-  const actual = new Set(optionsOf(sources[image], imageLocal));
+  const expected = new Set(optionsOf(action, local).map((event) => swap.event(event)));
+  const actual = new Set(optionsOf(actions[image], imageLocal));
   if (expected.size !== actual.size || [...expected].some((event) => !actual.has(event))) {
-    throw new Reconsider(`exchanging ${swap.names} changes the "${source.kind}" options of ${source.actor}`);
+    throw new Reconsider(`exchanging ${swap.names} changes the "${action.kind}" options of ${action.actor}`);
   }
   return [swap.slot(slot), imageLocal, image];
 }
@@ -71,11 +71,11 @@ function checkOptions({ sources }: System, swap: Swap, [slot, local, number]: Ca
  * Shows that every local transition and list of options met so far behaves alike under every renaming.
  * By induction on runs, each reachable state is then a renaming of a visited one. False if there were too many.
  */
-export function auditSymmetry(system: System, menus: readonly Menu[], swaps: readonly Swap[]): boolean {
-  const listings = menus.flatMap((menu) =>
-    menu
+export function auditSymmetry(system: System, tables: readonly MoveTable[], swaps: readonly Swap[]): boolean {
+  const listings = tables.flatMap((table) =>
+    table
       .compiledLocals()
-      .flatMap((local) => menu.sources.map((source): Case => [menu.slot, local, system.sources.indexOf(source)])),
+      .flatMap((local) => table.actions.map((action): Case => [table.slot, local, system.actions.indexOf(action)])),
   );
   const reactions = system.components.flatMap(({ memo }, slot) => [...memo.keys()].map((key): Case => [slot, ...key]));
   return (

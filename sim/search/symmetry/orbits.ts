@@ -1,4 +1,5 @@
-import { type State, type System, sameState } from '../../kernel/system.ts';
+import { actorAt, likeSlot, type State, sameState } from '../../kernel/slots.ts';
+import type { System } from '../../kernel/system.ts';
 import { Ints } from '../../kernel/tables.ts';
 import { Swap } from './renaming.ts';
 
@@ -79,9 +80,9 @@ export class Orbits {
   private signature(state: State, actor: number): number {
     let signature = 0;
     for (let slot = 0; slot < this.impressions.length; slot++) {
-      const group = this.groupOf[slot >> 1];
-      let viewpoint = group < 0 ? slot : ~(group * 2 + (slot & 1));
-      if (slot >> 1 === actor) viewpoint = this.impressions.length + (slot & 1);
+      const group = this.groupOf[actorAt(slot)];
+      let viewpoint = group < 0 ? slot : ~likeSlot(slot, group);
+      if (actorAt(slot) === actor) viewpoint = likeSlot(slot, this.groupOf.length);
       signature = (signature + scramble(this.impression(slot, state[slot], actor) + scramble(viewpoint))) | 0;
     }
     return signature;

@@ -1,6 +1,7 @@
-import type { MachineContext } from 'xstate';
 import { purely } from '../../kernel/purity.ts';
-import type { State, System } from '../../kernel/system.ts';
+import type { State } from '../../kernel/slots.ts';
+import { actorAt, likeSlot } from '../../kernel/slots.ts';
+import type { System } from '../../kernel/system.ts';
 import { Ints } from '../../kernel/tables.ts';
 
 /** The exchange of two actors: of their slots, and of their ids wherever a string or a key spells one. */
@@ -21,9 +22,9 @@ export class Swap {
   }
 
   slot(slot: number): number {
-    const actor = slot >> 1;
-    if (actor === this.first) return this.second * 2 + (slot & 1);
-    return actor === this.second ? this.first * 2 + (slot & 1) : slot;
+    const actor = actorAt(slot);
+    if (actor === this.first) return likeSlot(slot, this.second);
+    return actor === this.second ? likeSlot(slot, this.first) : slot;
   }
 
   value<TValue>(value: TValue): TValue {
@@ -47,13 +48,13 @@ export class Swap {
     const known = this.images[slot].get(local);
     if (known > 0) return known - 1;
     const [from, to] = [this.system.components[slot], this.system.components[this.slot(slot)]];
-    const { snapshot, pending } = from.shellOf(local);
-    const renamed: MachineContext = this.value(from.stateOf(local).context);
+    const { control, hidden, context: original } = from.locals[local];
+    const renamed = this.value(original);
     const context = purely(
       () => `The canonical() of ${to.id}`,
-      () => to.spec.canonical?.(renamed) ?? renamed,
+      () => to.behaviour.canonical?.(renamed) ?? renamed,
     );
-    const image = to.localOf(to.shells.of(snapshot, this.value(pending)), context);
+    const image = to.numberOf({ control, context, hidden: this.value(hidden) });
     this.images[slot].set(local, image + 1);
     return image;
   }

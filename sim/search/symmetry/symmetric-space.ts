@@ -1,6 +1,7 @@
 import { ActorPredicate, PairPredicate } from '../../kernel/conditions.ts';
 import type { StateWatch } from '../../kernel/judge.ts';
-import { type State, type System, sameState } from '../../kernel/system.ts';
+import { type State, sameState, slotOfActor } from '../../kernel/slots.ts';
+import type { System } from '../../kernel/system.ts';
 import { ModelError } from '../../model/errors.ts';
 import { Reconsider, Space } from '../space.ts';
 import { auditSymmetry } from './audit.ts';
@@ -18,15 +19,18 @@ export class SymmetricSpace extends Space {
     if (new Set(groups.flat()).size < groups.flat().length) throw new Reconsider('an actor is declared in it twice');
     this.orbits = new Orbits(system, groups);
     const kindsOf = (actor: number): string =>
-      system.sources
-        .filter(({ slot }) => slot === actor * 2)
+      system.actions
+        .filter(({ slot }) => slot === slotOfActor(actor))
         .map(({ kind, role, budgetSlot }) => `${kind} ${role} ${budgetSlot}`)
         .sort()
         .join();
     for (const [first, ...others] of this.orbits.groups) {
       for (const other of others) {
         const swap = this.orbits.swap(first, other);
-        if (system.actors[first].machine !== system.actors[other].machine || kindsOf(first) !== kindsOf(other)) {
+        if (
+          system.actors[first].behaviour.code !== system.actors[other].behaviour.code ||
+          kindsOf(first) !== kindsOf(other)
+        ) {
           throw new Reconsider(`${swap.names} differ in their machines or their choices`);
         }
         if (!sameState(swap.state(system.initial), system.initial)) {
@@ -56,7 +60,7 @@ export class SymmetricSpace extends Space {
 
   override audit(): void {
     try {
-      if (auditSymmetry(this.system, this.menus, this.orbits.generators)) return;
+      if (auditSymmetry(this.system, this.tables, this.orbits.generators)) return;
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       throw new Reconsider(`a renamed state makes the model throw (${error.message})`);

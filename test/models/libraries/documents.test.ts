@@ -6,7 +6,7 @@ import { type Copy, Documents, emptyCopy } from '../../../models/libraries/docum
 import { normalise } from '../../../models/libraries/reads.ts';
 import { replicasIn } from '../../../models/libraries/replica.ts';
 import { SeededRandom } from '../../../sim/kernel/seeded-random.ts';
-import { System } from '../../../sim/kernel/system.ts';
+import { systemOf } from '../../../sim/machines/assemble.ts';
 import { configure } from '../../../sim/model/configure.ts';
 import type { AnyModel } from '../../../sim/model/model.ts';
 import { ADAPTERS } from './libraries.ts';
@@ -31,19 +31,20 @@ describe.each(ADAPTERS)('%s', (name, adapter) => {
   test('on branching runs, the cache gives what a rebuild from scratch gives', async () => {
     const model = defineLibraryModel({ name, load: () => adapter }) as AnyModel;
     await model.prepare?.();
-    const system = new System(configure(model, { preset: 'wide', params: { replicas: 2, text: 'a😀' } }));
+    const system = systemOf(configure(model, { preset: 'wide', params: { replicas: 2, text: 'a😀' } }));
     const random = new SeededRandom(1, 0);
     const states = [system.initial];
     const compared = new Set<Copy>();
     while (states.length < 150) {
       const state = random.chance(0.8) ? states[states.length - 1] : random.pick(states);
       const moves = system.enabled(state);
-      const { kind } = random.pick(random.chance(0.7) ? moves.filter(({ role }) => role === 'progress') : moves) ?? {};
-      const move = random.pick(moves.filter((other) => other.kind === kind));
+      const kind = random.pick(random.chance(0.7) ? moves.filter(({ action }) => action.role === 'progress') : moves)
+        ?.action.kind;
+      const move = random.pick(moves.filter((other) => other.action.kind === kind));
       const next = move && system.take(state, move)?.state;
       if (!next) continue;
       states.push(next);
-      const context = replicasIn(system.inspect(next)).find(({ id }) => id === move.actor)?.context;
+      const context = replicasIn(system.inspect(next)).find(({ id }) => id === move.action.actor)?.context;
       if (!context) continue;
       const own = context.ops.filter(({ author }) => author === context.settings.slot);
       for (const [copy, updates] of [

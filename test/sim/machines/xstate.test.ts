@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { assign, cancel, createActor, createMachine, fromPromise, raise, SimulatedClock, sendTo, setup } from 'xstate';
 import { actor } from '../../../sim/index.ts';
-import { System } from '../../../sim/kernel/system.ts';
+import { systemOf } from '../../../sim/machines/assemble.ts';
 import { configured, endings } from '../helpers.ts';
 
 const log = (word) => assign(({ context }) => ({ log: `${context.log}${word}`.slice(-6) }));
@@ -34,7 +34,7 @@ test('nested, parallel and history states, always and raise behave as in a runni
   });
   const events = ['a', 'b', 'light', 'dim', 'pause', 'resume', 'reset'];
   const choices = Object.fromEntries(events.map((type) => [type, {}]));
-  const system = new System(configured({ actors: { A: actor(machine, { choices }) } }));
+  const system = systemOf(configured({ actors: { A: actor(machine, { choices }) } }));
   const agrees = fc.property(fc.array(fc.constantFrom(...events), { maxLength: 30, size: 'max' }), (types) => {
     const real = createActor(machine).start();
     let state = system.initial;

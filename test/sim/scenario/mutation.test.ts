@@ -53,8 +53,13 @@ test.each([...samples])('a mutated scenario of %s replays, or is refused with a 
   const property = fc.asyncProperty(fc.noBias(mutations.map((mutate) => mutate(text))), async (mutated) => {
     try {
       const scenario = parseScenario(mutated, 'mutated');
-      const { ok, problem, trace } = await replay((await loadModel(scenario.model)).model, scenario);
-      expect(ok || Boolean(problem)).toBe(true);
+      const { ok, violated, trace } = await replay((await loadModel(scenario.model)).model, scenario);
+      if (ok && trace) {
+        const expected = scenario.expect?.violates?.toLowerCase();
+        expect(trace.frames.length - 1).toBe(scenario.steps?.length ?? trace.frames.length - 1);
+        if (expected) expect(violated).toContain(expected);
+        else expect(violated).toEqual([]);
+      }
       if (trace) expect(printTrace(trace)).not.toMatch(/[^\P{Cc}\n]/u);
       outcomes.add('replayed');
     } catch (error) {

@@ -4,6 +4,7 @@ import { loadModel } from '../../../sim/node/models.ts';
 import { compareWithNaive } from '../../oracle/compare.ts';
 import { naiveSearch } from '../../oracle/naive.ts';
 
+const seen = new Set();
 const presets = (model, names) => names.split(' ').map((preset) => [model, { preset }]);
 
 test.each([
@@ -15,6 +16,10 @@ test.each([
   ...presets('snapshots', 'containment tied-cutoffs'),
 ])('every search agrees with the naive one on %s %j', { timeout: 120_000 }, async (name, selection) => {
   const configuration = configure((await loadModel(name)).model, selection);
-  const seen = await compareWithNaive(configuration, naiveSearch(configuration));
-  expect(seen.filter((outcome) => outcome.startsWith('partial-order'))).not.toEqual([]);
+  for (const outcome of await compareWithNaive(configuration, naiveSearch(configuration))) seen.add(outcome);
+});
+
+test('those comparisons met violations, and reductions that leave states out', () => {
+  const wanted = ['partial-order saves', 'symmetry saves', 'symmetry consistent violated', 'none decided violated'];
+  expect(wanted.filter((outcome) => !seen.has(outcome))).toEqual([]);
 });

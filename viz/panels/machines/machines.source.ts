@@ -1,4 +1,5 @@
 import type { AnyStateMachine, StateValue } from 'xstate';
+import { isMachine } from '../../../sim/model/validate.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type Chart, chartOf } from './chart.ts';
 
@@ -32,15 +33,15 @@ const source: PanelSource<MachinesData> = {
   id: 'machines',
   tab: () => 'Machines',
   order: 100,
-  appliesTo: () => true,
+  appliesTo: ({ system }) => system.actors.some(({ behaviour }) => isMachine(behaviour.code)),
   compute({ system, frames }, frame) {
     const { state, actors } = frames[frame];
     const moment = (id: string, at = state): Moment => ({ value: at.actor(id).value, context: at.actor(id).context });
     const machines = system.actors
-      .filter(({ id }) => state.ids.includes(id))
-      .map(({ id, machine }) => ({
+      .filter(({ id, behaviour }) => state.ids.includes(id) && isMachine(behaviour.code))
+      .map(({ id, behaviour }) => ({
         actor: id,
-        chart: cachedChart(machine),
+        chart: cachedChart(behaviour.code as AnyStateMachine),
         before: moment(id, frames[Math.max(0, frame - 1)].state),
         after: moment(id),
       }));

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import { isWeftError, messageOf, WeftError } from '../../../model/errors.ts';
-import type { Outcome } from '../../../random/outcome.ts';
 import type { Source } from '../../../random/simulate.ts';
+import type { Outcome } from '../../../random/tally.ts';
 import { builtInModels } from '../../models.ts';
 import { shellWord } from '../../shell-word.ts';
 import { pieces, take, taskOf } from '../task.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { WeftError } from '../../../model/errors.ts';
 import type { AnyModel } from '../../../model/model.ts';
-import type { Outcome } from '../../../random/outcome.ts';
+import type { Outcome } from '../../../random/tally.ts';
 import { builtInModels, loadModel } from '../../models.ts';
 import { startWatchdog } from '../../watchdog.ts';
 import { perform } from '../task.ts';

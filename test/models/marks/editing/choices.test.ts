@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import model from '../../../../models/marks/marks.model.ts';
-import { System } from '../../../../sim/kernel/system.ts';
+import { systemOf } from '../../../../sim/machines/assemble.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 import { certify, del, deliver, insert, mark, play, sentences } from '../schedule.ts';
 
 test('every anchor, span and pair of sides is on offer at every replica', () => {
-  const system = new System(configure(model, { params: { text: 'abc', markTypes: ['bold', 'italic'] } }));
+  const system = systemOf(configure(model, { params: { text: 'abc', markTypes: ['bold', 'italic'] } }));
   const steps = system.enabled(system.initial).map(({ step }) => step);
   for (const replica of ['A', 'B']) {
     const count = (kind) => steps.filter((step) => step.actor === replica && step.do === kind).length;

@@ -1,19 +1,19 @@
+import type { Action, Move } from '../kernel/actions.ts';
 import type { Component } from '../kernel/component.ts';
-import type { Move, Source } from '../kernel/moves.ts';
 import type { System } from '../kernel/system.ts';
 import { Ints } from '../kernel/tables.ts';
 
 /** A move's number, the next local state, and the outputs. */
-export const ENTRY = 3;
+export const ROW = 3;
 
 /**
  * The moves that one component has a transition for, compiled once for each of its local states.
- * Each budget has its own menu, so that the options of a spent budget are never worked out.
+ * Each budget has its own table, so that the options of a spent budget are never worked out.
  */
-export class Menu {
+export class MoveTable {
   readonly slot: number;
   readonly budgetSlot: number;
-  readonly sources: readonly Source[];
+  readonly actions: readonly Action[];
   readonly moves: Move[] = [];
   /** Lists, each the index of its end and then its entries. The list at 1 is the empty one. */
   readonly lists: Ints = new Ints();
@@ -21,10 +21,10 @@ export class Menu {
   private readonly numbers: Map<number, number> = new Map();
   private readonly component: Component;
 
-  constructor(component: Component, sources: readonly Source[]) {
-    this.slot = sources[0].slot;
-    this.budgetSlot = sources[0].budgetSlot;
-    this.sources = sources;
+  constructor(component: Component, actions: readonly Action[]) {
+    this.slot = actions[0].slot;
+    this.budgetSlot = actions[0].budgetSlot;
+    this.actions = actions;
     this.component = component;
     this.lists.set(1, 2);
   }
@@ -41,8 +41,8 @@ export class Menu {
   private compile(local: number): number {
     const { component, lists } = this;
     const entries: number[] = [];
-    for (const source of this.sources) {
-      for (const move of source.possible(local) ? source.movesAt(local) : []) {
+    for (const action of this.actions) {
+      for (const move of action.movesAt(local)) {
         const at = component.react(local, move.eventId, 0);
         const { rows } = component.memo;
         if (rows[at] >= 0) entries.push(this.numberOf(move), rows[at], rows[at + 1]);
@@ -65,13 +65,13 @@ export class Menu {
   }
 }
 
-export function menusOf({ components, sources }: System): Menu[] {
+export function tablesOf({ components, actions }: System): MoveTable[] {
   return components.flatMap((component, slot) => {
-    const own = sources.filter((source) => source.slot === slot);
+    const own = actions.filter((action) => action.slot === slot);
     const budgets = [...new Set(own.map(({ budgetSlot }) => budgetSlot))];
     return budgets.map(
       (budget) =>
-        new Menu(
+        new MoveTable(
           component,
           own.filter(({ budgetSlot }) => budgetSlot === budget),
         ),

@@ -1,7 +1,10 @@
+import type { Move } from '../kernel/actions.ts';
+import type { State } from '../kernel/slots.ts';
+import { actorAt, inboxOf } from '../kernel/slots.ts';
 import { NO_BUDGET } from '../kernel/stepper.ts';
-import type { Move, State, System } from '../kernel/system.ts';
+import type { System } from '../kernel/system.ts';
 import { ABSENT, Ints, PairTable } from '../kernel/tables.ts';
-import { ENTRY, type Menu } from './menu.ts';
+import { type MoveTable, ROW } from './move-table.ts';
 
 /** A node's fields, after its actor's and its inbox's local states. */
 export const END = 2;
@@ -18,12 +21,12 @@ export const NEXT_ACTOR = 2;
 export const NEXT_INBOX = 3;
 export const EDGE = 4;
 
-/** The step touches no more than its process and emits no signal, so its whole result is in the edge. */
+/** The step touches no more than its site and emits no signal, so its whole result is in the edge. */
 export const CONFINED = 1;
-/** The step touches no more than its process, but has signals. */
+/** The step touches no more than its site, but has signals. */
 export const SIGNALLING = 2;
 export const FAULT = 4;
-/** The step has been seen to touch just one slot outside its process, which the bits from PARTNER_SHIFT on give. */
+/** The step has been seen to touch just one slot outside its site, which the bits from PARTNER_SHIFT on give. */
 export const PAIRED = 8;
 export const PARTNER_SHIFT = 4;
 
@@ -31,24 +34,26 @@ export const PARTNER_SHIFT = 4;
  * An actor with its inbox; a node is a pair of their local states. It remembers what the step function made of
  * each unbudgeted move at each node, and so leaves out deferred deliveries and steps that change nothing.
  */
-export class Process {
+export class Site {
   readonly slot: number;
-  readonly budgeted: readonly Menu[];
+  readonly inboxSlot: number;
+  readonly budgeted: readonly MoveTable[];
   readonly moves: Move[] = [];
   /** Each node's header, and then its edges. */
   readonly nodes: Ints = new Ints();
   private readonly system: System;
-  private readonly free: readonly Menu[];
+  private readonly free: readonly MoveTable[];
   private readonly starts: PairTable = new PairTable();
   private readonly numbers: Map<Move, number> = new Map();
   private last: number = ABSENT;
   private lastActor: number = ABSENT;
   private lastInbox: number = ABSENT;
 
-  constructor(system: System, slot: number, menus: readonly Menu[]) {
-    const own = menus.filter((menu) => menu.slot >> 1 === slot >> 1);
+  constructor(system: System, slot: number, tables: readonly MoveTable[]) {
+    const own = tables.filter((table) => actorAt(table.slot) === actorAt(slot));
     this.system = system;
     this.slot = slot;
+    this.inboxSlot = inboxOf(slot);
     this.free = own.filter(({ budgetSlot }) => budgetSlot === NO_BUDGET);
     this.budgeted = own.filter(({ budgetSlot }) => budgetSlot !== NO_BUDGET);
   }
@@ -57,7 +62,7 @@ export class Process {
   current(): number {
     const { vector } = this.system.stepper;
     const actor = vector[this.slot];
-    const inbox = vector[this.slot + 1];
+    const inbox = vector[this.inboxSlot];
     if (actor === this.lastActor && inbox === this.lastInbox) return this.last;
     const known = this.starts.get(actor, inbox);
     this.last = known === ABSENT ? this.compile(actor, inbox) : known;
@@ -68,26 +73,26 @@ export class Process {
 
   place(node: number, state: State): void {
     state[this.slot] = this.nodes.items[node];
-    state[this.slot + 1] = this.nodes.items[node + 1];
+    state[this.inboxSlot] = this.nodes.items[node + 1];
   }
 
   private compile(actor: number, inbox: number): number {
     const { stepper } = this.system;
     const { vector } = stepper;
     const edges: number[] = [];
-    for (const menu of this.free) {
-      const start = menu.listAt(vector[menu.slot]);
-      const list = menu.lists.items;
-      for (let at = start + 1; at < list[start]; at += ENTRY) {
-        const move = menu.moves[list[at]];
-        const fault = move.role === 'fault' ? FAULT : 0;
-        const taken = stepper.perform(menu.slot, list[at + 1], list[at + 2], NO_BUDGET);
-        if (taken) move.source.fired = true;
+    for (const table of this.free) {
+      const start = table.listAt(vector[table.slot]);
+      const list = table.lists.items;
+      for (let at = start + 1; at < list[start]; at += ROW) {
+        const move = table.moves[list[at]];
+        const fault = move.action.role === 'fault' ? FAULT : 0;
+        const taken = stepper.perform(table.slot, list[at + 1], list[at + 2], NO_BUDGET);
+        if (taken) move.action.fired = true;
         if (stepper.outward || (taken && stepper.signals.length > 0)) {
           const paired = stepper.partner < 0 ? 0 : PAIRED | (stepper.partner << PARTNER_SHIFT);
           edges.push(fault | (stepper.outward ? paired : SIGNALLING), this.numberOf(move), list[at + 1], list[at + 2]);
         } else if (taken && stepper.changed()) {
-          edges.push(fault | CONFINED, this.numberOf(move), vector[this.slot], vector[this.slot + 1]);
+          edges.push(fault | CONFINED, this.numberOf(move), vector[this.slot], vector[this.inboxSlot]);
         }
         stepper.undo();
       }

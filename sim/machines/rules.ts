@@ -1,39 +1,25 @@
-import type { AnyEventObject } from 'xstate';
+import type { Rule as AnyRule } from '../kernel/behaviour.ts';
 import { sameJson, textOf } from '../kernel/json.ts';
-import type { ActorSpec, ChoiceData, InvokeOutcomes, Role } from '../model/actor.ts';
-import type { Allowance, Network } from '../model/network.ts';
-import type { ActorState } from '../model/state.ts';
-import { outcomesOf, type Timer } from './actions.ts';
+import type { Envelope } from '../kernel/outputs.ts';
+import type { ActorSpec, ChoiceData, InvokeOutcomes } from '../model/actor.ts';
+import { type Allowance, isLasting, type Network } from '../model/network.ts';
 import { covers } from './chart.ts';
-import { type Envelope, frontOf, type InboxContext } from './inbox.ts';
-import type { Shell } from './shell.ts';
+import type { ChartControl } from './control.ts';
+import { frontOf, type InboxContext } from './inbox.ts';
+import { outcomesOf, pendingOf, type Timer } from './pending.ts';
 
-/** A kind of step that one component offers: a model's choice, a timer, an invoke's end, or a move of the network. */
-export interface Kind {
-  readonly name: string;
-  readonly role: Role;
-  readonly budget?: string;
-  /** A quick test on the chart alone, which spares listing the options. */
-  possible(shell: Shell): boolean;
-  options(state: ActorState, shell: Shell): readonly ChoiceData[];
-  allows?(state: ActorState, data: ChoiceData): boolean;
-  eventOf(data: ChoiceData): AnyEventObject;
-  /** The data as a scenario spells it. */
-  shown(data: ChoiceData): ChoiceData;
-  /** Fairness is owed to each duty: a choice as a whole, but each message, timer and invoke by itself. */
-  dutyOf(data: ChoiceData): string;
-}
+type Rule = AnyRule<ChartControl>;
 
 const NO_DATA: readonly ChoiceData[] = [{}];
 
-function choiceKinds(spec: ActorSpec): Kind[] {
-  return Object.entries(spec.choices ?? {}).flatMap(([name, choice]): Kind[] => {
+function choiceRules(spec: ActorSpec): Rule[] {
+  return Object.entries(spec.choices ?? {}).flatMap(([name, choice]): Rule[] => {
     if (!choice) return [];
-    const kind: Kind = {
+    const rule: Rule = {
       name,
       role: choice.role ?? 'progress',
       budget: choice.budget,
-      possible: ({ descriptors }) => covers(descriptors, name),
+      possible: ({ control }) => covers(control.descriptors, name),
       options: (state) => (choice.options ? choice.options(state) : NO_DATA),
       allows: choice.allows,
       eventOf: (data) => {
@@ -42,21 +28,20 @@ function choiceKinds(spec: ActorSpec): Kind[] {
         }
         return { ...data, type: name };
       },
-      shown: (data) => data,
-      dutyOf: () => name,
+      declared: true,
     };
-    return [kind];
+    return [rule];
   });
 }
 
-const timerKind: Kind = {
+const timerRule: Rule = {
   name: 'after',
   role: 'progress',
-  possible: ({ pending }) => pending.timers.length > 0,
+  possible: (local) => pendingOf(local).timers.length > 0,
   // A timer cannot overtake one that started no later and is no longer. Any other order is possible.
-  options: (_, { pending: { timers } }) =>
-    timers
-      .filter(({ delay }, at) => timers.slice(0, at).every((earlier) => earlier.delay > delay))
+  options: (_, local) =>
+    pendingOf(local)
+      .timers.filter(({ delay }, at, timers) => timers.slice(0, at).every((earlier) => earlier.delay > delay))
       .map((timer) => ({ timer })),
   eventOf: ({ timer }) => ({ type: 'weft.timer', timer, event: (timer as Timer).event }),
   shown: (data) => {
@@ -66,7 +51,7 @@ const timerKind: Kind = {
   dutyOf: ({ timer }) => `after ${textOf(timer as Timer)}`,
 };
 
-function settleKind(spec: ActorSpec, name: 'resolve' | 'reject'): Kind {
+function settleRule(spec: ActorSpec, name: 'resolve' | 'reject'): Rule {
   const [list, field, prefix] =
     name === 'resolve' ? (['outputs', 'output', 'done'] as const) : (['errors', 'error', 'error'] as const);
   const listed = (outcomes: InvokeOutcomes | undefined, input: unknown): readonly unknown[] => {
@@ -79,9 +64,9 @@ function settleKind(spec: ActorSpec, name: 'resolve' | 'reject'): Kind {
   return {
     name,
     role: 'progress',
-    possible: ({ pending }) => pending.invocations.length > 0,
-    options: (_, { pending }) =>
-      pending.invocations.flatMap((invocation) =>
+    possible: (local) => pendingOf(local).invocations.length > 0,
+    options: (_, local) =>
+      pendingOf(local).invocations.flatMap((invocation) =>
         listed(outcomesOf(spec, invocation), invocation.input).map((value) => ({
           invoke: invocation.id,
           [field]: value,
@@ -92,17 +77,12 @@ function settleKind(spec: ActorSpec, name: 'resolve' | 'reject'): Kind {
       id: data.invoke,
       event: { type: `xstate.${prefix}.actor.${data.invoke}`, actorId: data.invoke, [field]: data[field] },
     }),
-    shown: (data) => data,
     dutyOf: ({ invoke }) => `invoke ${invoke}`,
   };
 }
 
-export function actorKinds(spec: ActorSpec): Kind[] {
-  return [...choiceKinds(spec), timerKind, settleKind(spec, 'resolve'), settleKind(spec, 'reject')];
-}
-
-export function isLasting({ order, duplicate }: Network): boolean {
-  return order === 'unordered' && duplicate === true;
+export function actorRules(spec: ActorSpec): Rule[] {
+  return [...choiceRules(spec), timerRule, settleRule(spec, 'resolve'), settleRule(spec, 'reject')];
 }
 
 /** The budgets of the network's faults, named after their steps. */
@@ -112,7 +92,7 @@ export function faultBudgets({ drop, duplicate, partition }: Network): [string, 
   );
 }
 
-function messageKind(network: Network, name: string, lost: boolean): Kind {
+function messageRule(network: Network, name: string, lost: boolean): Rule {
   const shown = (data: ChoiceData): ChoiceData => {
     const { from, message } = data.envelope as Envelope;
     return { from, message: network.label ? network.label(message) : message };
@@ -134,33 +114,32 @@ function messageKind(network: Network, name: string, lost: boolean): Kind {
   };
 }
 
-function linkKind(name: string, senders: (context: InboxContext) => readonly string[]): Kind {
+function linkRule(name: string, senders: (context: InboxContext) => readonly string[]): Rule {
   return {
     name,
     role: 'progress',
-    possible: ({ descriptors }) => covers(descriptors, name),
+    possible: ({ control }) => covers(control.descriptors, name),
     options: ({ context }) => senders(context as InboxContext).map((from) => ({ from })),
     eventOf: ({ from }) => ({ type: name, from }),
-    shown: (data) => data,
     dutyOf: ({ from }) => `${name} ${from}`,
   };
 }
 
-function asFault(kind: Kind, allowance: Allowance | undefined): Kind[] {
+function asFault(rule: Rule, allowance: Allowance | undefined): Rule[] {
   if (!allowance) return [];
-  return [{ ...kind, role: 'fault', budget: allowance === true ? undefined : `network.${kind.name}` }];
+  return [{ ...rule, role: 'fault', declared: true, budget: allowance === true ? undefined : `network.${rule.name}` }];
 }
 
-export function inboxKinds(network: Network): Kind[] {
+export function inboxRules(network: Network): Rule[] {
   // A link is only cut with a message on it: cutting it earlier shows no difference.
   const busy = ({ queue, down }: InboxContext): string[] =>
     [...new Set(queue.map(({ envelope }) => envelope.from))].filter((from) => !down.includes(from));
   return [
-    messageKind(network, 'deliver', false),
-    ...(network.resend ? [messageKind(network, 'resend', true)] : []),
-    ...(network.partition ? [linkKind('heal', ({ down }) => down)] : []),
-    ...asFault(messageKind(network, 'duplicate', false), !isLasting(network) && network.duplicate),
-    ...asFault(messageKind(network, 'drop', false), network.drop),
-    ...asFault(linkKind('partition', busy), network.partition),
+    messageRule(network, 'deliver', false),
+    ...(network.resend ? [messageRule(network, 'resend', true)] : []),
+    ...(network.partition ? [linkRule('heal', ({ down }) => down)] : []),
+    ...asFault(messageRule(network, 'duplicate', false), !isLasting(network) && network.duplicate),
+    ...asFault(messageRule(network, 'drop', false), network.drop),
+    ...asFault(linkRule('partition', busy), network.partition),
   ];
 }

@@ -1,11 +1,15 @@
+import type { Behaviour, customActor } from '../kernel/behaviour.ts';
+import { type Parts, System } from '../kernel/system.ts';
 import type { ActorSpec, Choice } from '../model/actor.ts';
 import type { Configuration } from '../model/configure.ts';
 import { blameModel, isWeftError } from '../model/errors.ts';
 import type { SystemSpec } from '../model/model.ts';
-import { fifo, type Network } from '../model/network.ts';
+import { fifo, isLasting, type Network } from '../model/network.ts';
 import { isMachine, refuseUnknown, SYSTEM_FIELDS } from '../model/validate.ts';
+import { machineBehaviour } from './behaviour.ts';
 import { hasAsyncRule } from './chart.ts';
-import { faultBudgets, inboxKinds } from './kinds.ts';
+import { type InboxContext, inbox, tidy } from './inbox.ts';
+import { actorRules, faultBudgets, inboxRules } from './rules.ts';
 
 const MAX_BUDGET = 1_000_000_000;
 const ROLES = ['progress', 'optional', 'fault', 'tick'];
@@ -13,15 +17,7 @@ const ACTOR_OPTIONS = ['machine', 'input', 'choices', 'accepts', 'invokes', 'ign
 const CHOICE_OPTIONS = ['options', 'allows', 'budget', 'role'];
 const NETWORK_OPTIONS = ['order', 'drop', 'resend', 'duplicate', 'partition', 'label'];
 
-/** A model's system, checked and with its defaults filled in. */
-export interface Blueprint {
-  readonly spec: SystemSpec;
-  readonly actors: readonly (ActorSpec & { readonly id: string })[];
-  readonly network: Network;
-  readonly budgets: ReadonlyMap<string, number>;
-}
-
-function checkChoice(id: string, name: string, choice: Choice, budgets: Blueprint['budgets']): void {
+function checkChoice(id: string, name: string, choice: Choice, budgets: Parts['budgets']): void {
   const what = `the choice "${name}" of ${id}`;
   const listed = typeof choice.options === 'function';
   if (typeof choice !== 'object' || Array.isArray(choice) || (!listed && (choice.options || choice.allows))) {
@@ -32,11 +28,11 @@ function checkChoice(id: string, name: string, choice: Choice, budgets: Blueprin
   if (choice.budget !== undefined) refuseUnknown('budget', [choice.budget], [...budgets.keys()]);
 }
 
-function checkActor(id: string, actor: ActorSpec, { network, budgets }: Omit<Blueprint, 'actors' | 'spec'>): void {
+function checkActor(id: string, actor: ActorSpec, { network, budgets }: Pick<Parts, 'network' | 'budgets'>): void {
   if (!isMachine(actor?.machine)) throw new Error(`actor ${id} is neither an xstate machine nor actor(machine).`);
   refuseUnknown(`option of actor ${id}`, Object.keys(actor), ACTOR_OPTIONS);
   if (hasAsyncRule(actor.machine)) throw new Error(`${id} has an async guard or assign, which xstate does not await.`);
-  const reserved = [...inboxKinds(network).map(({ name }) => name), 'after'];
+  const reserved = [...inboxRules(network).map(({ name }) => name), 'after'];
   if (actor.invokes) reserved.push('resolve', 'reject');
   for (const [name, choice] of Object.entries(actor.choices ?? {})) {
     if (!choice) continue;
@@ -49,7 +45,17 @@ function checkActor(id: string, actor: ActorSpec, { network, budgets }: Omit<Blu
   }
 }
 
-function draw(spec: SystemSpec): Blueprint {
+function inboxOf(self: string, network: Network): Behaviour {
+  const input = { self, order: network.order, lasting: isLasting(network), resend: network.resend === true };
+  const canonical = (context: InboxContext): InboxContext => ({
+    ...context,
+    queue: tidy(context, context.queue),
+    down: context.down.toSorted(),
+  });
+  return machineBehaviour(self, { machine: inbox, input, canonical }, inboxRules(network), []);
+}
+
+function partsOf(spec: SystemSpec): Parts {
   refuseUnknown('system option', Object.keys(spec), SYSTEM_FIELDS);
   const network = spec.network ?? fifo();
   if (!['fifo', 'unordered', 'causal'].includes(network.order)) {
@@ -62,19 +68,22 @@ function draw(spec: SystemSpec): Blueprint {
       throw new Error(`the budget "${name}" is ${limit}, not a whole number up to ${MAX_BUDGET}.`);
     }
   }
-  const actors = Object.entries(spec.actors ?? {}).map(([id, given]) => {
+  const ids = Object.keys(spec.actors ?? {});
+  if (ids.length === 0) throw new Error('it has no actors.');
+  refuseUnknown('symmetric actor', spec.symmetric?.flat() ?? [], ids);
+  const behaviourOf = (id: string, given: SystemSpec['actors'][string]): Behaviour => {
+    if (given && 'behaviour' in given) return (given.behaviour as Parameters<typeof customActor>[0])(id, ids);
     const actor = isMachine(given) ? { machine: given } : given;
     checkActor(id, actor, { network, budgets });
-    return { ...actor, id };
-  });
-  if (actors.length === 0) throw new Error('it has no actors.');
-  refuseUnknown('symmetric actor', spec.symmetric?.flat() ?? [], Object.keys(spec.actors));
+    return machineBehaviour(id, actor, actorRules(actor), ids);
+  };
+  const actors = ids.map((id) => ({ id, behaviour: behaviourOf(id, spec.actors[id]), inbox: inboxOf(id, network) }));
   return { spec, actors, network, budgets };
 }
 
-export function blueprintOf({ model, params }: Configuration): Blueprint {
+export function systemOf({ model, params }: Configuration): System {
   try {
-    return draw(model.system(params));
+    return new System(partsOf(model.system(params)));
   } catch (error) {
     throw isWeftError(error) ? error : blameModel(`The system of model ${model.name}`, error);
   }

@@ -1,4 +1,5 @@
 import type { AnyActorLogic, AnyEventObject } from 'xstate';
+import type { Local } from '../kernel/behaviour.ts';
 import type { ActorSpec, InvokeOutcomes } from '../model/actor.ts';
 import { send } from '../model/effects.ts';
 import { type Action, ActorRef, isPromiseLogic, type Macrostep } from './xstate.ts';
@@ -26,6 +27,8 @@ export interface Pending {
 }
 
 export const NOTHING_PENDING: Pending = { timers: [], invocations: [] };
+
+export const pendingOf = ({ hidden }: Local): Pending => (hidden as Pending | undefined) ?? NOTHING_PENDING;
 
 interface Delayed {
   event: AnyEventObject;
