@@ -2,9 +2,9 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import { sameJson } from '../sim/kernel/json.ts';
 import { messageOf } from '../sim/model/errors.ts';
+import type { Shape } from '../sim/model/input.ts';
 import { parseJson } from '../sim/scenario/json.ts';
 import { spelled } from './text.ts';
-import type { FieldSchema } from './worker/models.ts';
 
 /** What was typed into a field but is not a value yet. */
 export class Malformed {
@@ -59,8 +59,8 @@ export function menu(name: string, options: readonly unknown[], value: unknown, 
 }
 
 /** The control that suits a parameter's schema. What has no control of its own is typed as JSON. */
-export function field(name: string, schema: FieldSchema, value: unknown, change: Change): TemplateResult {
-  const items = schema.items as FieldSchema | undefined;
+export function field(name: string, schema: Shape, value: unknown, change: Change): TemplateResult {
+  const items = schema.items as Shape | undefined;
   if (schema.enum) return menu(name, value === undefined ? [undefined, ...schema.enum] : schema.enum, value, change);
   if (schema.type === 'array' && items?.enum) return checklist(name, items.enum, value, change);
   if (schema.type === 'boolean') {

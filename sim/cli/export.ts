@@ -7,7 +7,7 @@ import { oneOf } from './support/options.ts';
 import { sendLogsToStderr } from './support/output.ts';
 
 const EXPORTERS = {
-  html: async (_trace, { scenario, loaded }) => (await import('../node/html.ts')).toHtml(scenario, loaded),
+  html: async (_trace, { scenario, loaded }) => (await import('../node/viewer/html.ts')).toHtml(scenario, loaded),
   svg: async (trace, { scenario }) => (await import('../present/export/svg.ts')).toSvg(trace, scenario.title),
   mermaid: async (trace, { scenario }) =>
     (await import('../present/export/mermaid.ts')).toMermaid(trace, scenario.title),

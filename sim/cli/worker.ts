@@ -4,7 +4,7 @@ import { wholeNumber } from './support/options.ts';
 
 async function serve(nameOrPath: string | undefined, flags: { redis: string; workers?: number }): Promise<void> {
   const { loadModel } = await import('../node/models.ts');
-  const { workerCount } = await import('../node/distributed/distribute.ts');
+  const { workerCount } = await import('./jobs/distribute.ts');
   const { startWorker } = await import('../node/distributed/redis/worker.ts');
   const log = (line: string): void => console.error(printable(line));
   const concurrency = workerCount(flags.workers);

@@ -1,8 +1,8 @@
 // Simulation speed, scaling over threads, and memory over runs: npx tsx test/bench/simulate.ts [RUNS]
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
+import { simulateModel } from '../../sim/cli/jobs/distribute.ts';
 import { configure } from '../../sim/model/configure.ts';
-import { simulateModel } from '../../sim/node/distributed/distribute.ts';
 import { loadModel } from '../../sim/node/models.ts';
 
 const [runs = 400, workers] = process.argv.slice(2).map(Number);

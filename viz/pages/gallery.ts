@@ -4,9 +4,9 @@ import { html, nothing, render, type TemplateResult } from 'lit-html';
 import type { Scenario } from '../../sim/model/scenario.ts';
 import type { App, Page } from '../app.ts';
 import { host } from '../host.ts';
-import { Session } from '../session.ts';
 import { count } from '../text.ts';
 import type { ModelInfo } from '../worker/models.ts';
+import { Session } from '../worker/session.ts';
 import { type Entry, FEATURED, shippedScenarios } from './catalog.ts';
 
 const FOLDED_LENGTH = 6;

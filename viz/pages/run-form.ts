@@ -1,12 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
+import type { Shape } from '../../sim/model/input.ts';
 import { STRATEGIES } from '../../sim/random/strategies.ts';
 import { field } from '../field.ts';
-import type { FieldSchema, Setup } from '../worker/models.ts';
+import type { Setup } from '../worker/models.ts';
 
-type Fields = Readonly<Record<string, FieldSchema>>;
+type Fields = Readonly<Record<string, Shape>>;
 
-const shrink: FieldSchema = { type: 'boolean', description: 'Shorten a counterexample.' };
+const shrink: Shape = { type: 'boolean', description: 'Shorten a counterexample.' };
 
 export const JOB_FIELDS = {
   check: {

@@ -9,9 +9,9 @@ import type { Change } from '../../sim/node/viewer/host.ts';
 import type { App, Page } from '../app.ts';
 import { menu, refuseMalformed } from '../field.ts';
 import { host } from '../host.ts';
-import { Session } from '../session.ts';
 import type { Job } from '../worker/engine.ts';
 import type { ModelInfo, Setup } from '../worker/models.ts';
+import { Session } from '../worker/session.ts';
 import { progressView, reportView } from './report.ts';
 import { JOB_DEFAULTS, JOB_FIELDS, propertyList, row, rows } from './run-form.ts';
 

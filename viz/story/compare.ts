@@ -2,18 +2,19 @@ import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
 import { sameJson } from '../../sim/kernel/json.ts';
 import { messageOf } from '../../sim/model/errors.ts';
+import type { Shape } from '../../sim/model/input.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
 import { field, menu, refuseMalformed } from '../field.ts';
-import { latestOnly, type Session } from '../session.ts';
 import { spelled } from '../text.ts';
-import type { FieldSchema, ModelInfo } from '../worker/models.ts';
+import type { ModelInfo } from '../worker/models.ts';
+import { latestOnly, type Session } from '../worker/session.ts';
 import type { Story } from '../worker/story.ts';
 import { PanelStack, type TabContent } from './panels.ts';
 import { asFound } from './variant.ts';
 import { verdictView } from './verdict.ts';
 
 /** The default if the scenario departs from it, or else the nearest other value. */
-function otherValue(schema: FieldSchema, value: unknown, byDefault: unknown): unknown {
+function otherValue(schema: Shape, value: unknown, byDefault: unknown): unknown {
   if (!sameJson(value, byDefault)) return byDefault;
   if (typeof value === 'boolean') return !value;
   if (typeof value === 'number' && !schema.enum)
@@ -26,7 +27,7 @@ function likeliest({ fields, defaults }: ModelInfo, params: Record<string, unkno
   const names = Object.keys(fields);
   const rules = names.filter((name) => {
     const { enum: options, type, items } = fields[name];
-    return options || type === 'boolean' || (items as FieldSchema | undefined)?.enum;
+    return options || type === 'boolean' || (items as Shape | undefined)?.enum;
   });
   return rules.findLast((name) => !sameJson(params[name], defaults[name])) ?? rules[0] ?? names[0];
 }

@@ -4,8 +4,8 @@ import { repeat } from 'lit-html/directives/repeat.js';
 import { sameJson } from '../../sim/kernel/json.ts';
 import type { Step } from '../../sim/model/scenario.ts';
 import { complain } from '../notice.ts';
-import { latestOnly, type Session } from '../session.ts';
 import type { ActionGroup } from '../worker/actions.ts';
+import { latestOnly, type Session } from '../worker/session.ts';
 
 const UNFOLDED_LENGTH = 3;
 

@@ -1,7 +1,7 @@
 import { messageOf } from '../../sim/model/errors.ts';
 import type { Drawing, PanelView } from '../panel.ts';
-import { latestOnly, type Session } from '../session.ts';
 import type { Slot } from '../worker/engine.ts';
+import { latestOnly, type Session } from '../worker/session.ts';
 import type { PanelData } from '../worker/story.ts';
 
 const views = Object.values(import.meta.glob<PanelView>('../panels/**/*.view.ts', { eager: true, import: 'default' }));

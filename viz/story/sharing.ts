@@ -6,7 +6,7 @@ import { download } from '../files.ts';
 import { host } from '../host.ts';
 import { packScenario, toFragment } from '../link.ts';
 import { complain, notify } from '../notice.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../worker/session.ts';
 
 // Browsers refuse a page that rewrites its address many times a second.
 const SETTLE_MILLISECONDS = 350;

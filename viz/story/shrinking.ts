@@ -2,7 +2,7 @@ import { proxy } from 'comlink';
 import { sameJson } from '../../sim/kernel/json.ts';
 import type { Progress } from '../../sim/model/report.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
-import { latestOnly, Session } from '../session.ts';
+import { latestOnly, Session } from '../worker/session.ts';
 
 /** Long enough to see each shorter trace. */
 const DWELL_MILLISECONDS = 150;

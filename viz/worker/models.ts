@@ -3,15 +3,14 @@ import { z } from 'zod';
 import * as weft from '../../sim/index.ts';
 import { configure, type Selection } from '../../sim/model/configure.ts';
 import { messageOf, resolveName, WeftError } from '../../sim/model/errors.ts';
+import type { Shape } from '../../sim/model/input.ts';
 import type { AnyModel, Params } from '../../sim/model/model.ts';
 import { SHARED_GLOBAL, type SHARED_MODULES } from '../../sim/node/viewer/host.ts';
-
-export type FieldSchema = z.core.JSONSchema.JSONSchema;
 
 export interface ModelInfo {
   readonly name: string;
   readonly description?: string;
-  readonly fields: Readonly<Record<string, FieldSchema>>;
+  readonly fields: Readonly<Record<string, Shape>>;
   readonly defaults: Params;
   readonly presets: readonly { readonly name: string; readonly description: string }[];
 }
@@ -66,7 +65,7 @@ export function infoOf(model: AnyModel): ModelInfo {
   return {
     name: model.name,
     description: model.description,
-    fields: properties as Record<string, FieldSchema>,
+    fields: properties as Record<string, Shape>,
     defaults: model.params.safeParse({}).data ?? {},
     presets: Object.entries(model.presets ?? {}).map(([name, { description }]) => ({ name, description })),
   };

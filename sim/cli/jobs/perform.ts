@@ -42,7 +42,7 @@ async function explore(
         allow(seconds.check);
         return check(configuration, { ...job.options, ...control }).finally(() => allow(seconds.around));
       }
-      const { simulateModel } = await import('../../node/distributed/distribute.ts');
+      const { simulateModel } = await import('./distribute.ts');
       return simulateModel(loaded.path, configuration, { ...job.options, ...control });
     }),
   );

@@ -21,6 +21,7 @@ async function builtFromSource(): Promise<string> {
   const kept = join(ROOT, 'node_modules/.cache/weft/viewer.html');
   const builtAt = statSync(kept, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (SOURCES.every((folder) => lastChange(join(ROOT, folder)) < builtAt)) return kept;
+  // biome-ignore lint/correctness/noUndeclaredDependencies: only a checkout runs this, and it has vite.
   const { build } = await import('vite');
   const built = await build({ root: join(ROOT, 'viz'), logLevel: 'error', build: { write: false } });
   const files = [built].flat().flatMap((result) => ('output' in result ? result.output : []));

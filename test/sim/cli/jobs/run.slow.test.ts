@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { buildWeft, ended, folderWith, run, said, start } from './harness.ts';
+import { buildWeft, ended, folderWith, run, said, start } from '../harness.ts';
 
 const main = buildWeft();
-const STUCK = join(import.meta.dirname, 'fixtures/stuck.model.ts');
+const STUCK = join(import.meta.dirname, '../fixtures/stuck.model.ts');
 const LOOP_LINE =
   readFileSync(STUCK, 'utf8')
     .split('\n')

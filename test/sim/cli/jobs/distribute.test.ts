@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { simulateModel } from '../../../../sim/node/distributed/distribute.ts';
+import { simulateModel } from '../../../../sim/cli/jobs/distribute.ts';
 import { closedPort, treePath, treeWith } from '../../random/helpers.ts';
 
 vi.mock('bullmq', () => Promise.reject(new Error('not installed')));

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import type { Scenario } from '../model/scenario.ts';
-import type { LoadedModel } from './models.ts';
-import { bundleModel } from './viewer/bundle.ts';
-import { viewerPage, withHost } from './viewer/page.ts';
+import type { Scenario } from '../../model/scenario.ts';
+import type { LoadedModel } from '../models.ts';
+import { bundleModel } from './bundle.ts';
+import { viewerPage, withHost } from './page.ts';
 
 /** The viewer, open at this scenario, as one file that works offline. */
 export async function toHtml(scenario: Scenario, { model, path, builtIn }: LoadedModel): Promise<string> {

@@ -1,9 +1,9 @@
-import './styles/palette.css';
-import './styles/base.css';
-import './styles/shell.css';
-import { onFileDrop } from './files.ts';
-import { onHostChange } from './host.ts';
-import { complain } from './notice.ts';
+import '../styles/palette.css';
+import '../styles/base.css';
+import '../styles/shell.css';
+import { onFileDrop } from '../files.ts';
+import { onHostChange } from '../host.ts';
+import { complain } from '../notice.ts';
 import { Shell } from './shell.ts';
 
 const shell = new Shell();

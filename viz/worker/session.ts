@@ -1,8 +1,8 @@
 import { type Remote, wrap } from 'comlink';
-import { codeOf } from './host.ts';
-import type { Engine } from './worker/engine.ts';
-import EngineWorker from './worker/main.ts?worker&inline';
-import type { ModelInfo } from './worker/models.ts';
+import { codeOf } from '../host.ts';
+import type { Engine } from './engine.ts';
+import EngineWorker from './main.ts?worker&inline';
+import type { ModelInfo } from './models.ts';
 
 /** A worker of its own. Ending it frees all that the engine holds, and stops even a model that never returns. */
 export class Session {

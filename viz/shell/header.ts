@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Page } from './app.ts';
-import { icon } from './icons.ts';
+import type { Page } from '../app.ts';
+import { icon } from '../icons.ts';
 
 function switchTheme(): void {
   const { dataset } = document.documentElement;

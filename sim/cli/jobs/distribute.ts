@@ -2,9 +2,9 @@ import { availableParallelism } from 'node:os';
 import type { Configuration } from '../../model/configure.ts';
 import { WeftError } from '../../model/errors.ts';
 import type { Report } from '../../model/report.ts';
+import { threads } from '../../node/distributed/threads.ts';
 import { type SimulateOptions, wholeNumber } from '../../random/options.ts';
 import { type Source, simulateOn, thisThread } from '../../random/simulate.ts';
-import { threads } from './threads.ts';
 
 export interface DistributeOptions extends SimulateOptions {
   /** Threads. Defaults to one a core. */
@@ -24,7 +24,7 @@ async function sourceOf(path: string, { workers, redis }: DistributeOptions): Pr
   if (workers !== undefined) {
     throw new WeftError('With --redis, the runs are made by "weft worker": give --workers to that command.');
   }
-  return (await import('./redis/client.ts')).overRedis(path, redis);
+  return (await import('../../node/distributed/redis/client.ts')).overRedis(path, redis);
 }
 
 /** `simulate` on many threads or machines, with the same report. `path` is the model's file, which each of them loads. */

@@ -1,16 +1,16 @@
 import { render } from 'lit-html';
-import { messageOf } from '../sim/model/errors.ts';
-import type { Scenario } from '../sim/model/scenario.ts';
-import type { App, Opening, Page } from './app.ts';
-import { readScenario } from './files.ts';
+import { messageOf } from '../../sim/model/errors.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
+import type { App, Opening, Page } from '../app.ts';
+import { readScenario } from '../files.ts';
+import { host } from '../host.ts';
+import { fromFragment, isLink } from '../link.ts';
+import { clearNotice, complain, notify } from '../notice.ts';
+import { GalleryPage } from '../pages/gallery.ts';
+import { RunPage } from '../pages/run.ts';
+import { StoryPage } from '../story/page.ts';
+import { Session } from '../worker/session.ts';
 import { header } from './header.ts';
-import { host } from './host.ts';
-import { fromFragment, isLink } from './link.ts';
-import { clearNotice, complain, notify } from './notice.ts';
-import { GalleryPage } from './pages/gallery.ts';
-import { RunPage } from './pages/run.ts';
-import { Session } from './session.ts';
-import { StoryPage } from './story/page.ts';
 
 const SLOW_MILLISECONDS = 400;
 
