@@ -1,12 +1,11 @@
 import type { StepRecord } from '../../sim/index.ts';
 import type { FileCall, Result } from './directory/calls.ts';
-import { HOUR, type Stamp, sameStamp } from './directory/disk.ts';
 import type { DirectoryContext, DirectoryEvent, SystemCall } from './directory/machine.ts';
 import { pathOf, verdictsIn } from './inspect.ts';
-import { isCandidate, isScratch } from './names.ts';
 import { currentEntry, type Outcome, ownFile, type ProcessContext, rulesFor } from './process/context.ts';
 import { readingOf } from './process/evidence.ts';
-import { bodyText } from './wording.ts';
+import { isCandidate, isScratch } from './rules/names.ts';
+import { bodyText, HOUR, type Stamp, sameStamp } from './rules/snapshot.ts';
 
 interface Moment {
   readonly process: ProcessContext;

@@ -2,12 +2,11 @@ import type { StateValue } from 'xstate';
 import type { ActorState, StepRecord, SystemState } from '../../sim/index.ts';
 import { type Disk, type File, fileAt, filesOf } from './directory/disk.ts';
 import { directory } from './directory/machine.ts';
-import { isCandidate, isScratch } from './names.ts';
 import { type Entry, type Outcome, ownFile, type ProcessContext, type Role, rulesFor } from './process/context.ts';
 import { giveVerdicts, noteReading, noteStamp } from './process/evidence.ts';
-import { PROCESSES } from './process/machine.ts';
-import type { Reading } from './snapshot.ts';
-import { type Verdict, verdictsOf } from './verdicts.ts';
+import { isCandidate, isScratch } from './rules/names.ts';
+import { type Verdict, verdictsOf } from './rules/rules.ts';
+import type { Reading } from './rules/snapshot.ts';
 
 export interface EntryView extends Omit<Entry, 'ghost'> {
   /** The name has gone, or come to lead to another file, since this process read it. */
@@ -81,9 +80,6 @@ function kindOf(name: string): DirectoryView['files'][number]['kind'] {
 
 /** Each snapshot directory of a state with the processes that work in it, as plain data. */
 export function inspectDirectories(state: SystemState): DirectoryView[] {
-  const processes = Object.values(PROCESSES)
-    .flatMap((machine) => state.all(machine))
-    .sort((first, second) => state.ids.indexOf(first.id) - state.ids.indexOf(second.id));
   return state.all(directory).map((actor) => {
     const { disk, lockHolder } = actor.context;
     return {
@@ -92,21 +88,25 @@ export function inspectDirectories(state: SystemState): DirectoryView[] {
       now: disk.now,
       lockHolder,
       files: filesOf(disk).map((file) => ({ ...file, kind: kindOf(file.name) })),
-      processes: processes
-        .filter(({ context }) => context.self.directory === actor.id)
+      // A flaw gives a role another machine, so a process is known by its context.
+      processes: state.ids
+        .map((id) => state.actor(id) as ActorState<ProcessContext>)
+        .filter(({ context }) => context?.self?.directory === actor.id)
         .map((process) => processView(process, disk)),
     };
   });
 }
 
+function probesInSurvey(value: StateValue): boolean {
+  const [procedure, call] = pathOf(value).slice(-2);
+  return (procedure === 'survey' || procedure === 'plan') && call !== 'listing';
+}
+
 /** The verdicts that this step's actor gave, if it ended a survey. A doctor or a boot forgets them in the same step. */
-export function verdictsIn({ step, calls, before }: StepRecord): readonly Entry[] | undefined {
-  const { value, context } = before.actor(step.actor);
-  const result = calls[0]?.reply?.result;
-  const path = pathOf(value);
-  if (!result || !(path.includes('survey') || path.includes('plan'))) return undefined;
-  const process = context as ProcessContext;
-  const readsLast = rulesFor(process).probes.at(-1) === 'read';
-  if (process.queue.length !== 1 || path.at(-1) !== (readsLast ? 'reading' : 'statting')) return undefined;
-  return giveVerdicts({ ...process, ...(readsLast ? noteReading : noteStamp)(process, result) }).entries;
+export function verdictsIn({ step, calls, before, after }: StepRecord): readonly Entry[] | undefined {
+  const [was, is] = [before, after].map((state) => state.actor(step.actor));
+  const [process, result] = [was.context as ProcessContext, calls[0]?.reply?.result];
+  if (!result || !probesInSurvey(was.value) || probesInSurvey(is.value)) return undefined;
+  const note = pathOf(was.value).at(-1) === 'reading' ? noteReading : noteStamp;
+  return giveVerdicts({ ...process, ...note(process, result) }).entries;
 }

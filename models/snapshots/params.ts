@@ -1,10 +1,10 @@
 import { z } from '../../sim/index.ts';
-import type { LoggedOp } from './adoption.ts';
-import { FLAW_NAMES } from './flaws.ts';
-import { resolvePath, SNAPSHOT_FOLDER } from './names.ts';
 import { ROLES, type Role } from './process/context.ts';
+import type { LoggedOp } from './rules/adoption.ts';
+import { FLAW_NAMES } from './rules/flaws.ts';
+import { resolvePath, SNAPSHOT_FOLDER } from './rules/names.ts';
+import { UNDECODABLE } from './rules/snapshot.ts';
 import { sameData } from './same-data.ts';
-import { UNDECODABLE } from './snapshot.ts';
 
 export const DIRECTORY = 'directory';
 

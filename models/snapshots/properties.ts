@@ -1,10 +1,10 @@
 import { always, each, happens, leadsTo, never, type Property, sometimes } from '../../sim/index.ts';
 import { type Disk, filesOf } from './directory/disk.ts';
 import { directory } from './directory/machine.ts';
-import { isCandidate } from './names.ts';
 import { DEFAULT_CAST, type SnapshotsParams, sameCast } from './params.ts';
 import { presets } from './presets.ts';
-import { decodes } from './snapshot.ts';
+import { isCandidate } from './rules/names.ts';
+import { decodes } from './rules/snapshot.ts';
 
 export const noTornSnapshot = always(
   'no-torn-snapshot',

@@ -1,4 +1,4 @@
-import { compareNames } from './names.ts';
+import { compareNames } from './rules/names.ts';
 
 function canonicalText(data: unknown): string {
   return JSON.stringify(data, (_, value) =>

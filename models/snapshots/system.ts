@@ -1,11 +1,10 @@
 import { type ActorSpec, actor, type SystemSpec } from '../../sim/index.ts';
-import { DEFAULT_BYTES, diskWith, type InitialFile } from './directory/disk.ts';
-import { corruptible } from './directory/faults.ts';
+import { corruptible, DEFAULT_BYTES, diskWith, type InitialFile } from './directory/disk.ts';
 import { directory } from './directory/machine.ts';
-import { isChild, resolvePath } from './names.ts';
 import { DIRECTORY, type FileParams, type ProcessParams, processId, type SnapshotsParams } from './params.ts';
-import { PROCESSES } from './process/machine.ts';
+import { processesOf } from './process/machine.ts';
 import { callChoices } from './process/requests.ts';
+import { isChild, resolvePath } from './rules/names.ts';
 
 function initialFile(given: FileParams, folder: string): InitialFile {
   const { body = 'ok', cutoff = {}, stamp = true, ageHours = 0, bytes = DEFAULT_BYTES } = given;
@@ -60,7 +59,8 @@ function directoryActor(params: SnapshotsParams): ActorSpec {
 function processActor(given: ProcessParams, id: string, params: SnapshotsParams): ActorSpec {
   const { role, cutoff, bytes = DEFAULT_BYTES, path } = given;
   const { selector, locking, flaws, faults, folder, log } = params;
-  return actor(PROCESSES[role], {
+  const machine = processesOf(flaws)[role];
+  return actor(machine, {
     input: {
       self: { id, role, directory: DIRECTORY, folder, policy: { selector, locking, flaws } },
       job: {
@@ -71,7 +71,7 @@ function processActor(given: ProcessParams, id: string, params: SnapshotsParams)
       },
     },
     choices: {
-      ...callChoices(PROCESSES[role]),
+      ...callChoices(machine),
       ...(faults.includes('crash') && { crash: fault('crash') }),
       ...(faults.includes('io-error') && { 'io-error': fault('io-error') }),
     },

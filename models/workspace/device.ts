@@ -3,7 +3,7 @@ import { includes, replicaName } from '../kit/protocol/vector.ts';
 import type { Durable } from '../marks/protocol/durable.ts';
 import type { Op } from '../marks/protocol/messages.ts';
 import type { JournalEntry } from '../marks/replica/machine.ts';
-import type { Cutoff, Snapshot } from '../snapshots/snapshot.ts';
+import type { Cutoff, Snapshot } from '../snapshots/rules/snapshot.ts';
 
 export const WORKSPACE_FLAWS = ['clock-from-document', 'truncate-log', 'unlogged-report'] as const;
 

@@ -1,6 +1,6 @@
-import { isChild, resolvePath } from '../names.ts';
-import type { Body } from '../snapshot.ts';
-import { changeInode, type Disk, type File, fileAt, type Part, type Stamp, tidy } from './disk.ts';
+import { isChild, resolvePath } from '../rules/names.ts';
+import type { Body, Stamp } from '../rules/snapshot.ts';
+import { changeInode, type Disk, type File, fileAt, type Part, tidy } from './disk.ts';
 
 /** A process has at most one file open, so its id names the handle. */
 export type FileCall = { by: string } & (

@@ -1,16 +1,8 @@
-import { compareNames } from '../names.ts';
-import type { Body } from '../snapshot.ts';
-
-/** The clock counts whole seconds. */
-export const HOUR = 3600;
+import { compareNames, isCandidate } from '../rules/names.ts';
+import { type Body, decodes, type Stamp } from '../rules/snapshot.ts';
 
 /** One length for all bodies is the worst case for the re-check, which then has only the mtime to go by. */
 export const DEFAULT_BYTES = 1000;
-
-export interface Stamp {
-  readonly length: number;
-  readonly mtime: number;
-}
 
 /** Half of a body. A file decodes only if it holds both halves from one source. */
 export interface Part {
@@ -70,10 +62,6 @@ export interface InitialFile {
   readonly body: Body;
   readonly stamp: Stamp;
   readonly stamped: boolean;
-}
-
-export function sameStamp(first: Stamp | undefined, second: Stamp | undefined): boolean {
-  return !!first && !!second && first.length === second.length && first.mtime === second.mtime;
 }
 
 export function halfOf(source: string, body: Body, length: number): Part {
@@ -137,4 +125,24 @@ export function fileAt(disk: Disk, name: string): File | undefined {
 /** In name order, with those outside the directory. */
 export function filesOf(disk: Disk): File[] {
   return disk.links.flatMap(({ name }) => fileAt(disk, name) ?? []);
+}
+
+export function corruptible(disk: Disk): string[] {
+  return filesOf(disk).flatMap(({ name, body }) => (isCandidate(name) && decodes(body) ? name : []));
+}
+
+/** Bit rot: the stamp stays as it was. */
+export function corrupt(disk: Disk, name: string): Disk {
+  const file = fileAt(disk, name);
+  if (!file) return disk;
+  return changeInode(disk, file.inode, ({ parts }) => ({
+    parts: parts.map((part) => part && { ...part, body: { kind: 'bad-hash' } }),
+  }));
+}
+
+/** Unsynced bytes are lost. The changes to names are all lost or, if the journal got there first, all kept. */
+export function losePower(disk: Disk, names: 'lost' | 'kept'): Disk {
+  const links = names === 'lost' ? disk.durable : disk.links;
+  const inodes = disk.inodes.map((inode) => (inode.synced ? inode : { ...inode, parts: [], synced: true }));
+  return tidy({ ...disk, links, durable: links, inodes, handles: [] });
 }

@@ -1,7 +1,6 @@
 import { type Effect, signal } from '../../../sim/index.ts';
-import { compareNames, isCandidate } from '../names.ts';
-import { decodes, greatestHlc, isUsable } from '../snapshot.ts';
-import { bodyText } from '../wording.ts';
+import { compareNames, isCandidate } from '../rules/names.ts';
+import { bodyText, decodes, greatestHlc, isUsable } from '../rules/snapshot.ts';
 import type { DeletedFile, FileCall, Performed, Result } from './calls.ts';
 import { type Disk, fileAt, filesOf } from './disk.ts';
 

@@ -1,8 +1,8 @@
 import { assertEvent, assign, emit, enqueueActions, setup } from 'xstate';
 import { call, type Effect, reply } from '../../../sim/index.ts';
+import { HOUR } from '../rules/snapshot.ts';
 import { close, type DeletedFile, type FileCall, perform, type Result } from './calls.ts';
-import { type Disk, HOUR } from './disk.ts';
-import { corrupt, losePower } from './faults.ts';
+import { corrupt, type Disk, losePower } from './disk.ts';
 import { auditCall, auditCutoffs, deletedAfter, withDeleted } from './ghost.ts';
 
 export type SystemCall = FileCall | { type: 'lock'; by: string } | { type: 'unlock'; by: string };

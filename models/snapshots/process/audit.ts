@@ -1,13 +1,12 @@
 import { type Effect, signal } from '../../../sim/index.ts';
-import { bootOrder, isWithin, type LoggedOp, replayOrder } from '../adoption.ts';
 import type { Result } from '../directory/calls.ts';
 import { type File, initialInode } from '../directory/disk.ts';
-import { isCandidate, isScratch } from '../names.ts';
-import { SCRATCH_TTL } from '../rules.ts';
-import { bodyText } from '../wording.ts';
-import { currentEntry, type Entry, ownFile, type ProcessContext, rulesFor } from './context.ts';
-import { decideWithoutDeletions, type Source } from './decision.ts';
-import { droppable } from './evidence.ts';
+import { bootOrder, isWithin, type LoggedOp, replayOrder } from '../rules/adoption.ts';
+import { isCandidate, isScratch } from '../rules/names.ts';
+import { SCRATCH_TTL } from '../rules/rules.ts';
+import { bodyText } from '../rules/snapshot.ts';
+import { currentEntry, type Entry, type Outcome, ownFile, type ProcessContext, rulesFor } from './context.ts';
+import { decide, droppable, type Source } from './evidence.ts';
 
 // The signals that the properties watch. No process reads anything worked out here.
 
@@ -72,6 +71,14 @@ export function auditUnlink(context: ProcessContext, result: Result): Effect[] {
 
 function orderText(ops: readonly LoggedOp[]): string {
   return ops.map(({ actor, hlc }) => `${actor}:${hlc}`).join(', ');
+}
+
+/** The same boot in the same history, had no file ever been deleted. */
+function decideWithoutDeletions(context: ProcessContext, source: Source): Outcome {
+  const deleted = context.ghost.deleted.map(({ name, body }) => ({ name, reading: body }));
+  const own = deleted.filter(({ name }) => name === ownFile(context));
+  if (own.length > 0 && rulesFor(context).selector.ownFirst) return decide(context, 'own-file', own);
+  return decide(context, source, [...context.entries, ...deleted]);
 }
 
 export function auditBoot(context: ProcessContext, source: Source): Effect[] {

@@ -1,10 +1,10 @@
-import type { LoggedOp } from '../adoption.ts';
 import type { DeletedFile } from '../directory/calls.ts';
-import type { Stamp } from '../directory/disk.ts';
-import { fileOf } from '../names.ts';
-import { type Policy, type Rules, rulesOf } from '../rules.ts';
-import type { Snapshot } from '../snapshot.ts';
-import type { Decoded, Seen, Verdict } from '../verdicts.ts';
+import type { LoggedOp } from '../rules/adoption.ts';
+import { type Policy, rulesOf } from '../rules/flaws.ts';
+import { fileOf } from '../rules/names.ts';
+import type { Rules, Verdict } from '../rules/rules.ts';
+import type { Decoded, Seen } from '../rules/selectors.ts';
+import type { Snapshot, Stamp } from '../rules/snapshot.ts';
 
 export const ROLES = [
   'background-writer',

@@ -1,9 +1,9 @@
 import type { Result } from '../directory/calls.ts';
-import { sameStamp } from '../directory/disk.ts';
-import { isCandidate } from '../names.ts';
-import type { Reading } from '../snapshot.ts';
-import { isDroppable, verdictsOf } from '../verdicts.ts';
-import { type Entry, ownFile, type ProcessContext, rulesFor } from './context.ts';
+import { isCandidate } from '../rules/names.ts';
+import { isDroppable, verdictsOf } from '../rules/rules.ts';
+import { isDecoded, type Seen } from '../rules/selectors.ts';
+import { type Reading, sameStamp } from '../rules/snapshot.ts';
+import { type Entry, type Outcome, ownFile, type ProcessContext, rulesFor } from './context.ts';
 
 type Change = Partial<ProcessContext>;
 
@@ -31,7 +31,7 @@ export function lookAt(names: readonly string[]): Change {
   return { queue: names, entries: names.map((name) => ({ name })) };
 }
 
-/** A directory that is absent, or cannot be listed, has no candidates. */
+/** The RFC's a_file_that_is_not_a_snapshot_is_left_alone and an_empty_or_absent_directory_is_not_an_error. */
 export function noteListing(context: ProcessContext, result: Result): Change {
   return { ...lookAt(result.names?.filter(isCandidate) ?? []), ...noteDeleted(context, result) };
 }
@@ -72,7 +72,20 @@ export function droppable({ entries }: ProcessContext): Entry[] {
 /** Droppable, stamped, inside the directory and, in a repair, planned. */
 export function prunable(context: ProcessContext): string[] {
   const { contains } = rulesFor(context);
+  // The RFC's refusal 4: without a stamp there is nothing to re-check, so the file stays.
   return droppable(context)
     .filter(({ name, stamp }) => stamp && contains(name) && (context.plan?.includes(name) ?? true))
     .map(({ name }) => name);
+}
+
+/** Where a boot's evidence came from. */
+export type Source = 'own-file' | 'survey';
+
+/** There is no second choice: a file that the adoption guard refuses means a full replay. */
+export function decide(context: ProcessContext, source: Source, seen: readonly Seen[] = context.entries): Outcome {
+  const { selector, adopts, log } = rulesFor(context);
+  const choice = source === 'own-file' ? seen.find(isDecoded) : selector.pick(seen, ownFile(context));
+  if (!choice) return { adopted: null, refused: null };
+  const { name, reading } = choice;
+  return adopts(reading.cutoff, log) ? { adopted: { name, reading }, refused: null } : { adopted: null, refused: name };
 }

@@ -1,9 +1,10 @@
 import { not } from 'xstate';
-import { BLANK, ROLES, type Role } from './context.ts';
-import { CHARTS } from './roles.ts';
-import { processSetup } from './setup.ts';
+import type { Flaw } from '../rules/flaws.ts';
+import { BLANK, type Role } from './context.ts';
+import { chartsOf } from './roles.ts';
+import { type Chart, processSetup } from './setup.ts';
 
-function machineOf(role: Role) {
+function machineOf(role: string, chart: Chart) {
   return processSetup.createMachine({
     id: role,
     context: ({ input }) => ({ ...input, ...BLANK, outcome: null }),
@@ -14,7 +15,7 @@ function machineOf(role: Role) {
         on: { start: { actions: 'takeJob' } },
       },
       running: {
-        ...CHARTS[role],
+        ...chart,
         tags: 'waiting',
         onDone: 'done',
         on: {
@@ -33,7 +34,18 @@ function machineOf(role: Role) {
 
 export type ProcessMachine = ReturnType<typeof machineOf>;
 
-export const PROCESSES = Object.fromEntries(ROLES.map((role) => [role, machineOf(role)])) as Record<
-  Role,
-  ProcessMachine
->;
+type Processes = Record<Role, ProcessMachine>;
+
+// Shrinking builds many systems from the same charts.
+const built = new Map<string, Processes>();
+
+export function processesOf(flaws: readonly Flaw[]): Processes {
+  const key = String(flaws);
+  if (!built.has(key)) {
+    const machines = Object.entries(chartsOf(flaws)).map(([role, chart]) => [role, machineOf(role, chart)]);
+    built.set(key, Object.fromEntries(machines));
+  }
+  return built.get(key) as Processes;
+}
+
+export const PROCESSES = processesOf([]);

@@ -1,6 +1,6 @@
-import { attempt, type Chart } from './setup.ts';
+import { type Chart, calling } from './setup.ts';
 
-// The parts from which the roles are composed. A state that calls `attempt` is one system call, and so one step.
+// The parts from which the roles are composed. A state made by `calling` is one system call, and so one step.
 
 export const finished: Chart = { type: 'final' };
 
@@ -26,7 +26,7 @@ export function exclusively(name: string, part: Chart): Chart {
 }
 
 function orGiveUp(name: 'create' | 'write' | 'fsync', target: string): Chart {
-  return { on: { ...attempt(name), returned: [{ guard: 'failed', target: 'finished' }, { target }] } };
+  return calling(name, [{ guard: 'failed', target: 'finished' }, { target }]);
 }
 
 export const publish: Chart = {
@@ -37,52 +37,40 @@ export const publish: Chart = {
     writingSecondHalf: orGiveUp('write', 'syncing'),
     syncing: orGiveUp('fsync', 'commit'),
     commit: {
-      ...exclusively('replace', {
-        initial: 'renaming',
-        states: { renaming: { on: { ...attempt('rename'), returned: 'finished' } }, finished },
-      }),
+      ...exclusively('replace', { initial: 'renaming', states: { renaming: calling('rename', 'finished'), finished } }),
       onDone: 'finished',
     },
     finished,
   },
 };
 
-export const survey: Chart = {
-  initial: 'listing',
-  states: {
-    listing: { on: { ...attempt('list'), returned: { target: 'next', actions: 'noteListing' } } },
-    next: {
-      always: [
-        { guard: 'queueIsEmpty', target: 'finished', actions: ['giveVerdicts', 'auditVerdicts'] },
-        { guard: 'statsFirst', target: 'statting' },
-        { target: 'reading' },
-      ],
-    },
-    statting: {
-      on: {
-        ...attempt('stat'),
-        returned: [
-          { guard: 'statsFirst', target: 'reading', actions: 'noteStamp' },
-          { target: 'next', actions: ['noteStamp', 'nextFile'] },
+/** `probes` are the calls made on each candidate, from the state `first` until they lead back to `next`. */
+export function surveyBy(first: string, probes: Record<string, Chart>): Chart {
+  return {
+    initial: 'listing',
+    states: {
+      listing: calling('list', { target: 'next', actions: 'noteListing' }),
+      next: {
+        always: [
+          { guard: 'queueIsEmpty', target: 'finished', actions: ['giveVerdicts', 'auditVerdicts'] },
+          { target: first },
         ],
       },
+      ...probes,
+      finished,
     },
-    reading: {
-      on: {
-        ...attempt('read'),
-        returned: [
-          { guard: 'statsFirst', target: 'next', actions: ['noteReading', 'nextFile'] },
-          { target: 'statting', actions: 'noteReading' },
-        ],
-      },
-    },
-    finished,
-  },
-};
+  };
+}
+
+/** The stamp comes first, so that it is never newer than the bytes which are judged. */
+export const survey: Chart = surveyBy('statting', {
+  statting: calling('stat', { target: 'reading', actions: 'noteStamp' }),
+  reading: calling('read', { target: 'next', actions: ['noteReading', 'nextFile'] }),
+});
 
 /** By path, whatever is there by now. A missing file is no error. */
 export function unlinking(target: string): Chart {
-  return { on: { ...attempt('unlink'), returned: { target, actions: ['auditUnlink', 'nextFile'] } } };
+  return calling('unlink', { target, actions: ['auditUnlink', 'nextFile'] });
 }
 
 export const prune: Chart = {
@@ -91,47 +79,34 @@ export const prune: Chart = {
   initial: 'next',
   states: {
     next: { always: [{ guard: 'queueIsEmpty', target: 'finished' }, { target: 'rechecking' }] },
-    rechecking: {
-      on: {
-        ...attempt('stat'),
-        returned: [
-          { guard: 'stampIsUnchanged', target: 'unlinking', actions: 'noteRecheck' },
-          { target: 'next', actions: ['auditRefusal', 'nextFile'] },
-        ],
-      },
-    },
+    rechecking: calling('stat', [
+      { guard: 'stampIsUnchanged', target: 'unlinking', actions: 'noteRecheck' },
+      { target: 'next', actions: ['auditRefusal', 'nextFile'] },
+    ]),
     unlinking: unlinking('next'),
     finished,
   },
 };
 
-export const collectScratch: Chart = {
+const collectScratch: Chart = {
   initial: 'listing',
   states: {
-    listing: { on: { ...attempt('list'), returned: { target: 'next', actions: 'queueScratch' } } },
+    listing: calling('list', { target: 'next', actions: 'queueScratch' }),
     next: { always: [{ guard: 'queueIsEmpty', target: 'nextStale', actions: 'queueStale' }, { target: 'statting' }] },
-    statting: {
-      on: {
-        ...attempt('stat'),
-        returned: [
-          { guard: 'isStale', target: 'next', actions: ['noteStale', 'nextFile'] },
-          { target: 'next', actions: 'nextFile' },
-        ],
-      },
-    },
+    statting: calling('stat', [
+      { guard: 'isStale', target: 'next', actions: ['noteStale', 'nextFile'] },
+      { target: 'next', actions: 'nextFile' },
+    ]),
     nextStale: { always: [{ guard: 'queueIsEmpty', target: 'finished' }, { target: 'rechecking' }] },
-    rechecking: {
-      on: {
-        ...attempt('stat'),
-        returned: [
-          { guard: 'mayUnlinkScratch', target: 'unlinking' },
-          { target: 'nextStale', actions: 'nextFile' },
-        ],
-      },
-    },
+    rechecking: calling('stat', [
+      { guard: 'mayUnlinkScratch', target: 'unlinking' },
+      { target: 'nextStale', actions: 'nextFile' },
+    ]),
     unlinking: unlinking('nextStale'),
     finished,
   },
 };
 
-export const sweep: Chart = exclusively('sweeping', sequence({ survey, prune, collectScratch }));
+export function sweepAfter(survey: Chart): Chart {
+  return exclusively('sweeping', sequence({ survey, prune, collectScratch }));
+}

@@ -1,10 +1,10 @@
 import { assertEvent, assign, emit, enqueueActions, setup } from 'xstate';
 import { call, type Effect, signal } from '../../../sim/index.ts';
 import type { Result } from '../directory/calls.ts';
-import { isScratch, SNAPSHOT_FOLDER } from '../names.ts';
+import { isScratch, SNAPSHOT_FOLDER } from '../rules/names.ts';
 import { auditBoot, auditServe, auditUnlink, auditVerdicts } from './audit.ts';
 import { BLANK, currentEntry, type Identity, type Job, ownFile, type ProcessContext, rulesFor } from './context.ts';
-import { decide, type Source } from './decision.ts';
+import type { Source } from './evidence.ts';
 import * as evidence from './evidence.ts';
 import { type CallName, requestOf } from './requests.ts';
 
@@ -56,11 +56,11 @@ export const processSetup = setup({
     failed: onResult((_, { error }) => error !== undefined),
     notFound: onResult((_, { error }) => error === 'ENOENT'),
     queueIsEmpty: ({ context }) => context.queue.length === 0,
-    statsFirst: ({ context }) => rulesFor(context).probes[0] === 'stat',
     stampIsUnchanged: onResult((context, { stamp }) =>
       rulesFor(context).unchanged(currentEntry(context)?.stamp, stamp),
     ),
     isStale: onResult(isStale),
+    // The RFC's refusal 3 again, where no survey names the directory.
     mayUnlinkScratch: onResult(
       (context, result) => isStale(context, result) && context.self.folder === SNAPSHOT_FOLDER,
     ),
@@ -70,7 +70,6 @@ export const processSetup = setup({
     ownCompetedAndIsDead: ({ context }) =>
       !rulesFor(context).selector.ownFirst &&
       context.entries.some(({ name, verdict }) => name === ownFile(context) && verdict === 'unusable'),
-    sweepsOnBoot: ({ context }) => rulesFor(context).sweepsOnBoot,
   },
   actions: {
     makeCall: enqueueActions(({ context, enqueue }, name: CallName) => {
@@ -110,34 +109,27 @@ export const processSetup = setup({
     queueScratch: assign(onResult((_, { names = [] }) => ({ queue: names.filter(isScratch) }))),
     noteStale: assign({ stale: ({ context }) => [...context.stale, context.queue[0]] }),
     queueStale: assign({ queue: ({ context }) => context.stale, stale: [] }),
-    chooseSnapshot: assign(({ context }, source: Source) => ({ outcome: decide(context, source) })),
+    chooseSnapshot: assign(({ context }, source: Source) => ({ outcome: evidence.decide(context, source) })),
 
     auditRefusal: enqueueActions(({ event, enqueue }) => {
       if (resultOf(event).stamp) enqueue.emit(signal('prune-refused'));
     }),
-    auditVerdicts: enqueueActions(({ context, enqueue }) => {
-      for (const finding of auditVerdicts(context)) enqueue.emit(finding);
-    }),
-    auditUnlink: enqueueActions(({ context, event, enqueue }) => {
-      for (const finding of auditUnlink(context, resultOf(event))) enqueue.emit(finding);
-    }),
-    auditBoot: enqueueActions(({ context, enqueue }, source: Source) => {
-      for (const finding of auditBoot(context, source)) enqueue.emit(finding);
-    }),
-    auditServe: enqueueActions(({ context, event, enqueue }) => {
-      for (const finding of auditServe(context, resultOf(event))) enqueue.emit(finding);
-    }),
+    auditVerdicts: enqueueActions(({ context, enqueue }) => auditVerdicts(context).forEach(enqueue.emit)),
+    auditUnlink: enqueueActions((args) => onResult(auditUnlink)(args).forEach(args.enqueue.emit)),
+    auditServe: enqueueActions((args) => onResult(auditServe)(args).forEach(args.enqueue.emit)),
+    auditBoot: enqueueActions(({ context, enqueue }, from: Source) => auditBoot(context, from).forEach(enqueue.emit)),
   },
 });
 
-export const chart = processSetup.createStateConfig;
+export type Chart = Parameters<typeof processSetup.createStateConfig>[0];
 
-export type Chart = Parameters<typeof chart>[0];
-
-/** The two ways in which a state's one system call may go. Either way, the directory answers `returned`. */
-export function attempt(name: CallName): Chart['on'] {
+/** A state that makes one system call, or has it fail. Either way, the directory answers `returned`. */
+export function calling(name: CallName, returned: NonNullable<Chart['on']>['returned']): Chart {
   return {
-    [name]: { actions: { type: 'makeCall', params: name } },
-    'io-error': { actions: { type: 'failCall', params: name } },
+    on: {
+      [name]: { actions: { type: 'makeCall', params: name } },
+      'io-error': { actions: { type: 'failCall', params: name } },
+      returned,
+    },
   };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { FLAW_NAMES } from '../../../models/snapshots/flaws.ts';
+import { FLAW_NAMES } from '../../../models/snapshots/rules/flaws.ts';
 import model from '../../../models/snapshots/snapshots.model.ts';
 import { configure } from '../../../sim/model/configure.ts';
 import { check } from '../../../sim/search/check.ts';

@@ -1,9 +1,9 @@
 import type { File } from '../../../models/snapshots/directory/disk.ts';
 import { type DirectoryView, inspectDirectories, type ProcessView } from '../../../models/snapshots/inspect.ts';
-import { compareNames } from '../../../models/snapshots/names.ts';
 import { DIRECTORY } from '../../../models/snapshots/params.ts';
-import { isDroppable } from '../../../models/snapshots/verdicts.ts';
-import { bodyText } from '../../../models/snapshots/wording.ts';
+import { compareNames } from '../../../models/snapshots/rules/names.ts';
+import { isDroppable } from '../../../models/snapshots/rules/rules.ts';
+import { bodyText } from '../../../models/snapshots/rules/snapshot.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 import type { PanelSource } from '../../panel.ts';
 import { plural } from '../common/words.ts';

@@ -1,8 +1,8 @@
-import { type File, HOUR } from '../../../models/snapshots/directory/disk.ts';
+import type { File } from '../../../models/snapshots/directory/disk.ts';
 import type { EntryView, ProcessView } from '../../../models/snapshots/inspect.ts';
-import { isChild } from '../../../models/snapshots/names.ts';
-import { isDroppable } from '../../../models/snapshots/verdicts.ts';
-import { bodyText } from '../../../models/snapshots/wording.ts';
+import { isChild } from '../../../models/snapshots/rules/names.ts';
+import { isDroppable } from '../../../models/snapshots/rules/rules.ts';
+import { bodyText, HOUR } from '../../../models/snapshots/rules/snapshot.ts';
 
 /** By the name of the state in which a process waits to make the call. */
 const CALLS: Readonly<Record<string, string>> = {

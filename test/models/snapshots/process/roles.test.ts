@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { inspectDirectories } from '../../../models/snapshots/inspect.ts';
-import model from '../../../models/snapshots/snapshots.model.ts';
-import { configure } from '../../../sim/model/configure.ts';
-import { recordTrace, viewOf } from '../../../sim/scenario/record.ts';
+import { inspectDirectories } from '../../../../models/snapshots/inspect.ts';
+import model from '../../../../models/snapshots/snapshots.model.ts';
+import { configure } from '../../../../sim/model/configure.ts';
+import { recordTrace, viewOf } from '../../../../sim/scenario/record.ts';
 
 /** `script` is like "P list stat, Q create". Without one, the processes run one after another. */
 function run(params, script = undefined, preset = undefined) {

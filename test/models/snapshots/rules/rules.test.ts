@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { bootOrder, deltaIsNewer, replayOrder } from '../../../models/snapshots/adoption.ts';
-import { resolvePath } from '../../../models/snapshots/names.ts';
-import { rulesOf } from '../../../models/snapshots/rules.ts';
-import { verdictsOf } from '../../../models/snapshots/verdicts.ts';
+import { bootOrder, deltaIsNewer, replayOrder } from '../../../../models/snapshots/rules/adoption.ts';
+import { rulesOf } from '../../../../models/snapshots/rules/flaws.ts';
+import { resolvePath } from '../../../../models/snapshots/rules/names.ts';
+import { verdictsOf } from '../../../../models/snapshots/rules/rules.ts';
 
 const rules = (selector) => rulesOf({ selector, locking: 'none', flaws: [] }, []);
 
