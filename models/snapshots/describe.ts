@@ -5,7 +5,7 @@ import { pathOf, verdictsIn } from './inspect.ts';
 import { currentEntry, type Outcome, ownFile, type ProcessContext, rulesFor } from './process/context.ts';
 import { readingOf } from './process/evidence.ts';
 import { isCandidate, isScratch } from './rules/names.ts';
-import { bodyText, HOUR, type Stamp, sameStamp } from './rules/snapshot.ts';
+import { bodyText, HOUR, headerOf, type Stamp, sameStamp } from './rules/snapshot.ts';
 
 interface Moment {
   readonly process: ProcessContext;
@@ -30,13 +30,20 @@ function statText(path: string, { stamp, now = 0, error }: Result, { process, wi
   return `${act}: the stamp has changed, ${rulesFor(process).unchanged(judged, stamp) ? 'but it goes on' : 'so it stays'}`;
 }
 
-function unlinkText(path: string, { ghost }: Result, { process }: Moment): string {
-  if (!ghost?.file) return `unlinks ${path}, which is already gone`;
+function unlinkText(path: string, { ghost }: Result, { process, within }: Moment): string {
+  if (!ghost?.file) return `unlinks ${path}, which is ${within('givingUp') ? 'not there' : 'already gone'}`;
   const entry = currentEntry(process);
-  if (!entry?.reading) return `unlinks ${path}${ghost.file.open ? ', which its writer still has open' : ''}`;
+  if (ghost.file.wanted && !entry?.reading)
+    return `unlinks ${path}, which its writer ${ghost.file.open ? 'still has open' : 'has yet to rename'}`;
+  if (!entry?.reading) return `unlinks ${path}`;
   const judged = bodyText(entry.reading, path);
   if (entry.ghost?.inode === ghost.file.inode) return `unlinks ${path} (${judged})`;
   return `unlinks ${path}, which is now ${bodyText(ghost.file.body, path)}; it judged ${judged}`;
+}
+
+function headerText(path: string, result: Result): string {
+  if (!result.body) return bodyText(readingOf(result));
+  return result.body.cutoff ? bodyText(headerOf(result.body), path) : 'it does not parse';
 }
 
 function callText(call: SystemCall, result: Result, moment: Moment): string {
@@ -65,6 +72,7 @@ function callText(call: SystemCall, result: Result, moment: Moment): string {
     case 'stat':
       return statText(call.path, result, moment);
     case 'read':
+      if (moment.within('headers')) return `reads the header of ${call.path}: ${headerText(call.path, result)}`;
       return `reads ${call.path}${moment.within('rereading') ? ' again' : ''}: ${bodyText(readingOf(result), call.path)}`;
     case 'unlink':
       return unlinkText(call.path, result, moment);

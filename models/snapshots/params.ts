@@ -125,6 +125,12 @@ const fields = z.object({
   ticks: z.int().min(0).max(16).default(1).describe('How often the clock behind mtimes may advance'),
   folder: identifier.default(SNAPSHOT_FOLDER).describe("The directory's own name"),
   flaws: z.array(z.enum(FLAW_NAMES)).max(32).default([]).describe('Rejected rules to use in place of the chosen ones'),
+  revision: z
+    .int()
+    .min(1)
+    .max(2)
+    .default(2)
+    .describe('2 follows outl at bb08b7a. 1 is for older scenarios, and is taken if only this parameter is left out'),
 });
 
 export type SnapshotsParams = z.output<typeof fields>;
@@ -136,7 +142,7 @@ export function sameCast(first: Cast, second: Cast): boolean {
   return sameData([first.files, first.processes], [second.files, second.processes]);
 }
 
-export const params = fields
+const settled = fields
   .superRefine(({ files, log, processes, folder }, context) => {
     const refuseRepeats = (keys: string[], place: (index: number) => (string | number)[], what: string): void => {
       const index = keys.findIndex((key, at) => keys.indexOf(key) !== at);
@@ -152,3 +158,11 @@ export const params = fields
   })
   // The default log would make the adoption guard refuse the files of most other casts.
   .overwrite((given) => ({ ...given, log: given.log ?? (sameCast(given, DEFAULT_CAST) ? DEFAULT_CAST.log : []) }));
+
+const OF_REVISION_1 = 'files log processes selector locking faults maxFaults ticks folder flaws'.split(' ');
+
+/** A saved scenario spells out every parameter, so one with all but `revision` is from before there was one. */
+export const params = z.preprocess(
+  (given: SnapshotsInput) => (OF_REVISION_1.every((name) => name in given) ? { revision: 1, ...given } : given),
+  settled,
+);

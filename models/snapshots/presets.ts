@@ -72,6 +72,13 @@ export const presets = {
     description: 'Two sweepers with no file of their own judge a=1 and b=2, while a publishes 3',
     params: { files: aAndB, processes: [sweep, sweep, writer('shutdown-writer', 'a', 3)] },
   },
+  'writers-and-pull': {
+    description: 'Background writers a=2 and b=3 publish and sweep beside c=1 and d=4, while a pull brings c=5',
+    params: {
+      files: [snap('c', 1), snap('d', 4)],
+      processes: [writer('background-writer', 'a', 2), writer('background-writer', 'b', 3), writer('pull', 'c', 5)],
+    },
+  },
   'overlapping-writers': {
     description: 'Two background writers of one actor overlap',
     params: { files: [], processes: [writer('background-writer', 'a', 1), writer('background-writer', 'a', 2)] },

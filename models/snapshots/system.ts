@@ -7,10 +7,11 @@ import { callChoices } from './process/requests.ts';
 import { isChild, resolvePath } from './rules/names.ts';
 
 function initialFile(given: FileParams, folder: string): InitialFile {
-  const { body = 'ok', cutoff = {}, stamp = true, ageHours = 0, bytes = DEFAULT_BYTES } = given;
+  const { body = 'ok', cutoff, stamp = true, ageHours = 0, bytes = DEFAULT_BYTES } = given;
+  const hasHeader = cutoff && (body === 'bad-hash' || body.startsWith('newer'));
   return {
     name: resolvePath(given.name, folder),
-    body: body === 'ok' ? { kind: body, cutoff } : { kind: body },
+    body: body === 'ok' ? { kind: body, cutoff: cutoff ?? {} } : { kind: body, ...(hasHeader && { cutoff }) },
     // In whole minutes, so that the few ticks of a run cannot age a scratch file past its limit.
     stamp: { length: bytes, mtime: 0 - Math.floor(ageHours * 60) * 60 },
     stamped: stamp,
@@ -59,7 +60,7 @@ function directoryActor(params: SnapshotsParams): ActorSpec {
 function processActor(given: ProcessParams, id: string, params: SnapshotsParams): ActorSpec {
   const { role, cutoff, bytes = DEFAULT_BYTES, path } = given;
   const { selector, locking, flaws, faults, folder, log } = params;
-  const machine = processesOf(flaws)[role];
+  const machine = processesOf(params)[role];
   return actor(machine, {
     input: {
       self: { id, role, directory: DIRECTORY, folder, policy: { selector, locking, flaws } },

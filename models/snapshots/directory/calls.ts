@@ -1,6 +1,6 @@
 import { isChild, resolvePath } from '../rules/names.ts';
 import type { Body, Stamp } from '../rules/snapshot.ts';
-import { changeInode, type Disk, type File, fileAt, type Part, tidy } from './disk.ts';
+import { changeInode, type Disk, type File, fileAt, type Handle, type Part, tidy } from './disk.ts';
 
 /** A process has at most one file open, so its id names the handle. */
 export type FileCall = { by: string } & (
@@ -39,7 +39,7 @@ export interface Performed {
   readonly result: Result;
 }
 
-export function close(disk: Disk, owner: string): Disk {
+export function release(disk: Disk, owner: string): Disk {
   return tidy({ ...disk, handles: disk.handles.filter((handle) => handle.owner !== owner) });
 }
 
@@ -63,18 +63,15 @@ function create(disk: Disk, owner: string, name: string, id: string): Disk {
 
 function throughHandle(disk: Disk, call: Extract<FileCall, { type: 'write' | 'fsync' }>): Performed {
   const handle = disk.handles.find(({ owner }) => owner === call.by);
-  if (!handle) return { disk, result: { error: 'EBADF' } };
-  if (call.type === 'fsync') return { disk: changeInode(disk, handle.inode, () => ({ synced: true })), result: {} };
-  const { offset } = handle;
-  const written = changeInode(disk, handle.inode, ({ parts }) => ({
-    parts: Array.from({ length: Math.max(parts.length, offset + 1) }, (_, index) =>
-      index === offset ? call.part : (parts[index] ?? null),
-    ),
-    mtime: disk.now,
-    synced: false,
-  }));
-  const handles = disk.handles.map((other) => (other === handle ? { ...handle, offset: offset + 1 } : other));
-  return { disk: { ...written, handles }, result: {} };
+  if (!handle || handle.closed) return { disk, result: { error: 'EBADF' } };
+  const { inode, offset } = handle;
+  const changed = changeInode(disk, inode, ({ parts }) => {
+    if (call.type === 'fsync') return { synced: true };
+    const written = Array.from({ length: Math.max(parts.length, offset + 1) }, (_, index) => parts[index] ?? null);
+    return { parts: written.with(offset, call.part), mtime: disk.now, synced: false };
+  });
+  const after: Handle = call.type === 'fsync' ? { ...handle, closed: true } : { ...handle, offset: offset + 1 };
+  return { disk: { ...changed, handles: disk.handles.with(disk.handles.indexOf(handle), after) }, result: {} };
 }
 
 function byPath(disk: Disk, call: Extract<FileCall, { type: 'rename' | 'stat' | 'read' | 'unlink' }>): Performed {
@@ -96,18 +93,18 @@ function byPath(disk: Disk, call: Extract<FileCall, { type: 'rename' | 'stat' | 
   }
 }
 
-/** POSIX's semantics, except that `create` and `rename` first close the caller's handle, which saves a step. */
+/** POSIX's semantics, except that `fsync` also closes the file: no other process can see a close, so it needs no step. */
 export function perform(disk: Disk, call: FileCall): Performed {
   switch (call.type) {
     case 'create':
-      return { disk: create(close(disk, call.by), call.by, call.path, call.inode), result: {} };
+      return { disk: create(release(disk, call.by), call.by, call.path, call.inode), result: {} };
     case 'write':
     case 'fsync':
       return throughHandle(disk, call);
     case 'list':
       return { disk, result: { names: disk.links.map(({ name }) => name).filter(isChild) } };
     case 'rename':
-      return byPath(close(disk, call.by), call);
+      return byPath(release(disk, call.by), call);
     default:
       return byPath(disk, call);
   }

@@ -33,6 +33,8 @@ export interface Handle {
   readonly inode: string;
   /** In parts. */
   readonly offset: number;
+  /** A closed handle stays until the rename, to tell a property that the file is still wanted. */
+  readonly closed?: true;
 }
 
 export interface Disk {
@@ -55,14 +57,11 @@ export interface File {
   readonly stamped: boolean;
   /** Some process has it open for writing. */
   readonly open: boolean;
+  /** Its writer has yet to rename it or give up. */
+  readonly wanted: boolean;
 }
 
-export interface InitialFile {
-  readonly name: string;
-  readonly body: Body;
-  readonly stamp: Stamp;
-  readonly stamped: boolean;
-}
+export type InitialFile = Pick<File, 'name' | 'body' | 'stamp' | 'stamped'>;
 
 export function halfOf(source: string, body: Body, length: number): Part {
   return { source, body, bytes: length / 2 };
@@ -118,7 +117,8 @@ export function fileAt(disk: Disk, name: string): File | undefined {
     body: bodyOf(inode),
     stamp: { length: lengthOf(inode), mtime: inode.mtime },
     stamped: inode.stamped,
-    open: disk.handles.some((handle) => handle.inode === inode.id),
+    open: disk.handles.some((handle) => handle.inode === inode.id && !handle.closed),
+    wanted: disk.handles.some((handle) => handle.inode === inode.id),
   };
 }
 
@@ -131,13 +131,12 @@ export function corruptible(disk: Disk): string[] {
   return filesOf(disk).flatMap(({ name, body }) => (isCandidate(name) && decodes(body) ? name : []));
 }
 
-/** Bit rot: the stamp stays as it was. */
+/** Bit rot: the stamp and the header stay as they were. */
 export function corrupt(disk: Disk, name: string): Disk {
   const file = fileAt(disk, name);
   if (!file) return disk;
-  return changeInode(disk, file.inode, ({ parts }) => ({
-    parts: parts.map((part) => part && { ...part, body: { kind: 'bad-hash' } }),
-  }));
+  const body: Body = { kind: 'bad-hash', cutoff: file.body.cutoff };
+  return changeInode(disk, file.inode, ({ parts }) => ({ parts: parts.map((part) => part && { ...part, body }) }));
 }
 
 /** Unsynced bytes are lost. The changes to names are all lost or, if the journal got there first, all kept. */

@@ -1,7 +1,7 @@
 import { assertEvent, assign, emit, enqueueActions, setup } from 'xstate';
 import { call, type Effect, reply } from '../../../sim/index.ts';
 import { HOUR } from '../rules/snapshot.ts';
-import { close, type DeletedFile, type FileCall, perform, type Result } from './calls.ts';
+import { type DeletedFile, type FileCall, perform, type Result, release } from './calls.ts';
 import { corrupt, type Disk, losePower } from './disk.ts';
 import { auditCall, auditCutoffs, deletedAfter, withDeleted } from './ghost.ts';
 
@@ -52,7 +52,7 @@ export const directory = setup({
     }),
     succeed: emit(returned({})),
     refuse: emit((_, error: Result['error']) => returned({ error })),
-    closeHandle: assign(({ context, event }) => ('by' in event ? { disk: close(context.disk, event.by) } : {})),
+    releaseHandle: assign(({ context, event }) => ('by' in event ? { disk: release(context.disk, event.by) } : {})),
     takeLock: assign({ lockHolder: ({ event }) => ('by' in event ? event.by : null) }),
     freeLock: assign({ lockHolder: null }),
     advanceClock: assign(({ context: { disk }, event }) => ({
@@ -110,8 +110,8 @@ export const directory = setup({
         read: { actions: 'perform' },
         unlink: { actions: 'perform' },
         // A writer gives up at its first error, so its handle goes too.
-        fail: { actions: ['closeHandle', { type: 'refuse', params: 'EIO' }] },
-        exit: { actions: 'closeHandle' },
+        fail: { actions: ['releaseHandle', { type: 'refuse', params: 'EIO' }] },
+        exit: { actions: 'releaseHandle' },
         'power-loss': { actions: ['loseUnsynced', 'endProcesses'] },
       },
     },

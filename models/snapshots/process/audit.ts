@@ -4,9 +4,10 @@ import { type File, initialInode } from '../directory/disk.ts';
 import { bootOrder, isWithin, type LoggedOp, replayOrder } from '../rules/adoption.ts';
 import { isCandidate, isScratch } from '../rules/names.ts';
 import { SCRATCH_TTL } from '../rules/rules.ts';
+import type { Seen } from '../rules/selectors.ts';
 import { bodyText } from '../rules/snapshot.ts';
-import { currentEntry, type Entry, type Outcome, ownFile, type ProcessContext, rulesFor } from './context.ts';
-import { decide, droppable, type Source } from './evidence.ts';
+import { currentEntry, type Entry, ownFile, type ProcessContext, rulesFor } from './context.ts';
+import { droppable, outcomeOf } from './evidence.ts';
 
 // The signals that the properties watch. No process reads anything worked out here.
 
@@ -38,8 +39,8 @@ function weakness({ reading }: Entry, file: File): string | undefined {
 }
 
 /** A scratch file from before the run has a writer outside the cast, which may be at work for all of its first day. */
-function isLiveScratch({ name, inode, open, stamp }: File): boolean {
-  return isScratch(name) && (open || (inode === initialInode(name) && stamp.mtime > -SCRATCH_TTL));
+function isLiveScratch({ name, inode, wanted, stamp }: File): boolean {
+  return isScratch(name) && (wanted || (inode === initialInode(name) && stamp.mtime > -SCRATCH_TTL));
 }
 
 export function auditUnlink(context: ProcessContext, result: Result): Effect[] {
@@ -73,19 +74,20 @@ function orderText(ops: readonly LoggedOp[]): string {
   return ops.map(({ actor, hlc }) => `${actor}:${hlc}`).join(', ');
 }
 
-/** The same boot in the same history, had no file ever been deleted. */
-function decideWithoutDeletions(context: ProcessContext, source: Source): Outcome {
-  const deleted = context.ghost.deleted.map(({ name, body }) => ({ name, reading: body }));
-  const own = deleted.filter(({ name }) => name === ownFile(context));
-  if (own.length > 0 && rulesFor(context).selector.ownFirst) return decide(context, 'own-file', own);
-  return decide(context, source, [...context.entries, ...deleted]);
+/** The deleted file, if any, that the same boot would have chosen in the same history with deletions off. */
+function deletedChoice(context: ProcessContext): Seen | undefined {
+  const [{ selector }, own] = [rulesFor(context), ownFile(context)];
+  const deleted: Seen[] = context.ghost.deleted.map(({ name, body }) => ({ name, reading: body }));
+  const ownFirst = selector.ownFirst ? deleted.find(({ name }) => name === own) : undefined;
+  const choice = ownFirst ?? selector.pick([...context.entries, ...deleted], own);
+  return deleted.find((file) => file === choice);
 }
 
-export function auditBoot(context: ProcessContext, source: Source): Effect[] {
+export function auditBoot(context: ProcessContext): Effect[] {
   const { id } = context.self;
   const adopted = context.outcome?.adopted;
   if (!adopted) {
-    const missed = decideWithoutDeletions(context, source).adopted;
+    const missed = outcomeOf(context, deletedChoice(context)).adopted;
     return signals({
       'replay-after-gc': missed && `${id} replays in full; without deletions it would adopt ${missed.name}`,
     });

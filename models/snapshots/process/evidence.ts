@@ -1,8 +1,8 @@
 import type { Result } from '../directory/calls.ts';
 import { isCandidate } from '../rules/names.ts';
 import { isDroppable, verdictsOf } from '../rules/rules.ts';
-import { isDecoded, type Seen } from '../rules/selectors.ts';
-import { type Reading, sameStamp } from '../rules/snapshot.ts';
+import { isDecoded, ranked, rivals, type Seen } from '../rules/selectors.ts';
+import { decodes, headerOf, isUsable, type Reading, sameStamp } from '../rules/snapshot.ts';
 import { type Entry, type Outcome, ownFile, type ProcessContext, rulesFor } from './context.ts';
 
 type Change = Partial<ProcessContext>;
@@ -78,14 +78,33 @@ export function prunable(context: ProcessContext): string[] {
     .map(({ name }) => name);
 }
 
-/** Where a boot's evidence came from. */
-export type Source = 'own-file' | 'survey';
+export function noteHeader(context: ProcessContext, result: Result): Change {
+  return noteReading(context, { ...result, body: result.body && headerOf(result.body) });
+}
+
+/** Best header first, then the files whose header could not be read. One that is gone or empty is left out. */
+export function queueByHeader(context: ProcessContext): Change {
+  const rest = context.entries.filter(({ reading }) => !decodes(reading) && reading?.kind !== 'absent');
+  const best = ranked(rivals(context.entries, null), rulesFor(context).selector.key);
+  return { queue: [...best, ...rest].map(({ name }) => name) };
+}
+
+export function forgetFilesPassed({ entries, queue, ghost }: ProcessContext): Change {
+  const deleted = ghost.deleted.filter(({ body }) => isUsable(body));
+  return { entries: entries.filter(({ name }) => queue.includes(name)), ghost: { deleted } };
+}
 
 /** There is no second choice: a file that the adoption guard refuses means a full replay. */
-export function decide(context: ProcessContext, source: Source, seen: readonly Seen[] = context.entries): Outcome {
-  const { selector, adopts, log } = rulesFor(context);
-  const choice = source === 'own-file' ? seen.find(isDecoded) : selector.pick(seen, ownFile(context));
-  if (!choice) return { adopted: null, refused: null };
-  const { name, reading } = choice;
+export function outcomeOf(context: ProcessContext, choice: Seen | undefined): Outcome {
+  if (!choice || !isDecoded(choice)) return { adopted: null, refused: null };
+  const [{ name, reading }, { adopts, log }] = [choice, rulesFor(context)];
   return adopts(reading.cutoff, log) ? { adopted: { name, reading }, refused: null } : { adopted: null, refused: name };
+}
+
+export function chooseFileRead(context: ProcessContext, { body }: Result): Change {
+  return { outcome: outcomeOf(context, { name: context.queue[0], reading: body }) };
+}
+
+export function chooseBestSeen(context: ProcessContext): Change {
+  return { outcome: outcomeOf(context, rulesFor(context).selector.pick(context.entries, ownFile(context))) };
 }

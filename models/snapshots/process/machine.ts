@@ -1,7 +1,6 @@
 import { not } from 'xstate';
-import type { Flaw } from '../rules/flaws.ts';
 import { BLANK, type Role } from './context.ts';
-import { chartsOf } from './roles.ts';
+import { chartsOf, type Variant } from './roles.ts';
 import { type Chart, processSetup } from './setup.ts';
 
 function machineOf(role: string, chart: Chart) {
@@ -39,13 +38,14 @@ type Processes = Record<Role, ProcessMachine>;
 // Shrinking builds many systems from the same charts.
 const built = new Map<string, Processes>();
 
-export function processesOf(flaws: readonly Flaw[]): Processes {
-  const key = String(flaws);
+export function processesOf(variant: Variant): Processes {
+  const key = `${variant.revision} ${variant.flaws}`;
   if (!built.has(key)) {
-    const machines = Object.entries(chartsOf(flaws)).map(([role, chart]) => [role, machineOf(role, chart)]);
+    const machines = Object.entries(chartsOf(variant)).map(([role, chart]) => [role, machineOf(role, chart)]);
     built.set(key, Object.fromEntries(machines));
   }
   return built.get(key) as Processes;
 }
 
-export const PROCESSES = processesOf([]);
+/** For `workspace`, whose saved scenarios name no revision. */
+export const PROCESSES = processesOf({ flaws: [], revision: 1 });

@@ -1,3 +1,4 @@
+import type { CallName } from './requests.ts';
 import { type Chart, calling } from './setup.ts';
 
 // The parts from which the roles are composed. A state made by `calling` is one system call, and so one step.
@@ -25,53 +26,60 @@ export function exclusively(name: string, part: Chart): Chart {
   };
 }
 
-function orGiveUp(name: 'create' | 'write' | 'fsync', target: string): Chart {
-  return calling(name, [{ guard: 'failed', target: 'finished' }, { target }]);
+/** By path, whatever is there by now. A missing file is no error. */
+export function unlinking(target: string): Chart {
+  return calling('unlink', { target, actions: ['auditUnlink', 'nextFile'] });
 }
 
-export const publish: Chart = {
-  initial: 'creating',
-  states: {
-    creating: orGiveUp('create', 'writingFirstHalf'),
-    writingFirstHalf: orGiveUp('write', 'writingSecondHalf'),
-    writingSecondHalf: orGiveUp('write', 'syncing'),
-    syncing: orGiveUp('fsync', 'commit'),
-    commit: {
-      ...exclusively('replace', { initial: 'renaming', states: { renaming: calling('rename', 'finished'), finished } }),
-      onDone: 'finished',
-    },
-    finished,
-  },
+function orGiveUp(name: CallName, target: string): Chart {
+  return calling(name, [{ guard: 'failed', target: 'givingUp' }, { target }]);
+}
+
+export const discardScratch: Chart = {
+  entry: 'lookAtScratch',
+  initial: 'unlinking',
+  states: { unlinking: unlinking('finished'), finished },
+  onDone: 'finished',
 };
 
-/** `probes` are the calls made on each candidate, from the state `first` until they lead back to `next`. */
-export function surveyBy(first: string, probes: Record<string, Chart>): Chart {
+export function publishOr(givingUp: Chart): Chart {
+  const replace = { initial: 'renaming', states: { renaming: orGiveUp('rename', 'finished'), givingUp, finished } };
+  return {
+    initial: 'creating',
+    states: {
+      creating: orGiveUp('create', 'writingFirstHalf'),
+      writingFirstHalf: orGiveUp('write', 'writingSecondHalf'),
+      writingSecondHalf: orGiveUp('write', 'syncing'),
+      syncing: orGiveUp('fsync', 'commit'),
+      commit: { ...exclusively('replace', replace), onDone: 'finished' },
+      givingUp,
+      finished,
+    },
+  };
+}
+
+/** Lists the directory. `probes` are the calls on each candidate, from the first until they lead back to `next`. */
+export function eachCandidate(probes: Record<string, Chart>, actions: Chart['entry']): Chart {
   return {
     initial: 'listing',
     states: {
       listing: calling('list', { target: 'next', actions: 'noteListing' }),
-      next: {
-        always: [
-          { guard: 'queueIsEmpty', target: 'finished', actions: ['giveVerdicts', 'auditVerdicts'] },
-          { target: first },
-        ],
-      },
+      next: { always: [{ guard: 'queueIsEmpty', target: 'finished', actions }, { target: Object.keys(probes)[0] }] },
       ...probes,
       finished,
     },
   };
 }
 
+export function surveyBy(probes: Record<string, Chart>): Chart {
+  return eachCandidate(probes, ['giveVerdicts', 'auditVerdicts']);
+}
+
 /** The stamp comes first, so that it is never newer than the bytes which are judged. */
-export const survey: Chart = surveyBy('statting', {
+export const statThenRead: Chart = surveyBy({
   statting: calling('stat', { target: 'reading', actions: 'noteStamp' }),
   reading: calling('read', { target: 'next', actions: ['noteReading', 'nextFile'] }),
 });
-
-/** By path, whatever is there by now. A missing file is no error. */
-export function unlinking(target: string): Chart {
-  return calling('unlink', { target, actions: ['auditUnlink', 'nextFile'] });
-}
 
 export const prune: Chart = {
   entry: 'queuePrunable',
@@ -88,7 +96,7 @@ export const prune: Chart = {
   },
 };
 
-const collectScratch: Chart = {
+export const collectScratch: Chart = {
   initial: 'listing',
   states: {
     listing: calling('list', { target: 'next', actions: 'queueScratch' }),
@@ -106,7 +114,3 @@ const collectScratch: Chart = {
     finished,
   },
 };
-
-export function sweepAfter(survey: Chart): Chart {
-  return exclusively('sweeping', sequence({ survey, prune, collectScratch }));
-}

@@ -15,7 +15,7 @@ export function callChoices({ events }: { events: readonly string[] }): Partial<
   return Object.fromEntries(CALLS.filter((name) => events.includes(name)).map((name) => [name, {}]));
 }
 
-function publication(context: ProcessContext): { target: string; scratch: string; half: Part } {
+export function publication(context: ProcessContext): { target: string; scratch: string; half: Part } {
   const [write, target] = [context.job?.write, ownFile(context)];
   if (!write || !target) throw new Error(`${context.self.id} has nothing to publish`);
   const scratch = rulesFor(context).scratchName(target, write.unique);

@@ -1,65 +1,18 @@
 import type { Flaw } from '../rules/flaws.ts';
+import { bestHeaderFirst, boot, dropOwnFile } from './boot.ts';
 import type { Role } from './context.ts';
-import type { Source } from './evidence.ts';
 import {
+  collectScratch,
+  discardScratch,
   exclusively,
   finished,
   prune,
-  publish,
+  publishOr,
   sequence,
-  survey,
+  statThenRead,
   surveyBy,
-  sweepAfter,
-  unlinking,
 } from './procedures.ts';
 import { type Chart, calling } from './setup.ts';
-
-function decideFrom(source: Source) {
-  return [
-    { type: 'chooseSnapshot', params: source },
-    { type: 'auditBoot', params: source },
-  ] as const;
-}
-
-const dropOwnFile: Chart = exclusively('dropping', {
-  entry: 'lookAtOwnFile',
-  initial: 'rereading',
-  states: {
-    rereading: calling('read', [
-      { guard: 'stillDeadAndStamped', target: 'unlinking', actions: 'noteReading' },
-      { target: 'finished' },
-    ]),
-    unlinking: unlinking('finished'),
-    finished,
-  },
-});
-
-/** It surveys and never prunes: the RFC's the_boot_selector_reclaims_nothing_on_a_read_only_open. */
-function boot(survey: Chart): Chart {
-  return {
-    initial: 'starting',
-    states: {
-      starting: { always: [{ guard: 'readsOwnFirst', target: 'readingOwnFile' }, { target: 'survey' }] },
-      readingOwnFile: {
-        entry: 'lookAtOwnFile',
-        ...calling('read', [
-          { guard: 'notFound', target: 'survey', actions: 'noteOwnFileAbsent' },
-          { guard: 'provesDead', target: 'dropOwnFile', actions: ['noteReading', ...decideFrom('own-file')] },
-          { target: 'finished', actions: ['noteReading', ...decideFrom('own-file')] },
-        ]),
-      },
-      survey: {
-        ...survey,
-        onDone: [
-          { guard: 'ownCompetedAndIsDead', target: 'dropOwnFile', actions: decideFrom('survey') },
-          { target: 'finished', actions: decideFrom('survey') },
-        ],
-      },
-      dropOwnFile: { ...dropOwnFile, onDone: 'finished' },
-      finished,
-    },
-  };
-}
 
 const serve: Chart = {
   entry: 'lookAtOwnFile',
@@ -73,26 +26,35 @@ const makeUpEntry: Chart = {
   states: { statting: calling('stat', { target: 'finished', actions: ['noteStamp', 'makeUpVerdict'] }), finished },
 };
 
-/** What a flaw may swap. */
-interface Parts {
-  readonly survey: Chart;
-  boot(survey: Chart): Chart;
+/** Revision 1's boot under `coverage`. It surveys, so it always meets a dead file of its own. */
+function surveyingBoot(survey: Chart): Chart {
+  const chosen = ['chooseBestSeen', 'auditBoot'] as const;
+  const onDone = [
+    { guard: 'ownWasJudgedUnusable', target: 'dropOwnFile', actions: [...chosen, 'lookAtOwnFile'] },
+    { target: 'finished', actions: chosen },
+  ] as const;
+  return {
+    initial: 'survey',
+    states: { survey: { ...survey, onDone }, dropOwnFile: { ...dropOwnFile, onDone: 'finished' }, finished },
+  };
 }
 
-const FLAWED_PARTS: { [TFlaw in Flaw]?: (sound: Parts) => Partial<Parts> } = {
-  'read-before-stat': () => ({
-    survey: surveyBy('reading', {
-      reading: calling('read', { target: 'statting', actions: 'noteReading' }),
-      statting: calling('stat', { target: 'next', actions: ['noteStamp', 'nextFile'] }),
-    }),
-  }),
-  'sweep-on-boot': ({ boot }) => ({ boot: (survey) => sequence({ boot: boot(survey), sweep: sweepAfter(survey) }) }),
-};
+const readBeforeStat: Chart = surveyBy({
+  reading: calling('read', { target: 'statting', actions: 'noteReading' }),
+  statting: calling('stat', { target: 'next', actions: ['noteStamp', 'nextFile'] }),
+});
 
-export function chartsOf(flaws: readonly Flaw[]): Record<Role, Chart> {
-  const parts: Parts = { survey, boot };
-  for (const flaw of new Set(flaws)) Object.assign(parts, FLAWED_PARTS[flaw]?.(parts));
-  const sweep = sweepAfter(parts.survey);
+export interface Variant {
+  readonly flaws: readonly Flaw[];
+  readonly revision: number;
+}
+
+/** A flaw, or the earlier revision, swaps a part here. No sound part asks about either. */
+export function chartsOf({ flaws, revision }: Variant): Record<Role, Chart> {
+  const survey = flaws.includes('read-before-stat') ? readBeforeStat : statThenRead;
+  const publish = publishOr(revision === 1 ? finished : discardScratch);
+  const open = boot(survey, revision === 1 ? surveyingBoot(survey) : bestHeaderFirst);
+  const sweep = exclusively('sweeping', sequence({ survey, prune, collectScratch }));
   return {
     'background-writer': sequence({ publish, sweep }),
     'shutdown-writer': sequence({ publish }),
@@ -100,8 +62,8 @@ export function chartsOf(flaws: readonly Flaw[]): Record<Role, Chart> {
     sweep,
     prune: sequence({ makeUpEntry, prune }),
     serve,
-    boot: parts.boot(parts.survey),
-    doctor: sequence({ survey: parts.survey }),
-    repair: sequence({ plan: { ...parts.survey, exit: 'notePlan' }, sweep }),
+    boot: flaws.includes('sweep-on-boot') ? sequence({ open, sweep }) : open,
+    doctor: sequence({ survey }),
+    repair: sequence({ plan: { ...survey, exit: 'notePlan' }, sweep }),
   };
 }

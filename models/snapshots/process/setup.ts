@@ -2,11 +2,11 @@ import { assertEvent, assign, emit, enqueueActions, setup } from 'xstate';
 import { call, type Effect, signal } from '../../../sim/index.ts';
 import type { Result } from '../directory/calls.ts';
 import { isScratch, SNAPSHOT_FOLDER } from '../rules/names.ts';
+import { decodes } from '../rules/snapshot.ts';
 import { auditBoot, auditServe, auditUnlink, auditVerdicts } from './audit.ts';
 import { BLANK, currentEntry, type Identity, type Job, ownFile, type ProcessContext, rulesFor } from './context.ts';
-import type { Source } from './evidence.ts';
 import * as evidence from './evidence.ts';
-import { type CallName, requestOf } from './requests.ts';
+import { type CallName, publication, requestOf } from './requests.ts';
 
 export type ProcessEvent =
   | { [TName in CallName]: { type: TName } }[CallName]
@@ -65,22 +65,18 @@ export const processSetup = setup({
       (context, result) => isStale(context, result) && context.self.folder === SNAPSHOT_FOLDER,
     ),
     readsOwnFirst: ({ context }) => rulesFor(context).selector.ownFirst,
-    provesDead: onResult(provesDead),
+    decodes: onResult((_, { body }) => decodes(body)),
+    ownIsDead: onResult((context, result) => context.queue[0] === ownFile(context) && provesDead(context, result)),
     stillDeadAndStamped: onResult((context, result) => provesDead(context, result) && result.stamped !== false),
-    ownCompetedAndIsDead: ({ context }) =>
-      !rulesFor(context).selector.ownFirst &&
+    ownWasJudgedUnusable: ({ context }) =>
       context.entries.some(({ name, verdict }) => name === ownFile(context) && verdict === 'unusable'),
   },
   actions: {
-    makeCall: enqueueActions(({ context, enqueue }, name: CallName) => {
+    makeCall: enqueueActions(({ context, event, enqueue }, name: CallName) => {
+      const attempt = requestOf(context, name);
+      const request = event.type === 'io-error' ? { type: 'fail', by: attempt.by, attempt } : attempt;
       enqueue.assign({ started: true });
-      enqueue.emit(call(context.self.directory, requestOf(context, name)));
-    }),
-    failCall: enqueueActions(({ context, enqueue }, name: CallName) => {
-      enqueue.assign({ started: true });
-      enqueue.emit(
-        call(context.self.directory, { type: 'fail', by: context.self.id, attempt: requestOf(context, name) }),
-      );
+      enqueue.emit(call(context.self.directory, request));
     }),
     releaseHandleAndLock: emit(({ context: { self } }) => call(self.directory, { type: 'exit', by: self.id })),
     takeJob: assign(({ event }) => {
@@ -96,10 +92,14 @@ export const processSetup = setup({
     nextFile: assign({ queue: ({ context }) => context.queue.slice(1) }),
     lookAtOwnFile: assign(({ context }) => evidence.lookAt([ownFile(context) ?? ''])),
     lookAtGivenPath: assign(({ context }) => evidence.lookAt([context.job?.path ?? ''])),
+    lookAtScratch: assign({ queue: ({ context }) => [publication(context).scratch] }),
     noteListing: assign(onResult(evidence.noteListing)),
     noteOwnFileAbsent: assign(onResult(evidence.noteOwnFileAbsent)),
     noteStamp: assign(onResult(evidence.noteStamp)),
     noteReading: assign(onResult(evidence.noteReading)),
+    noteHeader: assign(onResult(evidence.noteHeader)),
+    queueByHeader: assign(({ context }) => evidence.queueByHeader(context)),
+    forgetFilesPassed: assign(({ context }) => evidence.forgetFilesPassed(context)),
     noteRecheck: assign(onResult(evidence.noteRecheck)),
     giveVerdicts: assign(({ context }) => evidence.giveVerdicts(context)),
     makeUpVerdict: assign({ entries: ({ context }) => [{ ...context.entries[0], verdict: 'unusable' }] }),
@@ -109,7 +109,8 @@ export const processSetup = setup({
     queueScratch: assign(onResult((_, { names = [] }) => ({ queue: names.filter(isScratch) }))),
     noteStale: assign({ stale: ({ context }) => [...context.stale, context.queue[0]] }),
     queueStale: assign({ queue: ({ context }) => context.stale, stale: [] }),
-    chooseSnapshot: assign(({ context }, source: Source) => ({ outcome: evidence.decide(context, source) })),
+    chooseFileRead: assign(onResult(evidence.chooseFileRead)),
+    chooseBestSeen: assign(({ context }) => evidence.chooseBestSeen(context)),
 
     auditRefusal: enqueueActions(({ event, enqueue }) => {
       if (resultOf(event).stamp) enqueue.emit(signal('prune-refused'));
@@ -117,7 +118,7 @@ export const processSetup = setup({
     auditVerdicts: enqueueActions(({ context, enqueue }) => auditVerdicts(context).forEach(enqueue.emit)),
     auditUnlink: enqueueActions((args) => onResult(auditUnlink)(args).forEach(args.enqueue.emit)),
     auditServe: enqueueActions((args) => onResult(auditServe)(args).forEach(args.enqueue.emit)),
-    auditBoot: enqueueActions(({ context, enqueue }, from: Source) => auditBoot(context, from).forEach(enqueue.emit)),
+    auditBoot: enqueueActions(({ context, enqueue }) => auditBoot(context).forEach(enqueue.emit)),
   },
 });
 
@@ -125,11 +126,6 @@ export type Chart = Parameters<typeof processSetup.createStateConfig>[0];
 
 /** A state that makes one system call, or has it fail. Either way, the directory answers `returned`. */
 export function calling(name: CallName, returned: NonNullable<Chart['on']>['returned']): Chart {
-  return {
-    on: {
-      [name]: { actions: { type: 'makeCall', params: name } },
-      'io-error': { actions: { type: 'failCall', params: name } },
-      returned,
-    },
-  };
+  const attempt = { actions: { type: 'makeCall', params: name } } as const;
+  return { on: { [name]: attempt, 'io-error': attempt, returned } };
 }

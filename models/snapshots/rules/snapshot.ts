@@ -19,11 +19,16 @@ export interface Snapshot {
   readonly payload?: unknown;
 }
 
-/** What a file holds. A `torn` one is unfinished, or mixes two writes. */
-export type Body = Snapshot | { readonly kind: (typeof UNDECODABLE)[number] | 'torn' };
+/** What a file holds. A `torn` one is unfinished, or mixes two writes. It has a cutoff if its header parses. */
+export type Body = Snapshot | { readonly kind: (typeof UNDECODABLE)[number] | 'torn'; readonly cutoff?: Cutoff };
 
 /** The result of trying to read and decode a file. */
 export type Reading = Body | { readonly kind: 'absent' };
+
+/** What a file seems to be, to one who reads only its header. No hash covers that. */
+export function headerOf(body: Body): Body {
+  return body.cutoff ? { kind: 'ok', cutoff: body.cutoff } : body;
+}
 
 export function decodes(reading: Reading | undefined): reading is Snapshot {
   return reading?.kind === 'ok';

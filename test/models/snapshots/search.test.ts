@@ -11,17 +11,17 @@ const verdict = async (...selection) => (await search(...selection)).verdict;
 
 test('the default cast holds, with its three witnesses', async () => {
   const report = await search(undefined);
-  expect(report.verdict).toBe('holds');
+  expect([report.verdict, report.states]).toEqual(['holds', 8543]);
   const witnesses = report.properties.filter(({ kind }) => kind === 'sometimes').map(({ name }) => name);
   expect(witnesses).toEqual(['something-pruned', 'prune-refused', 'snapshot-adopted']);
 });
 
-test.each([{ selector: 'coverage' }, { locking: 'directory', faults: ['crash'] }])(
-  'it holds with %j',
-  async (params) => {
-    expect(await verdict(undefined, params)).toBe('holds');
-  },
-);
+test.each([
+  { selector: 'coverage', faults: ['io-error'] },
+  { locking: 'directory', faults: ['crash'] },
+])('it holds with %j', async (params) => {
+  expect(await verdict(undefined, params)).toBe('holds');
+});
 
 describe('flaws', () => {
   const BREAKS = {
@@ -75,7 +75,34 @@ test.each([
   expect(await verdict(preset, {}, claim)).toBe('holds');
 });
 
-test('a replay that no deletion caused is not blamed on one', async () => {
+test('the lock keeps two background writers and a pull from emptying the directory', async () => {
+  expect(await verdict('writers-and-pull', { locking: 'directory' }, 'keeps-a-usable-snapshot')).toBe('holds');
+});
+
+test('a sweep with no actor is one by an actor with no file', async () => {
+  const { processes } = model.presets['sweep-and-publish'].params;
+  const named = await search('sweep-and-publish', { processes: processes.with(0, { role: 'sweep', actor: 'z' }) });
+  expect([named.states, (await search('sweep-and-publish')).states]).toEqual([205, 205]);
+});
+
+test.each([
+  ['holds', [{ name: 'snap-b.bin', cutoff: { b: 1 } }]],
+  ['violated', []],
+])("under coverage, a boot's drop of its own garbage %s beside %j", async (expected, peers) => {
+  const files = [{ name: 'snap-a.bin', body: 'garbage' }, ...peers];
+  const claim = 'deletes-only-what-it-judged';
+  expect(await verdict('boot-and-publish', { files, selector: 'coverage' }, claim)).toBe(expected);
+});
+
+test('under coverage, deleting an empty snapshot costs no replay', async () => {
+  const params = { files: [{ name: 'snap-y.bin' }], log: [], selector: 'coverage' };
+  expect(await verdict('guard-refuses', params, 'gc-never-costs-a-replay')).toBe('holds');
+});
+
+test.each([
+  ['rfc', 'violated'],
+  ['coverage', 'holds'],
+])('under %s, a replay that no deletion caused is not blamed on one', async (selector, swept) => {
   const processes = [
     { role: 'boot', actor: 'y' },
     { role: 'shutdown-writer', actor: 'y', cutoff: { x: 1, y: 2 } },
@@ -83,10 +110,9 @@ test('a replay that no deletion caused is not blamed on one', async () => {
   ];
   const files = [{ name: 'snap-x.bin', cutoff: { x: 3 } }];
   const only = 'gc-never-costs-a-replay';
-  expect(await verdict('guard-refuses', { files, processes: processes.slice(0, 2), faults: ['io-error'] }, only)).toBe(
-    'holds',
-  );
-  expect(await verdict('guard-refuses', { files, processes }, only)).toBe('violated');
+  const unswept = { files, processes: processes.slice(0, 2), faults: ['io-error'], selector };
+  expect(await verdict('guard-refuses', unswept, only)).toBe('holds');
+  expect(await verdict('guard-refuses', { files, processes, selector }, only)).toBe(swept);
 });
 
 describe('faults', () => {

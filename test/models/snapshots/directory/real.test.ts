@@ -45,7 +45,8 @@ function realFolder(root: string) {
       case 'write':
         return void fs.writeSync(handle(call.by), call.part.source.repeat(HALF));
       case 'fsync':
-        return fs.fsyncSync(handle(call.by));
+        fs.fsyncSync(handle(call.by));
+        return close(call.by);
       case 'rename':
         close(call.by);
         return fs.renameSync(join(folder, call.path), join(folder, call.to));

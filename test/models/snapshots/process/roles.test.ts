@@ -4,17 +4,22 @@ import model from '../../../../models/snapshots/snapshots.model.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 import { recordTrace, viewOf } from '../../../../sim/scenario/record.ts';
 
-/** `script` is like "P list stat, Q create". Without one, the processes run one after another. */
-function run(params, script = undefined, preset = undefined) {
-  const steps = script?.split(', ').flatMap((turn) => {
+/** `script` is like "P list stat, Q create". */
+const stepsOf = (script) =>
+  script.split(', ').flatMap((turn) => {
     const [actor, ...calls] = turn.split(' ');
     return calls.map((call) => ({ actor, do: call }));
   });
+
+/** Without a script or steps, the processes run one after another. */
+function run(params, script = undefined, preset = undefined) {
+  const steps = typeof script === 'string' ? stepsOf(script) : script;
   const trace = recordTrace(configure(model, { preset, params }), steps);
   expect(trace.failure).toBeUndefined();
   return {
     ...viewOf(trace),
     calls: trace.frames.flatMap(({ record }) => record?.step.do ?? []).join(' '),
+    violated: trace.violations.map(({ property }) => property),
     sentence: trace.frames.at(-1).sentence,
     directory: inspectDirectories(trace.frames.at(-1).state)[0],
   };
@@ -58,7 +63,12 @@ describe('a boot', () => {
     ['coverage', {}, 'snap-b.bin', 2],
     ['coverage', { cutoff: { a: 1, c: 1 } }, 'snap-a.bin', 2],
     ['coverage', { body: 'unreadable' }, 'snap-b.bin', 2],
-    ['coverage', { body: 'garbage' }, 'snap-b.bin', 1],
+    ['coverage', { body: 'garbage' }, 'snap-b.bin', 2],
+    ['coverage', { body: 'garbage', cutoff: { a: 9 } }, 'snap-b.bin', 2],
+    ['coverage', { body: 'bad-hash' }, 'snap-b.bin', 2],
+    ['coverage', { body: 'bad-hash', cutoff: { a: 9 } }, 'snap-b.bin', 1],
+    ['coverage', { body: 'newer-undecodable', cutoff: { a: 9 } }, 'snap-b.bin', 1],
+    ['coverage', { body: 'newer-schema', cutoff: { a: 9 } }, 'snap-b.bin', 2],
   ])('under %s with the own file %j takes %s and leaves %i files', (selector, own, from, count) => {
     const { boots, files } = boot(own, selector);
     expect(boots).toEqual([{ actor: 'a', from }]);
@@ -76,6 +86,113 @@ describe('a boot', () => {
   });
 });
 
+describe('a boot under coverage', () => {
+  const garbage = (actor) => ({ name: `snap-${actor}.bin`, body: 'garbage' });
+  const boot = (files, script = undefined, more = {}) =>
+    run({ files, processes: [{ role: 'boot', actor: 'a' }], selector: 'coverage', ...more }, script);
+
+  test('reads every header, then only the best body', () => {
+    const files = [garbage('a'), snap('b', 2), snap('c', 1)];
+    expect(boot(files)).toMatchObject({
+      calls: 'list read read read read',
+      sentence: 'P reads snap-b.bin: cutoff 2. It adopts snap-b.bin',
+    });
+    expect(boot(files, 'P list read').sentence).toBe('P reads the header of snap-a.bin: it does not parse');
+    expect(boot(files, 'P list read read').sentence).toBe('P reads the header of snap-b.bin: cutoff 2');
+  });
+
+  test('drops its own garbage, and no other, if nothing decodes', () => {
+    expect(boot([garbage('a'), garbage('b')])).toMatchObject({
+      calls: 'list read read read read unlink read',
+      files: ['snap-b.bin'],
+      boots: [{ from: null }],
+    });
+  });
+
+  test('skips an empty cutoff, even its own', () => {
+    expect(boot([snap('a', 1, { cutoff: {} })])).toMatchObject({ calls: 'list read', boots: [{ from: null }] });
+  });
+
+  test('takes the next file when the best cannot be read', () => {
+    const { boots } = boot([snap('b', 2), snap('c', 1)], 'P list read read io-error read', { faults: ['io-error'] });
+    expect(boots).toMatchObject([{ from: 'snap-c.bin' }]);
+  });
+
+  test('ranks a rotten file of its own by its header, drops it, and goes on', () => {
+    const steps = [{ actor: 'directory', do: 'corrupt', with: { file: 'snap-a.bin' } }];
+    steps.push(...stepsOf('P list read read read read unlink read'));
+    expect(boot([snap('a', 9), snap('b', 2)], steps, { faults: ['corrupt'] })).toMatchObject({
+      files: ['snap-b.bin'],
+      boots: [{ from: 'snap-b.bin' }],
+    });
+  });
+});
+
+describe('a writer', () => {
+  const processes = [{ role: 'pull', actor: 'c', cutoff: { c: 3 } }, { role: 'sweep' }];
+  const write = (script, more = {}) => run({ files: [], processes, faults: ['io-error'], ...more }, script);
+
+  test('closes its scratch file before the rename, and still needs it', () => {
+    expect(write('P create write write').directory.files).toMatchObject([{ open: true }]);
+    expect(write('P create write write fsync').directory.files).toMatchObject([{ open: false }]);
+    const script = 'P create write write fsync, Q list list stat stat unlink, P rename unlink';
+    expect(write(script, { flaws: ['no-scratch-ttl'] })).toMatchObject({
+      violated: ['live-scratch-kept'],
+      sentence: 'P unlinks snap-c.bin.tmp.P, which is not there',
+    });
+  });
+
+  test.each([0, 1, 2, 3, 4])('unlinks its scratch file after a failure that follows %i calls', (count) => {
+    const script = ['P', ...PUBLISH.split(' ').slice(0, count), 'io-error', 'unlink'].join(' ');
+    expect(write(script)).toMatchObject({ files: [], violated: [] });
+  });
+
+  test('frees the lock after a failed rename', () => {
+    const script = 'P create write write fsync lock io-error unlink unlock';
+    expect(write(script, { locking: 'directory' }).directory).toMatchObject({ files: [], lockHolder: null });
+  });
+});
+
+describe('parameters saved without a revision replay as revision 1', () => {
+  const saved = {
+    files: [{ name: 'snap-a.bin', body: 'garbage' }, snap('b', 2)],
+    log: [],
+    processes: [
+      { role: 'boot', actor: 'a' },
+      { role: 'background-writer', actor: 'b', cutoff: { b: 3 } },
+    ],
+    selector: 'coverage',
+    locking: 'none',
+    faults: ['io-error'],
+    maxFaults: 1,
+    ticks: 1,
+    folder: 'snapshots',
+    flaws: [],
+  };
+
+  test('a boot under coverage surveys, and drops its own garbage', () => {
+    expect(run(saved, 'P list stat read stat read read unlink')).toMatchObject({
+      files: ['snap-b.bin'],
+      boots: [{ from: 'snap-b.bin' }],
+    });
+  });
+
+  test.each(['create', 'create write write fsync'])(
+    'a writer that fails after "%s" leaves its scratch file',
+    (calls) => {
+      expect(run(saved, `Q ${calls} io-error list`).files).toContain('snap-b.bin.tmp.Q');
+    },
+  );
+
+  test('unless they name another, or leave out more', () => {
+    const { ticks, ...partial } = saved;
+    const revisions = [saved, { ...saved, revision: 2 }, partial].map(
+      (params) => configure(model, { params }).params.revision,
+    );
+    expect(revisions).toEqual([1, 2, 2]);
+  });
+});
+
 describe('scratch files', () => {
   const files = [23.9, 24, -48].map((ageHours) => ({ name: `snap-a.bin.tmp.${ageHours}`, ageHours }));
 
@@ -90,9 +207,9 @@ describe('scratch files', () => {
 
 test('a background writer sweeps even if its publish failed', () => {
   const processes = [{ role: 'background-writer', actor: 'c', cutoff: { c: 3 } }];
-  const script = 'P create io-error list stat read stat read stat unlink';
+  const script = 'P create io-error unlink list stat read stat read stat unlink';
   const { files } = run({ files: [snap('a', 1), snap('b', 2)], processes, faults: ['io-error'] }, script);
-  expect(files).toEqual(['snap-b.bin', 'snap-c.bin.tmp.P']);
+  expect(files).toEqual(['snap-b.bin']);
 });
 
 test('a repair prunes only what both of its surveys found droppable', () => {
