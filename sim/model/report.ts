@@ -57,7 +57,8 @@ export interface Report {
 export type Progress =
   | { phase: 'search'; states: number; statesPerSecond: number; depth: number; queue: number; memoryBytes: number }
   | { phase: 'probe' | 'simulate'; runs: number; failedRuns: number; steps: number }
-  | { phase: 'shrink'; scenario: Scenario };
+  /** `scenario` is the smallest so far, and may be as it was the last time. */
+  | { phase: 'shrink'; scenario: Scenario; tries: number };
 
 /** Long jobs yield to the event loop, so that both of these work on one thread. */
 export interface Control {

@@ -16,20 +16,32 @@ import { addToTotals, type Outcome } from './tally.ts';
 /** What a step must do to be taken: nothing at all, signal or change the state, or change the state. */
 type Needs = 'nothing' | 'effect' | 'change';
 
+/** Asked between steps: true ends the run where it is, undrained. */
+export type Halt = (run: Run) => boolean;
+
+/** Among more actions than this, drawing until one has a move would cost more than asking them all. */
+const MANY_ACTIONS = 128;
+/** Adding up the weights of so many actions costs as much as looking at one. */
+const WEIGHTS_AN_ACTION = 8;
+
 /** One path through a system, judged as it grows. */
 export class Run {
   readonly system: System;
   readonly random: SeededRandom;
   readonly outcome: Outcome = { steps: 0, violated: [], witnessed: [], signals: {}, rested: false };
   state: State;
+  /** The actions looked through so far. In a system of many actors, that is where the time goes. */
+  work = 0;
   private readonly judge: Judge;
   private readonly keepGoing: boolean;
+  private readonly halts: Halt | undefined;
   private readonly moves: Move[] = [];
   /** Kept only if liveness is judged. */
   private readonly states: State[] | undefined;
   private firstBreak: { length: number; loop?: number } | undefined;
 
-  constructor(engine: Engine, random: SeededRandom, keepGoing: boolean) {
+  constructor(engine: Engine, random: SeededRandom, keepGoing: boolean, halts?: Halt) {
+    this.halts = halts;
     this.judge = engine.forRun();
     this.system = this.judge.system;
     this.random = random;
@@ -38,9 +50,9 @@ export class Run {
     this.states = engine.configuration.judged.some(isLiveness) ? [] : undefined;
   }
 
-  /** A property is broken, and the run is not meant to go on. */
+  /** A property is broken and the run is not meant to go on, or it is halted. */
   get over(): boolean {
-    return !this.keepGoing && this.firstBreak !== undefined;
+    return (!this.keepGoing && this.firstBreak !== undefined) || this.halts?.(this) === true;
   }
 
   steps(length?: number): Step[] {
@@ -74,11 +86,14 @@ export class Run {
 
   /** Picks an actor's kind of action first and its data second, so that many variants do not starve a single one. */
   takeWeighted(weightOf: (action: ActionKind) => number, take = (move: Move): boolean => this.take(move)): boolean {
-    const actions = this.system.actionsIn(this.state);
+    let actions = this.system.actionsIn(this.state);
+    if (actions.length > MANY_ACTIONS) actions = actions.filter((action) => action.movesIn(this.state).length > 0);
+    this.work += this.system.actions.length;
     const weights = actions.map((action) => weightOf(action));
     for (let index = this.random.weighted(weights); index >= 0; index = this.random.weighted(weights)) {
       if (this.random.some(actions[index].movesIn(this.state), take)) return true;
       weights[index] = 0;
+      this.work += weights.length / WEIGHTS_AN_ACTION;
     }
     return false;
   }

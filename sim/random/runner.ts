@@ -2,7 +2,7 @@ import { SeededRandom } from '../kernel/seeded-random.ts';
 import type { Configuration } from '../model/configure.ts';
 import { isWeftError, reachedBy } from '../model/errors.ts';
 import { Engine } from '../scenario/engine.ts';
-import { Run } from './run.ts';
+import { type Halt, Run } from './run.ts';
 import { drivers, type Strategy } from './strategies.ts';
 import type { Outcome } from './tally.ts';
 import { type CheckedWorkload, workloadOf } from './workload.ts';
@@ -33,8 +33,8 @@ export class Runner {
   }
 
   /** Throws a ModelError with the steps that reach it, unless a property broke first. */
-  run({ seed, strategy, keepGoing }: Recipe, number: number): Run {
-    const run = new Run(this.engine, new SeededRandom(seed, number), keepGoing);
+  run({ seed, strategy, keepGoing }: Recipe, number: number, halts?: Halt): Run {
+    const run = new Run(this.engine, new SeededRandom(seed, number), keepGoing, halts);
     const { script, weight, steps } = this.workload;
     try {
       run.start();

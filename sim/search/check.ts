@@ -49,6 +49,8 @@ async function violation(
   options: CheckOptions,
 ): Promise<Pick<Report, 'verdict' | 'properties' | 'counterexample' | 'shrunkFrom' | 'notes'>> {
   const { model } = configuration;
+  // Before the replays, so that whoever has to end a slow job by force still has the counterexample.
+  if (options.shrink !== false) options.onProgress?.({ phase: 'shrink', scenario: found, tries: 0 });
   const original = confirm(model, found);
   const counterexample = options.shrink === false ? found : await shrink(model, found, options);
   const shown = counterexample === found ? original : confirm(model, counterexample);
@@ -77,7 +79,7 @@ export async function check(configuration: Configuration, options: CheckOptions 
   const probed =
     options.probe === false
       ? undefined
-      : await within(maxSeconds * PROBE_SHARE, options, (control) => probe(configuration, control));
+      : await probe(configuration, { ...options, maxSeconds: maxSeconds * PROBE_SHARE });
   const outcome = probed ? undefined : await exhaust(system, judge, reductions, limits);
   const properties = judged.map((property) => standing(property, outcome));
   const report: Report = {

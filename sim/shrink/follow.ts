@@ -22,9 +22,9 @@ export interface Manner {
 }
 
 export function movesOf(system: System, state: State, { actor, do: kind }: Step): readonly Move[] {
-  return system
-    .actionsIn(state)
-    .flatMap((action) => (action.actor === actor && action.kind === kind ? action.movesIn(state) : []));
+  return system.actions
+    .filter((action) => action.actor === actor && action.kind === kind && system.affords(state, action.budgetSlot))
+    .flatMap((action) => action.movesIn(state));
 }
 
 /** The number of leaves on which two pieces of data agree. */
@@ -60,8 +60,9 @@ export function follow(configuration: Configuration, system: System, plan: Plan,
     if (manner.verbatim) return system.find(state, step);
     if (carries) {
       const wanted = messageFor(carries);
+      if (!wanted) return undefined;
       return movesOf(system, state, step).find(
-        ({ envelope }) => wanted && envelope?.message === wanted.message && envelope.from === wanted.from,
+        ({ envelope }) => envelope?.message === wanted.message && envelope.from === wanted.from,
       );
     }
     const renamed = step.with ? { ...step, with: rename(step.with, names) } : step;

@@ -25,6 +25,9 @@ type Pass = (subject: Subject) => Iterable<() => Edit>;
 
 /** Passes that cost the square of the length are for schedules up to this long. */
 const SHORT = 60;
+/** Past this length, trying every pass on every step takes too long. */
+export const LONG = 500;
+const COMMON_KINDS = 12;
 const MENDS = 4;
 const SIMPLEST_OPTIONS = 24;
 
@@ -79,6 +82,19 @@ function* removeByHalves({ entries, loop }: Subject, among: readonly PlannedStep
     for (const stretch of stretches(among, size, loop)) yield () => ({ entries: without(entries, stretch) });
   }
 }
+
+/** In a long run, what does not matter is often one kind of step that comes up all through it. */
+const removeKinds: Pass = function* ({ entries }) {
+  if (entries.length <= LONG) return;
+  const kinds = new Map<string, PlannedStep[]>();
+  for (const entry of causes(entries)) {
+    for (const kind of [entry.step.do, `${entry.step.actor}\n${entry.step.do}`]) {
+      (kinds.get(kind) ?? kinds.set(kind, []).get(kind))?.push(entry);
+    }
+  }
+  const commonest = [...kinds.values()].sort((first, second) => second.length - first.length).slice(0, COMMON_KINDS);
+  for (const gone of commonest) yield () => ({ entries: without(entries, gone) });
+};
 
 const removeCauses: Pass = (subject) => removeByHalves(subject, causes(subject.entries));
 
@@ -163,6 +179,7 @@ const simplifyChoices: Pass = function* ({ entries, system }) {
 
 /** The cheap and bold come first. */
 export const passes: readonly Pass[] = [
+  removeKinds,
   removeCauses,
   lowerParams,
   removeSteps,

@@ -1,4 +1,3 @@
-import { asyncProperty, check, PreconditionFailure } from 'fast-check';
 import { Pace } from '../kernel/pace.ts';
 import { WeftError } from '../model/errors.ts';
 import type { AnyModel } from '../model/model.ts';
@@ -8,7 +7,15 @@ import { confirm, counterexampleOf } from '../scenario/counterexample.ts';
 import type { Engine } from '../scenario/engine.ts';
 import { play } from '../scenario/play.ts';
 import { replay } from '../scenario/replay.ts';
-import { ScheduleArbitrary, unlessRefused } from './arbitrary.ts';
+import { Candidates, type Cursor, unlessRefused } from './candidates.ts';
+import { costOf } from './effort.ts';
+import { LONG } from './passes.ts';
+import { thin } from './thin.ts';
+
+/** What a round may spend on a long run, in memoised steps. Each is a second or two. */
+const ROUND = { passes: 1_000_000, thinning: 3_000_000 };
+/** A round that leaves more of a long run than this is the last. */
+const WORTH_ANOTHER = 0.75;
 
 /** The scenario as a counterexample: every parameter and step spelled out, and nothing after the violation. */
 async function startingPoint(model: AnyModel, scenario: Scenario): Promise<{ start: Scenario; property: string }> {
@@ -37,9 +44,81 @@ function violates(engine: Engine, { steps = [], loop }: Scenario): boolean {
   return !refused && !flaw && violations.length > 0;
 }
 
+/** One counterexample on its way down. Its generators pause after every try, and say whether that has gained anything. */
+class Descent {
+  private readonly candidates: Candidates;
+  private current: () => Scenario;
+
+  constructor(model: AnyModel, start: Scenario, property: string) {
+    this.candidates = new Candidates(model, [property]);
+    this.current = () => start;
+  }
+
+  get smallest(): Scenario {
+    return this.current();
+  }
+
+  *run(): Generator<boolean> {
+    for (;;) {
+      const before = this.length;
+      if (yield* this.applyPasses()) return;
+      yield* this.thin();
+      if (this.isLong && this.length > before * WORTH_ANOTHER) return;
+    }
+  }
+
+  private get length(): number {
+    return this.smallest.steps?.length ?? 0;
+  }
+
+  private get isLong(): boolean {
+    return costOf(this.length, this.engine.forRun().system) > LONG;
+  }
+
+  private get engine(): Engine {
+    return this.candidates.engineFor(this.smallest.params);
+  }
+
+  /** True once no pass finds anything smaller, and false if a long run has used up its effort first. */
+  private *applyPasses(): Generator<boolean, boolean> {
+    const { candidates } = this;
+    const limit = candidates.effort.spent + ROUND.passes;
+    let cursor: Cursor | undefined;
+    for (let gained = true; gained; ) {
+      gained = false;
+      const { isLong } = this;
+      for (const candidate of candidates.of(this.smallest, cursor)) {
+        const scenario = candidate?.scenario;
+        if (scenario && unlessRefused(() => violates(candidates.engineFor(scenario.params), scenario))) {
+          [this.current, cursor, gained] = [() => scenario, candidate.cursor, true];
+        }
+        yield gained;
+        if (isLong && candidates.effort.spent > limit) return false;
+        if (gained) break;
+      }
+    }
+    return true;
+  }
+
+  private *thin(): Generator<boolean> {
+    const { smallest, engine } = this;
+    const judge = engine.forRun();
+    if (smallest.loop !== undefined || judge.promised.length > 0) return;
+    const { effort } = this.candidates;
+    const limit = effort.spent + ROUND.thinning;
+    for (const soFar of thin(judge, smallest.steps ?? [], effort)) {
+      this.current = () => ({ ...smallest, steps: soFar() });
+      yield false;
+      if (effort.spent > limit) break;
+    }
+    const thinned = this.current();
+    this.current = () => thinned;
+  }
+}
+
 /**
- * A smaller scenario that violates the same property, and from which no single step can be removed.
- * An interrupt gives the smallest so far.
+ * A smaller scenario that violates the same property, and from which no single step can be removed, unless it stays so
+ * long that finding out would take more than a fixed effort. An interrupt gives the smallest so far.
  */
 export async function shrink(
   model: AnyModel,
@@ -47,20 +126,17 @@ export async function shrink(
   { signal, onProgress }: Control = {},
 ): Promise<Scenario> {
   const { start, property } = await startingPoint(model, scenario);
-  const arbitrary = new ScheduleArbitrary(model, () => start, [property]);
+  const descent = new Descent(model, start, property);
   const pace = new Pace();
-  let smallest = start;
-  const passes = asyncProperty(arbitrary, async (candidate) => {
+  let tries = 0;
+  for (const gained of descent.run()) {
+    tries++;
+    if (gained || pace.due()) onProgress?.({ phase: 'shrink', scenario: descent.smallest, tries });
     if (pace.due()) await pace.rest();
-    if (signal?.aborted) throw new PreconditionFailure(true);
-    if (!unlessRefused(() => violates(arbitrary.engineFor(candidate.params), candidate))) return true;
-    smallest = candidate;
-    onProgress?.({ phase: 'shrink', scenario: candidate });
-    return false;
-  });
-  // Spelled out, as the caller's tests may have configured fast-check globally.
-  await check(passes, { numRuns: 1, endOnFailure: false, examples: [], noGlobalPlugins: true });
-  confirm(model, smallest);
+    if (signal?.aborted) break;
+  }
+  const { smallest } = descent;
+  if (smallest !== start) confirm(model, smallest);
   const { title, description } = scenario;
   return { ...smallest, model: scenario.model, ...(title && { title }), ...(description && { description }) };
 }

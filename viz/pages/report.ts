@@ -26,7 +26,7 @@ function figures(entries: Record<string, number | undefined>): TemplateResult {
 }
 
 function figuresOf(progress: Progress): Record<string, number | undefined> {
-  if (progress.phase === 'shrink') return { steps: progress.scenario.steps?.length };
+  if (progress.phase === 'shrink') return { steps: progress.scenario.steps?.length, attempts: progress.tries };
   if (progress.phase !== 'search') return { runs: progress.runs, failed: progress.failedRuns, steps: progress.steps };
   const { states, statesPerSecond, depth, queue } = progress;
   return { states, 'a second': Math.round(statesPerSecond), depth, queued: queue };

@@ -15,8 +15,11 @@ export class Shrinking {
   /** Settles once the shortest scenario found is shown, or once stopped. */
   async run(scenario: Scenario, show: (shorter: Scenario) => Promise<void>): Promise<void> {
     const { signal } = this.#stopped;
+    let shown = scenario;
     const present = latestOnly(async (shorter: Scenario) => {
-      if (signal.aborted) return;
+      // Progress comes even when nothing has been gained.
+      if (signal.aborted || sameJson([shorter.steps, shorter.params], [shown.steps, shown.params])) return;
+      shown = shorter;
       // The description tells of steps that may be gone.
       await show({ ...shorter, model: scenario.model, description: undefined });
       await new Promise((done) => setTimeout(done, DWELL_MILLISECONDS));

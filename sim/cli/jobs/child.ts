@@ -15,7 +15,9 @@ function finish(message: ToParent): void {
 }
 
 function onProgress(progress: Progress): void {
-  const found = progress.phase === 'shrink' && progress.scenario !== smallest ? progress.scenario : undefined;
+  const scenario = progress.phase === 'shrink' ? progress.scenario : undefined;
+  // A long scenario is too large to send with every line of progress.
+  const found = scenario?.steps?.length === smallest?.steps?.length ? undefined : scenario;
   smallest = found ?? smallest;
   process.send?.({ progress: describeProgress(progress), found } satisfies ToParent);
 }

@@ -6,7 +6,10 @@ const REDRAW_MILLISECONDS = 100;
 const LOG_MILLISECONDS = 10_000;
 
 export function describeProgress(progress: Progress): string {
-  if (progress.phase === 'shrink') return `${PHASES.shrink}: ${count(progress.scenario.steps?.length ?? 0, 'step')}`;
+  if (progress.phase === 'shrink') {
+    const steps = count(progress.scenario.steps?.length ?? 0, 'step');
+    return `${PHASES.shrink}: ${steps}, after ${count(progress.tries, 'attempt')}`;
+  }
   if (progress.phase === 'search') {
     const { states, statesPerSecond, depth, queue, memoryBytes } = progress;
     const [rate, queued, megabytes] = [statesPerSecond, queue, memoryBytes / 2 ** 20].map((amount) =>

@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { createMachine } from 'xstate';
 import marks from '../../../models/marks/marks.model.ts';
-import { always } from '../../../sim/index.ts';
+import { actor, always, defineModel, each } from '../../../sim/index.ts';
 import { configure } from '../../../sim/model/configure.ts';
 import { probe } from '../../../sim/random/probe.ts';
 import { replay } from '../../../sim/scenario/replay.ts';
@@ -33,6 +34,47 @@ test('leaves a script aside, as it may take steps that the search would not', as
 test("finds the marks model's re-anchoring bug at its default scope", async () => {
   const found = await probe(configure(marks, { params: { policy: 'reanchor' } }));
   expect(found.expect.violates).toBe('reads-identical');
+});
+
+test('stops in the middle of a run when its time is up', async () => {
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const takesASecond = (state) => {
+    now = countOf(state, 'tick') * 1000;
+    return true;
+  };
+  await probe(configure(counting({ tick: {} }, { properties: [always('slow', takesASecond)] })), { maxSeconds: 5 });
+  expect(now).toBe(5000);
+});
+
+test('finds a bug among 500 actors, and takes fewer steps there than among a few', async () => {
+  const machine = createMachine({
+    initial: 'off',
+    states: { off: { on: { flip: 'on' } }, on: { on: { flip: 'off' } } },
+  });
+  const actors = Object.fromEntries(
+    Array.from({ length: 500 }, (_, at) => [`n${at}`, actor(machine, { choices: { flip: {} } })]),
+  );
+  let steps = 0;
+  const weight = ({ actor: id, kind }) => {
+    if (id === 'n0' && kind === 'flip') steps++;
+    return 1;
+  };
+  const probeFor = (test) =>
+    probe(
+      configure(
+        defineModel({
+          name: 'wide',
+          system: () => ({ actors }),
+          workload: () => ({ weight }),
+          properties: [always('p', each(machine, test))],
+        }),
+      ),
+    );
+  expect(await probeFor(() => true)).toBeUndefined();
+  expect(steps).toBeLessThan(30_000);
+  expect((await probeFor(({ id, value }) => id !== 'n321' || value === 'off')).expect.violates).toBe('p');
 });
 
 test('stops at an interrupt', async () => {

@@ -2,12 +2,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createMachine } from 'xstate';
 import marks from '../../../models/marks/marks.model.ts';
-import { actor, defineModel, eventually } from '../../../sim/index.ts';
+import { actor, always, defineModel, eventually } from '../../../sim/index.ts';
 import { configure } from '../../../sim/model/configure.ts';
 import { schedules } from '../../../sim/random/schedules.ts';
 import { simulate } from '../../../sim/random/simulate.ts';
 import { replay } from '../../../sim/scenario/replay.ts';
 import { shrink } from '../../../sim/shrink/shrink.ts';
+import { counting, countOf } from '../random/helpers.ts';
 import tree from '../random/models/tree.model.ts';
 
 const add = (actor, under) => ({ actor, do: 'add', with: { under } });
@@ -103,6 +104,23 @@ test('shrinking ends although each removed step comes back on the way to rest', 
 test('shrinking ends although `simpler` goes round in a circle', async () => {
   const model = { ...tree, simpler: (params) => [{ ...params, adds: params.adds === 8 ? 9 : 8 }] };
   expect((await shrink(model, chain)).steps).toHaveLength(3);
+});
+
+test('a run that stays long loses its noise, without trying every pass on every step', async () => {
+  const model = counting(
+    { left: {}, right: {}, noise: {} },
+    { properties: [always('short', (state) => countOf(state, 'left') < 1000 || countOf(state, 'right') < 1000)] },
+  );
+  const kinds = Array.from({ length: 1000 }, (_, at) => ['left', 'noise', ...(at % 9 ? [] : ['left']), 'right']).flat();
+  let attempts = 0;
+  const { steps } = await shrink(
+    model,
+    { model: 'counting', steps: kinds.map((kind) => ({ actor: 'T', do: kind })) },
+    { onProgress: ({ tries }) => (attempts = tries) },
+  );
+  expect(steps).toHaveLength(2000);
+  expect(attempts).toBeGreaterThan(0);
+  expect(attempts).toBeLessThan(4 * kinds.length);
 });
 
 test('an interrupt gives the smallest so far', async () => {
