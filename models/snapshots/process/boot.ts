@@ -52,7 +52,7 @@ export const bestHeaderFirst: Chart = sequence({
       },
       reading: calling('read', [
         { guard: 'decodes', target: 'finished', actions: ['chooseFileRead', 'auditBoot'] },
-        { guard: 'ownIsDead', target: 'dropOwnFile' },
+        { guard: 'ownIsDead', target: 'dropOwnFile', actions: 'noteReading' },
         { target: 'next', actions: ['noteReading', 'nextFile'] },
       ]),
       dropOwnFile: { ...dropOwnFile, onDone: 'next' },
