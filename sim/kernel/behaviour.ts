@@ -7,6 +7,8 @@ export interface Control extends Pick<ActorState, 'value' | 'status' | 'matches'
   readonly id: number;
   /** Whether being stuck here is a deadlock, and not a proper end. */
   readonly waiting: boolean;
+  /** The actor has reached a bound, and is followed no further. That nothing happens then is no finding. */
+  readonly cut?: boolean;
 }
 
 /** One actor's state. The kernel freezes it, and numbers equal ones alike. */
@@ -65,6 +67,8 @@ export interface Behaviour<TControl extends Control = Control> {
   accepts?(state: ActorState, event: AnyEvent): boolean;
   /** Whether `each(machine, ...)` and its like are about this actor. */
   runs?(machine: object): boolean;
+  /** Once it has given a control that is `cut`, the reason, as a sentence. No search of it is then complete. */
+  cutShort?(): string | undefined;
   /** Restores a context's sort order after symmetry has renamed the actor ids in it. */
   canonical?(context: object): object;
 }

@@ -122,6 +122,7 @@ export class Judge {
 
   /** The liveness properties broken by a run that repeats `states` from index `loop` for ever. */
   unmet(states: readonly State[], loop: number): Finding[] {
+    if (this.system.isCut(states[states.length - 1])) return [];
     return this.promised.flatMap(({ property, trigger, goal }): Finding[] => {
       const lastMet = states.findLastIndex((state) => goal.test(state));
       const owed = trigger ? states.some((state, index) => index > lastMet && trigger.test(state)) : lastMet < 0;

@@ -170,7 +170,17 @@ export class System {
 
   /** The actors for which it would be a deadlock if nothing more happened. */
   waiting(state: State): string[] {
+    if (this.isCut(state)) return [];
     return this.ids.filter((_, actor) => this.actors[actor].locals[state[slotOfActor(actor)]].control.waiting);
+  }
+
+  isCut(state: State): boolean {
+    return this.actors.some(({ locals }, actor) => locals[state[slotOfActor(actor)]].control.cut);
+  }
+
+  /** Why some run that has been tried so far was followed no further. */
+  cutShort(): string | undefined {
+    return this.actors.map(({ behaviour }) => behaviour.cutShort?.()).find(Boolean);
   }
 
   private open(state: State, action: Action): boolean {

@@ -23,6 +23,7 @@ const MAX_STALE_RUNS = 100;
 export async function probe(
   configuration: Configuration,
   { signal, onProgress, maxSeconds = Number.POSITIVE_INFINITY }: Control & { maxSeconds?: number } = {},
+  onCut?: (reason: string) => void,
 ): Promise<Scenario | undefined> {
   if (configuration.judged.every(({ kind }) => kind === 'sometimes')) return undefined;
   await configuration.model.prepare?.();
@@ -52,6 +53,8 @@ export async function probe(
     steps += run.outcome.steps;
     work += run.work;
     const { system } = run;
+    const cut = system.cutShort();
+    if (cut) onCut?.(cut);
     const growth = system.memoSize - (system === fresh.system ? fresh.memoSize : 0);
     if (growth > 0) fresh = { run: runs, system, memoSize: system.memoSize };
     memoGrowth += growth;

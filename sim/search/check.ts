@@ -76,10 +76,15 @@ export async function check(configuration: Configuration, options: CheckOptions 
   const reductions = new Reductions(options.reduction ?? 'auto', system, judge, options);
 
   const { maxSeconds = Number.POSITIVE_INFINITY } = options;
+  let cutInProbe: string | undefined;
+  const onCut = (reason: string): void => {
+    cutInProbe = reason;
+  };
+  limits.cutShort = () => cutInProbe ?? system.cutShort();
   const probed =
     options.probe === false
       ? undefined
-      : await probe(configuration, { ...options, maxSeconds: maxSeconds * PROBE_SHARE });
+      : await probe(configuration, { ...options, maxSeconds: maxSeconds * PROBE_SHARE }, onCut);
   const outcome = probed ? undefined : await exhaust(system, judge, reductions, limits);
   const properties = judged.map((property) => standing(property, outcome));
   const report: Report = {

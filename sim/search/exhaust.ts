@@ -43,6 +43,7 @@ async function exhaustSpace(space: Space, judge: Judge, limits: Limits): Promise
   try {
     outcome.failure = await outcome.search.run();
     if (outcome.failure) return outcome;
+    limits.refuseIfCut();
     for (const { name, kind } of judge.properties) if (kind === 'always') outcome.proven.add(name);
     await judgeLiveness(space, judge, limits, outcome);
   } catch (error) {

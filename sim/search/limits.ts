@@ -6,6 +6,9 @@ const SHARE_OF_MACHINE = 0.75;
 /** Past this share of its heap limit, V8 spends its time collecting, and then aborts. */
 const SHARE_OF_HEAP = 0.8;
 
+/** Once an actor has met a bound of its own, nothing can be proved. The hunt for a violation goes on for so long. */
+const SECONDS_AFTER_CUT = 5;
+
 export interface Bounds {
   maxStates?: number;
   maxDepth?: number;
@@ -48,6 +51,9 @@ export class Limits {
   readonly options: Bounds & Control;
   readonly pace: Pace = new Pace();
   memoryBytes = 0;
+  /** Why an actor was followed no further, if one was. */
+  cutShort: () => string | undefined = () => undefined;
+  private cutAt: number | undefined;
   private readonly startedAt: number = performance.now();
 
   constructor(options: Bounds & Control) {
@@ -65,6 +71,8 @@ export class Limits {
     if (maxSeconds !== undefined && this.seconds >= maxSeconds) {
       throw new Stopped('max-time', `The search reached its limit of ${maxSeconds} s (max-time).`);
     }
+    if (this.cutShort()) this.cutAt ??= this.seconds;
+    if (this.cutAt !== undefined && this.seconds - this.cutAt > SECONDS_AFTER_CUT) this.refuseIfCut();
     const { used, available, heapFull } = measureMemory();
     this.memoryBytes = used;
     const budget = maxMemoryMB === undefined ? available : maxMemoryMB * MEGABYTE;
@@ -77,6 +85,11 @@ export class Limits {
     if (heapFull) {
       throw new Stopped('max-memory', "The search filled Node's heap (max-memory). --max-old-space-size raises it.");
     }
+  }
+
+  refuseIfCut(): void {
+    const reason = this.cutShort();
+    if (reason) throw new Stopped('max-steps', reason);
   }
 
   async rest(comingBytes = 0): Promise<void> {

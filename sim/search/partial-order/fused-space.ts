@@ -57,7 +57,7 @@ export class FusedSpace extends Space {
     if (closures.some(({ stuck }) => stuck < 0) || !closures.some(({ stuckWaiting }) => stuckWaiting)) return undefined;
     const state = this.stepper.vector.slice();
     for (const { site, stuck } of closures) site.place(stuck, state);
-    return state;
+    return this.system.isCut(state) ? undefined : state;
   }
 
   override origin(): State {
