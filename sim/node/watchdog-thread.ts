@@ -1,7 +1,7 @@
-import { writeSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import type { WatchdogData } from './watchdog.ts';
+import type { LastWords, Order, WatchdogData } from './watchdog.ts';
 
 const POLL_MILLISECONDS = 100;
 /** A main thread that is inside a native call does not answer. */
@@ -18,8 +18,10 @@ async function mainStack(): Promise<unknown> {
 }
 
 let deadline = Number.POSITIVE_INFINITY;
-parentPort?.on('message', (seconds: number) => {
-  deadline = performance.now() + seconds * 1000;
+let saved: unknown;
+parentPort?.on('message', (order: Order) => {
+  if ('saved' in order) ({ saved } = order);
+  else deadline = performance.now() + order.seconds * 1000;
 });
 
 try {
@@ -27,7 +29,7 @@ try {
   while (process.ppid === parent && performance.now() < deadline) await sleep(POLL_MILLISECONDS);
   if (process.ppid === parent) {
     const stack = await Promise.race([mainStack().catch(() => {}), sleep(STACK_PATIENCE_MILLISECONDS)]);
-    writeSync(descriptor, `${stack ?? ''}\n`);
+    writeFileSync(descriptor, JSON.stringify({ stack: String(stack ?? ''), saved } satisfies LastWords));
   }
 } finally {
   process.kill(process.pid, 'SIGKILL');

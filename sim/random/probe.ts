@@ -3,7 +3,7 @@ import type { System } from '../kernel/system.ts';
 import type { Configuration } from '../model/configure.ts';
 import type { Control } from '../model/report.ts';
 import type { Scenario } from '../model/scenario.ts';
-import { confirm, counterexampleOf } from '../scenario/counterexample.ts';
+import { counterexampleOf } from '../scenario/counterexample.ts';
 import type { Run } from './run.ts';
 import { Runner } from './runner.ts';
 import { STRATEGIES } from './strategies.ts';
@@ -19,7 +19,7 @@ const MAX_WORK = 30_000_000;
 /** Runs in a row without a new local transition. By then the model is small, and the search will be quick. */
 const MAX_STALE_RUNS = 100;
 
-/** A short hunt for a violation, ahead of an exhaustive search. What it finds is replayed, but not shrunk. */
+/** A short hunt for a violation, ahead of an exhaustive search. What it finds is not yet replayed or shrunk. */
 export async function probe(
   configuration: Configuration,
   { signal, onProgress, maxSeconds = Number.POSITIVE_INFINITY }: Control & { maxSeconds?: number } = {},
@@ -45,11 +45,7 @@ export async function probe(
       isSpent,
     );
     const failure = run.failure();
-    if (failure) {
-      const scenario = counterexampleOf(configuration, failure);
-      confirm(configuration.model, scenario);
-      return scenario;
-    }
+    if (failure) return counterexampleOf(configuration, failure);
     steps += run.outcome.steps;
     work += run.work;
     const { system } = run;

@@ -1,4 +1,5 @@
 import { within } from '../kernel/deadline.ts';
+import { sameJson } from '../kernel/json.ts';
 import { Judge } from '../kernel/judge.ts';
 import { systemOf } from '../machines/assemble.ts';
 import type { Configuration } from '../model/configure.ts';
@@ -53,7 +54,7 @@ async function violation(
   if (options.shrink !== false) options.onProgress?.({ phase: 'shrink', scenario: found, tries: 0 });
   const original = confirm(model, found);
   const counterexample = options.shrink === false ? found : await shrink(model, found, options);
-  const shown = counterexample === found ? original : confirm(model, counterexample);
+  const shown = sameJson(counterexample, found) ? original : confirm(model, counterexample);
   const { violations } = recordTrace(configuration, found.steps, { loop: found.loop });
   const properties = standings.map((report): PropertyReport => {
     const broken = [shown, ...violations].find(({ property }) => property === report.name);

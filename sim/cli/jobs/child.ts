@@ -1,13 +1,11 @@
 import type { Progress } from '../../model/report.ts';
-import type { Scenario } from '../../model/scenario.ts';
 import { startWatchdog } from '../../node/watchdog.ts';
 import { failureOf } from '../support/output.ts';
 import { describeProgress } from '../support/progress.ts';
 import type { ToChild, ToParent } from './job.ts';
 
-const allow = startWatchdog();
+const watchdog = startWatchdog();
 const interrupt = new AbortController();
-let smallest: Scenario | undefined;
 
 /** Exits once the message is out, whatever timers the model has left running. */
 function finish(message: ToParent): void {
@@ -15,11 +13,8 @@ function finish(message: ToParent): void {
 }
 
 function onProgress(progress: Progress): void {
-  const scenario = progress.phase === 'shrink' ? progress.scenario : undefined;
-  // A long scenario is too large to send with every line of progress.
-  const found = scenario?.steps?.length === smallest?.steps?.length ? undefined : scenario;
-  smallest = found ?? smallest;
-  process.send?.({ progress: describeProgress(progress), found } satisfies ToParent);
+  if (progress.phase === 'shrink') watchdog.save(progress.scenario);
+  process.send?.({ progress: describeProgress(progress) } satisfies ToParent);
 }
 
 // The terminal sends Ctrl-C here too, but the parent decides what it means.
@@ -29,7 +24,7 @@ process.on('uncaughtException', (error) => finish({ failure: failureOf(error) })
 process.on('message', async (message: ToChild) => {
   if (message === 'interrupt') return interrupt.abort();
   const { perform } = await import('./perform.ts');
-  perform(message, { signal: interrupt.signal, onProgress }, allow).then(
+  perform(message, { signal: interrupt.signal, onProgress }, watchdog.allow).then(
     (outcome) => finish({ outcome }),
     (error) => finish({ failure: failureOf(error) }),
   );

@@ -21,7 +21,7 @@ export interface Assignment {
   color: boolean;
   /** Read by the command's own process: the file may be a pipe that only it has open. */
   paramsText?: string;
-  /** A counterexample from a process that had to be ended while it was shrinking. It only needs telling and saving. */
+  /** A counterexample from a check that was ended by force while it was shrinking. It only needs telling and saving. */
   found?: { scenario: Scenario; note: string };
 }
 
@@ -36,4 +36,4 @@ export interface Outcome {
 
 export type ToChild = Assignment | 'interrupt';
 
-export type ToParent = { progress: string; found?: Scenario } | { outcome: Outcome } | { failure: Failure };
+export type ToParent = { progress: string } | { outcome: Outcome } | { failure: Failure };

@@ -29,6 +29,6 @@ export function overrunReason(maxSeconds: number | undefined, stack: string): st
   const place = placeInModel(stack);
   const cause = place
     ? `The model was still running at ${place}, and may be stuck in a loop there.`
-    : 'One piece of work did not end: the model may be waiting for ever, or its states may be very large.';
+    : 'One piece of work did not end: the model may be waiting for ever, or be very large or very deep.';
   return `The check was ended by force, past its limit of ${maxSeconds} s (max-time). ${cause}`;
 }

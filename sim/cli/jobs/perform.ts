@@ -6,6 +6,7 @@ import { checkOutput } from '../../node/files.ts';
 import { type LoadedModel, loadModel } from '../../node/models.ts';
 import { replayFile } from '../../node/replay.ts';
 import { inFile, placedIn, saveScenario } from '../../node/scenarios.ts';
+import type { Watchdog } from '../../node/watchdog.ts';
 import { printReport } from '../../present/print-report.ts';
 import { showingSteps } from '../../scenario/print-error.ts';
 import { replay } from '../../scenario/replay.ts';
@@ -18,8 +19,7 @@ interface Result {
   report: Report;
 }
 
-/** Has the process ended by force in so many seconds. */
-type Allow = (seconds: number) => void;
+type Allow = Watchdog['allow'];
 
 async function explore(
   job: Exclude<Job, { command: 'shrink' }>,
@@ -63,17 +63,12 @@ async function reportOn(model: AnyModel, params: Params, counterexample: Scenari
   return { verdict: 'violated', model: model.name, params, properties, counterexample, stats: {}, seconds: 0 };
 }
 
-async function shrinkFile(
-  file: string,
-  out: string | undefined,
-  found: Scenario | undefined,
-  control: Control,
-): Promise<Result> {
+async function shrinkFile(file: string, out: string | undefined, control: Control): Promise<Result> {
   const started = performance.now();
   const { shrink } = await import('../../shrink/shrink.ts');
   const { scenario, loaded, trace } = await replayFile(file);
   checkOutput(out, [loaded.path]);
-  const counterexample = found ?? (await inFile(file, () => shrink(loaded.model, scenario, control)));
+  const counterexample = await inFile(file, () => shrink(loaded.model, scenario, control));
   const report = await reportOn(loaded.model, trace?.configuration.params ?? {}, counterexample);
   const shrunkFrom = trace && trace.frames.length - 1;
   return { loaded, report: { ...report, shrunkFrom, seconds: (performance.now() - started) / 1000 } };
@@ -83,7 +78,7 @@ export async function perform(assignment: Assignment, control: Control, allow: A
   const { job, color, found } = assignment;
   const { loaded, report } =
     job.command === 'shrink'
-      ? await shrinkFile(job.file, job.flags.out, found?.scenario, control)
+      ? await shrinkFile(job.file, job.flags.out, control)
       : await explore(job, assignment, control, allow);
   if (found) report.notes = [found.note];
   const { counterexample } = report;

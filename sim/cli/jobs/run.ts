@@ -1,14 +1,14 @@
 import { fork } from 'node:child_process';
 import { extname } from 'node:path';
 import type { Readable } from 'node:stream';
-import { text as textOf } from 'node:stream/consumers';
+import { json as jsonOf } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { WeftError } from '../../model/errors.ts';
 import type { Bound } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
 import { checkOutput, readText } from '../../node/files.ts';
 import { shellWord } from '../../node/shell-word.ts';
-import { childEnvironment, LAST_WORDS_DESCRIPTOR } from '../../node/watchdog.ts';
+import { childEnvironment, LAST_WORDS_DESCRIPTOR, type LastWords } from '../../node/watchdog.ts';
 import { printable } from '../../present/printable.ts';
 import { EXIT, hasColor, print, printJson, warn } from '../support/output.ts';
 import { ProgressLine } from '../support/progress.ts';
@@ -43,8 +43,9 @@ function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<
     env: childEnvironment(),
     stdio: ['inherit', 2, 2, 'ipc', 'pipe'],
   });
-  const lastWords = textOf(child.stdio[LAST_WORDS_DESCRIPTOR] as Readable).catch(() => '');
-  let found: Scenario | undefined;
+  const lastWords = jsonOf(child.stdio[LAST_WORDS_DESCRIPTOR] as Readable).catch(() => {}) as Promise<
+    LastWords | undefined
+  >;
   // If the child is gone, its exit tells why.
   const tell = (message: ToChild): boolean => child.send(message, () => {});
   const progress = new ProgressLine(process.stderr);
@@ -63,21 +64,19 @@ function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<
   return new Promise<Outcome | Ended>((resolve, reject) => {
     child.on('error', reject);
     child.on('message', (message: ToParent) => {
-      if ('progress' in message) {
-        found = message.found ?? found;
-        progress.show(message.progress);
-      } else if ('outcome' in message) resolve(message.outcome);
+      if ('progress' in message) progress.show(message.progress);
+      else if ('outcome' in message) resolve(message.outcome);
       else reject(Object.assign(new WeftError(message.failure.error), { steps: message.failure.steps }));
     });
     child.on('close', async (code, signal) => {
       const { job } = assignment;
-      const stack = await lastWords;
-      if (stack && job.command === 'check') {
-        return resolve({ bound: 'max-time', reason: overrunReason(job.options.maxSeconds, stack), found });
+      const last = await lastWords;
+      if (last && job.command === 'check') {
+        const reason = overrunReason(job.options.maxSeconds, last.stack);
+        return resolve({ bound: 'max-time', reason, found: last.saved as Scenario | undefined });
       }
       if (interruptedAt !== undefined || signal === 'SIGINT') {
-        const reason = found ? 'It was interrupted.' : 'Interrupted before there was anything to report.';
-        return resolve({ bound: 'interrupt', reason, found });
+        return resolve({ bound: 'interrupt', reason: 'Interrupted before there was anything to report.' });
       }
       const cause = signal ? `by ${signal}, most likely for lack of memory` : `with code ${code}`;
       reject(new WeftError(`The process that runs the model ended ${cause}, before it had a verdict.`));
