@@ -52,10 +52,11 @@ function loading(
 export function problemsIn(sources: Readonly<Record<string, string>>): string[] {
   const files = Object.keys(sources);
   const imports = files.flatMap((file) => importsOf(file, sources[file]));
-  const under = (...folders: string[]): string[] =>
-    files.filter((file) => folders.some((name) => file.startsWith(name)));
+  const under = (folder: string): string[] => files.filter((file) => file.startsWith(folder));
   const problem = (rule: string) => (chain: readonly Import[]) =>
     [`${rule}:`, ...chain.map(({ from, to }) => `  ${from} -> ${to}`)].join('\n');
+  // The viewer finds the built-in models by their names.
+  const inViewer = files.filter((file) => /^viz\/|^models\/[^/]+\/[^/]+\.model\.ts$/.test(file));
   const indirect = (chain: readonly Import[]): boolean => chain.length > 1;
   return [
     ...imports.flatMap((one) => {
@@ -67,7 +68,7 @@ export function problemsIn(sources: Readonly<Record<string, string>>): string[] 
     ...loading(under('sim/kernel/'), imports, (name) => name === 'xstate')
       .filter(indirect)
       .map(problem('The kernel loads xstate')),
-    ...loading(under('viz/', 'models/'), imports, isBuiltin).map(problem("The viewer loads one of Node's modules")),
+    ...loading(inViewer, imports, isBuiltin).map(problem("The viewer loads one of Node's modules")),
     ...under('sim/')
       .filter((file) => sources[file].includes('viz/panels'))
       .map((file) => `sim may not load a panel by its path either: ${file}`),

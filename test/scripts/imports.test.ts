@@ -27,6 +27,7 @@ test.each([
   ['The kernel knows no xstate', { 'sim/kernel/a.ts': "import type { A } from 'xstate'" }],
   ['The kernel loads xstate', { 'sim/kernel/a.ts': "import '../model/a.ts'", 'sim/model/a.ts': "import 'xstate'" }],
   ["one of Node's modules", { 'viz/a.ts': "import '../sim/node/a.ts'", 'sim/node/a.ts': "import 'node:fs'" }],
+  ["one of Node's modules", { 'models/m/m.model.ts': "import 'fs'", 'models/m/unused.ts': "import 'os'" }],
   ['a panel by its path', { 'sim/node/a.ts': "new URL('../../viz/panels/', import.meta.url)" }],
   ['A cycle of files', { 'viz/a.ts': "import './b.ts?worker'", 'viz/b.ts': "import type { A } from './a.ts'" }],
   ['A cycle of folders', { 'viz/a.ts': "import './in/b.ts'", 'viz/in/c.ts': "import '../d.ts'" }],
