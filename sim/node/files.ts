@@ -16,18 +16,14 @@ export function onFile<TResult>(path: string, verb: string, operation: () => TRe
   }
 }
 
-export function checkSize(path: string, bytes: number): void {
-  if (bytes > LIMITS.fileBytes) {
-    throw new WeftError(`${path}: Larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
-  }
-}
-
 export function readText(path: string): string {
   const bytes = onFile(path, 'read', () => {
     const stats = statSync(path);
     // A device may never end. A pipe is let through for the shell's `<(...)`.
     if (!stats.isFile() && !stats.isFIFO()) throw new WeftError(`${path}: Not a file.`);
-    checkSize(path, stats.size);
+    if (stats.size > LIMITS.fileBytes) {
+      throw new WeftError(`${path}: Larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
+    }
     return readFileSync(path);
   });
   try {

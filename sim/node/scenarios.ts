@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { isWeftError, messageOf, WeftError } from '../model/errors.ts';
+import { isWeftError, WeftError } from '../model/errors.ts';
 import type { Scenario } from '../model/scenario.ts';
-import { formatScenario, parseScenario } from '../scenario/parse.ts';
-import { checkSize, onFile, readText, writeNewText, writeText } from './files.ts';
+import { formatForSaving, parseScenario } from '../scenario/parse.ts';
+import { onFile, readText, writeNewText, writeText } from './files.ts';
 import { type LoadedModel, loadModel } from './models.ts';
 
 const FAILURES_FOLDER = 'weft-failures';
@@ -62,22 +62,9 @@ export function placedIn(folder: string, scenario: Scenario, { model, path, buil
   return { ...scenario, model: route.startsWith('../') || isAbsolute(route) ? route : `./${route}` };
 }
 
-/** A run can outgrow the limits on what Weft reads, and a file that it would refuse is of no use. */
-function readableText(scenario: Scenario): string {
-  const text = formatScenario(scenario);
-  try {
-    checkSize('scenario', Buffer.byteLength(text));
-    parseScenario(text, 'scenario');
-    return text;
-  } catch (error) {
-    const cause = messageOf(error).replace(/^scenario[:\d]* /, '');
-    throw new WeftError(`Weft could not read it back: ${cause}`, { cause: error });
-  }
-}
-
 /** Saves to `out`, or else under a name in `folder` that holds nothing different. Returns the file. */
 export function saveScenario(scenario: Scenario, origin: Origin, out?: string, folder = FAILURES_FOLDER): string {
-  const text = readableText(placedIn(out === undefined ? folder : dirname(out), scenario, origin));
+  const text = formatForSaving(placedIn(out === undefined ? folder : dirname(out), scenario, origin));
   if (out !== undefined) {
     writeText(out, text);
     return out;

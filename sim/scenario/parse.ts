@@ -1,6 +1,6 @@
 import stringify from 'json-stringify-pretty-compact';
 import { z } from 'zod';
-import { WeftError } from '../model/errors.ts';
+import { messageOf, WeftError } from '../model/errors.ts';
 import { InputError, isRecord, respell, validate } from '../model/input.ts';
 import { LIMITS } from '../model/limits.ts';
 import { SCENARIO_FORMAT, type Scenario } from '../model/scenario.ts';
@@ -63,4 +63,19 @@ export function formatScenario(scenario: Scenario): string {
   const { format = SCENARIO_FORMAT, model, title, description, params, steps, loop, expect } = scenario;
   const ordered = { format, model, title, description, params, steps, loop, expect };
   return `${escapeJson(stringify(ordered, { maxLength: 160 }))}\n`;
+}
+
+/** As `formatScenario`. A run can outgrow the limits on what Weft reads, and a file that it would refuse is no use. */
+export function formatForSaving(scenario: Scenario): string {
+  const text = formatScenario(scenario);
+  try {
+    if (new Blob([text]).size > LIMITS.fileBytes) {
+      throw new WeftError(`Larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
+    }
+    parseScenario(text, 'scenario');
+    return text;
+  } catch (error) {
+    const cause = messageOf(error).replace(/^scenario[:\d]* /, '');
+    throw new WeftError(`Weft could not read this scenario back: ${cause}`, { cause: error });
+  }
 }

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Scenario } from '../../sim/model/scenario.ts';
-import { formatScenario } from '../../sim/scenario/parse.ts';
+import { formatForSaving } from '../../sim/scenario/parse.ts';
 import type { App } from '../app.ts';
 import { download } from '../files.ts';
 import { host } from '../host.ts';
@@ -43,7 +43,13 @@ export class Sharing {
     const scenario = this.#scenario;
     if (!scenario) return nothing;
     const name = scenario.title ?? scenario.model;
-    const saveScenario = (): void => download(name, 'json', 'application/json', formatScenario(scenario));
+    const saveScenario = (): void => {
+      try {
+        download(name, 'json', 'application/json', formatForSaving(scenario));
+      } catch (error) {
+        complain(error);
+      }
+    };
     const saveDiagram = async (): Promise<void> =>
       download(name, 'svg', 'image/svg+xml', await this.#session.engine.svg());
     return html`<button @click=${() => this.#copyLink()}>Copy link</button>
