@@ -18,12 +18,15 @@ export interface PropertyOptions {
   description?: string;
   /** Judged only when `--only` or the preset names it. Liveness always is. */
   optIn?: boolean;
+  /** Tells one kind of violation from another by its explanation. Shrinking keeps the kind. */
+  cause?(explanation: string): string;
 }
 
 interface Named {
   readonly name: string;
   readonly description?: string;
   readonly optIn: boolean;
+  cause?(explanation: string): string;
 }
 
 export interface SafetyProperty extends Named {

@@ -10,7 +10,7 @@ import { replay } from '../scenario/replay.ts';
 import { Candidates, type Cursor, unlessRefused } from './candidates.ts';
 import { costOf } from './effort.ts';
 import { LONG } from './passes.ts';
-import { thin } from './thin.ts';
+import { type IsAlike, thin } from './thin.ts';
 
 /** What a round may spend on a long run, in memoised steps. Each is a second or two. */
 const ROUND = { passes: 1_000_000, thinning: 3_000_000 };
@@ -18,7 +18,10 @@ const ROUND = { passes: 1_000_000, thinning: 3_000_000 };
 const WORTH_ANOTHER = 0.75;
 
 /** The scenario as a counterexample: every parameter and step spelled out, and nothing after the violation. */
-async function startingPoint(model: AnyModel, scenario: Scenario): Promise<{ start: Scenario; property: string }> {
+async function startingPoint(
+  model: AnyModel,
+  scenario: Scenario,
+): Promise<{ start: Scenario; property: string; isAlike: IsAlike }> {
   const { trace, violated } = await replay(model, scenario);
   const refuse = (why: string): WeftError => new WeftError(`Only a failing scenario can be shrunk. ${why}`);
   if (!trace) throw refuse('The parameters of this one are refused.');
@@ -35,21 +38,28 @@ async function startingPoint(model: AnyModel, scenario: Scenario): Promise<{ sta
   const isInvariant = trace.configuration.properties.some(({ name, kind }) => name === property && kind === 'always');
   const steps = trace.frames.flatMap(({ record }) => record?.step ?? []);
   const failure = isInvariant ? { property, steps: steps.slice(0, at) } : { property, steps, loop: trace.loop };
-  return { start: counterexampleOf(trace.configuration, failure), property };
+  const isAlike: IsAlike = (judge, finding) => {
+    const { cause } = finding.property;
+    return !cause || cause(judge.explain(finding) ?? '') === cause(violation.explanation ?? '');
+  };
+  return { start: counterexampleOf(trace.configuration, failure), property, isAlike };
 }
 
 /** The engine judges one property, and the steps are known to replay. */
-function violates(engine: Engine, { steps = [], loop }: Scenario): boolean {
-  const { violations, refused, flaw } = play(engine.forRun(), steps, loop);
-  return !refused && !flaw && violations.length > 0;
+function violates(engine: Engine, { steps = [], loop }: Scenario, isAlike: IsAlike): boolean {
+  const judge = engine.forRun();
+  const { violations, refused, flaw } = play(judge, steps, loop);
+  return !refused && !flaw && violations.some((finding) => isAlike(judge, finding));
 }
 
 /** One counterexample on its way down. Its generators pause after every try, and say whether that has gained anything. */
 class Descent {
   private readonly candidates: Candidates;
+  private readonly isAlike: IsAlike;
   private current: () => Scenario;
 
-  constructor(model: AnyModel, start: Scenario, property: string) {
+  constructor(model: AnyModel, start: Scenario, property: string, isAlike: IsAlike) {
+    this.isAlike = isAlike;
     this.candidates = new Candidates(model, [property]);
     this.current = () => start;
   }
@@ -89,7 +99,7 @@ class Descent {
       const { isLong } = this;
       for (const candidate of candidates.of(this.smallest, cursor)) {
         const scenario = candidate?.scenario;
-        if (scenario && unlessRefused(() => violates(candidates.engineFor(scenario.params), scenario))) {
+        if (scenario && unlessRefused(() => violates(candidates.engineFor(scenario.params), scenario, this.isAlike))) {
           [this.current, cursor, gained] = [() => scenario, candidate.cursor, true];
         }
         yield gained;
@@ -106,7 +116,7 @@ class Descent {
     if (smallest.loop !== undefined || judge.promised.length > 0) return;
     const { effort } = this.candidates;
     const limit = effort.spent + ROUND.thinning;
-    for (const soFar of thin(judge, smallest.steps ?? [], effort)) {
+    for (const soFar of thin(judge, smallest.steps ?? [], effort, this.isAlike)) {
       this.current = () => ({ ...smallest, steps: soFar() });
       yield false;
       if (effort.spent > limit) break;
@@ -125,8 +135,8 @@ export async function shrink(
   scenario: Scenario,
   { signal, onProgress }: Control = {},
 ): Promise<Scenario> {
-  const { start, property } = await startingPoint(model, scenario);
-  const descent = new Descent(model, start, property);
+  const { start, property, isAlike } = await startingPoint(model, scenario);
+  const descent = new Descent(model, start, property, isAlike);
   const pace = new Pace();
   let tries = 0;
   for (const gained of descent.run()) {

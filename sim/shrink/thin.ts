@@ -1,9 +1,12 @@
-import type { Judge } from '../kernel/judge.ts';
+import type { Finding, Judge } from '../kernel/judge.ts';
 import type { State } from '../kernel/slots.ts';
 import type { Taken } from '../kernel/system.ts';
 import type { Step } from '../model/scenario.ts';
 import { unlessRefused } from './candidates.ts';
 import type { Effort } from './effort.ts';
+
+/** Whether a violation has the cause of the one that is being shrunk. */
+export type IsAlike = (judge: Judge, finding: Finding) => boolean;
 
 /**
  * Removes single steps from a long run that breaks an invariant at its end, until none can go. After each try it
@@ -13,7 +16,7 @@ import type { Effort } from './effort.ts';
  * the first, so all before the one in hand are as they were, and a try starts there. And it ends at a step that is not
  * enabled, or where an earlier try was in the same state and came to nothing.
  */
-export function* thin(judge: Judge, whole: readonly Step[], effort: Effort): Generator<() => Step[]> {
+export function* thin(judge: Judge, whole: readonly Step[], effort: Effort, isAlike: IsAlike): Generator<() => Step[]> {
   const { system } = judge;
   const take = (state: State, step: Step): Taken | undefined => {
     const move = system.find(state, step);
@@ -38,7 +41,8 @@ export function* thin(judge: Judge, whole: readonly Step[], effort: Effort): Gen
         if (!taken) return undefined;
         visited.push(key);
         ({ state } = taken);
-        if (judge.observe(state, taken.signals).length > 0) return left;
+        const [finding] = judge.observe(state, taken.signals);
+        if (finding) return isAlike(judge, finding) ? left : undefined;
       }
       return undefined;
     };
