@@ -1,2 +1,2 @@
-export type { Adapter, Edit, Span } from './adapters/adapter.ts';
+export type { Adapter, Data, DataEdit, Edit, Span } from './adapters/adapter.ts';
 export { defineLibraryModel } from './define.ts';

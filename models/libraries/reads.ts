@@ -1,5 +1,14 @@
+import type { Encoded } from '../kit/objects/codec.ts';
 import type { Read } from '../marks/document/read.ts';
-import type { Span } from './adapters/adapter.ts';
+import type { Data, Span } from './adapters/adapter.ts';
+
+/** `data` is there only if an edit may touch it. */
+export interface LibraryRead {
+  readonly text: readonly Span[];
+  readonly data?: Data;
+}
+
+export const readOf = ({ read }: { readonly read: Encoded }): LibraryRead => JSON.parse(read);
 
 const formatOf = ({ marks }: Span): string => JSON.stringify(marks);
 

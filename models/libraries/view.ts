@@ -1,29 +1,21 @@
 import type { SystemState } from '../../sim/index.ts';
-import type { Span } from './adapters/adapter.ts';
-import { replicasIn } from './replica.ts';
+import { type ObjectView, objectView } from '../kit/objects/view.ts';
+import type { Data, Span } from './adapters/adapter.ts';
+import { readOf } from './reads.ts';
 
-export interface ReplicaView {
-  readonly subject: readonly Span[];
-  readonly twin: readonly Span[];
-  /** The history that each keeps, in the adapter's unit. */
-  readonly size: { readonly subject: number; readonly twin: number };
-  readonly compactions: number;
-  /** What the library threw. */
-  readonly failure: string | null;
+export const LIBRARY_REPLICA = 'library-replica';
+
+export interface LibraryView extends ObjectView<readonly Span[]> {
+  readonly data?: { readonly subject: Data; readonly twin: Data };
 }
 
 /** By replica id; empty for a state of any other model. It loads no library. */
-export function libraryView(state: SystemState): Record<string, ReplicaView> {
+export function libraryView(state: SystemState): Record<string, LibraryView> {
+  const views = Object.entries(objectView(state, LIBRARY_REPLICA, (read) => readOf({ read })));
   return Object.fromEntries(
-    replicasIn(state).map(({ id, context: { document, ghost, epoch } }) => [
-      id,
-      {
-        subject: document.read,
-        twin: ghost.twin.read,
-        size: { subject: document.size, twin: ghost.twin.size },
-        compactions: epoch,
-        failure: document.failure ?? ghost.twin.failure,
-      },
-    ]),
+    views.map(([id, { subject, twin, ...rest }]) => {
+      const data = subject.data && twin.data && { subject: subject.data, twin: twin.data };
+      return [id, { subject: subject.text, twin: twin.text, ...(data && { data }), ...rest }];
+    }),
   );
 }

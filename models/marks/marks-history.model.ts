@@ -1,17 +1,21 @@
 import { actor, defineModel, type StepRecord } from '../../sim/index.ts';
+import { listText } from '../kit/common/words.ts';
 import { annotateReplicas } from '../kit/model/annotate.ts';
+import { replicaChart } from '../kit/replica/chart.ts';
 import { compactionText } from './describe.ts';
 import { fold } from './document/fold.ts';
-import { editNoun, editText, listText } from './document/wording.ts';
+import { editNoun, editText } from './document/wording.ts';
 import { feederMachine, messagesOf, SUBJECT } from './history/feeder.ts';
 import { type HistoryParams, historyParams } from './history/params.ts';
 import { compactorProperties } from './properties/replica.ts';
 import { startingContext } from './protocol/context.ts';
 import { editsOf } from './protocol/durable.ts';
 import { statsOf } from './protocol/signals.ts';
-import { replicaMachine } from './replica/machine.ts';
+import { marksType } from './replica/datatype.ts';
 import { arrivalIn, cutIn } from './replica/steps.ts';
 import { replicaView } from './view.ts';
+
+const replicaMachine = replicaChart(marksType());
 
 function describe(record: StepRecord): string | undefined {
   const { twin } = record.after.one(replicaMachine).context.ghost;
@@ -36,6 +40,7 @@ function system({ history, ...options }: HistoryParams) {
     slot: 0,
     replicas: 1,
     certification: 'barrier',
+    delivery: 'causal',
     text: [],
     markTypes: [],
   });
@@ -52,7 +57,7 @@ export default defineModel({
   description: 'One replica of the marks model, fed a fixed history of edits and cuts.',
   params: historyParams,
   system,
-  properties: compactorProperties,
+  properties: compactorProperties(replicaMachine),
   view: (state) => replicaView(state.one(replicaMachine).context),
   describe,
   annotate: annotateReplicas,

@@ -1,10 +1,11 @@
 import type { SystemState } from '../../sim/index.ts';
+import { replicasIn } from '../kit/replica/datatype.ts';
 import { recordsOf } from './document/document.ts';
 import type { Read } from './document/read.ts';
 import type { ReplicaContext } from './protocol/context.ts';
 import { current } from './protocol/durable.ts';
 import { subjectRead, twinRead } from './protocol/reads.ts';
-import { replicaMachine } from './replica/machine.ts';
+import type { Marks } from './replica/datatype.ts';
 
 export interface ReplicaView {
   readonly twin: Read;
@@ -19,7 +20,7 @@ export function replicaView(context: ReplicaContext): ReplicaView {
 }
 
 export function marksView(state: SystemState): Record<string, ReplicaView & { epoch: number }> {
-  const replicas = state.all(replicaMachine);
+  const replicas = replicasIn<Marks>(state);
   return Object.fromEntries(
     replicas.map(({ id, context }) => [id, { ...replicaView(context), epoch: context.durable.epoch }]),
   );

@@ -1,7 +1,8 @@
 import { type Effect, signal } from '../../sim/index.ts';
+import { listText } from '../kit/common/words.ts';
 import { dotName, includes, replicaName } from '../kit/protocol/vector.ts';
 import { recordsOf } from '../marks/document/document.ts';
-import { charText, listText, opNoun } from '../marks/document/wording.ts';
+import { charText, opNoun } from '../marks/document/wording.ts';
 import type { ReplicaContext } from '../marks/protocol/context.ts';
 import type { Durable } from '../marks/protocol/durable.ts';
 import type { Op } from '../marks/protocol/messages.ts';

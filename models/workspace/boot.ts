@@ -1,4 +1,5 @@
-import { type Durable, settle, startingDurable, withOp } from '../marks/protocol/durable.ts';
+import { withOp } from '../kit/protocol/durable.ts';
+import { type Durable, settle, startingDurable } from '../marks/protocol/durable.ts';
 import { rulesOf, type Settings } from '../marks/protocol/settings.ts';
 import { beyond, type Device, type Payload } from './device.ts';
 import { deviceRules } from './rules.ts';
@@ -13,7 +14,7 @@ export function restore(settings: Settings, device: Device, snapshot: Payload | 
   const { ops, certificates } = beyond(device.journal, start);
   const restored = certificates.reduce(
     (durable, certificate) => settle(durable, certificate, rulesOf(settings).compaction).durable,
-    ops.reduce(withOp, { ...start, reported }),
+    ops.reduce<Durable>(withOp, { ...start, reported }),
   );
   return { ...restored, clock: deviceRules(device.flaws).clockAfterBoot(restored, settings.replicas) };
 }

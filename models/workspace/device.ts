@@ -1,8 +1,10 @@
 import type { Certificate } from '../kit/protocol/certification.ts';
+import { causalOrder } from '../kit/protocol/messages.ts';
 import { includes, replicaName } from '../kit/protocol/vector.ts';
+import type { JournalEntry } from '../kit/replica/moves.ts';
+import type { Edit } from '../marks/document/document.ts';
 import type { Durable } from '../marks/protocol/durable.ts';
 import type { Op } from '../marks/protocol/messages.ts';
-import type { JournalEntry } from '../marks/replica/machine.ts';
 import type { Cutoff, Snapshot } from '../snapshots/rules/snapshot.ts';
 
 export const WORKSPACE_FLAWS = ['clock-from-document', 'truncate-log', 'unlogged-report'] as const;
@@ -48,9 +50,7 @@ export function newDevice(flaws: readonly WorkspaceFlaw[]): Device {
   return { journal: { ops: [], certificates: [], reported: 0 }, generation: 1, writes: 0, cutoff: {}, flaws };
 }
 
-const causalOrder = (first: Op, second: Op): number => first.time - second.time || first.author - second.author;
-
-export function append(device: Device, entry: JournalEntry): Device {
+export function append(device: Device, entry: JournalEntry<Edit>): Device {
   const { journal, cutoff } = device;
   if ('proposal' in entry) return { ...device, journal: { ...journal, reported: entry.proposal.epoch } };
   if ('certificate' in entry) {

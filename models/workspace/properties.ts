@@ -1,9 +1,11 @@
 import { always, happens, never, type Property, sometimes } from '../../sim/index.ts';
-import { convergence, eventuallyConverges } from '../marks/properties/convergence.ts';
+import { eventuallyConverges } from '../kit/model/convergence.ts';
+import { graphemes } from '../marks/document/schemas.ts';
+import { convergence, readAlike } from '../marks/properties/convergence.ts';
 import { readsIdentical } from '../marks/properties/replica.ts';
-import { graphemes } from '../marks/scope/params.ts';
 import { noTornSnapshot } from '../snapshots/properties.ts';
 import type { WorkspaceParams } from './params.ts';
+import { workspaceReplica } from './replica.ts';
 
 function witnesses(params: WorkspaceParams): Property[] {
   const crashes = params.faults.includes('crash');
@@ -37,15 +39,15 @@ export function properties(params: WorkspaceParams): Property[] {
   return [
     always('no-op-lost', never('op-lost'), { description: 'A boot has every op that the replica had at its crash.' }),
     always('ids-unique', never('id-reused'), { description: 'No id is given to a second character or mark.' }),
-    readsIdentical,
-    convergence('barrier'),
+    readsIdentical(workspaceReplica),
+    convergence(workspaceReplica, 'barrier'),
     noTornSnapshot,
     always('boot-restores-state', never('boot-changed-state'), {
       description:
         'A boot gives the very base, log, vector, epoch, last report and clock that the replica had at its crash.',
       optIn: true,
     }),
-    eventuallyConverges,
+    eventuallyConverges(workspaceReplica, readAlike),
     ...witnesses(params),
   ];
 }

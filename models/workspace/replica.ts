@@ -1,7 +1,10 @@
-import { type AnyStateMachine, assertEvent, assign, emit, enqueueActions, setup } from 'xstate';
-import { call, type Effect, loseInbox } from '../../sim/index.ts';
+import { assign, emit, setup } from 'xstate';
+import { call, type Effect } from '../../sim/index.ts';
+import { down, onEvent, type ReplicaEvent, replicaParts, rootOf, running } from '../kit/replica/chart.ts';
+import type { JournalEntry } from '../kit/replica/moves.ts';
+import type { Edit } from '../marks/document/document.ts';
 import type { ReplicaContext } from '../marks/protocol/context.ts';
-import { type JournalEntry, type ReplicaEvent, replicaMachine, running } from '../marks/replica/machine.ts';
+import { marksType } from '../marks/replica/datatype.ts';
 import { DEFAULT_BYTES } from '../snapshots/directory/disk.ts';
 import type { Job } from '../snapshots/process/context.ts';
 import type { Decoded } from '../snapshots/rules/selectors.ts';
@@ -11,13 +14,10 @@ import { restore } from './boot.ts';
 import { append, type Device, type Part, partOf, payloadOf, snapshotOf, writeActor } from './device.ts';
 import { deviceRules } from './rules.ts';
 
-export type DeviceEvent =
-  | { type: 'snapshot' }
-  | { type: 'sweep' }
-  | { type: 'rotate' }
-  | { type: 'append'; entry: JournalEntry }
-  | { type: 'published'; snapshot: Snapshot }
-  | { type: 'booted'; from: Decoded | null };
+type Published = { type: 'published'; snapshot: Snapshot };
+type Booted = { type: 'booted'; from: Decoded | null };
+
+export type DeviceEvent = { type: 'snapshot' } | { type: 'sweep' } | { type: 'rotate' } | Published | Booted;
 
 /** While the replica is down, `durable` is a ghost: a boot overwrites it, and only properties compare the two. */
 export interface WorkspaceContext extends ReplicaContext {
@@ -33,48 +33,42 @@ function actorOf({ settings, device }: WorkspaceContext): string {
   return writeActor(settings.slot, device.generation);
 }
 
-// The chart and its guards and actions are those of `marks`, whose types know nothing of the wider context here.
-const marks: AnyStateMachine['implementations'] = replicaMachine.implementations;
-const marksRunning: { on: object } = running;
+export const marks = marksType();
 
+const { enqueuing, guards, actions } = replicaParts<WorkspaceContext, ReplicaEvent<Edit> | DeviceEvent, Edit>(marks);
+const up = running(marks);
+
+/** The kit's replica, with a journal, snapshots and a boot. */
 export const workspaceReplica = setup({
   types: {} as {
     context: WorkspaceContext;
     input: WorkspaceContext;
-    events: ReplicaEvent | DeviceEvent;
+    events: ReplicaEvent<Edit> | DeviceEvent;
     emitted: Effect;
   },
-  guards: marks.guards as object,
+  guards,
   actions: {
-    ...(marks.actions as object),
-    journal: enqueueActions(({ context, enqueue }, entry: JournalEntry) => {
+    ...actions,
+    journal: enqueuing(({ context, enqueue }, entry: JournalEntry<Edit>) => {
       if ('op' in entry) for (const finding of auditOp(context, entry.op)) enqueue.emit(finding);
-      // Raised, because the action that logs an entry goes on to assign the whole context.
-      if (deviceRules(context.device.flaws).logs(entry)) enqueue.raise({ type: 'append', entry });
+      if (deviceRules(context.device.flaws).logs(entry)) enqueue.assign({ device: append(context.device, entry) });
     }),
-    append: assign(({ context, event }) => {
-      assertEvent(event, 'append');
-      return { device: append(context.device, event.entry) };
-    }),
-    startWriter: enqueueActions(({ context, enqueue }) => {
+    startWriter: enqueuing(({ context, enqueue }) => {
       const { durable, device } = context;
       const writes = device.writes + 1;
       const write = { body: snapshotOf(durable, device.cutoff), bytes: DEFAULT_BYTES, unique: String(writes) };
       enqueue.assign({ device: { ...device, writes } });
       enqueue.emit(start(context, 'writer', { actor: actorOf(context), write }));
     }),
-    trimJournal: assign(({ context: { device }, event }) => {
-      assertEvent(event, 'published');
+    trimJournal: assign(({ context: { device } }, event: Published) => {
       const journal = deviceRules(device.flaws).journalBehind(device.journal, payloadOf(event.snapshot));
       return { device: { ...device, journal } };
     }),
     startSweeper: emit(({ context }) => start(context, 'sweeper', { actor: null })),
     startBoot: emit(({ context }) => start(context, 'boot', { actor: actorOf(context) })),
     kill: emit(({ context }, part: Part) => call(partOf(context.settings.slot, part), { type: 'kill' })),
-    loseInbox: emit(loseInbox()),
     rotateActor: assign({ device: ({ context: { device } }) => ({ ...device, generation: device.generation + 1 }) }),
-    restore: enqueueActions(({ context, event, enqueue }) => {
-      assertEvent(event, 'booted');
+    restore: enqueuing(({ context, enqueue }, event: Booted) => {
       const snapshot = event.from && payloadOf(event.from.reading);
       const durable = restore(context.settings, context.device, snapshot);
       enqueue.assign({ durable });
@@ -82,32 +76,30 @@ export const workspaceReplica = setup({
     }),
   },
 }).createMachine({
-  id: replicaMachine.id,
+  ...rootOf(marks),
   context: ({ input }) => input,
   initial: 'running',
   states: {
     running: {
-      ...marksRunning,
+      ...up,
       on: {
-        ...marksRunning.on,
-        append: { actions: 'append' },
+        ...up.on,
         snapshot: { actions: 'startWriter' },
-        published: { actions: 'trimJournal' },
+        published: { actions: onEvent('trimJournal') },
         sweep: { actions: 'startSweeper' },
         // The writer is a thread of the replica. The sweeper is another process, and goes on.
         crash: { target: 'crashed', actions: { type: 'kill', params: 'writer' } },
       },
     },
     crashed: {
-      tags: 'offline',
-      entry: 'loseInbox',
+      ...down.crashed,
       on: { rotate: { actions: 'rotateActor' }, restart: 'booting' },
     },
     booting: {
       tags: ['offline', 'waiting'],
       entry: 'startBoot',
       on: {
-        booted: { target: 'running', actions: 'restore' },
+        booted: { target: 'running', actions: onEvent('restore') },
         crash: { target: 'crashed', actions: { type: 'kill', params: 'boot' } },
       },
     },

@@ -1,6 +1,6 @@
+import type { JournalEntry } from '../kit/replica/moves.ts';
 import { recordsOf } from '../marks/document/document.ts';
 import { current, type Durable } from '../marks/protocol/durable.ts';
-import type { JournalEntry } from '../marks/replica/machine.ts';
 import { beyond, type Journal, type Payload, type WorkspaceFlaw } from './device.ts';
 
 export interface DeviceRules {

@@ -1,10 +1,9 @@
 import { type ActorSpec, actor, type SystemSpec } from '../../sim/index.ts';
+import { replicatedSystem } from '../kit/model/system.ts';
 import { CERTIFIER } from '../kit/protocol/certifier.ts';
 import { replicaName } from '../kit/protocol/vector.ts';
 import type { ReplicaContext } from '../marks/protocol/context.ts';
-import type { ReplicaEvent } from '../marks/replica/machine.ts';
-import type { MarksParams } from '../marks/scope/params.ts';
-import { marksSystem, replicaOptions } from '../marks/system.ts';
+import { marksCast } from '../marks/system.ts';
 import { DEFAULT_BYTES, diskWith } from '../snapshots/directory/disk.ts';
 import { directory } from '../snapshots/directory/machine.ts';
 import type { Role } from '../snapshots/process/context.ts';
@@ -13,7 +12,7 @@ import { fileOf, SNAPSHOT_FOLDER } from '../snapshots/rules/names.ts';
 import { newDevice, type Part, partOf, snapshotOf, writeActor } from './device.ts';
 import { marksParamsOf, type WorkspaceParams } from './params.ts';
 import { booted, hosted, published } from './processes.ts';
-import { workspaceReplica } from './replica.ts';
+import { marks, workspaceReplica } from './replica.ts';
 
 function diskActor({ settings, durable }: ReplicaContext): ActorSpec {
   // The clock never ticks and all bodies have one length, so the re-check is blind: the worst case for the races.
@@ -35,14 +34,14 @@ function processActor(params: WorkspaceParams, slot: number, part: Part, role: R
   return { [self.id]: actor(machine, { input: { self, job: null }, choices: callChoices(machine) }) };
 }
 
-function replicaActors(params: WorkspaceParams, marks: MarksParams, slot: number): Record<string, ActorSpec> {
-  const options = replicaOptions(marks, slot);
-  const { crash, restart, ...edits } = options.choices;
+function replicaActors(params: WorkspaceParams, shared: ActorSpec, slot: number): Record<string, ActorSpec> {
+  const { crash, restart, ...edits } = shared.choices ?? {};
+  const input = shared.input as ReplicaContext;
   const usesDevice = slot < params.devices;
   const replica = actor(workspaceReplica, {
-    input: { ...options.input, device: newDevice(params.flaws) },
+    input: { ...input, device: newDevice(params.flaws) },
     // Being offline holds back the network, but not the replica's own boot.
-    accepts: (state, event) => event.type === 'booted' || options.accepts(state, event as ReplicaEvent),
+    accepts: (state, event) => event.type === 'booted' || !!shared.accepts?.(state, event),
     choices: {
       ...edits,
       ...(usesDevice && params.snapshots > 0 && { snapshot: { role: 'optional', budget: 'snapshots' } }),
@@ -57,16 +56,22 @@ function replicaActors(params: WorkspaceParams, marks: MarksParams, slot: number
       ...processActor(params, slot, 'writer', 'background-writer', published),
       ...(params.sweeps > 0 && processActor(params, slot, 'sweeper', 'sweep')),
       ...(crash && processActor(params, slot, 'boot', 'boot', booted)),
-      [partOf(slot, 'disk')]: diskActor(options.input),
+      [partOf(slot, 'disk')]: diskActor(input),
     }),
   };
 }
 
 export function system(params: WorkspaceParams): SystemSpec {
-  const marks = marksParamsOf(params);
-  const { actors, network, budgets } = marksSystem(marks);
+  const scope = marksParamsOf(params);
+  const { actors, network, budgets } = replicatedSystem(
+    { type: marks, chartFor: () => workspaceReplica },
+    scope,
+    marksCast(scope),
+  );
   const { snapshots, sweeps, rotations } = params;
-  const replicas = Array.from({ length: params.replicas }, (_, slot) => replicaActors(params, marks, slot));
+  const replicas = Array.from({ length: params.replicas }, (_, slot) =>
+    replicaActors(params, actors[replicaName(slot)], slot),
+  );
   return {
     actors: Object.assign({}, ...replicas, { [CERTIFIER]: actors[CERTIFIER] }),
     network,

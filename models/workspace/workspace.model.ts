@@ -1,7 +1,7 @@
 import { defineModel } from '../../sim/index.ts';
 import { annotateReplicas } from '../kit/model/annotate.ts';
 import { namesMinted } from '../marks/describe.ts';
-import { simplerParams } from '../marks/scope/simpler.ts';
+import { simplerParams } from '../marks/scope/params.ts';
 import { marksView } from '../marks/view.ts';
 import { inspectDirectories } from '../snapshots/inspect.ts';
 import { sameData } from '../snapshots/same-data.ts';

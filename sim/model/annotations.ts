@@ -1,9 +1,10 @@
 import type { AnyEventObject } from 'xstate';
+import type { Step } from './scenario.ts';
 import type { Link, SystemState } from './state.ts';
 
 /** A run, as a model's `annotate` sees it. Frame 0 is the initial state, and frame n the state after step n. */
 export interface Run {
-  readonly frames: readonly { readonly state: SystemState }[];
+  readonly frames: readonly { readonly state: SystemState; readonly record?: { readonly step: Step } }[];
   /** Each message, with the frame that sent it and those that moved it. */
   readonly journeys: readonly (Link & {
     readonly message: AnyEventObject;

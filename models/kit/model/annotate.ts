@@ -1,14 +1,14 @@
 import type { Annotation, Run } from '../../../sim/index.ts';
 import { CERTIFIER } from '../protocol/certifier.ts';
-import { covers, includes, sameVector, type Vector } from '../protocol/vector.ts';
+import type { Durable } from '../protocol/durable.ts';
+import { covers, includes } from '../protocol/vector.ts';
+import { replicasIn } from '../replica/datatype.ts';
 
 type Cut = Extract<Annotation, { kind: 'cut' }>;
 type Outage = Extract<Annotation, { kind: 'outage' }>;
 
-const progressAt = ({ frames }: Run, frame: number, replica: string): { vector: Vector; settled: Vector } => {
-  const { context } = frames[frame].state.actor(replica);
-  return context.durable ?? context;
-};
+const progressAt = ({ frames }: Run, frame: number, replica: string): Durable =>
+  frames[frame].state.actor(replica).context.durable;
 
 /** A certified cut runs through the moments at which the replicas reported: it is what they all had by then. */
 function certifiedCuts({ journeys }: Run): Cut[] {
@@ -28,12 +28,9 @@ function certifiedCuts({ journeys }: Run): Cut[] {
 }
 
 /** With no certifier, a cut is one replica's affair. */
-function localCuts(run: Run, replica: string): Cut[] {
-  const settledAt = (frame: number): Vector => progressAt(run, frame, replica).settled;
-  return run.frames.flatMap((_, at) =>
-    at > 0 && !sameVector(settledAt(at), settledAt(at - 1))
-      ? { kind: 'cut', label: 'cut', at, after: { [replica]: at } }
-      : [],
+function localCuts({ frames }: Run): Cut[] {
+  return frames.flatMap(({ record }, at) =>
+    record?.step.do === 'compact' ? { kind: 'cut', label: 'cut', at, after: { [record.step.actor]: at } } : [],
   );
 }
 
@@ -66,9 +63,9 @@ function outagesOf({ frames }: Run, actor: string): Outage[] {
 
 /** Cuts, the stragglers that cross them, and the times when a replica is down. */
 export function annotateReplicas(run: Run): Annotation[] {
-  const { ids } = run.frames[0].state;
-  const replicas = ids.filter((id) => /^[A-Z]$/.test(id));
+  const { state } = run.frames[0];
+  const replicas = replicasIn(state).map(({ id }) => id);
   const certified = certifiedCuts(run);
-  const cuts = ids.includes(CERTIFIER) ? certified : replicas.flatMap((replica) => localCuts(run, replica));
+  const cuts = state.ids.includes(CERTIFIER) ? certified : localCuts(run);
   return [...cuts, ...stragglersOf(run, certified), ...replicas.flatMap((replica) => outagesOf(run, replica))];
 }

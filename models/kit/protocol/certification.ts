@@ -1,7 +1,9 @@
-import { type Dot, includes, including, meet, type Vector } from './vector.ts';
+import { covers, type Dot, includes, including, meet, sameDot, type Vector } from './vector.ts';
 
 /** All that certification needs to know of an op. Only a Lamport horizon reads `time`, and a report's `clock`. */
 export interface Stamp extends Dot {
+  /** What the author had seen before it. */
+  readonly past: Vector;
   readonly time?: number;
 }
 
@@ -41,7 +43,9 @@ export function withReport(tally: Tally | null, { vector, clock = 0, ops }: Repo
   return {
     leastVector: meet(tally.leastVector, vector),
     leastClock: Math.min(tally.leastClock, clock),
-    ops: [...tally.ops, ...ops].sort((first, second) => first.author - second.author || first.seq - second.seq),
+    ops: [...tally.ops, ...ops.filter((op) => !tally.ops.some((known) => sameDot(known, op)))].sort(
+      (first, second) => first.author - second.author || first.seq - second.seq,
+    ),
   };
 }
 
@@ -75,10 +79,12 @@ export const CERTIFIED = {
 
 export type Certified = keyof typeof CERTIFIED;
 
-/** `stability` has no certifier: each replica works out its own cuts. */
-export type Certification = Certified | 'stability';
+/** Under `stability` each replica works out its own cuts, and under `none` it cuts at all that it has. */
+export type Certification = Certified | 'stability' | 'none';
 
-export const CERTIFICATIONS: Certification[] = ['barrier', 'stability', 'undeclared', 'lamport-horizon', 'evict'];
+export const isCertified = (certification: Certification): certification is Certified => certification in CERTIFIED;
+
+export const CERTIFICATIONS = ['barrier', 'stability', 'undeclared', 'lamport-horizon', 'evict'] as const;
 
 /** With no certifier each replica cuts alone, so each has a budget of its own. */
 export const cutBudgetOf = (replica: string): string => `cuts of ${replica}`;
@@ -86,4 +92,17 @@ export const cutBudgetOf = (replica: string): string => `cuts of ${replica}`;
 export function certify(epoch: number, tally: Tally, rules: CertificationRules): Certificate {
   const cut = rules.cut(tally);
   return { type: 'certificate', epoch, cut, declared: rules.declare(tally, cut) };
+}
+
+/**
+ * The largest part of a cut that every op outside that part has seen. It is for a type that cannot be told of declared
+ * ops: the cut steps back behind them, and then behind any op that this leaves concurrent with it.
+ */
+export function stableCut({ cut, declared }: Certificate, ops: readonly Stamp[]): Vector {
+  const known = [...ops, ...declared];
+  for (let stable = cut; ; ) {
+    const concurrent = known.find((op) => !includes(stable, op) && !covers(op.past, stable));
+    if (!concurrent) return stable;
+    stable = meet(stable, concurrent.past);
+  }
 }

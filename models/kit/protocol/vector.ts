@@ -17,6 +17,8 @@ export const covers = (vector: Vector, other: Vector): boolean => other.every((s
 
 export const sameVector = (first: Vector, second: Vector): boolean => first.every((seq, slot) => seq === second[slot]);
 
+export const sameDot = (first: Dot, second: Dot): boolean => first.author === second.author && first.seq === second.seq;
+
 export const includes = (vector: Vector, { author, seq }: Dot): boolean => seq <= vector[author];
 
 export function including(vector: Vector, dot: Dot): Vector {

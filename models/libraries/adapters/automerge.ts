@@ -1,6 +1,7 @@
 import type * as Automerge from '@automerge/automerge';
-import { type Adapter, EXPAND, marksIn } from './adapter.ts';
+import { type Adapter, type Data, EXPAND, marksIn, requireApi } from './adapter.ts';
 
+/** The root is also the root map: a map made by each replica would hide the others'. */
 type Root = { text?: string };
 
 /** Automerge returns a new value from each change, so the adapter keeps the latest in a box. */
@@ -12,7 +13,17 @@ interface Box {
 
 const TEXT = ['text'];
 
+const API = 'init change splice mark unmark spans getHeads getActorId save saveSince load loadIncremental toJS free';
+
+const actorOf = (peer: number): string => peer.toString(16).padStart(4, '0');
+
 export function automergeAdapter(automerge: typeof Automerge): Adapter<Box> {
+  requireApi('@automerge/automerge', automerge, API.split(' '));
+  const load = (saved: Uint8Array, actor: string): Box => ({
+    latest: automerge.load(saved, { actor }),
+    storedBytes: saved.length,
+  });
+
   /** Runs `change`, and returns the changes that the document gained. */
   function advance(box: Box, change: (document: Automerge.Doc<Root>) => Automerge.Doc<Root>): Uint8Array {
     const heads = automerge.getHeads(box.latest);
@@ -23,7 +34,7 @@ export function automergeAdapter(automerge: typeof Automerge): Adapter<Box> {
   }
 
   return {
-    create: ({ peer }) => ({ latest: automerge.init({ actor: peer.toString(16).padStart(4, '0') }), storedBytes: 0 }),
+    create: ({ peer }) => ({ latest: automerge.init({ actor: actorOf(peer) }), storedBytes: 0 }),
     edit: (box, edit) =>
       advance(box, (document) =>
         automerge.change(document, { time: 0 }, (root) => {
@@ -38,9 +49,23 @@ export function automergeAdapter(automerge: typeof Automerge): Adapter<Box> {
       ),
     receive: (box, update) => void advance(box, (document) => automerge.loadIncremental(document, update)),
     // Saving keeps every operation and only encodes them more tightly, so it needs no cut.
-    compact({ latest }) {
-      const saved = automerge.save(latest);
-      return { latest: automerge.load(saved, { actor: automerge.getActorId(latest) }), storedBytes: saved.length };
+    compact: ({ latest }) => load(automerge.save(latest), automerge.getActorId(latest)),
+    save: ({ latest }) => automerge.save(latest),
+    load: (saved, { peer }) => load(saved, actorOf(peer)),
+    editData: (box, edit) =>
+      advance(box, (document) =>
+        automerge.change(document, { time: 0 }, (root) => {
+          const target = edit.path.reduce<unknown>((owner, key) => Object(owner)[key], root) as Data[] &
+            Record<string, Data>;
+          if (edit.kind === 'set') target[edit.key] = edit.value;
+          else if (edit.kind === 'unset') delete target[edit.key];
+          else if (edit.kind === 'add') target.splice(edit.index, 0, edit.value);
+          else target.splice(edit.index, 1);
+        }),
+      ),
+    readData({ latest }) {
+      const { text: _text, ...data } = automerge.toJS(latest);
+      return data;
     },
     read: ({ latest }) =>
       latest.text === undefined

@@ -1,11 +1,13 @@
 import type * as Yjs from 'yjs';
-import { type Adapter, marksIn } from './adapter.ts';
+import { type Adapter, type Data, marksIn, requireApi } from './adapter.ts';
 
 type Delta = { insert: string; attributes?: Record<string, unknown> }[];
 
 const IMPORTED = 'imported';
 
 export function yjsAdapter(Y: typeof Yjs): Adapter<Yjs.Doc> {
+  requireApi('yjs', Y, ['Doc', 'Map', 'Array', 'applyUpdate', 'mergeUpdates', 'encodeStateAsUpdate']);
+
   function create({ peer, compacts }: { peer: number; compacts: boolean }): Yjs.Doc {
     const document = new Y.Doc({ gc: compacts, guid: 'document' });
     document.clientID = peer;
@@ -26,6 +28,17 @@ export function yjsAdapter(Y: typeof Yjs): Adapter<Yjs.Doc> {
     return updates;
   }
 
+  function load(saved: Uint8Array, { peer, compacts }: { peer: number; compacts: boolean }): Yjs.Doc {
+    const document = create({ peer: 0, compacts });
+    Y.applyUpdate(document, saved);
+    // Only now: Yjs picks a random id when it imports changes made under its own.
+    document.clientID = peer;
+    return document;
+  }
+
+  const shared = (value: Data): unknown =>
+    typeof value === 'number' ? value : Array.isArray(value) ? new Y.Array() : new Y.Map();
+
   return {
     create,
     edit(document, edit) {
@@ -43,13 +56,24 @@ export function yjsAdapter(Y: typeof Yjs): Adapter<Yjs.Doc> {
       return cleanups.length > 0 ? Y.mergeUpdates(cleanups) : undefined;
     },
     // Yjs collects as it goes and needs no cut. Reloading adds what a persistence layer does to its log.
-    compact(document) {
-      const reloaded = create({ peer: 0, compacts: true });
-      Y.applyUpdate(reloaded, Y.encodeStateAsUpdate(document));
-      // Only now: Yjs picks a random id when it imports changes made under its own.
-      reloaded.clientID = document.clientID;
-      return reloaded;
+    compact: (document) => load(Y.encodeStateAsUpdate(document), { peer: document.clientID, compacts: true }),
+    save: (document) => Y.encodeStateAsUpdate(document),
+    load,
+    editData(document, edit) {
+      const target = edit.path.reduce<unknown>(
+        (owner, key) => (owner as { get(key: unknown): unknown }).get(key),
+        document.getMap('data'),
+      );
+      const [map, list] = [target as Yjs.Map<unknown>, target as Yjs.Array<unknown>];
+      const updates = updatesDuring(document, () => {
+        if (edit.kind === 'set') map.set(edit.key, shared(edit.value));
+        else if (edit.kind === 'unset') map.delete(edit.key);
+        else if (edit.kind === 'add') list.insert(edit.index, [shared(edit.value)]);
+        else list.delete(edit.index);
+      });
+      return Y.mergeUpdates(updates);
     },
+    readData: (document) => document.getMap('data').toJSON(),
     read: (document) =>
       (document.getText('text').toDelta() as Delta).map(({ insert, attributes }) => ({
         text: insert,

@@ -45,11 +45,24 @@ function renumber(
 export function compact(settled: Document, declared: readonly Edit[], rules: CompactionRules): Compaction {
   const droppedPairs = rules.pairGuards ? droppablePairs(settled, declared, rules.pairGuards) : [];
   const paired = new Set(droppedPairs.flatMap(({ add, remove }) => [add, remove]));
-  const marks = rules.rewrite({ ...settled, marks: settled.marks.filter((mark) => !paired.has(mark)) });
+  const marks = rules.rewrite({ ...settled, marks: settled.marks.filter((mark) => !paired.has(mark)) }, declared);
 
   const kept = new Set(rules.keep.flatMap((rule) => rule({ ...settled, marks }, declared)));
   const droppedRecords = settled.deleted.filter((id) => !kept.has(id));
   const { levels, frozen } = renumber(settled.levels, new Set(droppedRecords), new Set(rules.freeze(declared)), rules);
   const deleted = settled.deleted.filter((id) => kept.has(id));
   return { document: { levels, deleted, marks }, droppedPairs, droppedRecords, frozen };
+}
+
+/** What `compact` reported, from the documents before and after it. */
+export function compactionBetween(settled: Document, document: Document, toFreeze: readonly number[]): Compaction {
+  const [records, marks] = [new Set(document.deleted), new Set(document.marks.map(({ id }) => id))];
+  const { root, nodes } = treeOf(document.levels);
+  const parents = [root, ...nodes.filter(({ char }) => char !== null)].filter(({ children }) => children.length > 0);
+  return {
+    document,
+    droppedPairs: droppablePairs({ ...settled, marks: settled.marks.filter(({ id }) => !marks.has(id)) }, [], []),
+    droppedRecords: settled.deleted.filter((id) => !records.has(id)),
+    frozen: parents.map(({ id }) => id).filter((id) => toFreeze.includes(id)),
+  };
 }

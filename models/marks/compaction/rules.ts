@@ -25,7 +25,7 @@ export type KeepRule = (document: Document, declared: readonly Edit[]) => readon
 export interface CompactionRules {
   /** A3, the drop of an add with its remove. Null drops no pairs. */
   readonly pairGuards: readonly PairGuard[] | null;
-  rewrite(document: Document): readonly Mark[];
+  rewrite(document: Document, declared: readonly Edit[]): readonly Mark[];
   readonly keep: readonly KeepRule[];
   /** The anchors whose direct children keep their deltas. */
   freeze(declared: readonly Edit[]): readonly number[];
@@ -33,11 +33,11 @@ export interface CompactionRules {
   vacate(node: Node): readonly Node[];
 }
 
-const markAnchors: KeepRule = ({ marks }) => marks.flatMap(anchorsOf);
+export const markAnchors: KeepRule = ({ marks }) => marks.flatMap(anchorsOf);
 const declaredInsertAnchors: KeepRule = (_document, declared) => declared.filter(isInsert).flatMap(anchorsOf);
 const declaredMarkAnchors: KeepRule = (_document, declared) => declared.filter(isMark).flatMap(anchorsOf);
 
-function reanchor(document: Document): Mark[] {
+export function reanchor(document: Document): Mark[] {
   const { live, home } = survivorsOf(document);
   const rehome = (boundary: Boundary): Boundary => {
     const index = home(boundary);
@@ -96,13 +96,34 @@ export interface CompactionOptions {
   readonly flaws?: readonly string[];
 }
 
-export function compactionRules(options: CompactionOptions = {}): CompactionRules {
+/** A user's rules. Each stands in for what the policy, or `pairDrop`, would do. */
+export interface OwnRules {
+  /** The dead records to keep. The anchors of declared ops stay in any case. */
+  readonly keep?: KeepRule;
+  /** The marks as they are to be after the cut. */
+  readonly rewrite?: (document: Document, declared: readonly Edit[]) => readonly Mark[];
+  /** Whether an add may go together with the remove that mirrors it. */
+  readonly pair?: PairGuard;
+}
+
+export function compactionRules(options: CompactionOptions = {}, own: OwnRules = {}): CompactionRules {
   const { policy = 'retention-roots', pairDrop = false, flaws = [] } = options;
   const guardNames = Object.keys(GUARDS) as GuardName[];
   const pairGuards = pairDrop
     ? guardNames.filter((name) => pairDrop === true || pairDrop[name]).flatMap((name) => GUARDS[name])
     : null;
-  const rules: CompactionRules = { ...POLICIES[policy], pairGuards };
+  const rules: CompactionRules = {
+    ...POLICIES[policy],
+    pairGuards: own.pair ? [own.pair] : pairGuards,
+    ...(own.keep && { keep: [...TEXT_ONLY.keep, own.keep] }),
+    ...(own.rewrite && { rewrite: own.rewrite }),
+  };
   for (const flaw of COMPACTION_FLAWS) if (flaws.includes(flaw)) Object.assign(rules, FLAWS[flaw](rules));
   return rules;
 }
+
+/** All of A3's guards at once. */
+export const guardedPair: PairGuard = (...given) =>
+  Object.values(GUARDS)
+    .flat()
+    .every((allows) => allows(...given));

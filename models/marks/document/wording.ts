@@ -37,7 +37,3 @@ export function editNoun(twin: Document, edit: Edit): string {
 /** "B's insert of n" */
 export const opNoun = (twin: Document, op: { author: number; edit: Edit }): string =>
   `${replicaName(op.author)}'s ${editNoun(twin, op.edit)}`;
-
-const conjunction = new Intl.ListFormat('en-GB');
-
-export const listText = (items: readonly string[]): string => conjunction.format(items);

@@ -1,15 +1,13 @@
-import { type Choice, z } from '../../../sim/index.ts';
+import { type ActorState, type Choice, z } from '../../../sim/index.ts';
 import { type CharRecord, type Document, recordsOf, type Side } from '../document/document.ts';
-import type { ReplicaContext } from '../protocol/context.ts';
+import { charSchema, MAX_ID, sideSchema } from '../document/schemas.ts';
+import type { Subject } from '../protocol/context.ts';
 import { current } from '../protocol/durable.ts';
 import { rulesOf } from '../protocol/settings.ts';
-import { charSchema, MAX_ID, sideSchema } from '../scope/params.ts';
 import type { DeleteData, InsertData, MarkData } from './mint.ts';
 import { namesIn, START } from './names.ts';
 
-interface Replica {
-  readonly context: ReplicaContext;
-}
+type Replica = ActorState<Subject>;
 
 /** The side that keeps the anchor inside the span comes first. */
 const START_SIDES: readonly Side[] = ['before', 'after'];
@@ -27,22 +25,19 @@ const markSchema = z.strictObject({
   endSide: sideSchema,
 });
 
-const documentIn = ({ durable }: ReplicaContext): Document => current(durable).document;
+const documentIn = ({ durable }: Subject): Document => current(durable).document;
 
-const nameable = (context: ReplicaContext): readonly CharRecord[] =>
-  rulesOf(context.settings).nameable(documentIn(context));
+const nameable = (context: Subject): readonly CharRecord[] => rulesOf(context.settings).nameable(documentIn(context));
 
 /** The characters that an edit may name, in reading order. */
-export const anchorNames = (context: ReplicaContext): string[] =>
-  nameable(context).map(namesIn(documentIn(context)).nameOf);
+export const anchorNames = (context: Subject): string[] => nameable(context).map(namesIn(documentIn(context)).nameOf);
 
-function indexOf(context: ReplicaContext, records: readonly CharRecord[], name: string): number {
+function indexOf(context: Subject, records: readonly CharRecord[], name: string): number {
   const id = namesIn(documentIn(context)).idOf(name);
   return records.findIndex((record) => record.id === id);
 }
 
-const isFresh = ({ durable }: ReplicaContext, time: number | undefined): boolean =>
-  time === undefined || time > durable.clock;
+const isFresh = ({ durable }: Subject, time: number | undefined): boolean => time === undefined || time > durable.clock;
 
 function spans({ context }: Replica): MarkData[] {
   const names = anchorNames(context);
@@ -60,7 +55,7 @@ function spans({ context }: Replica): MarkData[] {
 }
 
 /** The present adds whose anchors are both among `records`. */
-export function mirrors(context: ReplicaContext, records: readonly CharRecord[]): MarkData[] {
+export function mirrors(context: Subject, records: readonly CharRecord[]): MarkData[] {
   const document = documentIn(context);
   const names = new Map(records.map((record) => [record.id, namesIn(document).nameOf(record)]));
   return document.marks.flatMap((mark) => {

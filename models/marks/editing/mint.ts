@@ -1,7 +1,6 @@
 import type { Edit, Side } from '../document/document.ts';
-import type { ReplicaContext } from '../protocol/context.ts';
+import type { Subject } from '../protocol/context.ts';
 import { current } from '../protocol/durable.ts';
-import type { Op } from '../protocol/messages.ts';
 import { freshGlyph, namesIn } from './names.ts';
 
 /** `at` sets the op's Lamport time, later than the clock's next tick would be. */
@@ -19,7 +18,8 @@ export type EditEvent =
   | ({ type: 'unmark' } & MarkData)
   | ({ type: 'undo' } & MarkData);
 
-function editOf({ settings, durable }: ReplicaContext, event: EditEvent, id: number): Edit {
+export function mint({ settings, durable }: Subject, event: EditEvent, time: number): Edit {
+  const id = time * settings.replicas + settings.slot;
   // The replica's choices have vouched for the names.
   const idOf = namesIn(current(durable).document).idOf as (name: string) => number;
   if (event.type === 'delete') return { op: 'delete', target: idOf(event.target) };
@@ -35,12 +35,4 @@ function editOf({ settings, durable }: ReplicaContext, event: EditEvent, id: num
     start: { id: idOf(event.start), side: event.startSide },
     end: { id: idOf(event.end), side: event.endSide },
   };
-}
-
-export function mint(context: ReplicaContext, event: EditEvent): Op {
-  const { slot, replicas } = context.settings;
-  const { clock, vector } = context.durable;
-  const time = event.at ?? clock + 1;
-  const edit = editOf(context, event, time * replicas + slot);
-  return { author: slot, seq: vector[slot] + 1, time, past: vector, edit };
 }

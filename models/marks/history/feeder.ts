@@ -1,8 +1,9 @@
 import { assign, emit, setup } from 'xstate';
 import { call, type Effect } from '../../../sim/index.ts';
+import type { ToReplica } from '../../kit/protocol/messages.ts';
 import { replicaName } from '../../kit/protocol/vector.ts';
 import type { Edit } from '../document/document.ts';
-import type { Op, ToReplica } from '../protocol/messages.ts';
+import type { Op } from '../protocol/messages.ts';
 import { type Entry, keyOf } from './contract.ts';
 
 export const SUBJECT = replicaName(0);

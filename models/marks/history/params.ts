@@ -1,5 +1,6 @@
 import { z } from '../../../sim/index.ts';
-import { charSchema, compactionFields, MAX_ID, markTypeSchema, requirePairDrop, sideSchema } from '../scope/params.ts';
+import { charSchema, MAX_ID, markTypeSchema, sideSchema } from '../document/schemas.ts';
+import { compactionFields, requirePairDrop } from '../scope/params.ts';
 import { breachIn, type Entry } from './contract.ts';
 
 const MAX_ENTRIES = 1000;

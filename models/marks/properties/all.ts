@@ -1,21 +1,31 @@
+import type { AnyStateMachine } from 'xstate';
 import { always, never, type Property } from '../../../sim/index.ts';
+import { membershipProperties } from '../../kit/membership/properties.ts';
+import { eventuallyConverges } from '../../kit/model/convergence.ts';
+import type { OwnRules } from '../compaction/rules.ts';
 import type { MarksParams } from '../scope/params.ts';
-import { convergence, eventuallyConverges } from './convergence.ts';
+import { convergence, readAlike } from './convergence.ts';
 import { garbageEventuallyCollected } from './garbage.ts';
 import { compactorProperties } from './replica.ts';
 import { witnessesOf } from './witnesses.ts';
 
-export function marksProperties(params: MarksParams): Property[] {
+export function marksProperties(chart: AnyStateMachine, params: MarksParams, own: OwnRules): Property[] {
+  const { text, inserts, deletes, marks, unmarks } = params;
+  const witnesses = witnessesOf(params, own);
   return [
-    ...compactorProperties,
-    convergence(params.certification),
+    ...compactorProperties(chart),
+    convergence(chart, params.certification),
     // The design note's open obligation O5.
     always('cut-is-settled', never('cut-unsettled'), {
       description: 'Every op concurrent with a cut is in it or declared.',
     }),
-    eventuallyConverges,
+    eventuallyConverges(chart, readAlike),
     // Under a script no cut is bound to happen, so no collection is owed.
-    ...(params.workload === 'mixed' ? [garbageEventuallyCollected(params.certification)] : []),
-    ...witnessesOf(params),
+    ...(params.workload === 'mixed' ? [garbageEventuallyCollected(params)] : []),
+    ...witnesses,
+    ...membershipProperties(params, {
+      edits: inserts > 0 || (text !== '' && deletes + marks + unmarks > 0),
+      collects: witnesses.some(({ name }) => name === 'record-dropped'),
+    }),
   ];
 }

@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { sideBySide } from '../../kit/common/words.ts';
 import { type Read, type ReadChar, sameChar } from '../document/read.ts';
 import { visible } from '../document/wording.ts';
 
@@ -8,8 +8,6 @@ export interface Reader {
   readonly heading: string;
   readonly read: Read;
 }
-
-const CONTEXT_ROWS = 5;
 
 const formatOf = ({ marks }: ReadChar): string => marks.join(' and ') || 'plain';
 
@@ -30,20 +28,8 @@ export function explainDifference(expected: Reader, actual: Reader): string {
   const length = Math.max(expected.read.length, actual.read.length);
   const rows = Array.from({ length }, (_, row) => {
     const [left, right] = [expected.read[row], actual.read[row]];
-    return [cell(left), cell(right), sameChar(left, right) ? '' : '<- differs'];
+    return [cell(left), cell(right), !sameChar(left, right)] as const;
   });
-  const first = rows.findIndex(([, , pointer]) => pointer);
-  const [from, to] = [Math.max(0, first - CONTEXT_ROWS), first + CONTEXT_ROWS + 1];
-  const more = ['...', '...', ''];
-  const table = [
-    [expected.heading, actual.heading, ''],
-    ...(from > 0 ? [more] : []),
-    ...rows.slice(from, to),
-    ...(to < length ? [more] : []),
-  ];
-  const widths = table[0].map((_, column) => Math.max(...table.map((row) => stringWidth(row[column]))));
-  const pad = (text: string, column: number): string => text + ' '.repeat(widths[column] - stringWidth(text));
-  return [summary(expected, actual, first), ...table.map((row) => `  ${row.map(pad).join('    ')}`.trimEnd())].join(
-    '\n',
-  );
+  const first = rows.findIndex(([, , differs]) => differs);
+  return [summary(expected, actual, first), ...sideBySide([expected.heading, actual.heading], rows)].join('\n');
 }

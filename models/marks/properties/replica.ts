@@ -1,15 +1,13 @@
-import { type ActorState, type Answer, always, each, never, type Property } from '../../../sim/index.ts';
+import type { AnyStateMachine } from 'xstate';
+import { type Answer, always, each, never, type Property } from '../../../sim/index.ts';
 import { type Document, recordsOf, type Side } from '../document/document.ts';
 import { sameRead } from '../document/read.ts';
 import { survivorsOf } from '../document/survivors.ts';
 import { charText, visible } from '../document/wording.ts';
-import type { ReplicaContext } from '../protocol/context.ts';
 import { current } from '../protocol/durable.ts';
 import { subjectRead, twinRead } from '../protocol/reads.ts';
-import { replicaMachine } from '../replica/machine.ts';
+import type { Replica } from '../replica/datatype.ts';
 import { explainDifference } from './explain.ts';
-
-export type Replica = ActorState<ReplicaContext>;
 
 function readsAsTwin({ id, context }: Replica): Answer {
   const [twin, subject] = [twinRead(context), subjectRead(context)];
@@ -66,25 +64,26 @@ function divergesOnlyWithExcuse(replica: Replica): Answer {
 }
 
 /** The design note's claim for H-A, and its obligations O3 and O4. */
-export const readsIdentical = always('reads-identical', each(replicaMachine, readsAsTwin), {
-  description: 'Each replica reads as its twin does, which got the same ops and never compacted.',
-});
+export const readsIdentical = (chart: AnyStateMachine): Property =>
+  always('reads-identical', each(chart, readsAsTwin), {
+    description: 'Each replica reads as its twin does, which got the same ops and never compacted.',
+  });
 
 /** All that can be asked of one replica's compactor, whoever feeds it. */
-export const compactorProperties: readonly Property[] = [
-  readsIdentical,
+export const compactorProperties = (chart: AnyStateMachine): Property[] => [
+  readsIdentical(chart),
   // The design note's A1 and O1.
-  always('order-preserved', each(replicaMachine, keepsOrder), {
+  always('order-preserved', each(chart, keepsOrder), {
     description: "A replica's records, dead ones too, are in its twin's birth order.",
   }),
   // Its A2 and O2.
-  always('scan-factorises', each(replicaMachine, scansAsTwin), {
+  always('scan-factorises', each(chart, scansAsTwin), {
     description: 'From each dead record, the nearest live character on either side is the same as in the twin.',
   }),
   always('retention-bound', never('over-retention'), {
     description: "A cut keeps at most two dead records a mark, apart from declared ops' anchors.",
   }),
-  always('compensation-lemma', each(replicaMachine, divergesOnlyWithExcuse), {
+  always('compensation-lemma', each(chart, divergesOnlyWithExcuse), {
     description: 'Re-anchoring changes a read only after a straggler, or the death of a rewrite target.',
     optIn: true,
   }),

@@ -1,8 +1,10 @@
 import { happens, type Property, sometimes } from '../../../sim/index.ts';
-import { graphemes, type MarksParams } from '../scope/params.ts';
+import type { OwnRules } from '../compaction/rules.ts';
+import { graphemes } from '../document/schemas.ts';
+import type { MarksParams } from '../scope/params.ts';
 
 /** The witnesses that these parameters are sure to allow. One that cannot be reached would spoil a pass. */
-export function witnessesOf(params: MarksParams): Property[] {
+export function witnessesOf(params: MarksParams, own: OwnRules): Property[] {
   const { replicas, inserts, deletes, marks, unmarks, flaws, certification } = params;
   const text = graphemes(params.text).length;
   const alone = certification === 'stability';
@@ -22,7 +24,7 @@ export function witnessesOf(params: MarksParams): Property[] {
     ...witness(
       'dead-anchor-retained',
       'A cut keeps a dead record for a mark.',
-      deletes > 0 && anyMarks && params.policy === 'retention-roots',
+      deletes > 0 && anyMarks && params.policy === 'retention-roots' && !own.keep && !own.rewrite,
     ),
     ...witness(
       'straggler-delivered',
@@ -39,6 +41,10 @@ export function witnessesOf(params: MarksParams): Property[] {
       'Siblings keep their deltas for a declared insert.',
       declares && insertBesideSettled && (!alone || otherOp) && !flaws.includes('no-freeze'),
     ),
-    ...witness('pair-dropped', 'A cut drops an add and its remove.', !!params.pairDrop && marks > 0 && unmarks > 0),
+    ...witness(
+      'pair-dropped',
+      'A cut drops an add and its remove.',
+      !!(own.pair ?? params.pairDrop) && marks > 0 && unmarks > 0,
+    ),
   ];
 }

@@ -2,9 +2,9 @@ import type { Certificate } from '../../kit/protocol/certification.ts';
 import { covers, dotName, includes } from '../../kit/protocol/vector.ts';
 import { anchorsOf, ascending, type Document, ROOT } from '../document/document.ts';
 import { fold } from '../document/fold.ts';
-import { type Durable, type Settlement, settle, startingDurable, withOp } from './durable.ts';
+import { type Durable, type Settlement, startingDurable } from './durable.ts';
 import type { Op } from './messages.ts';
-import { rulesOf, type Settings } from './settings.ts';
+import type { Settings } from './settings.ts';
 
 /** What only properties may see. */
 export interface Ghost {
@@ -16,15 +16,19 @@ export interface Ghost {
   readonly suspects: { readonly straggler: boolean; readonly rewriteTargets: readonly number[] } | null;
 }
 
-export interface ReplicaContext {
+/** All that the protocol may see. */
+export interface Subject {
   readonly settings: Settings;
   readonly durable: Durable;
+}
+
+export interface ReplicaContext extends Subject {
   readonly ghost: Ghost;
 }
 
-export function startingContext(settings: Settings): ReplicaContext {
+export function startingContext(settings: Settings, rewrites = settings.policy === 'reanchor'): ReplicaContext {
   const durable = startingDurable(settings);
-  const suspects = settings.policy === 'reanchor' ? { straggler: false, rewriteTargets: [] } : null;
+  const suspects = rewrites ? { straggler: false, rewriteTargets: [] } : null;
   return { settings, durable, ghost: { twin: durable.base, awaited: [], suspects } };
 }
 
@@ -36,14 +40,13 @@ export function isStraggler(context: ReplicaContext, op: Op): boolean {
   return isDeclared(context, op) || (!includes(vector, op) && !covers(op.past, settled));
 }
 
-export function applyOp(context: ReplicaContext, op: Op): ReplicaContext {
+export function ghostAfterOp(context: ReplicaContext, op: Op): Ghost {
   const { twin, awaited, suspects } = context.ghost;
-  const ghost: Ghost = {
+  return {
     twin: fold(twin, [op.edit]).document,
     awaited: awaited.length > 0 ? awaited.filter((name) => name !== dotName(op)) : awaited,
     suspects: suspects && isStraggler(context, op) ? { ...suspects, straggler: true } : suspects,
   };
-  return { ...context, durable: withOp(context.durable, op), ghost };
 }
 
 function rewriteTargetsOf({ uncompacted, compaction }: Settlement): number[] {
@@ -53,26 +56,15 @@ function rewriteTargetsOf({ uncompacted, compaction }: Settlement): number[] {
   );
 }
 
-export function settlementOf({ durable, settings }: ReplicaContext, certificate: Certificate<Op>): Settlement {
-  return settle(durable, certificate, rulesOf(settings).compaction);
-}
-
-export function applyCertificate(
-  context: ReplicaContext,
-  certificate: Certificate<Op>,
-  settlement = settlementOf(context, certificate),
-): ReplicaContext {
-  const { twin, suspects } = context.ghost;
-  const { durable } = settlement;
-  const awaited = certificate.declared.filter((op) => !includes(durable.vector, op)).map(dotName);
-  const ghost: Ghost = {
+export function ghostAfterCut({ twin, suspects }: Ghost, { declared }: Certificate, settlement: Settlement): Ghost {
+  const awaited = declared.filter((op) => !includes(settlement.durable.vector, op)).map(dotName);
+  return {
     twin,
     awaited,
     suspects: suspects && {
       // A declared op that is already in the log is as late for the base as one still in flight.
-      straggler: suspects.straggler || awaited.length < certificate.declared.length,
+      straggler: suspects.straggler || awaited.length < declared.length,
       rewriteTargets: [...new Set([...suspects.rewriteTargets, ...rewriteTargetsOf(settlement)])].sort(ascending),
     },
   };
-  return { ...context, durable, ghost };
 }

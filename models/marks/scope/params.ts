@@ -1,34 +1,24 @@
 import { z } from '../../../sim/index.ts';
+import { MEMBERSHIP_FLAWS } from '../../kit/membership/rules.ts';
+import {
+  budget,
+  changesMembers,
+  checkMembership,
+  scopeFields,
+  simplerScopes,
+  withoutOne,
+} from '../../kit/model/params.ts';
 import { CERTIFICATIONS } from '../../kit/protocol/certification.ts';
 import { COMPACTION_FLAWS, POLICY_NAMES } from '../compaction/rules.ts';
+import { graphemes, MAX_CHAR_UNITS, markTypeSchema } from '../document/schemas.ts';
 import { REPLICA_FLAWS } from '../protocol/settings.ts';
 
-export const MAX_ID = 2 ** 40;
 const MAX_TEXT = 64;
-// Room for the longest emoji sequences.
-const MAX_CHAR_UNITS = 32;
-
-const segmenter = new Intl.Segmenter('en');
-
-/** What a reader sees as characters: an emoji with its modifiers is one. */
-export const graphemes = (text: string): string[] => Array.from(segmenter.segment(text), ({ segment }) => segment);
-
-export const charSchema = z
-  .string()
-  .max(MAX_CHAR_UNITS, { abort: true })
-  .refine((char) => graphemes(char).length === 1, 'Expected exactly one character');
-
-export const sideSchema = z.enum(['before', 'after']);
-
-export const markTypeSchema = z
-  .string()
-  .max(64)
-  .regex(/^\P{Cc}+$/u, 'Expected a name, without control characters');
-
-const budget = (initial: number, description: string, max = 200) =>
-  z.int().min(0).max(max).default(initial).describe(description);
 
 const guard = z.boolean().default(true);
+
+const flawsOf = <const TName extends string>(names: readonly TName[]) =>
+  z.array(z.enum(names)).max(30).default([]).describe('Deliberate mistakes');
 
 /** The compactor's options, which `marks` and `marks-history` share. */
 export const compactionFields = {
@@ -39,15 +29,11 @@ export const compactionFields = {
     })
     .default(false)
     .describe('Drop an add with the remove that mirrors it; an object switches guards off'),
-  flaws: z
-    .array(z.enum([...COMPACTION_FLAWS, ...REPLICA_FLAWS]))
-    .max(20)
-    .default([])
-    .describe('Deliberate mistakes'),
+  flaws: flawsOf([...COMPACTION_FLAWS, ...REPLICA_FLAWS]),
 };
 
 export const marksFields = {
-  replicas: z.int().min(1).max(8).default(2).describe('Named A, B, C and so on'),
+  replicas: scopeFields.replicas,
   text: z
     .string()
     .max(MAX_TEXT * MAX_CHAR_UNITS, { abort: true })
@@ -58,8 +44,10 @@ export const marksFields = {
   deletes: budget(1, 'Characters deleted'),
   marks: budget(1, 'Marks added'),
   unmarks: budget(0, 'Marks that remove formatting'),
-  cuts: budget(1, 'Times that each replica may compact', 50),
-  heartbeats: budget(1, 'Only under stability'),
+  cuts: scopeFields.cuts,
+  heartbeats: scopeFields.heartbeats,
+  joins: scopeFields.joins,
+  leaves: scopeFields.leaves,
   markTypes: z
     .array(markTypeSchema)
     .min(1)
@@ -68,13 +56,14 @@ export const marksFields = {
     .default(['bold'])
     .describe('The kinds of formatting'),
   ...compactionFields,
+  flaws: flawsOf([...COMPACTION_FLAWS, ...REPLICA_FLAWS, ...MEMBERSHIP_FLAWS]),
   certification: z.enum(CERTIFICATIONS).default('barrier').describe('How replicas agree that ops are settled'),
   faults: z
     .array(z.enum(['duplicate', 'drop', 'partition', 'crash', 'silence']))
     .max(20)
     .default([])
     .describe('What may go wrong'),
-  faultBudget: z.int().min(1).max(50).default(1).describe('Times that each fault may strike'),
+  faultBudget: scopeFields.faultBudget,
   workload: z
     .enum(['mixed', 'note', 'note-no-prepend'])
     .meta({ enum: ['mixed', 'note'], unlisted: ['note-no-prepend'] })
@@ -91,6 +80,11 @@ export function requirePairDrop(params: { flaws: string[]; pairDrop: unknown }, 
 export const marksParams = z
   .object(marksFields)
   .superRefine(requirePairDrop)
+  .superRefine(checkMembership)
+  .refine((params) => params.workload === 'mixed' || !changesMembers(params), {
+    path: ['workload'],
+    message: 'The note workload has no joins or leaves',
+  })
   .refine(({ flaws, faults }) => !flaws.includes('no-dedupe') || faults.includes('duplicate'), {
     path: ['flaws'],
     message: 'The flaw no-dedupe needs the fault duplicate',
@@ -102,3 +96,13 @@ export const marksParams = z
 
 export type MarksParams = z.output<typeof marksParams>;
 export type MarksInput = z.input<typeof marksParams>;
+
+/** Smaller scopes of the same design: the policy, the guards, the certification and the flaws stay. */
+export function simplerParams(params: MarksParams): MarksParams[] {
+  const changes = [
+    ...(params.workload === 'mixed' ? [] : [{ workload: 'mixed' }]),
+    ...withoutOne(graphemes(params.text)).map((chars) => ({ text: chars.join('') })),
+    ...withoutOne(params.markTypes).map((markTypes) => ({ markTypes })),
+  ];
+  return simplerScopes(marksParams, params, changes, ['inserts', 'deletes', 'marks', 'unmarks']);
+}

@@ -23,6 +23,14 @@ export const presets: Model<MarksParams, MarksInput>['presets'] = {
       markTypes: ['bold', 'italic'],
     },
   },
+  away: {
+    description: 'Of three replicas, one goes away, is fenced off, and may rejoin.',
+    params: { replicas: 3, text: 'a', inserts: 0, marks: 0, leaves: 1 },
+  },
+  churn: {
+    description: 'Three replicas, a fourth that joins and three absences, with 16 edits and four cuts, for simulation.',
+    params: { replicas: 3, joins: 1, leaves: 3, inserts: 8, deletes: 5, marks: 3, cuts: 4, faultBudget: 3 },
+  },
   note: {
     description: "The scripted workload behind the design note's table, for simulation.",
     params: {

@@ -1,4 +1,5 @@
 import type { Workload } from '../../../sim/index.ts';
+import { membershipLoad } from '../../kit/model/system.ts';
 import type { MarksParams } from '../scope/params.ts';
 
 /** Edits are spread over the run, and cuts are proposed seldom enough that each finds something to settle. */
@@ -9,7 +10,9 @@ export function mixedWorkload(params: MarksParams): Workload {
   const steps = (edits + heartbeats) * replicas + cuts * (3 * replicas + 1) + 2 * faultBudget * params.faults.length;
   // A kind's weight follows its budget, so that all budgets run out at about the same time.
   const share = (budget: number): number => budget / Math.max(1, edits) / replicas;
+  const membership = membershipLoad(params, edits);
   const weights: Record<string, number> = {
+    ...membership.weights,
     insert: share(inserts),
     delete: share(deletes),
     mark: share(marks),
@@ -21,7 +24,7 @@ export function mixedWorkload(params: MarksParams): Workload {
     evict: 0.3,
   };
   return {
-    steps,
+    steps: steps + membership.steps,
     weight: ({ kind, role }) => (role === 'fault' ? share(faultBudget) : (weights[kind] ?? 1)),
     demands: params.faults.includes('silence') ? [] : ['eventually-converges'],
   };

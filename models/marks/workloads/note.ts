@@ -1,13 +1,14 @@
 import type { ScriptedRun, Workload } from '../../../sim/index.ts';
 import { CERTIFIER } from '../../kit/protocol/certifier.ts';
+import type { Message } from '../../kit/protocol/messages.ts';
 import { includes, replicaNames, type Vector } from '../../kit/protocol/vector.ts';
+import { replicasIn } from '../../kit/replica/datatype.ts';
 import { recordsOf, type Side } from '../document/document.ts';
 import { anchorNames, mirrors } from '../editing/choices.ts';
 import { namesIn, START } from '../editing/names.ts';
 import type { ReplicaContext } from '../protocol/context.ts';
 import { current } from '../protocol/durable.ts';
-import type { Message } from '../protocol/messages.ts';
-import { replicaMachine } from '../replica/machine.ts';
+import type { Marks } from '../replica/datatype.ts';
 import type { MarksParams } from '../scope/params.ts';
 
 const SIDES: readonly Side[] = ['before', 'after'];
@@ -53,7 +54,7 @@ class Trial {
   }
 
   private replicas(): ReplicaContext[] {
-    return this.run.state.all(replicaMachine).map(({ context }) => context);
+    return replicasIn<Marks>(this.run.state).map(({ context }) => context);
   }
 
   private contextOf(replica: string): ReplicaContext {

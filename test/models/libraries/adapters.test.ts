@@ -75,3 +75,16 @@ test('Loro alone refuses an update that is concurrent with a shallow snapshot', 
   first.import(inFlight);
   expect(first.getText('text').toString()).toBe('bx');
 });
+
+test.each(['snapshot', 'shallow-snapshot'] as const)('Loro alone leaves a pending update out of a %s', (mode) => {
+  const [author, early, loaded] = [new LoroDoc(), new LoroDoc(), new LoroDoc()];
+  author.getText('text').insert(0, 'x');
+  const insertion = author.export({ mode: 'update' });
+  const typed = author.oplogVersion();
+  author.getText('text').delete(0, 1);
+  expect(early.import(author.export({ mode: 'update', from: typed })).pending?.size).toBe(1);
+
+  loaded.import(early.export({ mode, frontiers: early.oplogFrontiers() }));
+  for (const document of [early, loaded]) document.import(insertion);
+  expect([early, loaded].map((document) => document.getText('text').toString())).toEqual(['', 'x']);
+});

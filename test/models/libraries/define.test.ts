@@ -4,9 +4,9 @@ import { configure } from '../../../sim/model/configure.ts';
 import type { AnyModel } from '../../../sim/model/model.ts';
 
 const loaded = vi.hoisted((): string[] => []);
-vi.mock('yjs', () => ({ loaded: loaded.push('yjs') }));
-vi.mock('loro-crdt', () => ({ loaded: loaded.push('loro') }));
-vi.mock('@automerge/automerge', () => ({ loaded: loaded.push('automerge') }));
+vi.mock('yjs', (original) => loaded.push('yjs') && original());
+vi.mock('loro-crdt', (original) => loaded.push('loro') && original());
+vi.mock('@automerge/automerge', (original) => loaded.push('automerge') && original());
 
 test('a model is described without its library, and loads only its own', async () => {
   const names = ['yjs', 'loro', 'automerge'];

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { MEMBERSHIP_FLAWS } from '../../../models/kit/membership/rules.ts';
 import { COMPACTION_FLAWS } from '../../../models/marks/compaction/rules.ts';
 import model from '../../../models/marks/marks.model.ts';
 import { REPLICA_FLAWS } from '../../../models/marks/protocol/settings.ts';
@@ -16,10 +17,13 @@ test.each([
   'no-window-guard',
   ...COMPACTION_FLAWS,
   ...REPLICA_FLAWS,
+  ...MEMBERSHIP_FLAWS,
 ])('no step can be removed from the counterexample %s', async (name) => {
   const scenario = JSON.parse(readFileSync(`scenarios/marks/${name}.json`, 'utf8'));
   const fails = async (steps) =>
-    (await replay(model, { ...scenario, steps })).violated.includes(scenario.expect.violates);
+    (await replay(model, { ...scenario, steps, loop: scenario.loop && steps.length })).violated.includes(
+      scenario.expect.violates,
+    );
   expect(await fails(scenario.steps)).toBe(true);
   for (const index of scenario.steps.keys()) expect(await fails(scenario.steps.toSpliced(index, 1))).toBe(false);
 });

@@ -1,14 +1,11 @@
 import { charsOf } from '../../../models/libraries/reads.ts';
-import { libraryView } from '../../../models/libraries/view.ts';
+import { type LibraryView, libraryView } from '../../../models/libraries/view.ts';
 import type { PanelSource } from '../../panel.ts';
-import { plural } from '../common/words.ts';
+import { replicaStatus } from '../common/words.ts';
 import { type Comparison, compareTexts } from '../text/comparison.ts';
 
-export interface LibraryReplica {
+export interface LibraryReplica extends Pick<LibraryView, 'size' | 'failure'> {
   readonly text: Comparison;
-  /** The history that each keeps, in the library's own unit. */
-  readonly size: { readonly subject: number; readonly twin: number };
-  readonly failure: string | null;
 }
 
 const source: PanelSource<readonly LibraryReplica[]> = {
@@ -18,7 +15,7 @@ const source: PanelSource<readonly LibraryReplica[]> = {
   appliesTo: ({ frames }) => Object.keys(libraryView(frames[0].state)).length > 0,
   compute: ({ frames }, frame) =>
     Object.entries(libraryView(frames[frame].state)).map(([id, { subject, twin, size, compactions, failure }]) => {
-      const status = compactions > 0 ? `after ${plural(compactions, 'compaction')}` : '';
+      const status = replicaStatus(frames[frame].state.actor(id), compactions);
       return { text: compareTexts(id, status, charsOf(subject), charsOf(twin)), size, failure };
     }),
 };

@@ -1,6 +1,7 @@
 import { memo } from '../../../models/kit/common/memo.ts';
+import { replicasIn } from '../../../models/kit/replica/datatype.ts';
 import type { ReplicaContext } from '../../../models/marks/protocol/context.ts';
-import { replicaMachine } from '../../../models/marks/replica/machine.ts';
+import { MARKS_REPLICA } from '../../../models/marks/replica/datatype.ts';
 import { type AppliedCut, cutIn } from '../../../models/marks/replica/steps.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 
@@ -9,7 +10,7 @@ export interface TimedCut extends AppliedCut {
 }
 
 export function replicasOf({ frames }: Trace): string[] {
-  return frames[0].state.all(replicaMachine).map(({ id }) => id);
+  return replicasIn(frames[0].state, MARKS_REPLICA).map(({ id }) => id);
 }
 
 export function contextAt({ frames }: Trace, frame: number, replica: string): ReplicaContext {

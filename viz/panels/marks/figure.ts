@@ -1,7 +1,9 @@
+import { mintedIn } from '../../../models/kit/model/steps.ts';
 import { dotName } from '../../../models/kit/protocol/vector.ts';
 import { isInsert, ROOT } from '../../../models/marks/document/document.ts';
 import { current, editsOf } from '../../../models/marks/protocol/durable.ts';
-import { arrivalIn, mintedIn } from '../../../models/marks/replica/steps.ts';
+import type { Marks } from '../../../models/marks/replica/datatype.ts';
+import { arrivalIn } from '../../../models/marks/replica/steps.ts';
 import type { Frame, Trace } from '../../../sim/kernel/trace.ts';
 import { windowAround } from '../common/lists.ts';
 import { contextAt, cutsOf } from './cuts.ts';
@@ -50,7 +52,8 @@ function rowsOf(pair: MarkPair): SpanRow[] {
 
 /** The character that the step put in or took out, or at which its mark starts. */
 function touched({ record, actors }: Frame, replica: string): number | undefined {
-  const edit = record && actors.includes(replica) ? (arrivalIn(record)?.op ?? mintedIn(record))?.edit : undefined;
+  const edit =
+    record && actors.includes(replica) ? (arrivalIn(record)?.op ?? mintedIn<Marks>(record))?.edit : undefined;
   if (edit?.op === 'mark') return edit.start.id;
   return edit?.op === 'insert' ? edit.id : edit?.target;
 }

@@ -1,6 +1,7 @@
 import { subjectRead, twinRead } from '../../../models/marks/protocol/reads.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 import type { PanelSource } from '../../panel.ts';
+import { absenceOf } from '../common/words.ts';
 import { type Comparison, compareTexts } from '../text/comparison.ts';
 import { contextAt, cutsOf, replicasOf } from './cuts.ts';
 import { type Figure, figureOf } from './figure.ts';
@@ -18,8 +19,7 @@ const MEMORY = 20;
 function textOf(trace: Trace, frame: number, replica: string): Comparison {
   const context = contextAt(trace, frame, replica);
   const cut = cutsOf(trace)[frame].get(replica);
-  const isDown = trace.frames[frame].state.actor(replica).hasTag('offline');
-  const status = isDown ? 'offline' : cut ? `compacted in step ${cut.frame}` : '';
+  const status = absenceOf(trace.frames[frame].state.actor(replica)) ?? (cut ? `compacted in step ${cut.frame}` : '');
   return compareTexts(replica, status, subjectRead(context), twinRead(context));
 }
 

@@ -87,7 +87,7 @@ export function markNotes({ mark, own, twin }: MarkPair, document: Document): No
   const [onlyHere, onlyThere] = [here.filter((it) => !there.includes(it)), there.filter((it) => !here.includes(it))];
   if (!own) {
     if (mark.action === 'remove') return [];
-    return [...note(`For ${name} here,`, ['a cut dropped it with its removal']), ...note('In the twin,', there)];
+    return [...note(`For ${name} here,`, ['a cut dropped it']), ...note('In the twin,', there)];
   }
   if (onlyHere.length === 0) return note(`For ${name},`, here);
   return [...note(`For ${name} here,`, onlyHere), ...note('In the twin,', onlyThere)];

@@ -1,3 +1,4 @@
+import type { ObjectView } from '../../../models/kit/objects/view.ts';
 import type { ReadChar } from '../../../models/marks/document/read.ts';
 import { add, type Block } from '../common/dom.ts';
 import type { Cell, Comparison } from './comparison.ts';
@@ -22,10 +23,13 @@ function spoken(cells: readonly Cell[], side: 'own' | 'twin'): string {
   return letters.map(({ char, marks }) => (marks.length > 0 ? `${char} (${marks.join(', ')})` : char)).join(' ');
 }
 
-/** A replica's text over its twin's, as a card in a `.text-cards`. */
-export function drawComparison(parent: Block, comparison: Comparison, failed = false): Block {
-  const { replica, status, cells, hiddenBefore, hiddenAfter, differences } = comparison;
-  const differs = differences.length > 0;
+/** A replica's card in a `.text-cards`, with its heading. */
+export function drawCard(
+  parent: Block,
+  { replica, status }: Pick<Comparison, 'replica' | 'status'>,
+  differs: boolean,
+  failed: boolean,
+): Block {
   const card = add(parent, 'div', 'text-card')
     .attr('data-replica', replica)
     .classed('text-differs', differs || failed);
@@ -34,7 +38,28 @@ export function drawComparison(parent: Block, comparison: Comparison, failed = f
   add(heading, 'span', 'muted', status);
   if (differs || failed) add(heading, 'span', 'chip bad', differs ? '≠ differs' : '✕ failed');
   else add(heading, 'span', 'text-same', '= same');
+  return card;
+}
 
+export type Upkeep = Pick<ObjectView<unknown>, 'size' | 'failure'>;
+
+/** What a library threw, and the history that it keeps, on one scale for `all`. */
+export function drawUpkeep(card: Block, { size, failure }: Upkeep, all: readonly Upkeep[]): void {
+  if (failure !== null) add(card, 'p', 'text-difference', `The library threw: ${failure}`);
+  const greatest = Math.max(1, ...all.flatMap((other) => Object.values(other.size)));
+  const sizes = add(card, 'div', 'text-sizes');
+  for (const [label, value] of Object.entries({ 'history kept': size.subject, 'by its twin': size.twin })) {
+    add(sizes, 'span', 'muted', label);
+    add(add(sizes, 'span', ''), 'div', 'text-bar').style('width', `${(100 * value) / greatest}%`);
+    add(sizes, 'span', 'text-size', value.toLocaleString('en'));
+  }
+}
+
+/** A replica's text over its twin's. */
+export function drawComparison(parent: Block, comparison: Comparison, failed = false): Block {
+  const { cells, hiddenBefore, hiddenAfter, differences } = comparison;
+  const differs = differences.length > 0;
+  const card = drawCard(parent, comparison, differs, failed);
   const rows = add(card, 'div', 'text-rows').attr('role', 'img');
   rows.attr('aria-label', `Reads: ${spoken(cells, 'own') || 'nothing'}. Twin: ${spoken(cells, 'twin') || 'nothing'}.`);
   const labels = add(rows, 'span', 'text-column text-labels muted');

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { mintedIn } from '../../../../models/kit/model/steps.ts';
 import { dotName } from '../../../../models/kit/protocol/vector.ts';
-import { arrivalIn, cutIn, mintedIn } from '../../../../models/marks/replica/steps.ts';
+import { arrivalIn, cutIn } from '../../../../models/marks/replica/steps.ts';
 import { certify, compact, del, deliver, insert, mark, play, sentences } from '../schedule.ts';
 
 const trace = play({ policy: 'reanchor', text: 'Ld' }, [

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { covers, includes, join, meet, type Vector, zero } from '../../../models/kit/protocol/vector.ts';
-import type { Stamp } from '../../../models/libraries/messages.ts';
-import { stableCut } from '../../../models/libraries/rules.ts';
+import { type Stamp, stableCut } from '../../../../models/kit/protocol/certification.ts';
+import { covers, includes, join, meet, type Vector, zero } from '../../../../models/kit/protocol/vector.ts';
 
 const slot = fc.nat(2);
 

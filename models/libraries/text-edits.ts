@@ -1,10 +1,12 @@
-import { type ActorState, type Choice, z } from '../../sim/index.ts';
+import { type Choice, z } from '../../sim/index.ts';
+import type { Objects } from '../kit/objects/datatype.ts';
+import type { Replica as AnyReplica } from '../kit/replica/datatype.ts';
+import { visible } from '../marks/document/wording.ts';
 import type { Edit, Span } from './adapters/adapter.ts';
-import type { ReplicaContext } from './context.ts';
 import { type LibraryParams, textSchema } from './params.ts';
-import { charsOf } from './reads.ts';
+import { charsOf, readOf, textOf } from './reads.ts';
 
-type Replica = ActorState<ReplicaContext>;
+type Replica = AnyReplica<Objects>;
 
 /** An edit as a step spells it: positions count code points, so that none can fall inside a character. */
 export type EditEvent = Edit extends infer TEdit
@@ -21,7 +23,7 @@ export function editOf(read: readonly Span[], event: EditEvent): Edit {
   return event.type === 'delete' ? { kind: 'delete', ...range } : { kind: event.type, ...range, mark: event.mark };
 }
 
-const charsAt = ({ context }: Replica) => charsOf(context.document.read);
+const charsAt = ({ context }: Replica) => charsOf(readOf(context.durable.base.copy).text);
 
 const upTo = (last: number): number[] => Array.from({ length: last + 1 }, (_, index) => index);
 
@@ -32,14 +34,15 @@ function ranges(replica: Replica): { from: number; to: number }[] {
 }
 
 /** Replicas take letters from the alphabet in turn, so that a reader can tell their inserts apart. */
-function nextLetter({ context: { ops, vector, settings } }: Replica, alphabet: string): string {
+function nextLetter({ context: { durable, settings } }: Replica, alphabet: string): string {
+  const ops = [...durable.base.settled, ...durable.log];
   const letters = [...alphabet];
-  const earlier = ops.filter(({ author, kind }) => author === settings.slot && kind === 'insert').length;
-  return letters[(earlier * vector.length + settings.slot) % letters.length];
+  const earlier = ops.filter(({ author, edit }) => author === settings.slot && edit.kind === 'insert').length;
+  return letters[(earlier * settings.replicas + settings.slot) % letters.length];
 }
 
 /** A scenario may insert any text, and mark or unmark any range, although the search offers fewer. */
-export function editChoices({ alphabet, markTypes, operations }: LibraryParams): Record<string, Choice<Replica>> {
+export function textChoices({ alphabet, markTypes }: LibraryParams): Record<Edit['kind'], Choice<Replica>> {
   const position = z.int().min(0);
   const insertion = z.strictObject({ at: position, text: textSchema.min(1) });
   const range = z.strictObject({ from: position, to: position });
@@ -50,7 +53,7 @@ export function editChoices({ alphabet, markTypes, operations }: LibraryParams):
   };
   const markings = (replica: Replica) =>
     ranges(replica).flatMap((span) => markTypes.map((mark) => ({ ...span, mark })));
-  const choices: Record<Edit['kind'], Choice<Replica>> = {
+  return {
     insert: {
       options: (replica) => upTo(charsAt(replica).length).map((at) => ({ at, text: nextLetter(replica, alphabet) })),
       allows: (replica, data) => (insertion.safeParse(data).data?.at ?? Infinity) <= charsAt(replica).length,
@@ -67,5 +70,17 @@ export function editChoices({ alphabet, markTypes, operations }: LibraryParams):
       allows: inText(marking),
     },
   };
-  return Object.fromEntries(operations.map((kind) => [kind, { ...choices[kind], role: 'optional', budget: 'edits' }]));
+}
+
+const quoted = (chars: Iterable<string>): string => `"${Array.from(chars, visible).join('')}"`;
+
+export function textEditText(read: readonly Span[], event: EditEvent): string {
+  const chars = [...textOf(read)];
+  if (event.type === 'insert') {
+    const place = event.at === 0 ? 'at the start' : `after ${quoted(chars[event.at - 1])}`;
+    return `inserts ${quoted(event.text)} ${place}`;
+  }
+  const range = quoted(chars.slice(event.from, event.to));
+  if (event.type === 'delete') return `deletes ${range}`;
+  return event.type === 'mark' ? `adds ${event.mark} to ${range}` : `removes ${event.mark} from ${range}`;
 }

@@ -1,0 +1,43 @@
+export interface Identity<TParams = unknown> {
+  /** 1, 2 and so on. A replica that rejoins gets a new one. */
+  readonly peer: number;
+  /** False for a twin, which must keep its whole history. */
+  readonly compacts: boolean;
+  readonly params: TParams;
+}
+
+/**
+ * Any mutable object as a replica. The same calls in the same order must give the same results. Operations, updates,
+ * reads and saves are data: plain objects, arrays, primitives, Map, Set, Date and Uint8Array.
+ */
+export interface ReplicatedType<
+  TDocument = unknown,
+  TOperation = unknown,
+  TUpdate = unknown,
+  TRead = unknown,
+  TSaved = unknown,
+  TParams = unknown,
+> {
+  create(identity: Identity<TParams>): TDocument;
+  /** The edits open to a user now, simplest first. */
+  operations(document: TDocument, identity: Identity<TParams>): readonly TOperation[];
+  /** Changes the document in place, and returns the update for its peers. */
+  edit(document: TDocument, operation: TOperation): TUpdate;
+  /** Returns an update only if receiving made a change of its own, which the peers need. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: most return nothing
+  receive(document: TDocument, update: NoInfer<TUpdate>): NoInfer<TUpdate> | undefined | void;
+  /** Returns a new document, or the same or nothing. Every update outside `settled`, now or later, has seen all of it. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: most work in place
+  compact?(document: TDocument, settled: NoInfer<TUpdate>[]): TDocument | undefined | void;
+  /** All that a user can see. Order counts, that of keys too. */
+  read(document: TDocument): TRead;
+  /** How much history the document keeps, in any unit. Compaction has worked once this is below the twin's. */
+  size?(document: TDocument): number;
+  save?(document: TDocument): TSaved;
+  /** What was saved may be a peer's. */
+  load?(saved: NoInfer<TSaved>, identity: Identity<TParams>): TDocument;
+  /** Whether `receive` was right to throw this. The update is then put aside until it is taken. */
+  mayReject?(error: unknown, update: NoInfer<TUpdate>): boolean;
+  /** Releases memory that the garbage collector cannot see. */
+  free?(document: TDocument): void;
+}

@@ -1,0 +1,192 @@
+import QuickLRU from 'quick-lru';
+import { trusted, WeftError } from '../../../sim/index.ts';
+import type { Identity, ReplicatedType } from './adapter.ts';
+import { decode, type Encoded, encode } from './codec.ts';
+import { catchingPanics, type Failure } from './failure.ts';
+
+/** One call on a document. `reload` is a save and a load, and `load` takes what a peer saved. */
+export type Entry = readonly [call: 'edit' | 'receive' | 'compact' | 'save' | 'load' | 'reload', data?: Encoded];
+
+interface Shown {
+  readonly read: Encoded;
+  readonly size: number;
+  readonly operations: readonly Encoded[];
+  /** From the last entry. Such a copy takes no more. */
+  readonly failure: Failure | null;
+}
+
+/** A document as plain data: how to rebuild it, and what it then shows. */
+export interface Copy extends Shown, Identity<Encoded> {
+  readonly history: readonly Entry[];
+  /** What each entry returned. */
+  readonly results: readonly (Encoded | null)[];
+}
+
+interface Outcome extends Shown {
+  readonly result: Encoded | null;
+  readonly rejected: boolean;
+}
+
+export interface Applied {
+  readonly copy: Copy;
+  /** The update that its peers need, or what was saved. */
+  readonly result: Encoded | null;
+  /** `receive` threw, as it may. */
+  readonly rejected: boolean;
+}
+
+export interface DocumentOptions {
+  readonly cached?: { readonly documents: number; readonly outcomes: number };
+  /** Lets a rebuild give other bytes for the same read, as a library that stamps its updates does. */
+  readonly updatesVary?: boolean;
+}
+
+interface Held {
+  document: unknown;
+}
+
+const TASKS: Record<Entry[0], string> = {
+  edit: 'make its edit',
+  receive: 'import an update',
+  compact: 'compact',
+  save: 'save',
+  load: "load a peer's snapshot",
+  reload: 'restart from what it saved',
+};
+
+const keyOf = ({ peer, compacts, params, history }: Copy): string => JSON.stringify([peer, compacts, params, history]);
+
+const identityOf = ({ peer, compacts, params }: Copy): Identity => ({ peer, compacts, params: decode(params) });
+
+/**
+ * Runs a type on copies. A live document moves on with the history that it stands for, and a history that branches
+ * is rebuilt from its start. Documents are never cloned: a clone is a save and a load, which is what is being tested.
+ */
+export class Documents {
+  readonly type: ReplicatedType;
+  readonly #updatesVary: boolean;
+  readonly #live: QuickLRU<string, Held>;
+  readonly #outcomes: QuickLRU<string, Outcome>;
+
+  constructor(
+    type: ReplicatedType,
+    { cached = { documents: 64, outcomes: 10_000 }, updatesVary = false }: DocumentOptions = {},
+  ) {
+    this.type = type;
+    this.#updatesVary = updatesVary;
+    this.#live = new QuickLRU({ maxSize: cached.documents, onEviction: (_, { document }) => type.free?.(document) });
+    this.#outcomes = new QuickLRU({ maxSize: cached.outcomes });
+  }
+
+  open(identity: Identity<Encoded>): Copy {
+    const blank: Copy = { ...identity, history: [], results: [], read: '', size: 0, operations: [], failure: null };
+    return trusted(() => {
+      const held = this.#take(blank);
+      const copy = { ...blank, ...this.#look(held, blank) };
+      this.#keep(keyOf(copy), held);
+      return copy;
+    });
+  }
+
+  apply(copy: Copy, entry: Entry): Applied {
+    if (copy.failure !== null) return { copy, result: null, rejected: false };
+    const next = { ...copy, history: [...copy.history, entry] };
+    const key = keyOf(next);
+    const outcome = this.#outcomes.get(key) ?? trusted(() => this.#run(copy, entry, key));
+    this.#outcomes.set(key, outcome);
+    const { result, rejected, ...shown } = outcome;
+    return { copy: { ...next, ...shown, results: [...copy.results, result] }, result, rejected };
+  }
+
+  #run(copy: Copy, entry: Entry, nextKey: string): Outcome {
+    const held = this.#take(copy);
+    let task = TASKS[entry[0]];
+    const attempt = catchingPanics(() => {
+      const returned = this.#call(held, copy, entry);
+      task = 'be read';
+      return { ...returned, ...this.#look(held, copy) };
+    });
+    if ('result' in attempt) {
+      this.#keep(nextKey, held);
+      return attempt.result;
+    }
+    // After a panic in WebAssembly the document stays borrowed. The first error is the one to report.
+    catchingPanics(() => this.type.free?.(held.document));
+    if (attempt.error instanceof WeftError) throw attempt.error;
+    const failure = { task, message: attempt.message };
+    return { read: copy.read, size: copy.size, operations: [], failure, result: null, rejected: false };
+  }
+
+  #take(copy: Copy): Held {
+    const key = keyOf(copy);
+    const cached = this.#live.peek(key);
+    this.#live.delete(key);
+    if (cached) return cached;
+    const held = { document: this.type.create(identityOf(copy)) };
+    if (typeof held.document !== 'object' || held.document === null)
+      throw new WeftError('create must return an object.');
+    const results = copy.history.map((entry) => this.#call(held, copy, entry).result);
+    const { read, size } = this.#look(held, copy);
+    const sendsSame = this.#updatesVary || results.every((result, index) => result === copy.results[index]);
+    if (copy.read !== '' && !(read === copy.read && size === copy.size && sendsSame)) {
+      throw new WeftError(
+        'The adapter is not repeatable: the same calls gave another document or update. ' +
+          'Derive ids and times from the peer number, and share nothing between documents.',
+      );
+    }
+    return held;
+  }
+
+  #keep(key: string, held: Held): void {
+    if (this.#live.has(key)) this.type.free?.(held.document);
+    else this.#live.set(key, held);
+  }
+
+  #call(held: Held, copy: Copy, [call, data]: Entry): Pick<Outcome, 'result' | 'rejected'> {
+    const { type } = this;
+    const { document } = held;
+    const given = data === undefined ? undefined : decode(data);
+    const returning = (value: unknown) => ({
+      result: value === undefined ? null : encode(value, `What ${call} returns`),
+      rejected: false,
+    });
+    if (call === 'edit') return returning(type.edit(document, given));
+    if (call === 'save') return returning(type.save?.(document));
+    if (call === 'receive') {
+      try {
+        return returning(type.receive(document, given) ?? undefined);
+      } catch (error) {
+        if (!(error instanceof WeftError) && type.mayReject?.(error, given) === true)
+          return { result: null, rejected: true };
+        throw error;
+      }
+    }
+    const saved = call === 'reload' ? decode(encode(type.save?.(document), 'What save returns')) : given;
+    const next =
+      call === 'compact' ? type.compact?.(document, given as unknown[]) : type.load?.(saved, identityOf(copy));
+    if (next instanceof Promise) throw new WeftError(`${call} must not be async.`);
+    const isDocument = typeof next === 'object' && next !== null;
+    if (!isDocument && call !== 'compact') throw new WeftError('load must return the document.');
+    if (isDocument && next !== document) {
+      held.document = next;
+      type.free?.(document);
+    }
+    return returning(undefined);
+  }
+
+  #look({ document }: Held, copy: Copy): Shown {
+    const read = this.type.read(document);
+    const size = this.type.size ? this.type.size(document) : 0;
+    const operations = this.type.operations(document, identityOf(copy));
+    // Each of these would make every comparison pass.
+    if (read === undefined) throw new WeftError('read must return what a user sees, but returned nothing.');
+    if (!Number.isFinite(size)) throw new WeftError('size must return a number.');
+    if (!Array.isArray(operations)) throw new WeftError('operations must return a list.');
+    return {
+      read: encode(read, 'What read returns'),
+      size,
+      operations: [...new Set(operations.map((operation) => encode(operation, 'An operation')))],
+      failure: null,
+    };
+  }
+}

@@ -1,0 +1,47 @@
+import { z } from '../../../sim/index.ts';
+import { MEMBERSHIP_FLAWS } from '../membership/rules.ts';
+import { budget, checkMembership, type Scope, scopeFields } from '../model/params.ts';
+import { CERTIFICATIONS } from '../protocol/certification.ts';
+import { DELIVERIES } from '../protocol/durable.ts';
+import { OBJECT_FLAWS } from './datatype.ts';
+
+export const someOf = <const TName extends string>(names: readonly TName[]) =>
+  z
+    .array(z.enum(names))
+    .max(20)
+    .refine((items) => new Set(items).size === items.length, 'Expected each name once');
+
+export const FAULTS = ['duplicate', 'drop', 'partition', 'crash'] as const;
+
+export const FLAW_NAMES = [...(Object.keys(OBJECT_FLAWS) as (keyof typeof OBJECT_FLAWS)[]), ...MEMBERSHIP_FLAWS];
+
+const { replicas, cuts, heartbeats, joins, leaves, faultBudget } = scopeFields;
+
+export const objectFields = {
+  replicas,
+  edits: budget(2, 'For the whole system', 100),
+  cuts,
+  delivery: z.enum(DELIVERIES).default('causal').describe('The order in which updates reach a replica'),
+  certification: z
+    .enum([...CERTIFICATIONS, 'none'])
+    .default('barrier')
+    .describe('How replicas agree that updates are settled'),
+  heartbeats,
+  joins,
+  leaves,
+  faults: someOf(FAULTS).default([]).describe('What may go wrong'),
+  faultBudget,
+  flaws: someOf(FLAW_NAMES).default([]).describe('Deliberate mistakes'),
+};
+
+export interface ObjectParams extends Scope {
+  readonly edits: number;
+}
+
+export function checkObjectParams(params: ObjectParams, issues: z.RefinementCtx): void {
+  checkMembership(params, issues);
+  const { flaws, faults } = params;
+  if (flaws.includes('no-resend') && !faults.includes('drop') && !faults.includes('crash')) {
+    issues.addIssue({ code: 'custom', path: ['flaws'], message: 'The flaw no-resend needs the fault drop or crash' });
+  }
+}

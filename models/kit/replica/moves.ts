@@ -1,0 +1,73 @@
+import { type Effect, send } from '../../../sim/index.ts';
+import type { Certificate, Proposal } from '../protocol/certification.ts';
+import { CERTIFIER } from '../protocol/certifier.ts';
+import { type Durable, reportOf, withOp } from '../protocol/durable.ts';
+import type { Op, OpMessage } from '../protocol/messages.ts';
+import { replicaName } from '../protocol/vector.ts';
+import type { ReplicaContext, Replicated, ShadowedOp, Shapes } from './datatype.ts';
+
+export type JournalEntry<TEdit = unknown> =
+  { readonly op: Op<TEdit> } | { readonly certificate: Certificate<Op<TEdit>> } | { readonly proposal: Proposal };
+
+/** What one event does to a replica. */
+export interface Move {
+  readonly durable: Durable;
+  readonly ghost: unknown;
+  readonly entry?: JournalEntry;
+  readonly effects?: readonly Effect[];
+  /** An op of its own, for the peers. */
+  readonly minted?: Op;
+}
+
+function nextOp({ vector }: Durable, author: number, time: number, edit: unknown): Op {
+  return { author, seq: vector[author] + 1, time, past: vector, edit };
+}
+
+const shadowed = (op: Op, shadow: unknown): ShadowedOp => (shadow === undefined ? op : { ...op, shadow });
+
+export function onEdit({ subject, twin }: Replicated, context: ReplicaContext, event: Shapes['event']): Move {
+  const { durable, settings } = context;
+  const time = subject.timeOf?.(event) ?? durable.clock + 1;
+  const { base, edit } = subject.edit(context, event, time);
+  const op = nextOp(durable, settings.slot, time, edit);
+  const { ghost, shadow } = twin.edit(context, op, event);
+  const minted = shadowed(op, shadow);
+  return { durable: withOp({ ...durable, base }, minted), ghost, minted, entry: { op } };
+}
+
+export function onOp({ subject, twin }: Replicated, context: ReplicaContext, message: OpMessage): Move {
+  const { op } = message;
+  const { slot } = context.settings;
+  const { base, echo, unlogged } = subject.receive(context, op);
+  const taken = { ...context.durable, base };
+  if (unlogged === 'rejected') {
+    return { durable: taken, ghost: context.ghost, effects: [send(replicaName(slot), { ...message, retried: true })] };
+  }
+  const durable = unlogged ? taken : withOp(taken, op);
+  const { ghost, signals: effects, shadow, blank } = twin.receive(context, op);
+  if (echo === undefined && shadow === undefined) return { durable, ghost, effects, entry: { op } };
+  const minted = shadowed(nextOp(durable, slot, durable.clock + 1, echo ?? blank), shadow);
+  return { durable: withOp(durable, minted), ghost, effects, minted, entry: { op } };
+}
+
+/** `more` is laid over the report. */
+export function onProposal({ subject }: Replicated, context: ReplicaContext, proposal: Proposal, more?: object): Move {
+  const { durable, settings, ghost } = context;
+  const report = reportOf(durable, settings.slot, proposal.epoch);
+  return {
+    durable: { ...durable, reported: proposal.epoch },
+    ghost,
+    entry: { proposal },
+    effects: [send(CERTIFIER, { ...(subject.report?.(context, report) ?? report), ...more })],
+  };
+}
+
+export function onCertificate(
+  { subject, twin }: Replicated,
+  context: ReplicaContext,
+  certificate: Certificate<Op>,
+): Move & { readonly collected: boolean } {
+  const settlement = subject.compact(context, certificate);
+  const { ghost, signals: effects, collected } = twin.compact(context, certificate, settlement);
+  return { durable: settlement.durable, ghost, effects, collected, entry: { certificate } };
+}

@@ -1,0 +1,3 @@
+export { guardedPair, markAnchors, reanchor } from './compaction/rules.ts';
+export { defineMarksModel } from './define.ts';
+export type { Document, Edit, Mark } from './document/document.ts';
