@@ -45,6 +45,7 @@ function system({ history, ...options }: HistoryParams) {
     markTypes: [],
   });
   return {
+    byValue: true,
     actors: {
       history: actor(feederMachine(messagesOf(history)), { choices: { next: {} } }),
       [SUBJECT]: actor(replicaMachine, { input }),

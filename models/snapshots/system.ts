@@ -85,6 +85,7 @@ export function system(params: SnapshotsParams): SystemSpec {
     return [id, processActor(given, id, params)];
   });
   return {
+    byValue: true,
     actors: { ...Object.fromEntries(processes), [DIRECTORY]: directoryActor(params) },
     budgets: { tick: params.ticks, ...Object.fromEntries(params.faults.map((name) => [name, params.maxFaults])) },
   };

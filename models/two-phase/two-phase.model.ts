@@ -44,7 +44,7 @@ export default defineModel({
       symmetric: [ids],
     };
   },
-  properties: [
+  properties: ({ managers }) => [
     always(
       'consistent',
       eachPair(
@@ -53,7 +53,7 @@ export default defineModel({
           !(one.matches('committed') && other.matches('aborted')) ||
           `${one.id} has committed, but ${other.id} has aborted.`,
       ),
-      { description: 'No manager commits while another aborts.' },
+      { description: 'No manager commits while another aborts.', optIn: managers < 2 },
     ),
     sometimes(
       'all-commit',

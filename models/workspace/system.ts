@@ -73,6 +73,7 @@ export function system(params: WorkspaceParams): SystemSpec {
     replicaActors(params, actors[replicaName(slot)], slot),
   );
   return {
+    byValue: true,
     actors: Object.assign({}, ...replicas, { [CERTIFIER]: actors[CERTIFIER] }),
     network,
     budgets: { ...budgets, snapshots, sweeps, rotations },

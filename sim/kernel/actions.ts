@@ -4,12 +4,23 @@ import type { Step } from '../model/scenario.ts';
 import type { AnyEvent } from '../model/state.ts';
 import type { ActionKind } from '../model/workload.ts';
 import type { Rule } from './behaviour.ts';
+import { fromJson, toJson } from './codec.ts';
 import type { Component } from './component.ts';
-import { sameJson } from './json.ts';
+import type { Events } from './events.ts';
+import { sameJson, textOf } from './json.ts';
 import type { Envelope } from './outputs.ts';
 import { purely } from './purity.ts';
 import { isInbox, type State } from './slots.ts';
-import type { Values } from './values.ts';
+import { Ints } from './tables.ts';
+
+const SAMPLES = 16;
+
+/** What an action needs of its System. */
+export interface Stage {
+  readonly events: Events;
+  /** The moves as they are, but for one that forks: that gives one for each way in which it can go. */
+  unfork(state: State, moves: readonly Move[]): readonly Move[];
+}
 
 /** One actor's one kind of step, before its data is picked. */
 export class Action implements ActionKind {
@@ -21,12 +32,16 @@ export class Action implements ActionKind {
   readonly rule: Rule;
   /** Whether a step of this kind has been taken. */
   fired = false;
+  /** Its first few lists, to be asked for again. */
+  readonly samples: Map<number, readonly Move[]> = new Map();
   private readonly component: Component;
-  private readonly values: Values;
+  private readonly stage: Stage;
+  /** A bit for each local state in which it has been listed. */
+  private readonly asked: Ints = new Ints();
   private listedAt = -1;
   private listed: readonly Move[] = [];
 
-  constructor(component: Component, slot: number, rule: Rule, budgetSlot: number, values: Values) {
+  constructor(component: Component, slot: number, rule: Rule, budgetSlot: number, stage: Stage) {
     this.actor = component.id;
     this.kind = rule.name;
     this.role = rule.role;
@@ -34,41 +49,75 @@ export class Action implements ActionKind {
     this.budgetSlot = budgetSlot;
     this.rule = rule;
     this.component = component;
-    this.values = values;
+    this.stage = stage;
   }
 
   possible(local: number): boolean {
-    return this.rule.possible(this.component.locals[local]);
+    const { rule, component } = this;
+    return (local === component.unstarted) === (rule.starts === true) && rule.possible(component.locals[local]);
   }
 
   /** The last list is kept: in a random run, most actors sit still for most steps. */
   movesAt(local: number): readonly Move[] {
     if (local !== this.listedAt) {
-      const { component, rule } = this;
-      const list = (): readonly ChoiceData[] => rule.options(component.stateOf(local), component.locals[local]);
-      this.listed = this.possible(local) ? purely(this.where, () => list().map((data) => new Move(this, data))) : [];
+      this.listed = this.list(local);
       this.listedAt = local;
+      if (this.samples.size < SAMPLES) this.samples.set(local, this.listed);
     }
     return this.listed;
   }
 
+  /** As `movesAt`, worked out anew. */
+  list(local: number): readonly Move[] {
+    if (!this.possible(local)) return [];
+    const { component, rule } = this;
+    const state = component.locals[local];
+    const given = [state.context, state.hidden];
+    const [options] = component.call(this.where, given, () => [...rule.options(component.stateOf(local), state)]);
+    const moves: Move[] = [];
+    for (const data of options) moves.push(new Move(this, data, local, moves));
+    this.asked.set(local >> 5, this.asked.get(local >> 5) | (1 << local));
+    return moves;
+  }
+
+  /** The local states in which its options have been listed. */
+  get listedLocals(): number[] {
+    return [...this.component.locals.keys()].filter((local) => (this.asked.get(local >> 5) >> local) & 1);
+  }
+
   movesIn(state: State): readonly Move[] {
-    return this.movesAt(state[this.slot]);
+    return this.stage.unfork(state, this.movesAt(state[this.slot]));
   }
 
-  find(local: number, data: ChoiceData): Move | undefined {
-    const { rule } = this;
-    if (!rule.allows) return this.movesAt(local).find((move) => sameJson(move.shown, data));
-    const allowed = purely(this.where, () => rule.allows?.(this.component.stateOf(local), data));
-    return allowed ? new Move(this, data) : undefined;
+  find(state: State, { $random: draws, ...data }: ChoiceData): Move | undefined {
+    const move = this.findAt(state[this.slot], data);
+    const ways = move ? this.stage.unfork(state, [move]) : [];
+    return ways.find((way) => sameJson(way.draws, draws));
   }
 
-  intern(data: ChoiceData): number {
+  intern(data: ChoiceData, local: number): number {
     try {
-      return this.values.idOf(this.values.intern(this.rule.eventOf(data), this.where()));
+      const event = this.rule.eventOf(data);
+      // Interned first, as that refuses what has no form.
+      const plain = this.stage.events.idOf(event, undefined, this.where());
+      const form = this.component.formOfOwn(event, local);
+      return form ? this.stage.events.idOf(event, form) : plain;
     } catch (error) {
       throw blameModel(this.where(), error);
     }
+  }
+
+  private findAt(local: number, { $nth: nth = 1, ...data }: ChoiceData): Move | undefined {
+    const { rule } = this;
+    if (rule.allows && nth === 1) {
+      const revived = purely(this.where, () => fromJson(data) as ChoiceData);
+      const allowed = purely(this.where, () => rule.allows?.(this.component.stateOf(local), revived));
+      return allowed ? new Move(this, revived, local, []) : undefined;
+    }
+    const moves = this.movesAt(local);
+    const exact = moves.find((move) => sameJson(move.shown, data) && (nth === 1 || move.rank === nth));
+    // A file may have null where JSON lost an infinity, or 0 for -0.
+    return exact ?? moves.find((move) => nth === 1 && sameJson(toJson(rule.shown?.(move.data) ?? move.data), data));
   }
 
   private readonly where = (): string => `The "${this.kind}" options of ${this.actor}`;
@@ -78,15 +127,24 @@ export class Action implements ActionKind {
 export class Move {
   readonly action: Action;
   readonly data: ChoiceData;
+  /** For each fork that the step meets, the branch that it takes. */
+  picks: readonly number[] = NO_PICKS;
+  /** What those branches drew. */
+  draws: readonly unknown[] | undefined;
+  private readonly local: number;
+  private readonly siblings: readonly Move[];
   private interned = -1;
+  private json: ChoiceData | undefined;
 
-  constructor(action: Action, data: ChoiceData) {
+  constructor(action: Action, data: ChoiceData, local: number, siblings: readonly Move[]) {
     this.action = action;
     this.data = data;
+    this.local = local;
+    this.siblings = siblings;
   }
 
   get eventId(): number {
-    if (this.interned < 0) this.interned = this.action.intern(this.data);
+    if (this.interned < 0) this.interned = this.action.intern(this.data, this.local);
     return this.interned;
   }
 
@@ -106,13 +164,34 @@ export class Move {
     return `${actor} ${rule.dutyOf?.(this.data) ?? kind}`;
   }
 
+  /** The data as JSON. */
   get shown(): ChoiceData {
-    return this.action.rule.shown?.(this.data) ?? this.data;
+    this.json ??= toJson(this.action.rule.shown?.(this.data) ?? this.data, true) as ChoiceData;
+    return this.json;
+  }
+
+  /** From 1, among the different moves of its list that read the same as JSON. */
+  get rank(): number {
+    if (this.siblings.length < 2) return 1;
+    const alike = this.siblings.filter(({ shown }) => textOf(shown) === textOf(this.shown));
+    return alike.length < 2 ? 1 : [...new Set(alike.map(({ eventId }) => eventId))].indexOf(this.eventId) + 1;
   }
 
   get step(): Step {
-    const { shown, action } = this;
+    const { action, rank, draws } = this;
+    const data = { ...this.shown, ...(rank > 1 && { $nth: rank }), ...(draws && { $random: draws }) };
     const step = { actor: action.actor, do: action.kind };
-    return Object.keys(shown).length === 0 ? step : { ...step, with: shown };
+    return Object.keys(data).length === 0 ? step : { ...step, with: data };
+  }
+
+  /** This move, taking one more fork. */
+  along(pick: number, label: unknown): Move {
+    const move = new Move(this.action, this.data, this.local, this.siblings);
+    move.interned = this.eventId;
+    move.picks = [...this.picks, pick];
+    move.draws = [this.draws ?? [], label].flat();
+    return move;
   }
 }
+
+export const NO_PICKS: readonly number[] = [];

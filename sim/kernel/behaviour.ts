@@ -1,10 +1,12 @@
 // All that the kernel asks of an actor. sim/machines answers it for xstate.
 import type { ChoiceData, CustomActor, Role } from '../model/actor.ts';
-import type { ActorState, AnyEvent } from '../model/state.ts';
+import type { ActorState, AnyEvent, ChildState, Machine } from '../model/state.ts';
 
 /** Where an actor is, apart from its data. There are few of these, and the kernel tells them apart by `id`. */
 export interface Control extends Pick<ActorState, 'value' | 'status' | 'matches' | 'hasTag'> {
   readonly id: number;
+  /** Where controls differ only by an order that seldom matters, the id of the first. That counts as a form. */
+  readonly likeness?: number;
   /** Whether being stuck here is a deadlock, and not a proper end. */
   readonly waiting: boolean;
   /** The actor has reached a bound, and is followed no further. That nothing happens then is no finding. */
@@ -22,7 +24,12 @@ export interface Local<TControl extends Control = Control> {
 export interface Reaction<TControl extends Control = Control> extends Local<TControl> {
   /** What `send`, `call`, `reply`, `signal` and `loseInbox` return. Any other event is a signal. */
   readonly effects: readonly AnyEvent[];
+  /** Among several reactions to one event, the random numbers that lead to this one. */
+  readonly label?: readonly unknown[];
 }
+
+/** One reaction or, from a behaviour that `forks`, a labelled one for each way in which it can go. */
+export type Reactions<TControl extends Control = Control> = Reaction<TControl> | readonly Reaction<TControl>[];
 
 /** A kind of step that an actor may take by itself. A step of this kind is enabled if `react` takes its event. */
 export interface Rule<TControl extends Control = Control> {
@@ -31,6 +38,8 @@ export interface Rule<TControl extends Control = Control> {
   readonly budget?: string;
   /** Declared by the model, so a report says if it never fires. */
   readonly declared?: boolean;
+  /** The kernel's own rule, which picks an initial state. */
+  readonly starts?: boolean;
   /** A quick test, which spares listing the options. */
   possible(local: Local<TControl>): boolean;
   options(state: ActorState, local: Local<TControl>): readonly ChoiceData[];
@@ -44,12 +53,23 @@ export interface Rule<TControl extends Control = Control> {
   dutyOf?(data: ChoiceData): string;
 }
 
-/** The names that an actor's code has, by which a mistyped one is caught. */
-export interface Outline {
+/** What a machine's chart says. A mistyped name is caught by it. */
+export interface Chart {
+  readonly machine: Machine;
   readonly states: ReadonlySet<string>;
   readonly tags: ReadonlySet<string>;
-  /** The events that it is written to handle, and those that it has handled so far. */
-  readonly events: readonly string[];
+  /** The same for two machines that one factory made. */
+  readonly signature: string;
+}
+
+/** What is known of an actor's code, from reading it and from running it so far. */
+export interface Outline {
+  readonly chart: Chart;
+  /** The charts that it names as its children, at any depth, and those that it has started. */
+  readonly declared: readonly Chart[];
+  readonly started: ReadonlySet<Chart>;
+  /** States and tags that have been entered within a step, and those in which a step has ended. */
+  readonly entered: ReadonlyMap<Chart, { readonly passed: ReadonlySet<string>; readonly rested: ReadonlySet<string> }>;
   readonly handled: ReadonlySet<string>;
   expects(type: string): boolean;
 }
@@ -59,14 +79,20 @@ export interface Behaviour<TControl extends Control = Control> {
   /** What it runs. Interchangeable actors run the same. */
   readonly code: object;
   readonly outline?: Outline;
+  /** It gets interned values: keys sorted, and equal objects one object. Otherwise it gets back the objects that it made. */
+  readonly byValue?: boolean;
+  readonly forks?: boolean;
   readonly rules: readonly Rule<TControl>[];
-  start(): Reaction<TControl>;
+  /** `given` is set where one of the model's `starts` has an input for this actor. */
+  start(given?: { input: unknown }): Reactions<TControl>;
   /** Undefined if it has no transition for the event: a message is then consumed, and a call or a step blocks. */
-  react(local: Local<TControl>, event: AnyEvent): Reaction<TControl> | undefined;
+  react(local: Local<TControl>, event: AnyEvent): Reactions<TControl> | undefined;
   /** While this is false, a message stays in flight and a call blocks. */
   accepts?(state: ActorState, event: AnyEvent): boolean;
-  /** Whether `each(machine, ...)` and its like are about this actor. */
-  runs?(machine: object): boolean;
+  /** The machines that run inside it, at any depth. */
+  childrenOf?(local: Local<TControl>): readonly ChildState[];
+  /** A context without its bookkeeping. A step that changes only that is no way out of a deadlock. */
+  gist?(context: object): object;
   /** Once it has given a control that is `cut`, the reason, as a sentence. No search of it is then complete. */
   cutShort?(): string | undefined;
   /** Restores a context's sort order after symmetry has renamed the actor ids in it. */
@@ -75,5 +101,5 @@ export interface Behaviour<TControl extends Control = Control> {
 
 /** An entry for `system().actors` that is no machine. `create` is called once for each System. */
 export function customActor(create: (id: string, ids: readonly string[]) => Behaviour): CustomActor {
-  return { behaviour: create };
+  return { behaviour: (id: string, ids: readonly string[]): Behaviour => ({ byValue: true, ...create(id, ids) }) };
 }

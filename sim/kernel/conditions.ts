@@ -1,10 +1,7 @@
-import { ModelError, unknownName } from '../model/errors.ts';
-import type { Answer, StateCondition } from '../model/properties.ts';
-import type { ActorState } from '../model/state.ts';
-import { Inspection } from './inspect.ts';
-import { purely } from './purity.ts';
+import { ModelError } from '../model/errors.ts';
+import type { Answer } from '../model/properties.ts';
+import type { Question } from './question.ts';
 import type { State } from './slots.ts';
-import type { System } from './system.ts';
 import { ABSENT, Ints, PairTable } from './tables.ts';
 
 const FAILS = 1;
@@ -16,12 +13,11 @@ const MAX_REMEMBERED = 1 << 21;
 
 /** A condition on states, memoised on just the slots that it reads. */
 export interface Predicate {
+  readonly question: Question;
   test(state: State): boolean;
   /** For a state that fails, the test's own words, if it has any. */
   explain(state: State): string | undefined;
 }
-
-type Ask = (test: () => Answer) => Answer;
 
 function wordsOf(answers: readonly Answer[]): string | undefined {
   return answers.find((answer) => typeof answer === 'string');
@@ -31,13 +27,17 @@ export class ActorPredicate implements Predicate {
   readonly slots: readonly number[];
   readonly every: boolean;
   private readonly known: Ints[];
-  private readonly answer: (slot: number, local: number) => Answer;
+  readonly question: Question;
 
-  constructor(slots: readonly number[], every: boolean, answer: (slot: number, local: number) => Answer) {
-    this.slots = slots;
-    this.every = every;
-    this.answer = answer;
-    this.known = slots.map(() => new Ints());
+  constructor(question: Question) {
+    this.question = question;
+    this.slots = question.slots;
+    this.every = question.condition.scope === 'each';
+    this.known = this.slots.map(() => new Ints());
+  }
+
+  private answer(slot: number, local: number): Answer {
+    return this.question.ask([slot], () => local);
   }
 
   passes(index: number, local: number): boolean {
@@ -58,18 +58,21 @@ export class ActorPredicate implements Predicate {
   }
 }
 
-type PairAnswer = (slot: number, local: number, otherSlot: number, otherLocal: number) => Answer;
-
 export class PairPredicate implements Predicate {
   readonly slots: readonly number[];
   private readonly known: PairTable = new PairTable();
   /** For each near key, the others that it is not known to pass with. */
   private readonly doubts: Int32Array = new Int32Array(NEAR * 2).fill(-1);
-  private readonly answer: PairAnswer;
+  readonly question: Question;
 
-  constructor(slots: readonly number[], answer: PairAnswer) {
-    this.slots = slots;
-    this.answer = answer;
+  constructor(question: Question) {
+    this.question = question;
+    this.slots = question.slots;
+  }
+
+  /** In both orders. */
+  private answer(slot: number, local: number, otherSlot: number, otherLocal: number): Answer {
+    return this.question.ask([slot, otherSlot], (read) => (read === slot ? local : otherLocal));
   }
 
   passes(first: number, local: number, second: number, otherLocal: number): boolean {
@@ -116,14 +119,14 @@ export class PairPredicate implements Predicate {
     const [first, second] = [one, other].map(
       (key) => [slots[key % slots.length], Math.floor(key / slots.length)] as const,
     );
-    const passes = this.answer(...first, ...second) === true && this.answer(...second, ...first) === true;
+    const passes = this.answer(...first, ...second) === true;
     if (this.known.size >= MAX_REMEMBERED) this.known.clear();
     this.known.add(Math.min(one, other), Math.max(one, other), passes ? PASSES : FAILS);
     return passes;
   }
 
   explain(state: State): string | undefined {
-    const pairs = this.slots.flatMap((slot) => this.slots.flatMap((other) => (other === slot ? [] : [[slot, other]])));
+    const pairs = this.slots.flatMap((slot) => this.slots.flatMap((other) => (other <= slot ? [] : [[slot, other]])));
     return wordsOf(pairs.map(([slot, other]) => this.answer(slot, state[slot], other, state[other])));
   }
 }
@@ -131,10 +134,10 @@ export class PairPredicate implements Predicate {
 /** A decision tree grown from the test's own reads: each inner node names a slot, and its value picks the edge. */
 class SystemPredicate implements Predicate {
   private readonly edges: PairTable = new PairTable();
-  private readonly answer: (read: (slot: number) => number) => Answer;
+  readonly question: Question;
 
-  constructor(answer: (read: (slot: number) => number) => Answer) {
-    this.answer = answer;
+  constructor(question: Question) {
+    this.question = question;
   }
 
   test(state: State): boolean {
@@ -147,13 +150,13 @@ class SystemPredicate implements Predicate {
   }
 
   explain(state: State): string | undefined {
-    return wordsOf([this.answer((slot) => state[slot])]);
+    return wordsOf([this.question.ask([], (slot) => state[slot])]);
   }
 
   private learn(state: State): boolean {
     const { edges } = this;
     const reads = new Set<number>();
-    const answer = this.answer((slot) => {
+    const answer = this.question.ask([], (slot) => {
       reads.add(slot);
       return state[slot];
     });
@@ -162,58 +165,19 @@ class SystemPredicate implements Predicate {
     for (const slot of [...reads, answer === true ? -PASSES : -FAILS]) {
       const known = edges.find(node, value);
       const at = known === ABSENT ? edges.add(node, value, edges.size + 1, slot) : known;
-      if (edges.rows[at + 1] !== slot) throw new ModelError('A property is impure: it reads equal states differently.');
+      // Other views may have been read this time. What matters is that equal reads give equal answers.
+      if (edges.rows[at + 1] !== slot) {
+        if (!this.question.hasViews) throw new ModelError('A property is impure: it reads equal states differently.');
+        edges.clear();
+        break;
+      }
       [node, value] = [edges.rows[at], state[slot]];
     }
     return answer === true;
   }
 }
 
-function pathsIn(value: ActorState['value']): string[] {
-  if (typeof value === 'string') return [value];
-  return Object.entries(value).flatMap(([key, inner = {}]) => [key, ...pathsIn(inner).map((path) => `${key}.${path}`)]);
-}
-
-/** A mistyped state or tag would never match, and so would pass any test for its absence. */
-function spellChecker({ actors }: System): (state: ActorState) => ActorState {
-  const outlines = actors.flatMap(({ behaviour }) => behaviour.outline ?? []);
-  const check = (what: 'state' | 'tag', name: string): void => {
-    if (outlines.some((outline) => outline[`${what}s`].has(name))) return;
-    throw new Error(unknownName(what, name, [...new Set(outlines.flatMap((outline) => [...outline[`${what}s`]]))]));
-  };
-  return (state) => ({
-    ...state,
-    matches: (value) => {
-      for (const path of pathsIn(value)) check('state', path.replaceAll('\\', ''));
-      return state.matches(value);
-    },
-    hasTag: (tag) => {
-      check('tag', tag);
-      return state.hasTag(tag);
-    },
-  });
-}
-
-export function predicateOf(system: System, name: string, condition: StateCondition): Predicate {
-  const where = (): string => `The property "${name}"`;
-  const ask: Ask = (test) => {
-    const answer = purely(where, test);
-    if (typeof answer === 'boolean' || typeof answer === 'string') return answer;
-    throw new ModelError(`${where()} returned ${String(answer)}. It must return true, false or an explanation.`);
-  };
-  const checked = spellChecker(system);
-  if (condition.scope === 'system') {
-    return new SystemPredicate((read) => ask(() => condition.test(new Inspection(system, read, checked))));
-  }
-  const stateOf = (slot: number, local: number): ActorState => checked(system.components[slot].stateOf(local));
-  const slots = system.slotsOf(condition.machine);
-  if (slots.length === 0) throw new ModelError(`${where()} is about "${condition.machine.id}", which no actor runs.`);
-  if (condition.scope === 'pair') {
-    return new PairPredicate(slots, (slot, local, otherSlot, otherLocal) =>
-      ask(() => condition.test(stateOf(slot, local), stateOf(otherSlot, otherLocal))),
-    );
-  }
-  return new ActorPredicate(slots, condition.scope === 'each', (slot, local) =>
-    ask(() => condition.test(stateOf(slot, local))),
-  );
+export function predicateOf(question: Question): Predicate {
+  if (question.isWhole) return new SystemPredicate(question);
+  return question.condition.scope === 'pair' ? new PairPredicate(question) : new ActorPredicate(question);
 }

@@ -1,11 +1,18 @@
+import { toJson } from './codec.ts';
+
+const sorted = (_: string, part: unknown): unknown =>
+  typeof part === 'object' && part !== null && !Array.isArray(part)
+    ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : part;
+
 const texts = new WeakMap<object, string>();
 
-/** The JSON of an interned value. It orders values by content, where ids would order them by first sighting. */
-export function textOf(interned: object): string {
-  let text = texts.get(interned);
+/** The JSON of a value that never changes, with sorted keys. It orders values by content, where ids would order them by first sighting. */
+export function textOf(value: object): string {
+  let text = texts.get(value);
   if (text === undefined) {
-    text = JSON.stringify(interned);
-    texts.set(interned, text);
+    text = JSON.stringify(toJson(value, true), sorted);
+    texts.set(value, text);
   }
   return text;
 }

@@ -6,10 +6,14 @@ import {
   type LivenessProperty,
   type Property,
   type SafetyProperty,
+  type StateCondition,
 } from '../model/properties.ts';
 import { type Predicate, predicateOf } from './conditions.ts';
+import { isStuck, waitsForBudget } from './deadlock.ts';
+import { Question } from './question.ts';
 import type { State } from './slots.ts';
 import type { System } from './system.ts';
+import { refuseMisaimed, vacuityOf } from './vacuity.ts';
 
 /** An `always` or a liveness property broken, or a `sometimes` witnessed. */
 export interface Finding {
@@ -19,11 +23,14 @@ export interface Finding {
   readonly signal?: Signal;
 }
 
-export interface StateWatch {
-  readonly property: SafetyProperty;
+export interface Watch {
   readonly predicate: Predicate;
   /** The answer that is a finding: false for `always`, true for `sometimes`. */
   readonly sought: boolean;
+}
+
+export interface StateWatch extends Watch {
+  readonly property: SafetyProperty;
 }
 
 export interface Promised {
@@ -35,19 +42,24 @@ export interface Promised {
 /** Some states, judged together: one alone, or all that a reduction's stored state stands for. */
 export interface Scene {
   /** A state in which the watch finds what it seeks. */
-  seek(watch: StateWatch): State | undefined;
-  /** A state in which an actor is waiting, and only a fault can change anything. */
-  deadlock(): State | undefined;
+  seek(watch: Watch): State | undefined;
+  /** The states in which an actor is waiting, and only a fault can change anything. */
+  stuck(): Iterable<State> | undefined;
 }
 
 /** The one place where properties are judged. It belongs to one System. */
 export class Judge {
+  readonly system: System;
   readonly properties: readonly Property[];
   readonly onStates: StateWatch[] = [];
   readonly onSignals: Map<string, SafetyProperty[]> = new Map();
   readonly onDeadlock: SafetyProperty | undefined;
   readonly promised: readonly Promised[];
-  readonly system: System;
+  /** Each finds the states that lie outside one of the system's constraints. */
+  readonly constraints: readonly Watch[];
+  readonly questions: Question[] = [];
+  /** Whether a state has been spared the name of deadlock, as only a spent budget holds it up. */
+  metSpentBudget = false;
 
   constructor(system: System, properties: readonly Property[]) {
     this.system = system;
@@ -62,20 +74,17 @@ export class Judge {
         }
         this.onSignals.set(condition.signal, [...(this.onSignals.get(condition.signal) ?? []), property]);
       } else {
-        this.onStates.push({ property, predicate: predicateOf(system, name, condition), sought: kind === 'sometimes' });
+        this.onStates.push({ property, predicate: this.compile(name, condition), sought: kind === 'sometimes' });
       }
     }
     this.promised = properties.filter(isLiveness).map((property) => {
       const { name, trigger, goal } = property;
-      if ('signal' in goal || (trigger && 'signal' in trigger)) {
-        throw new ModelError(`The property "${name}": liveness is about states, and cannot watch a signal.`);
-      }
-      return {
-        property,
-        trigger: trigger && predicateOf(system, name, trigger),
-        goal: predicateOf(system, name, goal),
-      };
+      return { property, trigger: trigger && this.compile(name, trigger, true), goal: this.compile(name, goal) };
     });
+    this.constraints = Object.entries(system.spec.constraints ?? {}).map(([name, test]) => ({
+      predicate: this.compile(name, typeof test === 'function' ? { scope: 'system', test } : test, true),
+      sought: false,
+    }));
   }
 
   /** Reports what shows in the signals of a step that starts or ends in `state`. */
@@ -85,27 +94,62 @@ export class Judge {
     }
   }
 
-  inScene(scene: Scene, found: (finding: Finding) => void, watches: readonly StateWatch[] = this.onStates): void {
+  inStates(scene: Scene, found: (finding: Finding) => void, watches: readonly StateWatch[] = this.onStates): void {
     for (let index = 0; index < watches.length; index++) {
       const state = scene.seek(watches[index]);
       if (state) found({ property: watches[index].property, state });
     }
-    const state = this.onDeadlock && scene.deadlock();
-    if (state) found({ property: this.onDeadlock as Property, state });
+  }
+
+  inDeadlocks(scene: Scene, found: (finding: Finding) => void): void {
+    const stuck = this.onDeadlock && scene.stuck();
+    if (!stuck) return;
+    const { stepper } = this.system;
+    const held = stepper.vector.slice();
+    for (const state of stuck) {
+      if (waitsForBudget(this.system, state)) this.metSpentBudget = true;
+      else {
+        found({ property: this.onDeadlock as Property, state });
+        break;
+      }
+    }
+    stepper.load(held);
+  }
+
+  /** The name of a constraint that a state of the scene fails. */
+  boundaryOf(scene: Scene): string | undefined {
+    return this.constraints.find((watch) => scene.seek(watch))?.predicate.question.name;
+  }
+
+  sceneOf(state: State): Scene {
+    return {
+      seek: ({ predicate, sought }) => (predicate.test(state) === sought ? state : undefined),
+      stuck: () => (isStuck(this.system, state) ? [state] : undefined),
+    };
   }
 
   /** What shows in one state, and in the signals of the step that led to it. Seeking a deadlock tries steps out. */
   observe(state: State, signals: readonly Signal[], seeksDeadlock = true): Finding[] {
-    const { system } = this;
     const findings: Finding[] = [];
+    if (!this.system.hasStarted(state)) return findings;
     const found = (finding: Finding): number => findings.push(finding);
-    const stuck = (): boolean =>
-      system.waiting(state).length > 0 && !system.firstChange(state, ({ role }) => role !== 'fault');
-    const seek = ({ predicate, sought }: StateWatch): State | undefined =>
-      predicate.test(state) === sought ? state : undefined;
-    this.inScene({ seek, deadlock: () => (seeksDeadlock && stuck() ? state : undefined) }, found);
+    const scene = this.sceneOf(state);
+    this.inStates(scene, found);
     this.inSignals(signals, () => state, found);
-    return findings.sort((a, b) => Number(a.property === this.onDeadlock) - Number(b.property === this.onDeadlock));
+    if (seeksDeadlock) this.inDeadlocks(scene, found);
+    return findings;
+  }
+
+  /** The liveness properties broken by a run that repeats `states` from index `loop` for ever. */
+  unmet(states: readonly State[], loop: number): Finding[] {
+    if (this.system.isCut(states[states.length - 1])) return [];
+    const passes = (predicate: Predicate, state: State): boolean =>
+      this.system.hasStarted(state) && predicate.test(state);
+    return this.promised.flatMap(({ property, trigger, goal }): Finding[] => {
+      const lastMet = states.findLastIndex((state) => passes(goal, state));
+      const owed = trigger ? states.some((state, index) => index > lastMet && passes(trigger, state)) : lastMet < 0;
+      return owed && lastMet < loop ? [{ property, state: states[states.length - 1] }] : [];
+    });
   }
 
   explain({ property, state, signal }: Finding): string | undefined {
@@ -120,13 +164,24 @@ export class Judge {
     return predicate?.explain(state);
   }
 
-  /** The liveness properties broken by a run that repeats `states` from index `loop` for ever. */
-  unmet(states: readonly State[], loop: number): Finding[] {
-    if (this.system.isCut(states[states.length - 1])) return [];
-    return this.promised.flatMap(({ property, trigger, goal }): Finding[] => {
-      const lastMet = states.findLastIndex((state) => goal.test(state));
-      const owed = trigger ? states.some((state, index) => index > lastMet && trigger.test(state)) : lastMet < 0;
-      return owed && lastMet < loop ? [{ property, state: states[states.length - 1] }] : [];
-    });
+  /** After a complete search: why a property that nothing violates has checked nothing, if so. */
+  vacuity({ name }: Property): string | undefined {
+    const trigger = this.promised.find(({ property }) => property.name === name)?.trigger?.question;
+    const own = this.questions.filter((question) => question.name === name);
+    const reason = own.map((question) => vacuityOf(this.system, question)).find(Boolean);
+    if (reason || !trigger || this.triggered.has(name)) return reason;
+    return `its trigger is never true${trigger.text === undefined ? '' : `: it returns "${trigger.text}", and only true counts`}.`;
+  }
+
+  /** The properties whose trigger a search has found true in some state. */
+  readonly triggered: Set<string> = new Set();
+
+  private compile(name: string, condition: StateCondition, negated = false): Predicate {
+    if ('signal' in condition)
+      throw new ModelError(`The property "${name}" is about states, and cannot watch a signal.`);
+    const question = new Question(this.system, name, condition);
+    refuseMisaimed(this.system, question, (condition.scope === 'some') !== negated);
+    this.questions.push(question);
+    return predicateOf(question);
   }
 }

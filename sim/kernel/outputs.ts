@@ -1,17 +1,24 @@
 import type { Effect } from '../model/effects.ts';
-import { unknownName } from '../model/errors.ts';
+import { blameModel, unknownName } from '../model/errors.ts';
 import type { Call, Message, Signal } from '../model/model.ts';
 import type { Network } from '../model/network.ts';
 import type { AnyEvent } from '../model/state.ts';
-import { inboxOf, slotOfActor } from './slots.ts';
+import type { Events } from './events.ts';
+import type { Form } from './forms.ts';
+import { actorAt, inboxOf, slotOfActor } from './slots.ts';
 import type { Values } from './values.ts';
 
 /** How many messages each actor is known to have sent to each other: sender, then destination. */
 export type Matrix = Readonly<Record<string, Readonly<Record<string, number>>>>;
 
-export interface Envelope {
-  readonly from: string;
+export interface Letter {
   readonly message: AnyEvent;
+  /** Absent where forms are merged. */
+  readonly form?: Form;
+}
+
+export interface Envelope extends Letter {
+  readonly from: string;
   /** Causal order only: the sender's matrix, this message included. */
   readonly past?: Matrix;
 }
@@ -24,8 +31,18 @@ export interface Mail {
   readonly down: readonly string[];
 }
 
+/** Says that duties have ended without being done, although others of the same names may begin in this step. */
+export interface Release {
+  type: 'weft.release';
+  duties: readonly string[];
+}
+
 export type InboxEffect =
-  { type: 'weft.deliver'; message: AnyEvent } | { type: 'weft.forward'; to: string; envelope: Envelope };
+  | Release
+  | ({ type: 'weft.deliver' } & Letter)
+  | { type: 'weft.forward'; to: string; envelope: Envelope }
+  /** Without `to`, it goes to the caller. */
+  | { type: 'weft.past'; to?: string; past: Matrix };
 
 /** An event for an inbox, which always takes it. */
 const TO_INBOX = 0;
@@ -34,6 +51,19 @@ export const CALL = 2;
 export const REPLY = 3;
 export const SIGNAL = 4;
 export const LOSE_INBOX = 5;
+export const TO_CALLERS_INBOX = 6;
+export const RELEASE = 7;
+/** The step goes on in one of several branches. */
+export const FORK = 8;
+/** Puts a local state, given in place of an event, in a slot. */
+export const PLACE = 9;
+
+/** One way in which a reaction can go. `label` tells it from the others, if there are any. */
+export interface Branch {
+  readonly next: number;
+  readonly outputs: number;
+  readonly label?: unknown;
+}
 
 /** An effect, resolved to the slot and the event id that the step function needs. */
 export interface Output {
@@ -45,7 +75,31 @@ export interface Output {
   readonly signal: Signal | undefined;
   readonly sent: Message | undefined;
   readonly call: Call | undefined;
+  readonly duties: readonly string[] | undefined;
+  readonly branches: readonly Branch[] | undefined;
 }
+
+/** How symmetry exchanges slots, local states and values. */
+export interface Renaming {
+  slot(slot: number): number;
+  local(slot: number, local: number): number;
+  value<TValue>(value: TValue): TValue;
+}
+
+type Routed = (Effect | InboxEffect) & { form?: Form };
+
+function output(op: number, slot: number, event: number, rest: Partial<Output> = {}): Output {
+  const { source = slot, signal, sent, call, duties, branches } = rest;
+  return { op, slot, event, source, signal, sent, call, duties, branches };
+}
+
+function checked(event: AnyEvent): AnyEvent {
+  if (typeof event?.type === 'string') return event;
+  throw new Error(`${JSON.stringify(event)} is not an event: it needs a string "type".`);
+}
+
+const carriedBy = ({ type, message, event }: AnyEvent): AnyEvent | undefined =>
+  type === 'weft.send' ? message : type === 'weft.call' || type === 'weft.reply' ? event : undefined;
 
 /** Numbers each distinct list of effects. List 0 is empty. */
 export class Outputs {
@@ -54,21 +108,74 @@ export class Outputs {
   readonly called: Set<number> = new Set();
   private readonly known: Map<unknown, number> = new Map();
   private readonly ids: readonly string[];
-  private readonly network: Network;
+  private readonly causal: boolean;
   private readonly values: Values;
+  private readonly events: Events;
+  private readonly mergesForms: boolean;
 
-  constructor(ids: readonly string[], network: Network, values: Values) {
+  constructor(ids: readonly string[], network: Network, values: Values, events: Events, mergesForms: boolean) {
     this.ids = ids;
-    this.network = network;
+    this.causal = network.order === 'causal';
     this.values = values;
+    this.events = events;
+    this.mergesForms = mergesForms;
   }
 
-  route(actor: number, effects: readonly AnyEvent[]): number {
-    const key = this.values.intern([actor, ...effects] as const, `An event that ${this.ids[actor]} emits`);
+  route(slot: number, effects: readonly AnyEvent[], where: () => string, formOf?: (event: AnyEvent) => Form): number {
+    const actor = actorAt(slot);
+    const what = (): string => `An event that ${this.ids[actor]} emits`;
+    try {
+      const formed = effects.map((effect) => {
+        const carried = formOf && carriedBy(effect);
+        if (!carried) return effect;
+        const interned = this.values.intern(checked(carried), what);
+        const form = formOf(carried);
+        this.events.noteSent(interned, form);
+        return this.mergesForms ? effect : { ...effect, form };
+      });
+      const key = this.values.intern([actor, ...formed] as const, what);
+      return this.listFor(key, () => key.slice(1).flatMap((effect) => this.resolve(actor, effect as Routed)));
+    } catch (error) {
+      throw blameModel(where(), error);
+    }
+  }
+
+  fork(slot: number, branches: readonly Branch[]): number {
+    return this.listFor(this.values.intern({ slot, branches }, 'A draw'), () => [output(FORK, slot, 0, { branches })]);
+  }
+
+  /** Every slot takes its local state, and only then are the outputs of each carried out. */
+  starting(starts: readonly Branch[]): number {
+    const placed = starts.map(({ next }, slot) => output(PLACE, slot, next));
+    return this.lists.push([...placed, ...starts.flatMap(({ outputs }) => this.lists[outputs])]) - 1;
+  }
+
+  /** The same text for two lists that do the same, but for forms and explanations. */
+  spell(list: number, renaming?: Renaming): string {
+    const outputs = this.lists[list].filter(({ op }) => op !== RELEASE);
+    const parts = outputs.map(({ op, slot, event, signal, branches }) => {
+      const forks = branches?.map(({ next, outputs }) => [
+        renaming?.local(slot, next) ?? next,
+        this.spell(outputs, renaming),
+      ]);
+      const what = forks ?? signal?.name ?? this.formless(event, renaming);
+      return { slot: renaming?.slot(slot) ?? slot, what: [op, what] };
+    });
+    // Sends to different inboxes commute; calls do not.
+    if (!outputs.some(({ op }) => op === CALL || op === REPLY)) parts.sort((a, b) => a.slot - b.slot);
+    return JSON.stringify(parts);
+  }
+
+  private formless(id: number, renaming: Renaming | undefined): number {
+    const [{ form: _, envelope, ...fields }] = this.events.at(id);
+    const event = { ...fields, envelope: envelope && { ...envelope, form: undefined } } as AnyEvent;
+    return this.events.idOf(renaming?.value(event) ?? event);
+  }
+
+  private listFor(key: unknown, make: () => Output[]): number {
     let list = this.known.get(key);
     if (list === undefined) {
-      const [, ...interned] = key;
-      list = this.lists.push(interned.flatMap((effect) => this.resolve(actor, effect as Effect | InboxEffect))) - 1;
+      list = this.lists.push(make()) - 1;
       this.known.set(key, list);
     }
     return list;
@@ -79,52 +186,63 @@ export class Outputs {
     return slotOfActor(this.ids.indexOf(id));
   }
 
-  private output(op: number, slot: number, event: AnyEvent | undefined, rest: Partial<Output> = {}): Output {
-    const id = event ? this.values.idOf(this.values.intern(event, 'An event')) : 0;
-    return { op, slot, event: id, source: rest.source ?? slot, signal: rest.signal, sent: rest.sent, call: rest.call };
+  /** Where forms are merged, the first in which it was sent stands for all. */
+  private arriving(event: AnyEvent, form: Form | undefined): number {
+    return form || !this.mergesForms ? this.events.idOf(checked(event), form) : this.events.formsOf(checked(event))[0];
+  }
+
+  private toInbox(slot: number, event: AnyEvent, rest?: Partial<Output>): Output {
+    return output(TO_INBOX, inboxOf(slot), this.events.idOf(event), rest);
   }
 
   private forward(to: string, envelope: Envelope): Output {
     const sent = { from: envelope.from, to, message: envelope.message };
-    return this.output(TO_INBOX, inboxOf(this.slotOf(to)), { type: 'accept', envelope }, { sent });
+    return this.toInbox(this.slotOf(to), { type: 'accept', envelope }, { sent });
   }
 
-  private resolve(actor: number, effect: Effect | InboxEffect): Output[] {
+  private resolve(actor: number, effect: Routed): Output[] {
     const from = this.ids[actor];
     const own = slotOfActor(actor);
+    const { form } = effect;
     switch (effect.type) {
       case 'weft.send': {
-        const { to } = effect;
-        const message = checked(effect.message);
-        if (this.network.order !== 'causal') return to.map((id) => this.forward(id, { from, message }));
-        return [this.output(TO_INBOX, inboxOf(own), { type: 'post', to, message })];
+        const letter = { message: checked(effect.message), ...(form && { form }) };
+        if (!this.causal) return effect.to.map((id) => this.forward(id, { from, ...letter }));
+        // Counts and not a list, whose order a renaming would change.
+        const to: Record<string, number> = {};
+        for (const id of effect.to) to[this.ids[actorAt(this.slotOf(id))]] = (to[id] ?? 0) + 1;
+        return [this.toInbox(own, { type: 'post', to, ...letter })];
       }
       case 'weft.forward':
         return [this.forward(effect.to, effect.envelope)];
       case 'weft.deliver':
-        return [this.output(DELIVER, own, effect.message)];
+        return [output(DELIVER, own, this.arriving(effect.message, form))];
       case 'weft.call': {
         const { to, event } = effect;
         this.called.add(this.slotOf(to));
-        return [this.output(CALL, this.slotOf(to), checked(event), { source: own, call: { from, to, event } })];
+        const call = output(CALL, this.slotOf(to), this.arriving(event, form), {
+          source: own,
+          call: { from, to, event },
+        });
+        return this.causal ? [this.toInbox(own, { type: 'share', to }), call] : [call];
       }
-      case 'weft.reply':
-        return [this.output(REPLY, own, checked(effect.event))];
+      case 'weft.reply': {
+        const reply = output(REPLY, own, this.arriving(effect.event, form));
+        return this.causal ? [this.toInbox(own, { type: 'share' }), reply] : [reply];
+      }
+      case 'weft.past': {
+        const learn = { type: 'learn', past: effect.past };
+        if (effect.to !== undefined) return [this.toInbox(this.slotOf(effect.to), learn)];
+        return [output(TO_CALLERS_INBOX, own, this.events.idOf(learn))];
+      }
+      case 'weft.release':
+        return [output(RELEASE, own, 0, { duties: effect.duties.map((duty) => `${from} ${duty}`) })];
       case 'weft.loseInbox':
-        return [this.output(LOSE_INBOX, inboxOf(own), { type: 'loseAll' })];
+        return [output(LOSE_INBOX, inboxOf(own), this.events.idOf({ type: 'loseAll' }))];
       case 'weft.signal':
-        return [
-          this.output(SIGNAL, own, undefined, { signal: { name: effect.name, actor: from, value: effect.value } }),
-        ];
-      default: {
-        const name = checked(effect as AnyEvent).type;
-        return [this.output(SIGNAL, own, undefined, { signal: { name, actor: from, value: 1 } })];
-      }
+        return [output(SIGNAL, own, 0, { signal: { name: effect.name, actor: from, value: effect.value } })];
+      default:
+        return [output(SIGNAL, own, 0, { signal: { name: checked(effect).type, actor: from, value: 1 } })];
     }
   }
-}
-
-function checked(event: AnyEvent): AnyEvent {
-  if (typeof event?.type === 'string') return event;
-  throw new Error(`${JSON.stringify(event)} is not an event: it needs a string "type".`);
 }

@@ -27,12 +27,19 @@ const spies = {
   dateNow: watched('Date.now()', real.dateNow),
   now: watched('performance.now()', real.now.bind(performance)),
   Date: new Proxy(Date, {
-    construct(target: DateConstructor, values: unknown[]): Date {
+    construct(target: DateConstructor, values: unknown[], subclass: DateConstructor): Date {
       if (values.length === 0) notice('new Date()');
-      return Reflect.construct(target, values);
+      return Reflect.construct(target, values, subclass);
+    },
+    apply(target: DateConstructor): string {
+      notice('Date()');
+      return target();
     },
   }),
 };
+
+export const isMutation = (error: unknown): boolean =>
+  error instanceof TypeError && /read.only|not extensible|Cannot delete/.test(error.message);
 
 /** Runs a model's code, whose result will be memoised: so it may not read the clock or draw a random number. */
 export function purely<TResult>(where: () => string, run: () => TResult): TResult {
@@ -49,12 +56,18 @@ export function purely<TResult>(where: () => string, run: () => TResult): TResul
   try {
     const result = run();
     if (watch.caught === undefined) return result;
+    const remedy =
+      watch.caught === 'Math.random()'
+        ? 'List its outcomes, as actor(machine, { random: [0, 0.5] })'
+        : 'Make that a choice';
     throw new ModelError(
-      `${where()} is impure: it calls ${watch.caught}. Make that a choice, so that Weft can try every outcome.`,
+      `${where()} is impure: it calls ${watch.caught}. ${remedy}, so that Weft can try every outcome.`,
     );
   } catch (error) {
-    const mutates = error instanceof TypeError && /read.only|not extensible|Cannot delete/.test(error.message);
-    throw blameModel(mutates ? `${where()} changes a frozen context or event, where it must copy` : where(), error);
+    throw blameModel(
+      isMutation(error) ? `${where()} changes a frozen context or event, where it must copy` : where(),
+      error,
+    );
   } finally {
     Math.random = random;
     real.Date.now = dateNow;
@@ -62,6 +75,21 @@ export function purely<TResult>(where: () => string, run: () => TResult): TResul
     performance.now = now;
     watch.armed = armed;
     watch.caught = undefined;
+  }
+}
+
+let modelRuns = false;
+
+/** Whether the code that runs now is a model's or xstate's, and not Weft's own handling of values. */
+export const inModel = (): boolean => modelRuns;
+
+export function asModel<TResult>(run: () => TResult, runs = true): TResult {
+  const outer = modelRuns;
+  modelRuns = runs;
+  try {
+    return run();
+  } finally {
+    modelRuns = outer;
   }
 }
 

@@ -1,8 +1,20 @@
 import { ModelError } from '../model/errors.ts';
 import type { Signal } from '../model/model.ts';
 import { type Component, DEFERRED, UNHANDLED } from './component.ts';
-import { CALL, DELIVER, type Output, type Outputs, REPLY, SIGNAL } from './outputs.ts';
-import { actorAt, type State } from './slots.ts';
+import {
+  type Branch,
+  CALL,
+  DELIVER,
+  FORK,
+  type Output,
+  type Outputs,
+  PLACE,
+  RELEASE,
+  REPLY,
+  SIGNAL,
+  TO_CALLERS_INBOX,
+} from './outputs.ts';
+import { actorAt, inboxOf, type State } from './slots.ts';
 
 const MAX_CASCADE = 500;
 export const NO_BUDGET = -1;
@@ -33,7 +45,14 @@ export class Stepper {
   outward = false;
   /** The one slot that the last `perform` read beyond its actor and that actor's inbox. Negative for none, or several. */
   partner: number = NO_SLOT;
+  /** The duties that the step has ended without doing them. */
+  readonly released: string[] = [];
+  /** The branches to take at the forks of the next `perform`. */
+  picks: readonly number[] = [];
+  /** Set if the last `perform` stopped at a fork for which it had no pick. */
+  fork: readonly Branch[] | undefined;
   observer: Observer | undefined;
+  private picked = 0;
   private actor = 0;
   private readonly components: readonly Component[];
   private readonly lists: Outputs['lists'];
@@ -53,6 +72,7 @@ export class Stepper {
   perform(slot: number, next: number, outputs: number, budgetSlot: number): boolean {
     this.actor = actorAt(slot);
     this.partner = NO_SLOT;
+    this.picked = 0;
     this.write(slot, next);
     if (budgetSlot !== NO_BUDGET) this.write(budgetSlot, this.vector[budgetSlot] + 1);
     return outputs === 0 || this.cascade(outputs, undefined, 0);
@@ -78,6 +98,8 @@ export class Stepper {
   forget(): void {
     this.writes = 0;
     this.outward = false;
+    this.fork = undefined;
+    if (this.released.length > 0) this.released.length = 0;
     if (this.signals.length > 0) this.signals.length = 0;
   }
 
@@ -87,6 +109,16 @@ export class Stepper {
     this.written[this.writes] = slot;
     this.overwritten[this.writes++] = this.vector[slot];
     this.vector[slot] = value;
+  }
+
+  private branch({ slot, branches = [] }: Output, caller: Caller | undefined, depth: number): boolean {
+    if (this.picked === this.picks.length) {
+      this.fork = branches;
+      return false;
+    }
+    const { next, outputs } = branches[this.picks[this.picked++]];
+    this.write(slot, next);
+    return this.cascade(outputs, caller, depth + 1);
   }
 
   private cascade(list: number, caller: Caller | undefined, depth: number): boolean {
@@ -101,9 +133,21 @@ export class Stepper {
         this.signals.push(output.signal as Signal);
         continue;
       }
+      if (op === RELEASE) {
+        this.released.push(...(output.duties as string[]));
+        continue;
+      }
       if (op !== DELIVER) this.outward = true;
+      if (op >= FORK) {
+        this.partner = SEVERAL_SLOTS;
+        if (op === PLACE) this.write(output.slot, output.event);
+        else if (!this.branch(output, caller, depth)) return false;
+        continue;
+      }
       let { slot } = output;
-      let nextCaller: Caller | undefined;
+      // An inbox never replies, but it may have to know who waits for its actor's reply.
+      let nextCaller = op === DELIVER ? undefined : caller;
+      if (op === TO_CALLERS_INBOX && caller) slot = inboxOf(caller.slot);
       if (op === CALL) nextCaller = { slot: output.source, output, outer: caller };
       if (op === REPLY) {
         if (!caller) throw new ModelError(`${this.components[slot].id} replies, but no call is waiting for it.`);

@@ -2,15 +2,19 @@ import { ModelError, reachedBy } from '../model/errors.ts';
 import type { Call, Message, Signal, StepRecord, SystemSpec } from '../model/model.ts';
 import type { Network } from '../model/network.ts';
 import type { Step } from '../model/scenario.ts';
-import type { AnyEvent, SystemState } from '../model/state.ts';
-import { Action, type Move } from './actions.ts';
-import type { Behaviour } from './behaviour.ts';
-import { Component } from './component.ts';
-import { Inspection } from './inspect.ts';
+import type { SystemState } from '../model/state.ts';
+import { Action, type Move, NO_PICKS, type Stage } from './actions.ts';
+import type { Behaviour, Chart } from './behaviour.ts';
+import { Component, type Shared } from './component.ts';
+import { Events } from './events.ts';
+import { Forms } from './forms.ts';
+import { Inspection, plainLens } from './inspect.ts';
 import { LOSE_INBOX, type Output, Outputs, REPLY } from './outputs.ts';
 import { isInbox, type State, slotOfActor } from './slots.ts';
+import { type Start, startRule, startsOf } from './starts.ts';
 import { NO_BUDGET, Stepper } from './stepper.ts';
 import { Values } from './values.ts';
+import { Views } from './views.ts';
 
 /** What a System is made of, checked and with its defaults filled in. */
 export interface Parts {
@@ -23,51 +27,63 @@ export interface Parts {
 export interface Taken {
   readonly state: State;
   readonly signals: readonly Signal[];
+  /** The duties that the step ended without doing them. */
+  readonly released: readonly string[];
   readonly changed: boolean;
 }
 
 /** A model's actors, network and budgets as one deterministic transition system. */
-export class System {
+export class System implements Shared, Stage {
   readonly spec: SystemSpec;
   readonly network: Network;
   readonly ids: readonly string[];
-  readonly values: Values = new Values();
+  readonly mergesForms: boolean;
+  readonly values: Values;
+  readonly forms: Forms;
+  readonly views: Views;
+  readonly events: Events;
   readonly outputs: Outputs;
   /** By slot. */
   readonly components: readonly Component[];
   /** The components that are no inboxes, in the order of `ids`. */
   readonly actors: readonly Component[];
-  readonly actions: readonly Action[];
+  readonly actions: Action[];
   readonly budgetSlots: ReadonlyMap<string, number>;
   /** By slot; 0 for a component. */
   readonly limits: Int32Array;
   readonly stepper: Stepper;
   readonly initial: State;
   readonly initialSignals: readonly Signal[];
+  private readonly forks: boolean;
 
-  constructor({ spec, actors, network, budgets }: Parts) {
-    const { values } = this;
+  constructor({ spec, actors, network, budgets }: Parts, mergesForms = false) {
     this.spec = spec;
     this.network = network;
+    this.mergesForms = mergesForms;
     this.ids = actors.map(({ id }) => id);
-    this.outputs = new Outputs(this.ids, network, values);
-    this.components = actors.flatMap(({ id, behaviour, inbox }, index) =>
-      [behaviour, inbox].map(
-        (part) => new Component(id, part, values, (effects) => this.outputs.route(index, effects)),
-      ),
-    );
+    this.values = new Values(spec.keyOf);
+    this.forms = new Forms(this.values);
+    this.views = new Views(new Values(spec.keyOf), this.forms);
+    this.events = new Events(this.values);
+    this.outputs = new Outputs(this.ids, network, this.values, this.events, mergesForms);
+    this.components = actors
+      .flatMap(({ id, behaviour, inbox }) => [behaviour, inbox].map((part) => ({ id, part })))
+      .map(({ id, part }, slot) => new Component(id, slot, part, this));
     this.actors = this.components.filter((_, slot) => !isInbox(slot));
+    this.forks = actors.some(({ behaviour }) => behaviour.forks);
     this.budgetSlots = new Map([...budgets.keys()].map((name, index) => [name, this.components.length + index]));
     this.limits = Int32Array.from([...this.components.map(() => 0), ...budgets.values()]);
     this.actions = this.components.flatMap((component, slot) =>
       component.behaviour.rules.map((rule) => {
         const budgetSlot = rule.budget === undefined ? NO_BUDGET : (this.budgetSlots.get(rule.budget) as number);
-        return new Action(component, slot, rule, budgetSlot, values);
+        return new Action(component, slot, rule, budgetSlot, this);
       }),
     );
     this.stepper = new Stepper(this.components, this.outputs, this.limits.length);
     try {
-      this.start();
+      const starts = startsOf(this.components, spec);
+      if (starts.length > 1 || spec.starts) this.offerStarts(starts);
+      else this.start(starts[0]);
     } catch (error) {
       throw reachedBy(error, () => []);
     }
@@ -85,12 +101,32 @@ export class System {
     return this.limits.map((limit, slot) => (this.components[slot]?.locals.length ?? limit + 1) - 1);
   }
 
-  slotsOf(machine: object): number[] {
-    return this.actors.flatMap(({ behaviour }, actor) => (behaviour.runs?.(machine) ? [slotOfActor(actor)] : []));
+  /** Whether some actor runs on JavaScript's own objects, and not by value. */
+  get hasForms(): boolean {
+    return this.actors.some(({ behaviour }) => !behaviour.byValue);
+  }
+
+  /** Of its machines, and of the children that they name or have started. */
+  get charts(): Chart[] {
+    const outlines = this.actors.flatMap(({ behaviour }) => behaviour.outline ?? []);
+    return [...new Set(outlines.flatMap(({ chart, declared, started }) => [chart, ...declared, ...started]))];
+  }
+
+  /** False before the step `start`. Such a state is no part of the model, and nothing judges it. */
+  hasStarted(state: State): boolean {
+    return state[0] !== this.components[0].unstarted;
+  }
+
+  /** Whether two states differ by no more than forms and bookkeeping. */
+  alike(one: State, other: State): boolean {
+    return one.every((local, slot) => local === other[slot] || this.components[slot]?.alike(local, other[slot]));
   }
 
   inspect(state: State): SystemState {
-    return new Inspection(this, (slot) => state[slot]);
+    return new Inspection(
+      this,
+      plainLens(this, (slot) => state[slot]),
+    );
   }
 
   affords(state: State, budgetSlot: number): boolean {
@@ -108,23 +144,60 @@ export class System {
 
   /** The move that a scenario's step names. */
   find(state: State, step: Step): Move | undefined {
-    const action = this.actions.find(
-      (one) => one.actor === step.actor && one.kind === step.do && this.open(state, one),
-    );
-    return action?.find(state[action.slot], step.with ?? {});
+    for (const action of this.actions) {
+      const named = action.actor === step.actor && action.kind === step.do && this.open(state, action);
+      const move = named ? action.find(state, step.with ?? {}) : undefined;
+      if (move) return move;
+    }
+    return undefined;
   }
 
-  /** Undefined if the move is not enabled. */
-  take(state: State, move: Move): Taken | undefined {
+  /** Leaves the result of a move in the stepper. False if the move is not enabled. */
+  apply(state: State, move: Move): boolean {
     const { stepper } = this;
     const { slot, budgetSlot } = move.action;
     const component = this.components[slot];
     const at = component.react(state[slot], move.eventId, 0);
     const { rows } = component.memo;
-    if (rows[at] < 0) return undefined;
     stepper.load(state);
-    if (!stepper.perform(slot, rows[at], rows[at + 1], budgetSlot)) return undefined;
-    return { state: stepper.vector.slice(), signals: stepper.signals.slice(), changed: stepper.changed() };
+    stepper.picks = move.picks;
+    try {
+      return rows[at] >= 0 && stepper.perform(slot, rows[at], rows[at + 1], budgetSlot);
+    } finally {
+      stepper.picks = NO_PICKS;
+    }
+  }
+
+  /** Undefined if the move is not enabled. */
+  take(state: State, move: Move): Taken | undefined {
+    if (!this.apply(state, move)) return undefined;
+    const { stepper } = this;
+    const { vector, signals, released } = stepper;
+    return { state: vector.slice(), signals: signals.slice(), released: released.slice(), changed: stepper.changed() };
+  }
+
+  unfork(state: State, moves: readonly Move[]): readonly Move[] {
+    if (!this.forks) return moves;
+    return moves.flatMap((move) => {
+      const fork = this.apply(state, move) ? undefined : this.stepper.fork;
+      return fork
+        ? this.unfork(
+            state,
+            fork.map(({ label }, pick) => move.along(pick, label)),
+          )
+        : move;
+    });
+  }
+
+  /** Moves from the initial state, as steps. A search's move may have been listed in another state, and read otherwise there. */
+  stepsOf(moves: readonly Move[]): Step[] {
+    let state = this.initial;
+    return moves.map((move) => {
+      const same = ({ eventId, picks }: Move): boolean => eventId === move.eventId && `${picks}` === `${move.picks}`;
+      const { step } = move.action.movesIn(state).find(same) ?? move;
+      state = this.take(state, move)?.state ?? state;
+      return step;
+    });
   }
 
   /** As `take`, with an account of all that the step did. */
@@ -138,7 +211,7 @@ export class System {
       if (output.op === LOSE_INBOX) lostInboxes.push(this.components[output.slot].id);
       if (output.call) open.set(output, calls[calls.push({ ...output.call }) - 1]);
       const call = output.op === REPLY ? open.get(answered) : undefined;
-      if (call) call.reply = this.values.at<AnyEvent>(output.event);
+      if (call) call.reply = this.events.at(output.event)[0];
     };
     try {
       const taken = this.take(state, move);
@@ -164,10 +237,6 @@ export class System {
     return undefined;
   }
 
-  atRest(state: State): boolean {
-    return !this.firstChange(state, ({ role }) => role === 'progress');
-  }
-
   /** The actors for which it would be a deadlock if nothing more happened. */
   waiting(state: State): string[] {
     if (this.isCut(state)) return [];
@@ -187,13 +256,22 @@ export class System {
     return this.affords(state, action.budgetSlot) && action.possible(state[action.slot]);
   }
 
-  private start(): void {
-    const { stepper } = this;
-    const starts = this.components.map((component) => component.start());
-    stepper.vector.set(starts.map(([local]) => local));
-    starts.forEach(([, outputs], slot) => {
-      if (stepper.perform(slot, stepper.vector[slot], outputs, NO_BUDGET)) return;
-      throw new ModelError(`${this.components[slot].id} starts with a call that is not accepted.`);
-    });
+  private start({ branches }: Start): void {
+    if (this.stepper.perform(0, 0, this.outputs.starting(branches), NO_BUDGET)) return;
+    throw new ModelError('An actor starts with a call that is not accepted, or that draws a random number.');
+  }
+
+  private offerStarts(starts: readonly Start[]): void {
+    const { stepper, components } = this;
+    const [first] = components;
+    const root = starts[0].branches.map(({ next }, slot) => (isInbox(slot) ? next : components[slot].holdBack(next)));
+    const action = new Action(first, 0, startRule(starts), NO_BUDGET, this);
+    for (const [index, { eventId }] of action.movesAt(first.unstarted).entries()) {
+      this.start(starts[index]);
+      stepper.undo();
+      first.memo.add(first.unstarted, eventId * 2, first.unstarted, this.outputs.lists.length - 1);
+    }
+    this.actions.push(action);
+    stepper.vector.set(root);
   }
 }

@@ -45,4 +45,6 @@ export interface Trace {
   readonly loop?: number;
   /** Why the trace stops short of its steps, or is no fair lasso. */
   readonly failure?: string;
+  /** A run without steps was still going at the limit. */
+  readonly cutOff?: boolean;
 }

@@ -1,8 +1,13 @@
 import { ModelError } from '../model/errors.ts';
+import type { SystemSpec } from '../model/model.ts';
+import { type Fields, hasParts, isKeyed, partsOf, type Species, speciesOf, supplyKey, Token, walk } from './codec.ts';
 
 const MAX_DEPTH = 500;
 
-type Composite = unknown[] | Record<string, unknown>;
+type Composite = unknown[] | Fields;
+
+/** Names a value in a refusal. A function spares building the text each time. */
+type Name = string | (() => string);
 
 class Passthrough {
   constructor(target: object) {
@@ -35,59 +40,109 @@ function mix(hash: number, word: number): number {
 }
 
 function sortedKeys(record: object): string[] {
-  const prototype = Object.getPrototypeOf(record);
-  // Not compared with Object.prototype itself, which differs between realms.
-  if (prototype !== null && Object.getPrototypeOf(prototype) !== null) {
-    throw new Unkeyable(`an instance of ${record.constructor?.name ?? 'a class'}`);
-  }
   if (Object.getOwnPropertySymbols(record).length > 0) throw new Unkeyable('an object with a symbol key');
   const keys = Object.keys(record);
   for (let index = 1; index < keys.length; index++) if (keys[index - 1] > keys[index]) return keys.sort();
   return keys;
 }
 
-/** Hash-conses plain data: equal values become one frozen object with a small id, so equality is `===`. */
+/** Hash-conses data: equal values become one frozen object with a small id, so equality is `===`. */
 export class Values {
   private readonly all: Composite[] = [];
   private readonly atoms: Map<unknown, number> = new Map();
   /** Pairs of hash and id + 1. */
   private table: Int32Array = new Int32Array(1 << 10);
 
+  /** By the interned list of their class and their parts, the objects that are not plain. */
+  private readonly others: Map<unknown, object> = new Map();
+  private readonly classes: Map<unknown, number> = new Map();
+  private readonly keyOf: SystemSpec['keyOf'];
+
+  constructor(keyOf?: SystemSpec['keyOf']) {
+    this.keyOf = keyOf;
+  }
+
   get size(): number {
     return this.all.length;
   }
 
   /** `what` names the value in the refusal of one that is not plain data. */
-  intern<TValue>(value: TValue, what: string): TValue {
+  intern<TValue>(value: TValue, what: Name): TValue {
     try {
       return this.canonical(value, 0) as TValue;
     } catch (error) {
       if (!(error instanceof Unkeyable)) throw error;
       const place = error.path.length > 0 ? ` at ${error.path.slice(0, 8).join('.')}` : '';
       throw new ModelError(
-        `${what} cannot be keyed: it holds ${error.message}${place}. ` +
-          'Use plain objects, arrays, strings, numbers, booleans and null, and name actors by id.',
+        `${typeof what === 'string' ? what : what()} cannot be keyed: it holds ${error.message}${place}. ` +
+          'Use plain data, Map, Set, Date, bigint, Uint8Array or errors, or give the system a keyOf() for it.',
       );
     }
   }
 
   idOf(interned: object): number {
-    return Stamp.read(interned);
+    const id = Stamp.read(interned);
+    // What is not plain has no stamp, and may be the model's own object.
+    return id >= 0 ? id : Stamp.read(this.intern({ $other: interned }, 'A value'));
   }
 
   at<TValue>(id: number): TValue {
     return this.all[id] as TValue;
   }
 
+  /** Freezing does not stop a change to a Map, a Set, a Date, bytes or a keyed object. So those are looked at again. */
+  guarding<TResult>(given: readonly unknown[], run: () => TResult): TResult {
+    if (this.others.size === 0) return run();
+    const before = new Map<object, unknown>();
+    walk(given, (found) => hasParts(found) && (!speciesOf(found) || before.set(found, this.keyOfOther(found, 0))));
+    const result = run();
+    for (const [value, key] of before) {
+      if (isKeyed(value)) this.askForKey(value);
+      if (this.keyOfOther(value, 0) === key) continue;
+      throw new TypeError(`Cannot change a read-only ${value.constructor?.name ?? 'object'} in place`);
+    }
+    return result;
+  }
+
+  private askForKey(value: object): void {
+    const key = this.keyOf?.(value);
+    if (typeof key === 'string') supplyKey(value, key);
+    else if (key !== undefined)
+      throw new ModelError(`keyOf() returned ${String(key)}. It must return a string, or undefined.`);
+  }
+
+  private keyOfOther(value: object, depth: number): unknown[] {
+    const prototype = Object.getPrototypeOf(value);
+    if (!this.classes.has(prototype)) this.classes.set(prototype, this.classes.size);
+    return this.canonical([this.classes.get(prototype), ...partsOf(value)], depth + 1) as unknown[];
+  }
+
+  private other(value: object, species: Species<object>, depth: number): object {
+    const key = this.keyOfOther(value, depth);
+    let known = this.others.get(key);
+    if (!known) {
+      known = species.build(key.slice(1), value);
+      this.others.set(key, known);
+      if (Array.isArray(known)) Object.freeze(known);
+    }
+    return known;
+  }
+
   private canonical(value: unknown, depth: number): unknown {
     if (typeof value !== 'object' || value === null) {
       const type = typeof value;
-      if (type === 'function' || type === 'symbol' || type === 'bigint') throw new Unkeyable(`a ${type}`);
+      if (type === 'function' || type === 'symbol') throw new Unkeyable(`a ${type}`);
       return value;
     }
     const id = Stamp.read(value);
     if (id >= 0 && this.all[id] === value) return value;
     if (depth > MAX_DEPTH) throw new Unkeyable(`a cycle, or more than ${MAX_DEPTH} levels of nesting,`);
+
+    if (value instanceof Token) return value;
+    if (this.keyOf) this.askForKey(value);
+    const species = speciesOf(value);
+    if (species === 'unknown') throw new Unkeyable(`an instance of ${value.constructor?.name ?? 'a class'}`);
+    if (species) return this.other(value, species, depth);
 
     const keys = Array.isArray(value) ? undefined : sortedKeys(value);
     const length = keys ? keys.length : (value as unknown[]).length;
@@ -109,7 +164,8 @@ export class Values {
   }
 
   private hashOf(part: unknown): number {
-    if (typeof part === 'object' && part !== null) return Math.imul(Stamp.read(part) + 1, 0x85ebca6b);
+    const id = typeof part === 'object' && part !== null ? Stamp.read(part) : -1;
+    if (id >= 0) return Math.imul(id + 1, 0x85ebca6b);
     if (typeof part === 'number' && (part | 0) === part) return part;
     let atom = this.atoms.get(part);
     if (atom === undefined) {

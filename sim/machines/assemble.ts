@@ -4,17 +4,31 @@ import type { ActorSpec, Choice } from '../model/actor.ts';
 import type { Configuration } from '../model/configure.ts';
 import { blameModel, isWeftError } from '../model/errors.ts';
 import type { SystemSpec } from '../model/model.ts';
-import { fifo, isLasting, type Network } from '../model/network.ts';
+import { fifo } from '../model/network.ts';
 import { isMachine, refuseUnknown, SYSTEM_FIELDS } from '../model/validate.ts';
 import { machineBehaviour } from './behaviour.ts';
-import { hasAsyncRule } from './chart.ts';
-import { type InboxContext, inbox, tidy } from './inbox.ts';
-import { actorRules, faultBudgets, inboxRules } from './rules.ts';
+import { checkXstate } from './canary.ts';
+import { childMachinesOf, hasAsyncRule } from './chart.ts';
+import { faultBudgets, inboxBehaviour, inboxRules } from './network.ts';
+import { actorRules } from './rules.ts';
 
 const MAX_BUDGET = 1_000_000_000;
 const ROLES = ['progress', 'optional', 'fault', 'tick'];
-const ACTOR_OPTIONS = ['machine', 'input', 'choices', 'accepts', 'invokes', 'ignoreActions', 'canonical'];
+const ACTOR_OPTIONS = [
+  'machine',
+  'input',
+  'choices',
+  'accepts',
+  'invokes',
+  'ignoreActions',
+  'canonical',
+  'random',
+  'crash',
+  'mutates',
+  'byValue',
+];
 const CHOICE_OPTIONS = ['options', 'allows', 'budget', 'role'];
+const INVOKE_OPTIONS = ['outputs', 'errors', 'sends', 'choices', 'role', 'budget'];
 const NETWORK_OPTIONS = ['order', 'drop', 'resend', 'duplicate', 'partition', 'label'];
 
 function checkChoice(id: string, name: string, choice: Choice, budgets: Parts['budgets']): void {
@@ -31,31 +45,43 @@ function checkChoice(id: string, name: string, choice: Choice, budgets: Parts['b
 function checkActor(id: string, actor: ActorSpec, { network, budgets }: Pick<Parts, 'network' | 'budgets'>): void {
   if (!isMachine(actor?.machine)) throw new Error(`actor ${id} is neither an xstate machine nor actor(machine).`);
   refuseUnknown(`option of actor ${id}`, Object.keys(actor), ACTOR_OPTIONS);
-  if (hasAsyncRule(actor.machine)) throw new Error(`${id} has an async guard or assign, which xstate does not await.`);
+  checkXstate(actor.machine);
+  if ([actor.machine, ...childMachinesOf(actor.machine)].some(hasAsyncRule))
+    throw new Error(`${id} has an async guard or assign, which xstate does not await.`);
   const reserved = [...inboxRules(network).map(({ name }) => name), 'after'];
-  if (actor.invokes) reserved.push('resolve', 'reject');
+  if (actor.invokes) reserved.push('resolve', 'reject', 'sendBack');
+  if (actor.crash) reserved.push('crash');
   for (const [name, choice] of Object.entries(actor.choices ?? {})) {
     if (!choice) continue;
     if (reserved.includes(name)) throw new Error(`the choice "${name}" of ${id} has the name of a built-in step.`);
     checkChoice(id, name, choice, budgets);
   }
-  for (const [name, outcomes] of Object.entries(actor.invokes ?? {})) {
-    refuseUnknown(`option of the invoke "${name}"`, Object.keys(outcomes), ['outputs', 'errors']);
-    if (!outcomes.outputs && !outcomes.errors) throw new Error(`the invoke "${name}" lists no outputs and no errors.`);
+  for (const [name, entry] of Object.entries(actor.invokes ?? {})) {
+    refuseUnknown(`option of the invoke "${name}"`, Object.keys(entry), INVOKE_OPTIONS);
+    const { outputs, errors, sends, choices, role, budget } = entry;
+    if (!outputs && !errors && !sends && !choices)
+      throw new Error(`the invoke "${name}" lists no outputs and no errors.`);
+    checkChoice(id, name, { role, budget }, budgets);
+    for (const [event, choice] of Object.entries(choices ?? {})) if (choice) checkChoice(name, event, choice, budgets);
   }
+  const { random, crash } = actor;
+  if (random && !(Array.isArray(random) && random.length > 0 && random.every((draw) => draw >= 0 && draw < 1))) {
+    throw new Error(`"random" of ${id} must list numbers from 0 up to, but not including, 1.`);
+  }
+  if (!crash) return;
+  refuseUnknown(`option of the crash of ${id}`, Object.keys(crash), ['keeps', 'budget', 'inbox']);
+  if (!Array.isArray(crash.keeps)) throw new Error(`the crash of ${id} needs "keeps": the fields that survive it.`);
+  refuseUnknown('fate of the inbox', [crash.inbox ?? 'kept'], ['kept', 'lost']);
+  checkChoice(id, 'crash', { budget: crash.budget }, budgets);
 }
 
-function inboxOf(self: string, network: Network): Behaviour {
-  const input = { self, order: network.order, lasting: isLasting(network), resend: network.resend === true };
-  const canonical = (context: InboxContext): InboxContext => ({
-    ...context,
-    queue: tidy(context, context.queue),
-    down: context.down.toSorted(),
-  });
-  return machineBehaviour(self, { machine: inbox, input, canonical }, inboxRules(network), []);
+function checkStarts({ starts, actors }: SystemSpec): void {
+  if (starts === undefined) return;
+  if (!Array.isArray(starts) || starts.length === 0) throw new Error('"starts" must list at least one set of inputs.');
+  for (const inputs of starts) refuseUnknown('actor in "starts"', Object.keys(inputs), Object.keys(actors));
 }
 
-function partsOf(spec: SystemSpec): Parts {
+function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
   refuseUnknown('system option', Object.keys(spec), SYSTEM_FIELDS);
   const network = spec.network ?? fifo();
   if (!['fifo', 'unordered', 'causal'].includes(network.order)) {
@@ -71,19 +97,30 @@ function partsOf(spec: SystemSpec): Parts {
   const ids = Object.keys(spec.actors ?? {});
   if (ids.length === 0) throw new Error('it has no actors.');
   refuseUnknown('symmetric actor', spec.symmetric?.flat() ?? [], ids);
+  checkStarts(spec);
   const behaviourOf = (id: string, given: SystemSpec['actors'][string]): Behaviour => {
     if (given && 'behaviour' in given) return (given.behaviour as Parameters<typeof customActor>[0])(id, ids);
     const actor = isMachine(given) ? { machine: given } : given;
     checkActor(id, actor, { network, budgets });
-    return machineBehaviour(id, actor, actorRules(actor), ids);
+    return machineBehaviour(id, { byValue: spec.byValue, ...actor }, actorRules(actor), ids);
   };
-  const actors = ids.map((id) => ({ id, behaviour: behaviourOf(id, spec.actors[id]), inbox: inboxOf(id, network) }));
+  const actors = ids.map((id) => ({
+    id,
+    behaviour: behaviourOf(id, spec.actors[id]),
+    inbox: inboxBehaviour(id, network, marksArrivals),
+  }));
   return { spec, actors, network, budgets };
 }
 
-export function systemOf({ model, params }: Configuration): System {
+/** What a search may leave out of its states, as long as it shows that this changes nothing. */
+export interface Merging {
+  readonly forms?: boolean;
+  readonly arrivals?: boolean;
+}
+
+export function systemOf({ model, parsed }: Configuration, merges: Merging = {}): System {
   try {
-    return new System(partsOf(model.system(params)));
+    return new System(partsOf(model.system(parsed), !merges.arrivals), merges.forms);
   } catch (error) {
     throw isWeftError(error) ? error : blameModel(`The system of model ${model.name}`, error);
   }

@@ -1,6 +1,7 @@
 // What can be told from a machine's chart without running it.
 import type { AnyStateMachine, AnyStateNode } from 'xstate';
-import type { Outline } from '../kernel/behaviour.ts';
+import type { Chart } from '../kernel/behaviour.ts';
+import { isMachine } from '../model/validate.ts';
 
 export function nodesOf(node: AnyStateNode): AnyStateNode[] {
   return [node, ...Object.values<AnyStateNode>(node.states).flatMap(nodesOf)];
@@ -34,17 +35,67 @@ export function hasAsyncRule({ root, implementations }: AnyStateMachine): boolea
   return guards.some(isAsync) || builtIn.some((action) => isAsync(action?.assignment) || isAsync(action?.collect));
 }
 
-export function outlineOf({ root, events }: AnyStateMachine): Omit<Outline, 'handled'> {
-  const nodes = nodesOf(root);
-  const descriptors = descriptorsOf(nodes);
-  return {
-    states: new Set(nodes.map(({ path }) => path.join('.')).filter(Boolean)),
-    tags: new Set(nodes.flatMap((node) => node.tags)),
-    events,
-    expects: (type) => covers(descriptors, type),
-  };
+/** The functions that stand in a chart as actions, each with its state and its event, `entry` or `exit`. */
+export function inlineActionsOf({ root }: AnyStateMachine): [action: () => void, place: string][] {
+  return nodesOf(root).flatMap((node) => {
+    const transitions = [...node.transitions.values(), node.always ?? []].flat();
+    const lists = [
+      ['entry', node.entry],
+      ['exit', node.exit],
+      ...transitions.map(({ eventType, actions }) => [eventType || 'always', actions] as const),
+    ] as const;
+    return lists.flatMap(([when, actions]) =>
+      actions
+        .filter((action) => typeof action === 'function' && !('resolve' in action))
+        .map((action): [() => void, string] => [action as () => void, [...node.path, when].join('.')]),
+    );
+  });
 }
 
-export function runs(actual: AnyStateMachine, wanted: AnyStateMachine): boolean {
-  return actual.config === wanted.config || (wanted.config.id !== undefined && actual.config.id === wanted.config.id);
+/** The machines that it names in `setup({ actors })` or in an invoke, and theirs in turn. */
+export function childMachinesOf(machine: AnyStateMachine): AnyStateMachine[] {
+  const found = new Set<AnyStateMachine>();
+  const visit = ({ root, implementations }: AnyStateMachine): void => {
+    const invoked = nodesOf(root).flatMap(({ config }) => [config.invoke ?? []].flat().map(({ src }) => src));
+    for (const logic of [...Object.values(implementations.actors), ...invoked]) {
+      if (!isMachine(logic) || found.has(logic)) continue;
+      found.add(logic);
+      visit(logic);
+    }
+  };
+  visit(machine);
+  return [...found];
+}
+
+/** The chart as text, with its functions as their source. A factory's arguments mostly end up in closures or contexts. */
+function signatureOf({ config, implementations }: AnyStateMachine): string {
+  const spell = (key: string, value: unknown): unknown => {
+    if (key === 'types' || key === 'schemas' || (key === 'context' && typeof value !== 'function')) return undefined;
+    if (isMachine(value)) return value.id;
+    if (typeof value !== 'function') return typeof value === 'bigint' ? String(value) : value;
+    return 'resolve' in value || 'check' in value
+      ? { ...value, resolve: undefined, execute: undefined }
+      : String(value);
+  };
+  return JSON.stringify([config, implementations], spell);
+}
+
+const charts = new WeakMap<AnyStateMachine, Chart>();
+
+export function chartOf(machine: AnyStateMachine): Chart {
+  const known = charts.get(machine);
+  if (known) return known;
+  const nodes = nodesOf(machine.root);
+  let signature: string | undefined;
+  const chart = {
+    machine,
+    states: new Set(nodes.map(({ path }) => path.join('.')).filter(Boolean)),
+    tags: new Set(nodes.flatMap((node) => node.tags)),
+    get signature(): string {
+      signature ??= signatureOf(machine);
+      return signature;
+    },
+  };
+  charts.set(machine, chart);
+  return chart;
 }

@@ -3,28 +3,38 @@ import { textOf } from '../kernel/json.ts';
 import type { Envelope, InboxEffect, Mail, Matrix } from '../kernel/outputs.ts';
 import type { Network } from '../model/network.ts';
 
+export interface Letter {
+  readonly envelope: Envelope;
+  readonly lost: boolean;
+  /** Where messages last: it has been delivered since it was last sent. */
+  readonly arrived?: true;
+}
+
 export interface InboxContext extends Mail {
   readonly order: Network['order'];
   /** A message stays deliverable for good. */
   readonly lasting: boolean;
+  readonly marksArrivals: boolean;
   readonly resend: boolean;
+  readonly queue: readonly Letter[];
   readonly past: Matrix;
 }
 
 type InboxEvent =
   | { type: 'accept' | 'deliver' | 'duplicate' | 'drop' | 'resend'; envelope: Envelope }
   | { type: 'partition' | 'heal'; from: string }
-  | { type: 'post'; to: readonly string[]; message: AnyEventObject }
+  | { type: 'post'; to: Readonly<Record<string, number>>; message: AnyEventObject; form?: Envelope['form'] }
+  | { type: 'share'; to?: string }
+  | { type: 'learn'; past: Matrix }
   | { type: 'loseAll' };
 
 type Queue = InboxContext['queue'];
 
 /** Sorts away what the network does not remember: the order between links and, if unordered, within one. */
 export function tidy(context: InboxContext, queue: Queue): Queue {
-  const keyOf = ({ envelope }: Queue[number]): string =>
-    context.order === 'unordered' ? textOf(envelope) : envelope.from;
-  const lostLast = (a: Queue[number], b: Queue[number]): number =>
-    context.order === 'unordered' ? +a.lost - +b.lost : 0;
+  const keyOf = ({ envelope }: Letter): string => (context.order === 'unordered' ? textOf(envelope) : envelope.from);
+  const lostLast = (a: Letter, b: Letter): number =>
+    context.order === 'unordered' ? +a.lost - +b.lost || +!!a.arrived - +!!b.arrived : 0;
   const sorted = queue.toSorted((a, b) => (keyOf(a) === keyOf(b) ? lostLast(a, b) : keyOf(a) < keyOf(b) ? -1 : 1));
   if (!context.lasting) return sorted;
   return sorted.filter(({ envelope, lost }, index) => indexOf(sorted, envelope, lost) === index);
@@ -36,11 +46,11 @@ function indexOf(queue: Queue, envelope: Envelope, lost: boolean): number {
 }
 
 /** The messages that are next on their link. Loss is only modelled there: losing one earlier shows no difference. */
-export function frontOf({ order, queue }: InboxContext, lost: boolean): Envelope[] {
+export function frontOf({ order, queue }: InboxContext, wanted: (letter: Letter) => boolean): Envelope[] {
   const next = queue.filter(({ envelope }, index) =>
     order === 'unordered' ? true : queue[index - 1]?.envelope.from !== envelope.from,
   );
-  return [...new Set(next.filter((entry) => entry.lost === lost).map(({ envelope }) => envelope))];
+  return [...new Set(next.filter(wanted).map(({ envelope }) => envelope))];
 }
 
 function awaitsItsPast({ self, queue }: InboxContext, { from, past }: Envelope): boolean {
@@ -68,6 +78,20 @@ function without({ queue }: InboxContext, envelope: Envelope): Queue {
   return queue.toSpliced(indexOf(queue, envelope, false), 1);
 }
 
+function delivered(context: InboxContext, envelope: Envelope): Queue {
+  if (!context.lasting) return without(context, envelope);
+  if (!context.marksArrivals) return context.queue;
+  return context.queue.with(indexOf(context.queue, envelope, false), { envelope, lost: false, arrived: true });
+}
+
+export const messageDuty = (name: string, envelope: Envelope): string => `${name} ${textOf(envelope)}`;
+
+/** A message that is lost is owed no more, even if an equal one is in flight. */
+const released = (envelopes: readonly Envelope[]): InboxEffect => ({
+  type: 'weft.release',
+  duties: envelopes.map((envelope) => messageDuty('deliver', envelope)),
+});
+
 const envelopeOf = ({ event }: { event: { envelope: Envelope } }): Envelope => event.envelope;
 
 /** All that is on its way to one actor. One machine a destination, so that its states repeat and memoise well. */
@@ -76,7 +100,7 @@ export const inbox = setup({
     context: {} as InboxContext,
     events: {} as InboxEvent,
     emitted: {} as InboxEffect,
-    input: {} as Pick<InboxContext, 'self' | 'order' | 'lasting' | 'resend'>,
+    input: {} as Pick<InboxContext, 'self' | 'order' | 'lasting' | 'marksArrivals' | 'resend'>,
   },
   guards: {
     canArrive: ({ context }, envelope: Envelope) =>
@@ -87,32 +111,35 @@ export const inbox = setup({
     enqueue: assign(({ context }, envelope: Envelope) => ({
       queue: tidy(context, [...context.queue, { envelope, lost: false }]),
     })),
-    handOver: emit((_, { message }: Envelope) => ({ type: 'weft.deliver' as const, message })),
-    learnPast: assign(({ context }, { past }: Envelope) => ({ past: merged(context.past, past) })),
+    handOver: emit((_, { message, form }: Envelope) => ({ type: 'weft.deliver' as const, message, form })),
+    learnPast: assign(({ context }, { past }: Pick<Envelope, 'past'>) => ({ past: merged(context.past, past) })),
     consume: assign(({ context }, envelope: Envelope) => ({
-      queue: context.lasting ? context.queue : without(context, envelope),
+      queue: delivered(context, envelope),
       past: merged(context.past, envelope.past),
     })),
-    lose: assign(({ context }, envelope: Envelope) => ({
-      queue: context.resend ? marked(context, envelope, true) : without(context, envelope),
-    })),
-    loseAll: assign(({ context }) => {
-      const lost = context.queue.map(({ envelope }) => ({ envelope, lost: true }));
-      return { queue: context.resend ? tidy(context, lost) : [] };
+    lose: enqueueActions(({ context, enqueue }, envelope: Envelope) => {
+      const queue = context.resend ? marked(context, envelope, true) : without(context, envelope);
+      enqueue.assign({ queue });
+      if (indexOf(queue, envelope, false) >= 0) enqueue.emit(released([envelope]));
     }),
+    loseAll: enqueueActions(({ context, enqueue }) => {
+      const lost = context.queue.map(({ envelope }) => ({ envelope, lost: true }));
+      enqueue.assign({ queue: context.resend ? tidy(context, lost) : [] });
+      if (lost.length > 0) enqueue.emit(released(lost.map(({ envelope }) => envelope)));
+    }),
+    sharePast: emit(({ context }, to: string | undefined) => ({ type: 'weft.past' as const, to, past: context.past })),
     restore: assign(({ context }, envelope: Envelope) => ({ queue: marked(context, envelope, false) })),
     cutLink: assign(({ context }, from: string) => ({ down: [...context.down, from].sort() })),
     mendLink: assign(({ context }, from: string) => ({ down: context.down.filter((other) => other !== from) })),
-    stampAndForward: enqueueActions(
-      ({ context, enqueue }, post: { to: readonly string[]; message: AnyEventObject }) => {
-        const row = { ...context.past[context.self] };
-        for (const to of post.to) row[to] = (row[to] ?? 0) + 1;
-        const past = { ...context.past, [context.self]: row };
-        enqueue.assign({ past });
-        const envelope = { from: context.self, message: post.message, past };
-        for (const to of post.to) enqueue.emit({ type: 'weft.forward', to, envelope });
-      },
-    ),
+    stampAndForward: enqueueActions(({ context, enqueue }, { to, message, form }: InboxEvent & { type: 'post' }) => {
+      const destinations = Object.entries(to).flatMap(([id, copies]) => Array<string>(copies).fill(id));
+      const row = { ...context.past[context.self] };
+      for (const id of destinations) row[id] = (row[id] ?? 0) + 1;
+      const past = { ...context.past, [context.self]: row };
+      enqueue.assign({ past });
+      const envelope = { from: context.self, message, past, ...(form && { form }) };
+      for (const id of destinations) enqueue.emit({ type: 'weft.forward', to: id, envelope });
+    }),
   },
 }).createMachine({
   id: 'weft.inbox',
@@ -132,6 +159,8 @@ export const inbox = setup({
   },
   on: {
     post: { actions: { type: 'stampAndForward', params: ({ event }) => event } },
+    share: { actions: { type: 'sharePast', params: ({ event }) => event.to } },
+    learn: { actions: { type: 'learnPast', params: ({ event }) => event } },
     accept: { actions: { type: 'enqueue', params: envelopeOf } },
     deliver: {
       guard: { type: 'canArrive', params: envelopeOf },

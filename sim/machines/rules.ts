@@ -1,145 +1,157 @@
-import type { Rule as AnyRule } from '../kernel/behaviour.ts';
-import { sameJson, textOf } from '../kernel/json.ts';
-import type { Envelope } from '../kernel/outputs.ts';
-import type { ActorSpec, ChoiceData, InvokeOutcomes } from '../model/actor.ts';
-import { type Allowance, isLasting, type Network } from '../model/network.ts';
+// The kinds of step that a machine may take by itself.
+import type { AnyEventObject } from 'xstate';
+import type { Rule as AnyRule, Local } from '../kernel/behaviour.ts';
+import type { ActorSpec, Choice, ChoiceData, InvokeOutcomes } from '../model/actor.ts';
+import type { ActorState } from '../model/state.ts';
 import { covers } from './chart.ts';
 import type { ChartControl } from './control.ts';
-import { frontOf, type InboxContext } from './inbox.ts';
-import { outcomesOf, pendingOf, type Timer } from './pending.ts';
+import { type Child, childDuty, entryFor, familyIn, isRun, type Timer, timerDuty } from './family.ts';
+import type { Ref } from './ref.ts';
 
 type Rule = AnyRule<ChartControl>;
 
 const NO_DATA: readonly ChoiceData[] = [{}];
 
-function choiceRules(spec: ActorSpec): Rule[] {
-  return Object.entries(spec.choices ?? {}).flatMap(([name, choice]): Rule[] => {
-    if (!choice) return [];
-    const rule: Rule = {
-      name,
-      role: choice.role ?? 'progress',
-      budget: choice.budget,
-      possible: ({ control }) => covers(control.descriptors, name),
-      options: (state) => (choice.options ? choice.options(state) : NO_DATA),
-      allows: choice.allows,
-      eventOf: (data) => {
-        if (typeof data !== 'object' || data === null || Array.isArray(data) || 'type' in data) {
-          throw new Error('each option must be an object of event fields, without "type".');
-        }
-        return { ...data, type: name };
-      },
-      declared: true,
-    };
-    return [rule];
-  });
+function eventWith(type: string, data: ChoiceData): AnyEventObject {
+  if (typeof data !== 'object' || data === null || Array.isArray(data) || 'type' in data) {
+    throw new Error('each option must be an object of event fields, without "type".');
+  }
+  return { type, ...data };
+}
+
+function declared(choices: ActorSpec['choices'] = {}): [string, Choice][] {
+  return Object.entries(choices).filter((entry): entry is [string, Choice] => entry[1] !== undefined);
+}
+
+function choiceRule([name, { role = 'progress', budget, options, allows }]: [string, Choice]): Rule {
+  return {
+    name,
+    role,
+    budget,
+    declared: true,
+    possible: ({ control }) => covers(control.descriptors, name),
+    options: (state) => (options ? options(state) : NO_DATA),
+    allows,
+    eventOf: (data) => eventWith(name, data),
+  };
 }
 
 const timerRule: Rule = {
   name: 'after',
   role: 'progress',
-  possible: (local) => pendingOf(local).timers.length > 0,
+  possible: (local) => familyIn(local).timers.length > 0,
   // A timer cannot overtake one that started no later and is no longer. Any other order is possible.
   options: (_, local) =>
-    pendingOf(local)
-      .timers.filter(({ delay }, at, timers) => timers.slice(0, at).every((earlier) => earlier.delay > delay))
-      .map((timer) => ({ timer })),
-  eventOf: ({ timer }) => ({ type: 'weft.timer', timer, event: (timer as Timer).event }),
+    familyIn(local).timers.flatMap((timer, index, timers) =>
+      timers.slice(0, index).every((earlier) => earlier.delay > timer.delay) ? { timer, index } : [],
+    ),
+  eventOf: ({ timer, index }) => ({ type: 'weft.timer', index, event: (timer as Timer).event }),
   shown: (data) => {
-    const { id, event, to, delay } = data.timer as Timer;
-    return id === undefined ? { timer: event.type, event, to, delay } : { timer: id.replace(/^xstate\.after\./, '') };
+    const { owner, id, event, to, delay } = data.timer as Timer;
+    const timer =
+      id === undefined
+        ? { timer: event.type, event, to: to?.sessionId, delay }
+        : { timer: id.replace(/^xstate\.after\./, '') };
+    return owner._parent ? { ...timer, child: owner.address } : timer;
   },
-  dutyOf: ({ timer }) => `after ${textOf(timer as Timer)}`,
+  dutyOf: ({ timer }) => timerDuty(timer as Timer),
 };
 
+function listed(given: InvokeOutcomes['outputs'], { input }: Child): readonly unknown[] {
+  return (typeof given === 'function' ? given(input as never) : given) ?? [];
+}
+
+const awaited = (local: Local): Child[] => familyIn(local).children.filter((child) => !isRun(child));
+
 function settleRule(spec: ActorSpec, name: 'resolve' | 'reject'): Rule {
-  const [list, field, prefix] =
+  const [list, field, status] =
     name === 'resolve' ? (['outputs', 'output', 'done'] as const) : (['errors', 'error', 'error'] as const);
-  const listed = (outcomes: InvokeOutcomes | undefined, input: unknown): readonly unknown[] => {
-    const given = outcomes?.[list] ?? [];
-    const values = typeof given === 'function' ? given(input as never) : given;
-    return values.map((value) =>
-      value instanceof Error ? { ...value, name: value.name, message: value.message } : value,
-    );
-  };
   return {
     name,
     role: 'progress',
-    possible: (local) => pendingOf(local).invocations.length > 0,
+    possible: (local) => awaited(local).length > 0,
     options: (_, local) =>
-      pendingOf(local).invocations.flatMap((invocation) =>
-        listed(outcomesOf(spec, invocation), invocation.input).map((value) => ({
-          invoke: invocation.id,
-          [field]: value,
-        })),
+      awaited(local).flatMap((child) =>
+        listed(entryFor(spec, child)?.[list], child).map((value) => ({ child: child.ref, value })),
       ),
-    eventOf: (data) => ({
-      type: 'weft.settle',
-      id: data.invoke,
-      event: { type: `xstate.${prefix}.actor.${data.invoke}`, actorId: data.invoke, [field]: data[field] },
-    }),
-    dutyOf: ({ invoke }) => `invoke ${invoke}`,
+    eventOf: ({ child, value }) => {
+      const { id } = child as Ref;
+      const event = { type: `xstate.${status}.actor.${id}`, actorId: id, [field]: value };
+      return { type: 'weft.settle', child, change: { status, [field]: value }, event };
+    },
+    shown: ({ child, value }) => ({ invoke: (child as Ref).address, [field]: value }),
+    dutyOf: ({ child }) => childDuty(child as Ref),
+  };
+}
+
+/** What a callback or an observable sends by itself, and the choices of a child machine. */
+function childRules(spec: ActorSpec, entry: InvokeOutcomes): Rule[] {
+  const own = (local: Local): Child[] => familyIn(local).children.filter((child) => entryFor(spec, child) === entry);
+  const sending: Rule = {
+    name: 'sendBack',
+    role: entry.role ?? 'optional',
+    budget: entry.budget,
+    declared: true,
+    possible: (local) => own(local).length > 0,
+    options: (_, local) =>
+      own(local).flatMap((child) =>
+        listed(entry.sends, child).map((value) => ({ child: child.ref, value, kind: child.kind })),
+      ),
+    eventOf: ({ child, value, kind }) => {
+      const { id, _parent: parent } = child as Ref;
+      if (kind === 'observable') {
+        return { type: 'weft.settle', child, change: { context: value }, event: { type: `xstate.snapshot.${id}` } };
+      }
+      if (typeof (value as AnyEventObject)?.type !== 'string')
+        throw new Error(`what "${id}" sends needs a string "type".`);
+      return { type: 'weft.child', child: parent, event: value };
+    },
+    shown: ({ child, value }) => ({ invoke: (child as Ref).address, value }),
+    // Apart from its end, which a stream that keeps sending would otherwise never owe.
+    dutyOf: ({ child }) => `${childDuty(child as Ref)} sends`,
+  };
+  const choosing = declared(entry.choices).map(([name, { role = 'progress', budget, options }]): Rule => {
+    const able = (local: Local): Child[] =>
+      own(local).filter(({ control }) => covers(control?.descriptors ?? [], name));
+    const stateOf = ({ children }: ActorState, ref: Ref): ActorState =>
+      ({ ...children.find(({ id }) => id === ref.sessionId), children: [] }) as unknown as ActorState;
+    return {
+      name,
+      role,
+      budget,
+      declared: true,
+      possible: (local) => able(local).length > 0,
+      options: (state, local) =>
+        able(local).flatMap(({ ref }) =>
+          (options?.(stateOf(state, ref)) ?? NO_DATA).map((data) => ({ child: ref, data })),
+        ),
+      eventOf: ({ child, data }) => ({ type: 'weft.child', child, event: eventWith(name, data as ChoiceData) }),
+      shown: ({ child, data }) => ({ $child: (child as Ref).address, ...(data as ChoiceData) }),
+      dutyOf: ({ child }) => `${childDuty(child as Ref)} ${name}`,
+    };
+  });
+  return [...(entry.sends ? [sending] : []), ...choosing];
+}
+
+function crashRule({ budget, inbox }: NonNullable<ActorSpec['crash']>): Rule {
+  return {
+    name: 'crash',
+    role: 'fault',
+    budget,
+    declared: true,
+    possible: ({ control }) => control.status === 'active',
+    options: () => (inbox ? [inbox] : ['kept', 'lost']).map((fate) => ({ inbox: fate })),
+    eventOf: (data) => ({ type: 'weft.crash', event: { type: 'crash', ...data } }),
   };
 }
 
 export function actorRules(spec: ActorSpec): Rule[] {
-  return [...choiceRules(spec), timerRule, settleRule(spec, 'resolve'), settleRule(spec, 'reject')];
-}
-
-/** The budgets of the network's faults, named after their steps. */
-export function faultBudgets({ drop, duplicate, partition }: Network): [string, number][] {
-  return Object.entries({ drop, duplicate, partition }).flatMap(([name, allowance]): [string, number][] =>
-    typeof allowance === 'number' ? [[`network.${name}`, allowance]] : [],
-  );
-}
-
-function messageRule(network: Network, name: string, lost: boolean): Rule {
-  const shown = (data: ChoiceData): ChoiceData => {
-    const { from, message } = data.envelope as Envelope;
-    return { from, message: network.label ? network.label(message) : message };
-  };
-  return {
-    name,
-    role: 'progress',
-    possible: () => true,
-    options: ({ context }) => {
-      const options = frontOf(context as InboxContext, lost).map((envelope) => ({ envelope }));
-      const labels = network.label && options.length > 1 ? options.map(shown) : [];
-      const twice = labels.find((label, index) => labels.findIndex((other) => sameJson(label, other)) !== index);
-      if (twice) throw new Error(`two different messages from ${twice.from} have the label "${twice.message}".`);
-      return options;
-    },
-    eventOf: ({ envelope }) => ({ type: name, envelope }),
-    shown,
-    dutyOf: ({ envelope }) => `${name} ${textOf(envelope as Envelope)}`,
-  };
-}
-
-function linkRule(name: string, senders: (context: InboxContext) => readonly string[]): Rule {
-  return {
-    name,
-    role: 'progress',
-    possible: ({ control }) => covers(control.descriptors, name),
-    options: ({ context }) => senders(context as InboxContext).map((from) => ({ from })),
-    eventOf: ({ from }) => ({ type: name, from }),
-    dutyOf: ({ from }) => `${name} ${from}`,
-  };
-}
-
-function asFault(rule: Rule, allowance: Allowance | undefined): Rule[] {
-  if (!allowance) return [];
-  return [{ ...rule, role: 'fault', declared: true, budget: allowance === true ? undefined : `network.${rule.name}` }];
-}
-
-export function inboxRules(network: Network): Rule[] {
-  // A link is only cut with a message on it: cutting it earlier shows no difference.
-  const busy = ({ queue, down }: InboxContext): string[] =>
-    [...new Set(queue.map(({ envelope }) => envelope.from))].filter((from) => !down.includes(from));
   return [
-    messageRule(network, 'deliver', false),
-    ...(network.resend ? [messageRule(network, 'resend', true)] : []),
-    ...(network.partition ? [linkRule('heal', ({ down }) => down)] : []),
-    ...asFault(messageRule(network, 'duplicate', false), !isLasting(network) && network.duplicate),
-    ...asFault(messageRule(network, 'drop', false), network.drop),
-    ...asFault(linkRule('partition', busy), network.partition),
+    ...declared(spec.choices).map(choiceRule),
+    timerRule,
+    settleRule(spec, 'resolve'),
+    settleRule(spec, 'reject'),
+    ...Object.values(spec.invokes ?? {}).flatMap((entry) => childRules(spec, entry)),
+    ...(spec.crash ? [crashRule(spec.crash)] : []),
   ];
 }

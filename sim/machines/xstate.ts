@@ -1,54 +1,48 @@
-// The one file that leans on xstate's semi-internal API. The public `transition()` builds a hidden actor
-// on each call, which costs five times the transition itself, and cannot address other actors.
-import type { AnyActorLogic, AnyActorScope, AnyEventObject, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
-import { unknownName } from '../model/errors.ts';
+// With member.ts and step.ts, all that leans on xstate's semi-internal API. The public `transition()` builds a hidden
+// actor on each call, which costs five times the transition itself, and runs no children. canary.ts checks all this.
+import type { AnyActorLogic, AnyActorScope, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
+import { isMachine } from '../model/validate.ts';
 
 const MAX_MICROSTEPS = 10_000;
 
-export interface Action {
+export interface ExecutableAction {
   readonly type: string;
   readonly params: unknown;
-  readonly exec: unknown;
+  readonly exec: (() => void) | undefined;
 }
 
-export interface Macrostep {
-  readonly snapshot: AnyMachineSnapshot;
-  readonly actions: readonly Action[];
-  /** Whether any transition was taken. */
-  readonly handled: boolean;
-}
-
-/** Stands for an actor wherever xstate wants a reference. */
-export class ActorRef {
+/** What xstate's Actor has by the time that it announces itself, before it has any state. */
+export interface Newborn {
   readonly id: string;
-  readonly system: unknown;
-
-  constructor(id: string, system?: unknown) {
-    this.id = id;
-    this.system = system;
-  }
-
-  send(): never {
-    throw new Error(`send() on the reference to "${this.id}" is not supported. Use the sendTo action.`);
-  }
-
-  getSnapshot(): never {
-    throw new Error(`getSnapshot() on "${this.id}" is not supported: actors share no state.`);
-  }
+  readonly logic: AnyActorLogic;
+  readonly src: unknown;
+  readonly _parent: unknown;
+  readonly options: { input?: unknown; systemId?: string; syncSnapshot?: boolean };
 }
 
-type Children = Readonly<Record<string, ActorRef>>;
-type Scope = AnyActorScope & { peers: Children };
+export interface Inspected {
+  readonly type: string;
+  readonly actorRef: unknown;
+  readonly event: { type: string };
+  readonly snapshot: AnyMachineSnapshot;
+  readonly _transitions?: readonly unknown[];
+}
+
+/** A scope may amend the snapshot that the first entry actions see. */
+interface Amending {
+  amend?(snapshot: AnyMachineSnapshot): AnyMachineSnapshot;
+}
 
 interface Internals {
   options: { maxIterations?: number } | undefined;
-  _getPreInitialState(scope: Scope, ...rest: unknown[]): AnyMachineSnapshot;
+  _getPreInitialState(scope: Amending, ...rest: unknown[]): AnyMachineSnapshot;
 }
 
 const adapted = new WeakMap<AnyStateMachine, AnyStateMachine>();
+const originals = new WeakMap<AnyStateMachine, AnyStateMachine>();
 
-/** A private copy whose eventless loops end, and whose first entry actions can already address other actors. */
-function adapt(original: AnyStateMachine): AnyStateMachine {
+/** A private copy whose eventless loops end, and whose start can be amended. */
+export function adapt(original: AnyStateMachine): AnyStateMachine {
   const known = adapted.get(original);
   if (known) return known;
   const machine = original.provide({});
@@ -57,65 +51,29 @@ function adapt(original: AnyStateMachine): AnyStateMachine {
   const preInitial = internals._getPreInitialState.bind(machine);
   internals._getPreInitialState = (scope, ...rest) => {
     const snapshot = preInitial(scope, ...rest);
-    return { ...snapshot, children: { ...snapshot.children, ...scope.peers } } as AnyMachineSnapshot;
+    return scope.amend?.(snapshot) ?? snapshot;
   };
   adapted.set(original, machine);
+  originals.set(machine, original);
   return machine;
 }
 
-export function isPromiseLogic(logic: AnyActorLogic): boolean {
-  try {
-    const resolution = { type: 'xstate.promise.resolve' };
-    return logic.transition({ status: 'active' }, resolution, {} as AnyActorScope).status === 'done';
-  } catch {
-    return false;
-  }
-}
+export const originalOf = (machine: AnyStateMachine): AnyStateMachine => originals.get(machine) ?? machine;
 
-/** Runs one actor's machine as a pure function, and returns its actions as data. */
-export class PureMachine {
-  readonly machine: AnyStateMachine;
-  readonly peers: Children;
-  /** The types of the events for which a transition has been taken, raised ones included. */
-  readonly handledEvents: Set<string> = new Set();
-  private readonly scope: Scope;
-  private actions: Action[] = [];
-  private handled = false;
+/** Machines and reducers are run. The others do real work, so the model lists what comes of them. */
+export type LogicKind = 'machine' | 'reducer' | 'promise' | 'observable' | 'sender';
 
-  constructor(id: string, machine: AnyStateMachine, peerIds: readonly string[]) {
-    this.machine = adapt(machine);
-    this.peers = Object.fromEntries(peerIds.map((peer) => [peer, new ActorRef(peer)]));
-    const ignore = (): void => {};
-    const system = {
-      _bookId: (): string => id,
-      _set: ignore,
-      _logger: ignore,
-      _sendInspectionEvent: (seen: { event: AnyEventObject; _transitions?: unknown[] }): void => {
-        if (!seen._transitions?.length) return;
-        this.handled = true;
-        this.handledEvents.add(seen.event.type);
-      },
-      get: (peer: string): ActorRef => {
-        // xstate would take undefined to mean the sender itself.
-        if (!Object.hasOwn(this.peers, peer)) throw new Error(unknownName('actor', peer, peerIds));
-        return this.peers[peer];
-      },
-    };
-    const actionExecutor = (action: Action): number => this.actions.push(action);
-    const self = new ActorRef(id, system);
-    const scope = { id, sessionId: id, self, system, peers: this.peers, actionExecutor };
-    this.scope = { ...scope, logger: ignore, defer: ignore, emit: ignore, stopChild: ignore } as unknown as Scope;
-  }
-
-  start(input: unknown): Macrostep {
-    this.actions = [];
-    return { snapshot: this.machine.getInitialSnapshot(this.scope, input), actions: this.actions, handled: true };
-  }
-
-  transition(snapshot: AnyMachineSnapshot, event: AnyEventObject): Macrostep {
-    this.actions = [];
-    this.handled = false;
-    const next = this.machine.transition(snapshot, event, this.scope);
-    return { snapshot: next, actions: this.actions, handled: this.handled };
-  }
+/** A `sender` is a callback or an observable of events. */
+export function kindOf(logic: AnyActorLogic): LogicKind {
+  if (isMachine(logic)) return 'machine';
+  if (!logic.start) return 'reducer';
+  const after = (type: string): { status?: string; context?: unknown } => {
+    try {
+      return logic.transition({ status: 'active' }, { type, data: true }, {} as AnyActorScope);
+    } catch {
+      return {};
+    }
+  };
+  if (after('xstate.promise.resolve').status === 'done') return 'promise';
+  return after('xstate.observable.next').context === true ? 'observable' : 'sender';
 }

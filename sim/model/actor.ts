@@ -1,4 +1,5 @@
 import type { AnyEventObject, AnyStateMachine, ContextFrom, EventFromLogic, InputFrom, MachineContext } from 'xstate';
+import { refuseSurplus } from './errors.ts';
 import type { ActorState, StateOf } from './state.ts';
 
 /**
@@ -22,41 +23,69 @@ export interface Choice<TState = ActorState, TData = ChoiceData> {
   role?: Role;
 }
 
-/** How an invoked promise may end. It is never run: the scheduler picks one of these. */
+type Listed = readonly unknown[] | ((input: never) => readonly unknown[]);
+
+/** What may come of a child. A promise, a callback or an observable is never run: the scheduler picks from these. */
 export interface InvokeOutcomes {
-  outputs?: readonly unknown[] | ((input: never) => readonly unknown[]);
-  errors?: readonly unknown[] | ((input: never) => readonly unknown[]);
+  outputs?: Listed;
+  errors?: Listed;
+  /** The events that a callback may send back, or the values of an observable: any of them, any number of times. */
+  sends?: Listed;
+  /** Of `sends`. Defaults to `optional`. */
+  role?: Role;
+  budget?: string;
+  /** For a child machine, the events that may happen to it by themselves. */
+  choices?: Readonly<Record<string, Omit<Choice, 'allows'> | undefined>>;
 }
 
-export interface ActorOptions<TMachine extends AnyStateMachine> {
+/** The step `crash` starts the machine again, with these fields as they were. */
+export interface Crash<TField = string> {
+  keeps: readonly TField[];
+  budget?: string;
+  /** What becomes of the messages on their way to it. Left out, both are tried. */
+  inbox?: 'kept' | 'lost';
+}
+
+interface Handling {
+  /** By the name of the child: its `src`, its machine's `id` or its own. */
+  readonly invokes?: Readonly<Record<string, InvokeOutcomes>>;
+  /** Named side effects that do not matter to the model. Any other is refused. */
+  readonly ignoreActions?: readonly string[];
+  /** What `Math.random()` may return. Search tries each, for each call. */
+  readonly random?: readonly number[];
+  /** It changes its context in place, and so gets a copy for each step. */
+  readonly mutates?: boolean;
+  /** As the system's `byValue`, for this actor. */
+  readonly byValue?: boolean;
+}
+
+export interface ActorOptions<TMachine extends AnyStateMachine> extends Handling {
   input?: InputFrom<TMachine>;
   choices?: {
     [TEvent in EventFromLogic<TMachine> as TEvent['type']]?: Choice<StateOf<TMachine>, Omit<TEvent, 'type'>>;
   };
   /** While this is false, a message stays in flight and a call blocks. */
   accepts?(state: StateOf<TMachine>, event: EventFromLogic<TMachine>): boolean;
-  /** By the name of the invoked actor (`src`). */
-  invokes?: Record<string, InvokeOutcomes>;
-  /** Named side effects that do not matter to the model. Any other is refused. */
-  ignoreActions?: readonly string[];
+  crash?: Crash<keyof ContextFrom<TMachine> & string>;
   /** Restores a context's sort order after symmetry has renamed the actor ids in it. */
   canonical?(context: ContextFrom<TMachine>): ContextFrom<TMachine>;
 }
 
-export interface ActorSpec {
+export interface ActorSpec extends Handling {
   readonly machine: AnyStateMachine;
   readonly input?: unknown;
   readonly choices?: Readonly<Record<string, Choice | undefined>>;
   accepts?(state: ActorState, event: AnyEventObject): boolean;
-  readonly invokes?: Readonly<Record<string, InvokeOutcomes>>;
-  readonly ignoreActions?: readonly string[];
+  readonly crash?: Crash;
   canonical?(context: MachineContext): MachineContext;
 }
 
 export function actor<TMachine extends AnyStateMachine>(
   machine: TMachine,
   options: ActorOptions<TMachine> = {},
+  ...surplus: []
 ): ActorSpec {
+  refuseSurplus('actor', surplus);
   // The types were checked against the machine above; the engine handles all machines alike.
   return { machine, ...options } as ActorSpec;
 }

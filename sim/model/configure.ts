@@ -1,6 +1,6 @@
 import { blameModel, isWeftError, resolveName } from './errors.ts';
 import type { AnyModel, Params, Preset } from './model.ts';
-import { parseParams } from './params.ts';
+import { settleParams } from './params.ts';
 import { noDeadlock, type Property } from './properties.ts';
 import { validateModel, validateProperties } from './validate.ts';
 
@@ -14,8 +14,10 @@ export interface Selection {
 /** A model with its parameters settled. */
 export interface Configuration {
   readonly model: AnyModel;
-  /** Every parameter, defaults included. */
+  /** Every parameter, defaults included, as a file spells it. */
   readonly params: Params;
+  /** The same as the model gets them: through its schema's transforms, if it has any. */
+  readonly parsed: Params;
   /** All that the model has at these parameters. */
   readonly properties: readonly Property[];
   readonly judged: readonly Property[];
@@ -44,8 +46,8 @@ function presetOf(model: AnyModel, name: string | undefined): Preset | undefined
 export function configure(model: AnyModel, selection: Selection = {}): Configuration {
   inModel(model, () => validateModel(model));
   const preset = presetOf(model, selection.preset);
-  const params = parseParams(model, preset?.params ?? {}, selection.params ?? {});
-  const properties = inModel(model, () => propertiesOf(model, params));
+  const { params, parsed } = settleParams(model, preset?.params ?? {}, selection.params ?? {});
+  const properties = inModel(model, () => propertiesOf(model, parsed));
   const names = properties.map(({ name }) => name);
   const resolve = (wanted: readonly string[] = []): string[] =>
     wanted.map((name) => resolveName('property', name, names));
@@ -54,5 +56,5 @@ export function configure(model: AnyModel, selection: Selection = {}): Configura
   const judged = properties.filter(({ name, optIn }) =>
     only.length > 0 ? only.includes(name) : !optIn || also.includes(name),
   );
-  return { model, params, properties, judged };
+  return { model, params, parsed, properties, judged };
 }

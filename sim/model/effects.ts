@@ -1,4 +1,5 @@
 import type { AnyEventObject, EventObject } from 'xstate';
+import { refuseSurplus } from './errors.ts';
 
 /** What a machine asks of the scheduler. Pass one to xstate's `emit`. */
 export type Effect =
@@ -9,7 +10,12 @@ export type Effect =
   | { type: 'weft.loseInbox' };
 
 /** Hands a message to the network. Its delivery is a later step. */
-export function send<TMessage extends EventObject>(to: string | readonly string[], message: TMessage): Effect {
+export function send<TMessage extends EventObject>(
+  to: string | readonly string[],
+  message: TMessage,
+  ...surplus: []
+): Effect {
+  refuseSurplus('send', surplus);
   return { type: 'weft.send', to: typeof to === 'string' ? [to] : to, message };
 }
 

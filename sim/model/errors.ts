@@ -54,3 +54,10 @@ export function resolveName(what: string, name: string, valid: readonly string[]
   if (match === undefined) throw new WeftError(unknownName(what, name, valid));
   return match;
 }
+
+/** Models are loaded without a type check, and an argument that is dropped may be a condition that is never judged. */
+export function refuseSurplus(name: string, surplus: readonly unknown[]): void {
+  // `map` passes an index and the list.
+  if (typeof surplus[0] === 'number' || surplus.every((argument) => argument === undefined)) return;
+  throw new WeftError(`${name}() is given more arguments than it takes.`);
+}

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ActorSpec, CustomActor, Role } from './actor.ts';
 import type { Annotation, Run } from './annotations.ts';
 import type { Network } from './network.ts';
-import type { Property } from './properties.ts';
+import type { Answer, Property, StateCondition } from './properties.ts';
 import type { Step } from './scenario.ts';
 import type { Link, SystemState } from './state.ts';
 import type { Workload } from './workload.ts';
@@ -18,6 +18,14 @@ export interface SystemSpec {
   budgets?: Record<string, number>;
   /** Groups of interchangeable actors, for symmetry reduction. */
   symmetric?: readonly (readonly string[])[];
+  /** Several initial states: for each, the inputs by actor id. An actor that is left out has its usual input. */
+  starts?: readonly Readonly<Record<string, unknown>>[];
+  /** By name. The search judges a state that fails one, and goes no further from it. */
+  constraints?: Readonly<Record<string, StateCondition | ((state: SystemState) => Answer)>>;
+  /** A key for an object that Weft cannot look into, such as a CRDT document. Objects with one key count as equal. */
+  keyOf?(value: object): string | undefined;
+  /** Machines get their data with sorted keys, and with equal objects as one object. That is faster, and not JavaScript. */
+  byValue?: boolean;
 }
 
 export interface Signal {

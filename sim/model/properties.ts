@@ -1,4 +1,5 @@
 import type { AnyStateMachine } from 'xstate';
+import { refuseSurplus, WeftError } from './errors.ts';
 import type { ActorState, StateOf, SystemState } from './state.ts';
 
 /** Only `true` passes. A string is a failure that explains itself; its first line is the summary. */
@@ -55,14 +56,39 @@ function scoped<TCondition extends Condition>(condition: TCondition | Test): TCo
   return typeof condition === 'function' ? { scope: 'system', test: condition } : condition;
 }
 
+/** A further condition would land in the options, and never be judged. */
+function optionsOf<TOptions extends PropertyOptions>(
+  name: string,
+  options: TOptions,
+  surplus: readonly unknown[],
+): TOptions {
+  const isOptions =
+    typeof options === 'object' && !Array.isArray(options) && !('scope' in options || 'kind' in options);
+  if (isOptions && surplus.length === 0) return options;
+  throw new WeftError(
+    `The property "${name}" has an argument too many. After its condition, it takes only options, such as { description }. ` +
+      'Give each condition a property of its own.',
+  );
+}
+
 /** An invariant: true in every reachable state. */
-export function always(name: string, condition: Condition | Test, options: PropertyOptions = {}): Property {
-  return { kind: 'always', name, optIn: false, ...options, condition: scoped(condition) };
+export function always(
+  name: string,
+  condition: Condition | Test,
+  options: PropertyOptions = {},
+  ...surplus: []
+): Property {
+  return { kind: 'always', name, optIn: false, ...optionsOf(name, options, surplus), condition: scoped(condition) };
 }
 
 /** A witness: true in some reachable state. Without one, the check is inconclusive. */
-export function sometimes(name: string, condition: Condition | Test, options: PropertyOptions = {}): Property {
-  return { kind: 'sometimes', name, optIn: false, ...options, condition: scoped(condition) };
+export function sometimes(
+  name: string,
+  condition: Condition | Test,
+  options: PropertyOptions = {},
+  ...surplus: []
+): Property {
+  return { kind: 'sometimes', name, optIn: false, ...optionsOf(name, options, surplus), condition: scoped(condition) };
 }
 
 /** Every fair run reaches `goal`. */
@@ -70,8 +96,9 @@ export function eventually(
   name: string,
   goal: StateCondition | Test,
   options: Pick<PropertyOptions, 'description'> = {},
+  ...surplus: []
 ): Property {
-  return { kind: 'eventually', name, ...options, optIn: true, goal: scoped(goal) };
+  return { kind: 'eventually', name, ...optionsOf(name, options, surplus), optIn: true, goal: scoped(goal) };
 }
 
 /** In every fair run, each state with `trigger` is, or is followed by, one with `goal`. */
@@ -80,15 +107,25 @@ export function leadsTo(
   trigger: StateCondition | Test,
   goal: StateCondition | Test,
   options: Pick<PropertyOptions, 'description'> = {},
+  ...surplus: []
 ): Property {
-  return { kind: 'leads-to', name, ...options, optIn: true, trigger: scoped(trigger), goal: scoped(goal) };
+  return {
+    kind: 'leads-to',
+    name,
+    ...optionsOf(name, options, surplus),
+    optIn: true,
+    trigger: scoped(trigger),
+    goal: scoped(goal),
+  };
 }
 
 /** Every actor that runs `machine` passes. */
 export function each<TMachine extends AnyStateMachine>(
   machine: TMachine,
   test: (actor: StateOf<TMachine>) => Answer,
+  ...surplus: []
 ): StateCondition {
+  refuseSurplus('each', surplus);
   return { scope: 'each', machine, test };
 }
 
@@ -96,7 +133,9 @@ export function each<TMachine extends AnyStateMachine>(
 export function some<TMachine extends AnyStateMachine>(
   machine: TMachine,
   test: (actor: StateOf<TMachine>) => Answer,
+  ...surplus: []
 ): StateCondition {
+  refuseSurplus('some', surplus);
   return { scope: 'some', machine, test };
 }
 
@@ -104,17 +143,21 @@ export function some<TMachine extends AnyStateMachine>(
 export function eachPair<TMachine extends AnyStateMachine>(
   machine: TMachine,
   test: (first: StateOf<TMachine>, second: StateOf<TMachine>) => Answer,
+  ...surplus: []
 ): StateCondition {
+  refuseSurplus('eachPair', surplus);
   return { scope: 'pair', machine, test };
 }
 
 /** For `always`: no step emits this signal. The signal's string is the explanation. */
-export function never(signal: string): Condition {
+export function never(signal: string, ...surplus: unknown[]): Condition {
+  refuseSurplus('never', surplus);
   return { scope: 'never', signal };
 }
 
 /** For `sometimes`: some step emits this signal. */
-export function happens(signal: string): Condition {
+export function happens(signal: string, ...surplus: unknown[]): Condition {
+  refuseSurplus('happens', surplus);
   return { scope: 'happens', signal };
 }
 

@@ -39,6 +39,8 @@ export interface Report {
   depth?: number;
   foundBy?: 'probe' | 'search';
   reduction?: ReductionReport;
+  /** The constraints that bound the scope, each with the number of states from which the search did not go on. */
+  constraints?: { name: string; states: number }[];
   /** Choices that no actor took, and events that no machine handled. */
   neverFired?: string[];
   /** What else to know before trusting a pass, as sentences. */

@@ -29,5 +29,7 @@ export interface Scenario {
   steps?: readonly Step[];
   /** The steps from this index on repeat for ever. At `steps.length`, the last state stays for ever. */
   loop?: number;
+  /** Opt-in properties that replay judges beside the default ones. */
+  judge?: readonly string[];
   expect?: Expectation;
 }

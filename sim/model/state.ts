@@ -3,14 +3,20 @@ import type { AnyEventObject, AnyStateMachine, ContextFrom, MachineContext, Stat
 export type AnyEvent = AnyEventObject;
 export type Machine = AnyStateMachine;
 
-/** One actor at one moment. Deeply frozen; equal contexts, and equal parts of them, are the same object. */
-export interface ActorState<TContext = MachineContext> {
+/** One actor at one moment. Deeply frozen. */
+export interface ActorState<TContext = MachineContext, TValue = StateValue> {
   readonly id: string;
   readonly value: StateValue;
   readonly context: TContext;
   readonly status: 'active' | 'done';
-  matches(value: StateValue): boolean;
+  /** The machines that it has invoked or spawned, at any depth. Each `id` is a path, such as `parent/child`. */
+  readonly children: readonly ChildState[];
+  matches(value: TValue): boolean;
   hasTag(tag: string): boolean;
+}
+
+export interface ChildState extends Omit<ActorState, 'children'> {
+  readonly machine: Machine;
 }
 
 export type StateOf<TMachine extends AnyStateMachine> = ActorState<ContextFrom<TMachine>>;

@@ -6,7 +6,7 @@ import type { Property } from './properties.ts';
 
 const HOOKS = ['prepare', 'system', 'view', 'describe', 'annotate', 'names', 'simpler', 'workload', 'stats'] as const;
 const MODEL_FIELDS = ['name', 'description', 'params', 'presets', 'properties', ...HOOKS];
-export const SYSTEM_FIELDS = ['actors', 'network', 'budgets', 'symmetric'];
+export const SYSTEM_FIELDS = ['actors', 'network', 'budgets', 'symmetric', 'starts', 'constraints', 'keyOf', 'byValue'];
 
 export function refuseUnknown(what: string, names: readonly string[], valid: readonly string[]): void {
   const unknown = names.find((name) => !valid.includes(name));

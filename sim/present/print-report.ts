@@ -1,6 +1,7 @@
 import picocolors from 'picocolors';
 import type { Trace } from '../kernel/trace.ts';
 import type { AnyModel } from '../model/model.ts';
+import { defaultsOf } from '../model/params.ts';
 import type { Report } from '../model/report.ts';
 import { indent, printTrace } from './print.ts';
 import { columns, printable } from './printable.ts';
@@ -9,7 +10,7 @@ import { caveats, conclusion, counterexampleIn, effort, reductionOf, standing } 
 const LONGEST_VALUE = 60;
 
 function heading({ model: name, params }: Report, model: AnyModel): string {
-  const defaults = model.params.safeParse({}).data ?? {};
+  const defaults = defaultsOf(model);
   const changed = Object.entries(params).flatMap(([key, value]) => {
     const text = JSON.stringify(value);
     if (text === JSON.stringify(defaults[key])) return [];

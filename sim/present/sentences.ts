@@ -1,4 +1,5 @@
 import type { AnyEventObject, StateValue } from 'xstate';
+import { toJson } from '../kernel/codec.ts';
 import type { Configuration } from '../model/configure.ts';
 import { blameModel } from '../model/errors.ts';
 import type { StepRecord } from '../model/model.ts';
@@ -7,7 +8,9 @@ import type { Step } from '../model/scenario.ts';
 
 function fieldsOf(data: Readonly<Record<string, unknown>>): string {
   const fields = Object.entries(data).filter(([, value]) => value !== undefined);
-  return fields.length === 0 ? '' : `(${fields.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(', ')})`;
+  return fields.length === 0
+    ? ''
+    : `(${fields.map(([key, value]) => `${key}: ${JSON.stringify(toJson(value, true))}`).join(', ')})`;
 }
 
 function spell({ type, ...data }: AnyEventObject): string {
@@ -38,10 +41,22 @@ function mainClause({ step, carried, event }: StepRecord, network: Network): str
     return `${actor} receives ${step.do === 'duplicate' ? 'a duplicate of ' : ''}${message}`;
   }
   if (!event) return `The link from ${data.from} to ${actor} ${step.do === 'heal' ? 'heals' : 'is partitioned'}`;
-  if (step.do === 'after') return `${actor}'s timer ${data.timer} fires`;
-  if (event.type === step.do) return `${actor} does ${spell(event)}`;
+  if (step.do === 'after') return `${[actor, data.child ?? []].flat().join('/')}'s timer ${data.timer} fires`;
+  if (step.do === 'sendBack') return `${actor}'s invoke ${data.invoke} sends ${JSON.stringify(data.value)}`;
+  if (event.type === step.do) return `${[actor, data.$child ?? []].flat().join('/')} does ${spell(event)}`;
   const outcome = JSON.stringify(step.do === 'resolve' ? data.output : data.error);
   return `${actor}'s invoke ${data.invoke} ${step.do}s${outcome === undefined ? '' : ` with ${outcome}`}`;
+}
+
+function childClauses({ before, after, step }: StepRecord): string[] {
+  const [was, is] = [before, after].map(
+    (state) => new Map(state.actor(step.actor).children.map(({ id, value }) => [id, spellState(value)])),
+  );
+  return [...new Set([...was.keys(), ...is.keys()])].flatMap((id) => {
+    if (was.get(id) === is.get(id)) return [];
+    if (!is.has(id)) return `${id} ends`;
+    return was.has(id) ? `${id} is now ${is.get(id)}` : `${id} starts${is.get(id) ? ` in ${is.get(id)}` : ''}`;
+  });
 }
 
 function defaultSentence(record: StepRecord, network: Network): string {
@@ -54,12 +69,14 @@ function defaultSentence(record: StepRecord, network: Network): string {
         `${subject(from)}calls ${to} with ${spell(event)}${reply ? ` and gets ${spell(reply)}` : ''}`,
     ),
     ...record.sent.map(({ from, to, message }) => `${subject(from)}sends ${labelOf(network, message)} to ${to}`),
+    ...(record.step.with?.$random ? [`draws ${[record.step.with.$random].flat().join(', ')}`] : []),
     ...(before === after ? [] : [`is now ${after}`]),
+    ...childClauses(record),
   ];
   return [mainClause(record, network), ...clauses].join('; ');
 }
 
-export function sentenceOf(record: StepRecord, { model, params }: Configuration, network: Network): string {
+export function sentenceOf(record: StepRecord, { model, parsed: params }: Configuration, network: Network): string {
   try {
     return model.describe?.(record, params) ?? defaultSentence(record, network);
   } catch (error) {

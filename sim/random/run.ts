@@ -38,6 +38,7 @@ export class Run {
   private readonly moves: Move[] = [];
   /** Kept only if liveness is judged. */
   private readonly states: State[] | undefined;
+  private outOfScope = false;
   private firstBreak: { length: number; loop?: number } | undefined;
 
   constructor(engine: Engine, random: SeededRandom, keepGoing: boolean, halts?: Halt) {
@@ -50,9 +51,9 @@ export class Run {
     this.states = engine.configuration.judged.some(isLiveness) ? [] : undefined;
   }
 
-  /** A property is broken and the run is not meant to go on, or it is halted. */
+  /** A property is broken and the run is not meant to go on, or a constraint is met, or it is halted. */
   get over(): boolean {
-    return (!this.keepGoing && this.firstBreak !== undefined) || this.halts?.(this) === true;
+    return (!this.keepGoing && this.firstBreak !== undefined) || this.outOfScope || this.halts?.(this) === true;
   }
 
   steps(length?: number): Step[] {
@@ -68,6 +69,7 @@ export class Run {
 
   start(): void {
     this.arrive(this.system.initialSignals);
+    if (!this.system.hasStarted(this.state)) this.takeWeighted(() => 1);
   }
 
   take(move: Move, needs: Needs = 'effect'): boolean {
@@ -130,7 +132,15 @@ export class Run {
       if (!Number.isFinite(amount)) throw new ModelError(`Signal "${name}" is ${amount}, which cannot be totalled.`);
       addToTotals(outcome.signals, name, 1, amount, amount);
     }
-    for (const { property } of this.judge.observe(this.state, signals, false)) {
+    const { judge, state } = this;
+    if (!this.system.hasStarted(state)) return;
+    this.outOfScope = judge.constraints.length > 0 && judge.boundaryOf(judge.sceneOf(state)) !== undefined;
+    for (const { property, trigger } of judge.promised) {
+      if (!outcome.triggered?.includes(property.name) && (!trigger || trigger.test(state))) {
+        outcome.triggered = [...(outcome.triggered ?? []), property.name];
+      }
+    }
+    for (const { property } of judge.observe(state, signals, false)) {
       if (property.kind !== 'sometimes') this.break(property.name);
       else if (!outcome.witnessed.includes(property.name)) outcome.witnessed.push(property.name);
     }

@@ -16,7 +16,7 @@ export interface CheckedWorkload {
   readonly demands: readonly string[];
 }
 
-export function workloadOf({ model, params, properties }: Configuration): CheckedWorkload {
+export function workloadOf({ model, parsed: params, properties }: Configuration): CheckedWorkload {
   try {
     const workload = model.workload?.(params) ?? {};
     const { steps = DEFAULT_STEPS, demands = [] } = workload;

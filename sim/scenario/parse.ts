@@ -17,6 +17,7 @@ const scenarioSchema = z.object({
   params: data.optional(),
   steps: z.array(z.object({ actor: z.string(), do: z.string(), with: data.optional() })).optional(),
   loop: z.int().min(0).optional(),
+  judge: z.array(z.string()).optional(),
   expect: z
     .object({
       violates: z.string().nullable().optional(),
@@ -60,8 +61,8 @@ export function parseScenario(text: string, source: string): Scenario {
 
 /** The text of a scenario file: keys in a fixed order, and a step a line wherever it fits. */
 export function formatScenario(scenario: Scenario): string {
-  const { format = SCENARIO_FORMAT, model, title, description, params, steps, loop, expect } = scenario;
-  const ordered = { format, model, title, description, params, steps, loop, expect };
+  const { format = SCENARIO_FORMAT, model, title, description, params, steps, loop, judge, expect } = scenario;
+  const ordered = { format, model, title, description, params, steps, loop, judge, expect };
   return `${escapeJson(stringify(ordered, { maxLength: 160 }))}\n`;
 }
 

@@ -1,11 +1,14 @@
-import type { Move } from '../kernel/actions.ts';
+import type { Action, Move } from '../kernel/actions.ts';
+import { isStill } from '../kernel/deadlock.ts';
 import type { Finding, Judge } from '../kernel/judge.ts';
-import { type State, sameState } from '../kernel/slots.ts';
+import type { State } from '../kernel/slots.ts';
 import type { System, Taken } from '../kernel/system.ts';
 import { matchName, reachedBy } from '../model/errors.ts';
 import type { Step } from '../model/scenario.ts';
 
-const DEFAULT_RUN_LIMIT = 10_000;
+export const DEFAULT_RUN_LIMIT = 10_000;
+
+const isOwed = ({ role }: Action): boolean => role === 'progress';
 
 export interface Played {
   /** The first finding for each violated property, and after how many steps it shows. */
@@ -13,12 +16,14 @@ export interface Played {
   readonly loop?: number;
   /** The step that was not enabled, in the state where the run has ended. */
   readonly refused?: Step;
+  /** A run without steps was still going at the limit. */
+  readonly cutOff?: boolean;
   /** Why the run is no fair lasso. */
   readonly flaw?: string;
 }
 
 export function kindsOf(system: System, id: string): string[] {
-  return system.actions.filter(({ actor }) => actor === id).map(({ kind }) => kind);
+  return [...new Set(system.actions.filter(({ actor }) => actor === id).map(({ kind }) => kind))];
 }
 
 function inModelsCase(system: System, step: Step): Step {
@@ -26,25 +31,42 @@ function inModelsCase(system: System, step: Step): Step {
   return { ...step, actor, do: matchName(step.do, kindsOf(system, actor)) ?? step.do };
 }
 
-/** The duties that fairness could ask for here: those with a progress step that changes the state. */
+/** The duties that fairness could ask for here: those with a progress step that changes more than bookkeeping. */
 function dutiesAt(system: System, state: State): Set<string> {
-  const moves = system.actionsIn(state).flatMap((action) => (action.role === 'progress' ? action.movesIn(state) : []));
-  return new Set(moves.filter((move) => system.take(state, move)?.changed).map(({ duty }) => duty));
+  const moves = system.actionsIn(state).flatMap((action) => (isOwed(action) ? action.movesIn(state) : []));
+  return new Set(
+    moves.filter((move) => !system.alike(state, system.take(state, move)?.state ?? state)).map(({ duty }) => duty),
+  );
 }
 
-/** Why repeating `moves` from index `loop` on is not a fair run, if it is not. `states` has one more entry. */
-function lassoFlaw(system: System, states: readonly State[], moves: readonly Move[], loop: number): string | undefined {
-  if (loop > moves.length) return `The loop starts after step ${loop}, but there are only ${moves.length} steps.`;
-  if (!sameState(states[loop], states[moves.length]))
-    return `The last step does not return to the state after step ${loop}.`;
-  const neglected = dutiesAt(system, states[loop]);
-  for (let index = loop; index < moves.length; index++) {
-    if (!sameState(states[index], states[index + 1])) neglected.delete(moves[index].duty);
-    const duties = dutiesAt(system, states[index + 1]);
-    for (const duty of neglected) if (!duties.has(duty)) neglected.delete(duty);
+/**
+ * Why repeating `steps` from index `loop` on is not a fair run, if it is not. `states` has one more entry.
+ * A round may end in another form than it began in. More are then taken, and added to `states`, until one recurs.
+ */
+function lassoFlaw(system: System, states: State[], steps: readonly Step[], loop: number): string | undefined {
+  if (loop > steps.length) return `The loop starts after step ${loop}, but there are only ${steps.length} steps.`;
+  const unclosed = `The last step does not return to the state after step ${loop}.`;
+  let state = states[steps.length];
+  if (!system.alike(states[loop], state)) return unclosed;
+  const neglected = dutiesAt(system, state);
+  for (const starts = new Set<string>(); !starts.has(state.join()); ) {
+    starts.add(state.join());
+    for (const step of steps.slice(loop)) {
+      const move = system.find(state, step);
+      const taken = move && system.take(state, move);
+      if (!taken) return unclosed;
+      state = taken.state;
+      states.push(state);
+      const duties = dutiesAt(system, state);
+      for (const duty of neglected) {
+        if (duty === move.duty || taken.released.includes(duty) || !duties.has(duty)) neglected.delete(duty);
+      }
+    }
+    if (!system.alike(states[loop], state)) return unclosed;
   }
   const [duty] = neglected;
-  return duty && `The loop is not fair: ${duty} is enabled throughout and never taken.`;
+  if (duty) return `The loop is not fair: ${duty} is enabled throughout and never taken.`;
+  return loop < steps.length || isStill(system, state, isOwed) ? undefined : 'The last state is not at rest.';
 }
 
 /**
@@ -70,12 +92,13 @@ export function play(
   try {
     let state = system.initial;
     note(judge.observe(state, system.initialSignals));
-    while (moves.length < (steps?.length ?? DEFAULT_RUN_LIMIT)) {
+    while (!steps || moves.length < steps.length) {
       const step = steps?.[moves.length];
       const move = step
         ? (system.find(state, step) ?? system.find(state, inModelsCase(system, step)))
         : system.firstChange(state, ({ role }) => role === 'progress' || role === 'optional');
       if (!step && !move) break;
+      if (!step && moves.length === DEFAULT_RUN_LIMIT) return { violations, cutOff: true };
       if (move) moves.push(move);
       const taken = move && take(state, move);
       if (!taken) return { violations, refused: step && inModelsCase(system, step) };
@@ -84,9 +107,14 @@ export function play(
       note(judge.observe(state, taken.signals));
     }
     // A run that has come to rest may stay there for ever, whether or not the scenario says so.
-    const end = loop ?? (judge.promised.length > 0 && system.atRest(state) ? moves.length : undefined);
+    const end = loop ?? (judge.promised.length > 0 && isStill(system, state, isOwed) ? moves.length : undefined);
     if (end === undefined) return { violations };
-    const flaw = lassoFlaw(system, states, moves, end);
+    const flaw = lassoFlaw(
+      system,
+      states,
+      moves.map(({ step }) => step),
+      end,
+    );
     if (flaw) return { violations, flaw };
     const unmet = judge.unmet(states, end);
     note(unmet);

@@ -1,4 +1,5 @@
 import type { Move } from '../kernel/actions.ts';
+import { toJson } from '../kernel/codec.ts';
 import { Judge } from '../kernel/judge.ts';
 import type { State } from '../kernel/slots.ts';
 import type { System } from '../kernel/system.ts';
@@ -37,7 +38,7 @@ export function recordTrace(
   const initial = system.inspect(system.initial);
   const causality = new Causality(system.network, initial);
   const frames: Frame[] = [{ state: initial, vector: system.initial, sentence: 'Start', actors: [], causes: [] }];
-  const { refused, flaw, loop, ...played } = play(judge, steps, options.loop, (state, move) => {
+  const { refused, flaw, loop, cutOff, ...played } = play(judge, steps, options.loop, (state, move) => {
     const taken = system.record(state, move);
     if (!taken) return undefined;
     const { record, state: vector } = taken;
@@ -50,18 +51,19 @@ export function recordTrace(
     return { property: name, description, explanation: judge.explain(finding), at: finding.at };
   });
   const failure = refused ? notEnabled(system, frames[frames.length - 1].vector, refused, frames.length) : flaw;
-  return { configuration, system, frames, journeys: causality.journeys, violations, loop, failure };
+  return { configuration, system, frames, journeys: causality.journeys, violations, loop, failure, cutOff };
 }
 
 /** The model's view of a frame, by default the last. */
 export function viewOf({ configuration, frames }: Trace, frame: number = frames.length - 1): unknown {
-  const { model, params } = configuration;
+  const { model, parsed: params } = configuration;
   const { state } = frames[frame];
   try {
-    if (model.view) return model.view(state, params);
+    if (model.view) return toJson(model.view(state, params));
   } catch (error) {
     throw blameModel(`The view() of model ${model.name}`, error);
   }
   const actors = state.ids.map((id) => state.actor(id));
-  return Object.fromEntries(actors.map(({ id, value, context }) => [id, { state: value, context }]));
+  const members = actors.flatMap((actor) => [actor, ...actor.children]);
+  return toJson(Object.fromEntries(members.map(({ id, value, context }) => [id, { state: value, context }])));
 }

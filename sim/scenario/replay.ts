@@ -3,8 +3,13 @@ import type { Trace } from '../kernel/trace.ts';
 import { type Configuration, configure } from '../model/configure.ts';
 import { isWeftError, resolveName, WeftError } from '../model/errors.ts';
 import type { AnyModel } from '../model/model.ts';
+import { isLiveness } from '../model/properties.ts';
 import { SCENARIO_FORMAT, type Scenario, type Step } from '../model/scenario.ts';
+import { count } from '../present/printable.ts';
+import { DEFAULT_RUN_LIMIT } from './play.ts';
 import { recordTrace, viewOf } from './record.ts';
+
+const CUT_OFF = `The run has no "steps", and was cut off after ${count(DEFAULT_RUN_LIMIT, 'step')}. List the steps, or bound the model.`;
 
 export interface Replay {
   /** Whether all came out as the scenario expects. */
@@ -17,20 +22,35 @@ export interface Replay {
   trace?: Trace;
 }
 
-/** A scenario is judged on the default `always` properties, and on the one that it expects to break. */
+/**
+ * A scenario is judged on the default `always` properties, on those that it names, and on the one that it expects to
+ * break. A loop that names none is there for liveness.
+ */
 function configureScenario(model: AnyModel, scenario: Scenario): Configuration {
   const configuration = configure(model, { params: scenario.params });
-  const expected = expectedOf(configuration, scenario);
+  const named = [
+    expectedOf(configuration, scenario) ?? [],
+    (scenario.judge ?? []).map((name) => breakable(configuration, name)),
+  ].flat();
+  const loops = scenario.loop !== undefined && named.length === 0;
   const judged = configuration.properties.filter(
-    ({ name, kind, optIn }) => name === expected || (kind === 'always' && !optIn),
+    (property) =>
+      named.includes(property.name) || (isLiveness(property) ? loops : property.kind === 'always' && !property.optIn),
   );
   return { ...configuration, judged };
 }
 
-function expectedOf({ properties }: Configuration, scenario: Scenario): string | undefined {
+function breakable({ properties }: Configuration, name: string): string {
+  return resolveName(
+    'property',
+    name,
+    properties.filter(({ kind }) => kind !== 'sometimes').map((property) => property.name),
+  );
+}
+
+function expectedOf(configuration: Configuration, scenario: Scenario): string | undefined {
   const name = scenario.expect?.violates ?? undefined;
-  const breakable = properties.filter(({ kind }) => kind !== 'sometimes').map((property) => property.name);
-  return name === undefined ? undefined : resolveName('property', name, breakable);
+  return name === undefined ? undefined : breakable(configuration, name);
 }
 
 const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
@@ -81,18 +101,21 @@ export async function replay(model: AnyModel, scenario: Scenario): Promise<Repla
   const pinned = scenario.expect?.final;
   const problem =
     trace.failure ??
+    (trace.cutOff && violated.length === 0 ? CUT_OFF : undefined) ??
     surprise(expectedOf(configuration, scenario), violated) ??
     (pinned === undefined ? undefined : mismatch(pinned, final, 'final'));
   return { ok: problem === undefined, violated, final, problem, trace };
 }
 
 export function toScenario(
-  { model, params }: Configuration,
+  { model, params, properties }: Configuration,
   steps: readonly Step[],
   violates: string | null,
   loop?: number,
 ): Scenario {
-  const scenario = { format: SCENARIO_FORMAT, model: model.name, params, steps, loop, expect: { violates } };
+  // So that it is still judged once the design is fixed, and `violates` is set to null.
+  const judge = properties.some(({ name, optIn }) => optIn && name === violates) ? [violates] : undefined;
+  const scenario = { format: SCENARIO_FORMAT, model: model.name, params, steps, loop, judge, expect: { violates } };
   // Through JSON, so that what is replayed is exactly what would be saved.
   return JSON.parse(JSON.stringify(scenario));
 }

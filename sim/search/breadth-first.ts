@@ -17,6 +17,10 @@ const EARLY_AUDIT = 256;
 export class BreadthFirst implements Visitor {
   readonly store: Store;
   readonly witnessed: Set<string> = new Set();
+  /** For each constraint, the number of states from which it has kept the search from going on. */
+  readonly cutOff: Map<string, number> = new Map();
+  /** 1 if the first stored state is the one before the step `start`. */
+  readonly unstarted: number;
   depth = 0;
   private readonly space: Space;
   private readonly judge: Judge;
@@ -31,6 +35,7 @@ export class BreadthFirst implements Visitor {
     this.judge = judge;
     this.limits = limits;
     this.watches = judge.onStates;
+    this.unstarted = Number(!space.system.hasStarted(space.system.initial));
     this.store = new Store(() => space.system.greatest());
   }
 
@@ -40,7 +45,7 @@ export class BreadthFirst implements Visitor {
     const { maxStates = Number.POSITIVE_INFINITY, maxDepth } = limits.options;
     store.offer(space.representative(space.system.initial));
     store.flush();
-    store.limit = maxDepth === 0 ? 1 : maxStates;
+    store.limit = maxDepth === 0 ? 1 : maxStates + this.unstarted;
     this.judge.inSignals(space.system.initialSignals, () => space.system.initial, this.found);
     const starting = this.hit?.property.name;
     if (starting !== undefined) return { property: starting, steps: [] };
@@ -50,7 +55,7 @@ export class BreadthFirst implements Visitor {
       throw error instanceof ModelError ? reachedBy(error, () => this.stepsToError()) : error;
     }
     if (this.hit) return { property: this.hit.property.name, steps: this.stepsTo(this.hit) };
-    if (store.refused && store.size >= maxStates) {
+    if (store.refused && store.size >= maxStates + this.unstarted) {
       throw new Stopped('max-states', `The search reached its limit of ${maxStates} states (max-states).`);
     }
     if (store.refused) throw new Stopped('max-depth', `The search reached its limit of ${maxDepth} steps (max-depth).`);
@@ -61,6 +66,7 @@ export class BreadthFirst implements Visitor {
   step(_move: Move, leads: boolean): void {
     const { space } = this;
     const { signals } = space.system.stepper;
+    this.limits.tick();
     if (signals.length > 0) this.judge.inSignals(signals, () => this.origin(), this.found);
     if (leads) space.keep(this.store);
   }
@@ -98,14 +104,26 @@ export class BreadthFirst implements Visitor {
       if (this.cursor === EARLY_AUDIT) space.audit();
       space.open(store, this.cursor);
       space.system.stepper.forget();
-      space.expand(this, store);
-      this.judge.inScene(space, this.found, this.watches);
+      this.visit();
       if (this.hit) {
         store.flush();
         return false;
       }
     }
     return true;
+  }
+
+  private visit(): void {
+    const { space, judge, store } = this;
+    if (this.cursor < this.unstarted) {
+      space.expand(this, store);
+      return;
+    }
+    const boundary = judge.constraints.length > 0 ? judge.boundaryOf(space) : undefined;
+    if (boundary === undefined) space.expand(this, store);
+    else this.cutOff.set(boundary, (this.cutOff.get(boundary) ?? 0) + 1);
+    judge.inStates(space, this.found, this.watches);
+    if (boundary === undefined) judge.inDeadlocks(space, this.found);
   }
 
   private readonly found = (finding: Finding): void => {
@@ -131,13 +149,13 @@ export class BreadthFirst implements Visitor {
       if (!last) throw new Reconsider('interchanged actors do not emit the same signals');
       moves.push(last);
     }
-    return moves.map(({ step }) => step);
+    return system.stepsOf(moves);
   }
 
   private stepsToError(): Step[] {
     const { system } = this.space;
     const { moves, state } = pathWithin(this.space, this.store, this.cursor, this.origin());
-    const steps = moves.map(({ step }) => step);
+    const steps = system.stepsOf(moves);
     let attempt: Move | undefined;
     try {
       for (const action of system.actionsIn(state)) {

@@ -1,21 +1,20 @@
 import { within } from '../kernel/deadline.ts';
 import { sameJson } from '../kernel/json.ts';
-import { Judge } from '../kernel/judge.ts';
-import { systemOf } from '../machines/assemble.ts';
 import type { Configuration } from '../model/configure.ts';
 import { WeftError } from '../model/errors.ts';
 import type { Property } from '../model/properties.ts';
 import type { Control, PropertyReport, Report } from '../model/report.ts';
 import type { Scenario } from '../model/scenario.ts';
+import { count } from '../present/printable.ts';
 import { probe } from '../random/probe.ts';
 import { confirm } from '../scenario/counterexample.ts';
 import { recordTrace } from '../scenario/record.ts';
 import { toScenario } from '../scenario/replay.ts';
 import { shrink } from '../shrink/shrink.ts';
 import { caveats, neverFired } from './coverage.ts';
-import { exhaust, type SearchResult } from './exhaust.ts';
 import { type Bounds, Limits } from './limits.ts';
-import { type Reduction, Reductions } from './reductions.ts';
+import { type Proof, Prover } from './prove.ts';
+import type { Reduction } from './reductions.ts';
 
 export interface CheckOptions extends Bounds, Control {
   /** Whether a few random runs go first. Defaults to true. */
@@ -37,9 +36,26 @@ function checkBounds({ maxStates, maxDepth, maxSeconds, maxMemoryMB }: Bounds): 
   }
 }
 
-function standing({ name, kind }: Property, outcome: SearchResult | undefined): PropertyReport {
-  const holds = outcome?.proven.has(name) || outcome?.search.witnessed.has(name);
-  return { name, kind, verdict: holds ? 'holds' : 'inconclusive' };
+function standing(property: Property, proof: Proof | undefined): PropertyReport {
+  const { name, kind } = property;
+  const witnessed = proof?.search.witnessed.has(name);
+  const vacuity = proof?.proven.has(name) && !proof.failure ? proof.judge.vacuity(property) : undefined;
+  if (vacuity) return { name, kind, verdict: 'inconclusive', explanation: `"${name}" checks nothing: ${vacuity}` };
+  return { name, kind, verdict: witnessed || proof?.proven.has(name) ? 'holds' : 'inconclusive' };
+}
+
+/** What a search that has found no violation says of its own reach. */
+function scopeOf({ judge, search, notes }: Proof, configuration: Configuration): Partial<Report> {
+  const constraints = [...search.cutOff].map(([name, states]) => ({ name, states }));
+  const bounded = constraints.map(
+    ({ name, states }) =>
+      `The constraint "${name}" bounds the scope: the search went no further from ${count(states, 'state')}.`,
+  );
+  return {
+    neverFired: neverFired(judge.system),
+    notes: [...bounded, ...notes, ...caveats(judge, configuration)],
+    ...(constraints.length > 0 && { constraints }),
+  };
 }
 
 /** Nothing is reported that has not been replayed from scratch, as it will be saved. */
@@ -69,35 +85,44 @@ async function violation(
 /** Hunts with a few random runs, then proves by exhaustive search. */
 export async function check(configuration: Configuration, options: CheckOptions = {}): Promise<Report> {
   checkBounds(options);
-  const { model, params, judged } = configuration;
-  await model.prepare?.();
+  await configuration.model.prepare?.();
   const limits = new Limits(options);
-  const system = systemOf(configuration);
-  const judge = new Judge(system, judged);
-  const reductions = new Reductions(options.reduction ?? 'auto', system, judge, options);
+  const prover = new Prover(configuration, options.reduction ?? 'auto', limits);
+  try {
+    return await huntAndProve(configuration, options, prover, limits);
+  } finally {
+    prover.close();
+  }
+}
 
+async function huntAndProve(
+  configuration: Configuration,
+  options: CheckOptions,
+  prover: Prover,
+  limits: Limits,
+): Promise<Report> {
+  const { model, params, judged } = configuration;
   const { maxSeconds = Number.POSITIVE_INFINITY } = options;
   let cutInProbe: string | undefined;
   const onCut = (reason: string): void => {
     cutInProbe = reason;
   };
-  limits.cutShort = () => cutInProbe ?? system.cutShort();
+  limits.cutShort = () => cutInProbe ?? prover.cutShort();
   const probed =
     options.probe === false
       ? undefined
       : await probe(configuration, { ...options, maxSeconds: maxSeconds * PROBE_SHARE }, onCut);
-  const outcome = probed ? undefined : await exhaust(system, judge, reductions, limits);
+  const outcome = probed ? undefined : await prover.prove();
   const properties = judged.map((property) => standing(property, outcome));
   const report: Report = {
     verdict: 'holds',
     model: model.name,
     params,
-    states: outcome?.search.store.size ?? 0,
+    states: outcome ? outcome.search.store.size - outcome.search.unstarted : 0,
     transitions: outcome && outcome.search.store.offered - 1,
     depth: outcome?.search.depth,
-    reduction: outcome && reductions.report,
-    neverFired: outcome && !outcome.failure ? neverFired(system) : undefined,
-    notes: outcome && !outcome.failure ? caveats(system, judge, configuration) : undefined,
+    reduction: outcome?.reduction,
+    ...(outcome && !outcome.failure && scopeOf(outcome, configuration)),
     properties,
     stats: {},
     seconds: limits.seconds,
@@ -106,6 +131,7 @@ export async function check(configuration: Configuration, options: CheckOptions 
   const failure = outcome?.failure;
   const found = probed ?? (failure && toScenario(configuration, failure.steps, failure.property, failure.loop));
   if (found) {
+    prover.vet(found);
     const result = await within(maxSeconds - limits.seconds, options, (control) =>
       violation(configuration, found, properties, control),
     );
@@ -113,8 +139,12 @@ export async function check(configuration: Configuration, options: CheckOptions 
   }
   const stopped = outcome?.stopped;
   if (stopped) return { ...report, verdict: 'inconclusive', bound: stopped.bound, reason: stopped.message };
-  const unwitnessed = properties.filter(({ verdict }) => verdict !== 'holds').map(({ name }) => name);
-  if (unwitnessed.length === 0) return report;
-  const reason = `Nothing is violated, but no reachable state witnesses ${unwitnessed.join(', ')}.`;
-  return { ...report, verdict: 'inconclusive', reason };
+  const open = properties.filter(({ verdict }) => verdict !== 'holds');
+  if (open.length === 0) return report;
+  const unwitnessed = open.filter(({ explanation }) => !explanation).map(({ name }) => name);
+  const causes = [
+    ...(unwitnessed.length > 0 ? [`no reachable state witnesses ${unwitnessed.join(', ')}.`] : []),
+    ...open.flatMap(({ explanation }) => explanation ?? []),
+  ];
+  return { ...report, verdict: 'inconclusive', reason: `Nothing is violated, but ${causes.join(' And ')}` };
 }

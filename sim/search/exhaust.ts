@@ -1,11 +1,12 @@
+import { type Predicate, predicateOf } from '../kernel/conditions.ts';
 import type { Judge } from '../kernel/judge.ts';
-import type { System } from '../kernel/system.ts';
-import { reachedBy } from '../model/errors.ts';
+import { ModelError, reachedBy } from '../model/errors.ts';
+import type { Answer } from '../model/properties.ts';
 import type { Failure } from '../scenario/counterexample.ts';
 import { BreadthFirst } from './breadth-first.ts';
 import { Graph } from './graph.ts';
 import { type Limits, Stopped } from './limits.ts';
-import { LassoSearch } from './liveness.ts';
+import { type Lasso, LassoSearch } from './liveness.ts';
 import { NewlyCalled } from './partial-order/fused-space.ts';
 import { pathTo } from './paths.ts';
 import type { Reductions } from './reductions.ts';
@@ -20,21 +21,47 @@ export interface SearchResult {
   stopped?: Stopped;
 }
 
+/** The trigger, with any text that it returns taken for true. */
+function leniently({ question }: Predicate): Predicate {
+  const { condition } = question;
+  const test = (...given: never[]): boolean => Boolean((condition.test as (...given: never[]) => Answer)(...given));
+  return predicateOf(question.like({ ...condition, test }));
+}
+
 async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome: SearchResult): Promise<void> {
   const { store } = outcome.search;
-  const graph = new Graph(space, store);
-  for (const promised of judge.promised) {
-    const property = promised.property.name;
-    const lasso = await new LassoSearch(graph, promised, limits).find().catch((error: unknown) => {
-      throw reachedBy(error, () => pathTo(space, store, graph.lastJudged).moves.map(({ step }) => step));
+  const { system } = judge;
+  if (judge.promised.length === 0) return;
+  const graph = new Graph(judge, store, limits);
+  const find = (search: LassoSearch): Promise<Lasso | undefined> =>
+    search.find().catch((error: unknown) => {
+      throw reachedBy(error, () => system.stepsOf(pathTo(space, store, graph.lastJudged).moves));
     });
-    if (!lasso) {
-      outcome.proven.add(property);
-      continue;
+  for (const {
+    property: { name: property },
+    trigger,
+    goal,
+  } of judge.promised) {
+    const search = new LassoSearch(graph, { trigger, goal }, limits);
+    const lasso = await find(search);
+    if (lasso) {
+      const stem = [...pathTo(space, store, lasso.start).moves, ...lasso.stem];
+      outcome.failure = { property, steps: system.stepsOf([...stem, ...lasso.cycle]), loop: stem.length };
+      return;
     }
-    const stem = [...pathTo(space, store, lasso.start).moves, ...lasso.stem];
-    outcome.failure = { property, steps: [...stem, ...lasso.cycle].map(({ step }) => step), loop: stem.length };
-    return;
+    const text = trigger?.question.text;
+    if (
+      trigger &&
+      text !== undefined &&
+      (await find(new LassoSearch(graph, { trigger: leniently(trigger), goal }, limits)))
+    ) {
+      throw new ModelError(
+        `The trigger of "${property}" returns the text "${text}". That counts as false, and if it counted as true, ` +
+          'the property would be violated. Return true or false.',
+      );
+    }
+    if (search.triggered) judge.triggered.add(property);
+    outcome.proven.add(property);
   }
 }
 
@@ -56,15 +83,10 @@ async function exhaustSpace(space: Space, judge: Judge, limits: Limits): Promise
 }
 
 /** Searches under the best reduction that turns out to be sound. The memoised transitions survive a new start. */
-export async function exhaust(
-  system: System,
-  judge: Judge,
-  reductions: Reductions,
-  limits: Limits,
-): Promise<SearchResult> {
+export async function exhaust(judge: Judge, reductions: Reductions, limits: Limits): Promise<SearchResult> {
   for (;;) {
     try {
-      return await exhaustSpace(reductions.spaceFor(system), judge, limits);
+      return await exhaustSpace(reductions.spaceFor(judge.system), judge, limits);
     } catch (error) {
       if (!(error instanceof Reconsider) || reductions.applied === 'none') throw error;
       if (!(error instanceof NewlyCalled)) reductions.ruleOut(reductions.applied, error.message);

@@ -54,6 +54,8 @@ export class Limits {
   /** Why an actor was followed no further, if one was. */
   cutShort: () => string | undefined = () => undefined;
   private cutAt: number | undefined;
+  private ticks = 0;
+  private enforcedAt = 0;
   private readonly startedAt: number = performance.now();
 
   constructor(options: Bounds & Control) {
@@ -67,6 +69,7 @@ export class Limits {
   /** `comingBytes` are about to be allocated. */
   enforce(comingBytes = 0): void {
     const { signal, maxSeconds, maxMemoryMB } = this.options;
+    this.enforcedAt = performance.now();
     if (signal?.aborted) throw new Stopped('interrupt', 'The search was interrupted.');
     if (maxSeconds !== undefined && this.seconds >= maxSeconds) {
       throw new Stopped('max-time', `The search reached its limit of ${maxSeconds} s (max-time).`);
@@ -90,6 +93,11 @@ export class Limits {
   refuseIfCut(): void {
     const reason = this.cutShort();
     if (reason) throw new Stopped('max-steps', reason);
+  }
+
+  /** For a loop that cannot rest. Its clock is read only now and then. */
+  tick(): void {
+    if (++this.ticks % 64 === 0 && performance.now() - this.enforcedAt > 50) this.enforce();
   }
 
   async rest(comingBytes = 0): Promise<void> {

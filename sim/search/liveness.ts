@@ -1,10 +1,15 @@
 import type { Move } from '../kernel/actions.ts';
-import type { Promised } from '../kernel/judge.ts';
+import type { Predicate } from '../kernel/conditions.ts';
 import { Ints } from '../kernel/tables.ts';
 import type { Edge, Graph } from './graph.ts';
 import type { Limits } from './limits.ts';
 
 const FINISHED = 2 ** 31 - 1;
+
+interface Wanted {
+  readonly trigger?: Pick<Predicate, 'test'>;
+  readonly goal: Predicate;
+}
 
 /** From stored state `start`, along `stem`, then round `cycle` for ever. An empty cycle stays put. */
 export interface Lasso {
@@ -13,24 +18,29 @@ export interface Lasso {
   readonly cycle: readonly Move[];
 }
 
+/** The duties that fairness could ask for: those with a progress step that changes the state. */
 function dutiesOf(edges: readonly Edge[]): Set<string> {
-  return new Set(edges.filter(({ move }) => move.action.role === 'progress').map(({ move }) => move.duty));
+  return new Set(
+    edges.filter(({ move, changed }) => changed && move.action.role === 'progress').map(({ move }) => move.duty),
+  );
 }
 
 /**
  * Looks for a weakly fair run that owes a goal and never meets it. Such a run ends inside one strongly connected
- * component of the states without the goal, and a component holds one exactly if each duty is either taken
+ * component of the states without the goal, and a component holds one exactly if each duty is either served
  * within it or disabled somewhere in it. Tarjan's algorithm, with explicit stacks.
  */
 export class LassoSearch {
+  /** Whether the trigger has been true anywhere. */
+  triggered = false;
   private readonly graph: Graph;
-  private readonly promised: Promised;
+  private readonly promised: Wanted;
   private readonly limits: Limits;
   /** 0 if unvisited; else the lowest position on `open`, from 1, that the state is known to reach; or FINISHED. */
   private readonly low: Int32Array;
   private readonly open: Ints = new Ints();
 
-  constructor(graph: Graph, promised: Promised, limits: Limits) {
+  constructor(graph: Graph, promised: Wanted, limits: Limits) {
     limits.enforce(graph.size * Int32Array.BYTES_PER_ELEMENT);
     this.graph = graph;
     this.promised = promised;
@@ -43,7 +53,10 @@ export class LassoSearch {
     const { trigger } = this.promised;
     for (let start = 0; start < (trigger ? graph.size : 1); start++) {
       if (start % 1024 === 0 && limits.pace.due()) await limits.rest();
-      if (this.low[start] !== 0 || !this.unmet(start) || (trigger && !graph.satisfies(start, trigger))) continue;
+      if (this.triggered && (this.low[start] !== 0 || !this.unmet(start))) continue;
+      if (trigger && !graph.satisfies(start, trigger)) continue;
+      this.triggered = true;
+      if (!this.unmet(start)) continue;
       const component = await this.fairComponentFrom(start);
       if (component) return this.lassoInto(component, start);
     }
@@ -63,7 +76,7 @@ export class LassoSearch {
       if (entering >= 0) {
         if (limits.pace.due()) await limits.rest();
         const edges = graph.edgesFrom(entering);
-        if (!edges.some(({ move }) => move.action.role === 'progress')) return new Set([entering]);
+        if (dutiesOf(edges).size === 0 && !graph.isBoundary(entering)) return new Set([entering]);
         open.push(entering);
         low[entering] = open.length;
         for (const item of [entering, open.length, successors.length]) path.push(item);
@@ -80,7 +93,7 @@ export class LassoSearch {
       path.length -= 3;
       if (low[index] !== position) continue;
       const members = open.items.subarray(position - 1, open.length);
-      if (members.length > 1 && (await this.isFair(members))) return new Set(members);
+      if (!graph.isBoundary(index) && (await this.isFair(members))) return new Set(members);
       for (const member of members) low[member] = FINISHED;
       open.length = position - 1;
     }
@@ -94,7 +107,10 @@ export class LassoSearch {
     for (const member of members) {
       if (this.limits.pace.due()) await this.limits.rest();
       const edges = this.graph.edgesFrom(member);
-      const [enabled, taken] = [dutiesOf(edges), dutiesOf(edges.filter(({ to }) => inside(to)))];
+      const [enabled, taken] = [
+        dutiesOf(edges),
+        new Set(edges.flatMap(({ to, serves }) => (inside(to) ? serves : []))),
+      ];
       for (const duty of neglected) if (taken.has(duty) || !enabled.has(duty)) neglected.delete(duty);
       if (neglected.size === 0) return true;
     }
@@ -115,7 +131,8 @@ export class LassoSearch {
     const cycle: Edge[] = [];
     const here = (): number => cycle.at(-1)?.to ?? entry;
     for (const duty of dutiesOf(graph.edgesFrom(entry))) {
-      const settles = ({ move, to }: Edge): boolean => move.duty === duty || !dutiesOf(graph.edgesFrom(to)).has(duty);
+      const settles = ({ serves, to }: Edge): boolean =>
+        serves.includes(duty) || !dutiesOf(graph.edgesFrom(to)).has(duty);
       if (!cycle.some(settles)) cycle.push(...graph.route(here(), inside, settles));
     }
     if (here() !== entry) cycle.push(...graph.route(here(), inside, ({ to }) => to === entry));

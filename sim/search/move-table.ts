@@ -34,10 +34,6 @@ export class MoveTable {
     return this.starts.get(local) || this.compile(local);
   }
 
-  compiledLocals(): number[] {
-    return Array.from({ length: this.starts.length }, (_, local) => local).filter((local) => this.starts.get(local));
-  }
-
   private compile(local: number): number {
     const { component, lists } = this;
     const entries: number[] = [];

@@ -3,7 +3,7 @@ import type { System } from '../kernel/system.ts';
 import { resolveName, WeftError } from '../model/errors.ts';
 import type { ReductionReport } from '../model/report.ts';
 import { FullSpace } from './full-space.ts';
-import type { Bounds } from './limits.ts';
+import type { Limits } from './limits.ts';
 import { FusedSpace } from './partial-order/fused-space.ts';
 import { isLocal } from './partial-order/product.ts';
 import type { Space } from './space.ts';
@@ -18,10 +18,14 @@ const SPACES = { none: FullSpace, symmetry: SymmetricSpace, 'partial-order': Fus
 
 /** Chooses a reduction, and chooses again when the search rules one out. */
 export class Reductions {
+  private readonly limits: Limits;
   private readonly asked: Reduction;
   private readonly ruledOut: Map<Applied, string> = new Map();
 
-  constructor(wanted: string, system: System, judge: Judge, { maxDepth }: Bounds) {
+  constructor(wanted: string, judge: Judge, limits: Limits) {
+    const { system } = judge;
+    const { maxDepth } = limits.options;
+    this.limits = limits;
     this.asked = resolveName('reduction', wanted, REDUCTIONS) as Reduction;
     const [promised] = judge.promised;
     if (promised) {
@@ -33,6 +37,10 @@ export class Reductions {
       this.ruleOut('symmetry', 'the model declares no interchangeable actors');
     }
     if (maxDepth !== undefined) this.ruleOut('partial-order', 'it fuses steps, so it cannot count them for max-depth');
+    if (judge.constraints.length > 0)
+      this.ruleOut('partial-order', 'it fuses steps, so it cannot stop at a constraint');
+    if (!system.mergesForms && system.hasForms)
+      this.ruleOut('symmetry', 'the order of keys, or the identity of objects, matters to the model');
     const global = judge.onStates.find((watch) => !isLocal(watch));
     if (global && this.asked === 'auto') {
       this.ruleOut('partial-order', `"${global.property.name}" reads the whole system, so it would save no time`);
@@ -55,7 +63,7 @@ export class Reductions {
   }
 
   spaceFor(system: System): Space {
-    return new SPACES[this.applied](system);
+    return new SPACES[this.applied](system, this.limits);
   }
 
   ruleOut(name: Applied, reason: string): void {

@@ -42,6 +42,7 @@ export class Site {
   /** Each node's header, and then its edges. */
   readonly nodes: Ints = new Ints();
   private readonly system: System;
+  private readonly everyStep: boolean;
   private readonly free: readonly MoveTable[];
   private readonly starts: PairTable = new PairTable();
   private readonly numbers: Map<Move, number> = new Map();
@@ -49,7 +50,8 @@ export class Site {
   private lastActor: number = ABSENT;
   private lastInbox: number = ABSENT;
 
-  constructor(system: System, slot: number, tables: readonly MoveTable[]) {
+  constructor(system: System, slot: number, tables: readonly MoveTable[], everyStep: boolean) {
+    this.everyStep = everyStep;
     const own = tables.filter((table) => actorAt(table.slot) === actorAt(slot));
     this.system = system;
     this.slot = slot;
@@ -88,7 +90,7 @@ export class Site {
         const fault = move.action.role === 'fault' ? FAULT : 0;
         const taken = stepper.perform(table.slot, list[at + 1], list[at + 2], NO_BUDGET);
         if (taken) move.action.fired = true;
-        if (stepper.outward || (taken && stepper.signals.length > 0)) {
+        if (stepper.outward || (taken && (this.everyStep || stepper.signals.length > 0))) {
           const paired = stepper.partner < 0 ? 0 : PAIRED | (stepper.partner << PARTNER_SHIFT);
           edges.push(fault | (stepper.outward ? paired : SIGNALLING), this.numberOf(move), list[at + 1], list[at + 2]);
         } else if (taken && stepper.changed()) {

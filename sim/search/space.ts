@@ -1,10 +1,11 @@
 import type { Move } from '../kernel/actions.ts';
-import type { Scene, StateWatch } from '../kernel/judge.ts';
+import type { Scene, Watch } from '../kernel/judge.ts';
 import type { State } from '../kernel/slots.ts';
 import { slotOfActor } from '../kernel/slots.ts';
 import { NO_BUDGET, type Stepper } from '../kernel/stepper.ts';
 import type { System } from '../kernel/system.ts';
-import { type MoveTable, ROW, tablesOf } from './move-table.ts';
+import type { Limits } from './limits.ts';
+import { ROW, tablesOf } from './move-table.ts';
 import { CONFINED, EDGE, END, FLAGS, HEADER, MOVE, NEXT, NEXT_ACTOR, NEXT_INBOX, OUTPUTS, Site } from './site.ts';
 import type { Store } from './store.ts';
 
@@ -23,16 +24,18 @@ export class Reconsider extends Error {}
  */
 export abstract class Space implements Scene {
   readonly system: System;
-  readonly tables: readonly MoveTable[];
   protected readonly sites: readonly Site[];
   protected readonly stepper: Stepper;
+  protected readonly limits: Limits;
   /** Whether the last expansion met a step, other than a fault, that changes the state. */
   protected lively = false;
 
-  constructor(system: System) {
+  /** With `everyStep`, the steps that change nothing are visited too. */
+  constructor(system: System, limits: Limits, everyStep = false) {
     this.system = system;
-    this.tables = tablesOf(system);
-    this.sites = system.ids.map((_, actor) => new Site(system, slotOfActor(actor), this.tables));
+    this.limits = limits;
+    const tables = tablesOf(system);
+    this.sites = system.ids.map((_, actor) => new Site(system, slotOfActor(actor), tables, everyStep));
     this.stepper = system.stepper;
   }
 
@@ -60,14 +63,14 @@ export abstract class Space implements Scene {
   }
 
   /** After `expand`: a state, among those that the expanded one stands for, in which the watch finds what it seeks. */
-  seek({ predicate, sought }: StateWatch): State | undefined {
+  seek({ predicate, sought }: Watch): State | undefined {
     return predicate.test(this.stepper.vector) === sought ? this.stepper.vector.slice() : undefined;
   }
 
-  /** After `expand`: likewise, a deadlock. */
-  deadlock(): State | undefined {
+  /** After `expand`: likewise, those that are stuck. */
+  stuck(): Iterable<State> | undefined {
     const { vector } = this.stepper;
-    return this.lively || this.system.waiting(vector).length === 0 ? undefined : vector.slice();
+    return this.lively || this.system.waiting(vector).length === 0 ? undefined : [vector.slice()];
   }
 
   /** The state from which the step being visited starts, or in which a model has just thrown. */
@@ -118,7 +121,16 @@ export abstract class Space implements Scene {
       if (changed && action.role !== 'fault') this.lively = true;
       visitor.step(move, changed);
     }
+    const { fork } = stepper;
     stepper.undo();
+    if (fork) this.concludeForks(move, visitor);
+  }
+
+  private concludeForks(move: Move, visitor: Visitor): void {
+    const { system, stepper } = this;
+    const state = stepper.vector.slice();
+    for (const way of system.unfork(state, [move])) this.conclude(way, system.apply(state, way), visitor);
+    stepper.load(state);
   }
 
   private spend({ budgeted }: Site, visitor: Visitor): void {

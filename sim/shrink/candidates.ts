@@ -97,7 +97,7 @@ export class Candidates {
     return toScenario(engine.configuration, steps, scenario.expect?.violates ?? null, loop);
   }
 
-  private simpler({ model, params }: Configuration, former: readonly string[]): ReturnType<Subject['simpler']> {
+  private simpler({ model, parsed: params }: Configuration, former: readonly string[]): ReturnType<Subject['simpler']> {
     let proposals: readonly Params[];
     try {
       proposals = model.simpler?.(params) ?? [];

@@ -46,7 +46,7 @@ export function originsOf(frame: number, sent: readonly Message[]): Origin[] {
   return origins;
 }
 
-export function namesOf({ model, params }: Configuration, record: StepRecord): readonly string[] {
+export function namesOf({ model, parsed: params }: Configuration, record: StepRecord): readonly string[] {
   try {
     return model.names?.(record, params) ?? [];
   } catch (error) {

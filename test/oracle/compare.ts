@@ -1,16 +1,15 @@
 import { expect } from 'vitest';
-import { Judge } from '../../sim/kernel/judge.ts';
-import { systemOf } from '../../sim/machines/assemble.ts';
+import { isLasting } from '../../sim/model/network.ts';
 import { isLiveness } from '../../sim/model/properties.ts';
 import { recordTrace } from '../../sim/scenario/record.ts';
-import { exhaust } from '../../sim/search/exhaust.ts';
 import { Limits } from '../../sim/search/limits.ts';
-import { Reductions } from '../../sim/search/reductions.ts';
+import { Prover } from '../../sim/search/prove.ts';
+import { naiveSearch } from './naive.ts';
 import { naiveVerdict } from './verdicts.ts';
 
-async function search(system, properties, reduction) {
-  const judge = new Judge(system, properties);
-  return exhaust(system, judge, new Reductions(reduction, system, judge, {}), new Limits({}));
+async function search(configuration, judged, reduction) {
+  const prover = new Prover({ ...configuration, judged }, reduction, new Limits({}));
+  return prover.prove().finally(() => prover.close());
 }
 
 /**
@@ -18,14 +17,16 @@ async function search(system, properties, reduction) {
  * Returns what was seen, as "reduction property verdict", so that a caller can tell that the comparison had teeth.
  */
 export async function compareWithNaive(configuration, graph) {
-  const system = systemOf(configuration);
   const seen = [];
-  expect((await search(system, [], 'none')).search.store.size).toBe(graph.nodes.length);
+  expect((await search(configuration, [], 'none')).search.store.size).toBe(graph.nodes.length);
+  const judgedOn = isLasting(graph.system.network)
+    ? naiveSearch(configuration, undefined, { marksArrivals: true })
+    : graph;
   for (const property of configuration.properties) {
     const { name } = property;
-    const expected = naiveVerdict(graph, property);
+    const expected = naiveVerdict(judgedOn, property);
     for (const reduction of isLiveness(property) ? ['none'] : ['none', 'partial-order', 'symmetry']) {
-      const outcome = await search(system, [property], reduction).catch((error) => {
+      const outcome = await search(configuration, [property], reduction).catch((error) => {
         if (reduction !== 'symmetry' || !error.message.includes('reduction cannot be used')) throw error;
       });
       let verdict = 'refused';
@@ -34,12 +35,14 @@ export async function compareWithNaive(configuration, graph) {
         verdict = failure ? 'violated' : proven.has(name) || search.witnessed.has(name) ? 'holds' : 'inconclusive';
         expect(verdict, `${name} under ${reduction}`).toBe(expected);
         if (!failure && search.store.size < graph.nodes.length) seen.push(`${reduction} saves`);
+        if (outcome.judge.metSpentBudget) seen.push('spent budget');
       }
       if (outcome?.failure) {
         const { steps, loop } = outcome.failure;
-        const trace = recordTrace({ ...configuration, judged: [property] }, steps, { loop, system });
+        const trace = recordTrace({ ...configuration, judged: [property] }, steps, { loop });
         expect([trace.failure, trace.violations[0]?.property], `${name} under ${reduction}`).toEqual([undefined, name]);
         if (loop < steps.length) seen.push('cycle');
+        for (const step of steps) seen.push(`step ${step.do}`);
       }
       seen.push(`${reduction} ${name} ${verdict}`);
     }

@@ -1,5 +1,5 @@
-// The engine's oracle: xstate's public transition(), JSON keys, and a network of its own. It shares no code with
-// sim/system or sim/search, and leaves out timers and invokes, which are held against real actors instead.
+// The engine's oracle: xstate's public transition(), JSON keys, and a network, timers and invokes of its own.
+// It shares no code with the engine. Child machines are held against running actors instead.
 import { initialTransition, transition } from 'xstate';
 
 const sortKeys = (_, value) =>
@@ -8,35 +8,59 @@ const sortKeys = (_, value) =>
     : value;
 const json = (value) => JSON.stringify(value, sortKeys);
 
+const isSame = (one, other) => json({ ...one, arrived: undefined }) === json({ ...other, arrived: undefined });
+
 function viewOf(id, snapshot) {
   const { value, context, status } = snapshot;
   return { id, value, context, status, matches: (v) => snapshot.matches(v), hasTag: (tag) => snapshot.hasTag(tag) };
 }
 
 export class NaiveSystem {
-  constructor({ model, params }) {
-    const { actors, network = { order: 'fifo' }, budgets = {} } = model.system(params);
+  constructor({ model, parsed }, { marksArrivals = false } = {}) {
+    this.marksArrivals = marksArrivals;
+    const { actors, network = { order: 'fifo' }, budgets = {} } = model.system(parsed);
     this.specs = Object.fromEntries(Object.entries(actors).map(([id, a]) => [id, a.machine ? a : { machine: a }]));
     this.ids = Object.keys(actors);
     this.network = network;
     this.lasting = network.order === 'unordered' && network.duplicate === true;
     const faults = ['drop', 'duplicate', 'partition'].filter((name) => typeof network[name] === 'number');
     const left = { ...budgets, ...Object.fromEntries(faults.map((name) => [`network.${name}`, network[name]])) };
-    const world = { actors: {}, mail: [], down: [], seen: {}, left, signals: [] };
+    const world = { actors: {}, mail: [], down: [], seen: {}, left, signals: [], ended: [], timers: [], invokes: [] };
     const starts = this.ids.map((id) => initialTransition(this.specs[id].machine, this.specs[id].input));
     for (const [at, id] of this.ids.entries()) world.actors[id] = starts[at][0];
     for (const [at, id] of this.ids.entries()) this.carryOut(world, id, starts[at][1], []);
     this.initial = world;
   }
 
-  key({ actors, mail, down, seen, left }) {
+  key({ actors, mail: marked, down, seen, left, timers, invokes }, marks = true) {
+    // Where messages last, one that is sent again counts as not having arrived.
+    const fresh = (letter) =>
+      marked.some((other) => !other.arrived && json(other) === json({ ...letter, arrived: undefined }));
+    const mail = marked.map((letter) =>
+      !letter.arrived || (marks && !fresh(letter)) ? letter : { ...letter, arrived: undefined },
+    );
+    const pasts = Object.values(actors).map(({ historyValue }) =>
+      Object.values(historyValue)
+        .flat()
+        .map(({ id }) => id),
+    );
+    const byActor = (list) => this.ids.map((id) => list.filter(({ actor }) => actor === id));
     const locals = Object.values(actors).map(({ value, context, status }) => [value, context, status]);
     const link = ({ from, to }) => `${from} ${to}`;
     const letters =
       this.network.order === 'unordered'
         ? mail.map(json).sort()
         : mail.toSorted((a, b) => link(a).localeCompare(link(b))).map(json);
-    return json([locals, this.lasting ? [...new Set(letters)] : letters, down.toSorted(), seen, left]);
+    return json([
+      locals,
+      this.lasting ? [...new Set(letters)] : letters,
+      down.toSorted(),
+      seen,
+      left,
+      pasts,
+      byActor(timers),
+      byActor(invokes),
+    ]);
   }
 
   inspect(world) {
@@ -60,17 +84,76 @@ export class NaiveSystem {
   }
 
   carryOut(world, id, actions, callers) {
-    const effects = actions.filter(({ type }) => type === 'xstate.emit').map(({ params }) => params.event);
+    this.schedule(world, id, actions);
+    const effects = actions.flatMap(({ type, params }) => {
+      if (type === 'xstate.sendTo') return { type: 'weft.send', to: [params.to.id], message: params.event };
+      return type === 'xstate.emit' ? params.event : [];
+    });
+    const tell = (other) => {
+      if (world.seen[id]) world.seen[other] = [...new Set([...(world.seen[other] ?? []), ...world.seen[id]])].sort();
+    };
     return effects.every((effect) => {
-      if (effect.type === 'weft.call')
+      if (effect.type === 'weft.call') {
+        tell(effect.to);
         return this.handle(world, effect.to, effect.event, [id, ...callers], true) === 'done';
-      if (effect.type === 'weft.reply')
+      }
+      if (effect.type === 'weft.reply') {
+        tell(callers[0]);
         return this.handle(world, callers[0], effect.event, callers.slice(1)) !== 'blocked';
+      }
       if (effect.type === 'weft.send') this.post(world, id, effect);
       else if (effect.type === 'weft.loseInbox') this.lose(world, ({ to }) => to === id);
       else world.signals.push(effect.name ?? effect.type);
       return true;
     });
+  }
+
+  schedule(world, actor, actions) {
+    const end = (list, duty) => {
+      if (world[list].some((item) => item.duty === duty)) world.ended.push(duty);
+      world[list] = world[list].filter((item) => item.duty !== duty);
+    };
+    const older = world.timers;
+    for (const { type, params } of actions) {
+      if (type === 'xstate.cancel') end('timers', `${actor} ${params.sendId}`);
+      if (type === 'xstate.stopChild' && params) end('invokes', `${actor} ${params.id}`);
+      if (type === 'xstate.raise' && params.delay !== undefined) {
+        world.timers = [
+          ...world.timers,
+          { actor, duty: `${actor} ${params.id}`, event: params.event, delay: params.delay },
+        ];
+      }
+      if (type === 'xstate.spawnChild') {
+        world.invokes = [...world.invokes, { actor, duty: `${actor} ${params.id}`, id: params.id, src: params.src }];
+      }
+    }
+    const started = world.timers.filter((timer) => !older.includes(timer)).sort((a, b) => a.delay - b.delay);
+    world.timers = [...world.timers.filter((timer) => older.includes(timer)), ...started];
+  }
+
+  *pending(world) {
+    const finishing = (list, item, event) => [
+      'progress',
+      item.duty,
+      undefined,
+      (next) => {
+        next[list] = next[list].filter((other) => other !== item);
+        return this.handle(next, item.actor, event, []) !== 'blocked';
+      },
+    ];
+    for (const [at, timer] of world.timers.entries()) {
+      const overtakes = world.timers
+        .slice(0, at)
+        .some(({ actor, delay }) => actor === timer.actor && delay <= timer.delay);
+      if (!overtakes) yield finishing('timers', timer, timer.event);
+    }
+    for (const invoke of world.invokes) {
+      const { outputs = [], errors = [] } = this.specs[invoke.actor].invokes[invoke.src];
+      for (const output of outputs)
+        yield finishing('invokes', invoke, { type: `xstate.done.actor.${invoke.id}`, output });
+      for (const error of errors)
+        yield finishing('invokes', invoke, { type: `xstate.error.actor.${invoke.id}`, error });
+    }
   }
 
   // Causal order by brute force: each message carries the names of all messages in its past.
@@ -86,7 +169,10 @@ export class NaiveSystem {
   }
 
   lose(world, chosen) {
-    const lost = (letter) => (this.network.resend ? [{ ...letter, lost: true }] : []);
+    const lost = (letter) => (this.network.resend ? [{ ...letter, lost: true, arrived: undefined }] : []);
+    world.ended.push(
+      ...world.mail.filter(chosen).map((letter) => `deliver ${json({ ...letter, arrived: undefined })}`),
+    );
     world.mail = world.mail.flatMap((letter) => (chosen(letter) ? lost(letter) : [letter]));
   }
 
@@ -97,22 +183,25 @@ export class NaiveSystem {
     );
     if (early || world.down.includes(`${from}>${to}`)) return false;
     if (!keep) world.mail = world.mail.filter((other) => other !== letter);
+    else if (this.marksArrivals && this.lasting)
+      world.mail = world.mail.map((other) => (isSame(other, letter) ? { ...other, arrived: true } : other));
     if (past) world.seen[to] = [...new Set([...(world.seen[to] ?? []), ...past])].sort();
     return this.handle(world, to, message, [], true) !== 'blocked';
   }
 
-  *candidates(world) {
+  *candidates(world, unlimited) {
     const { network, lasting } = this;
     for (const [id, { choices = {} }] of Object.entries(this.specs)) {
       for (const [type, choice] of Object.entries(choices).filter(([, given]) => given)) {
         const { role = 'progress', budget, options = () => [{}] } = choice;
         const charted = world.actors[id]._nodes.some((node) => node.transitions.has(type) || node.transitions.has('*'));
-        if (world.left[budget] === 0 || !charted) continue;
+        if ((world.left[budget] === 0 && !unlimited) || !charted) continue;
         for (const data of options(viewOf(id, world.actors[id]))) {
           yield [role, `${id} ${type}`, budget, (next) => this.handle(next, id, { ...data, type }, []) === 'done'];
         }
       }
     }
+    yield* this.pending(world);
     const fault = (name, act) => [
       network[name] ? 'fault' : 'off',
       name,
@@ -124,14 +213,19 @@ export class NaiveSystem {
       if (!world.down.includes(link)) yield fault('partition', (next) => next.down.push(link));
       const first = world.mail.find(({ from, to }) => from === letter.from && to === letter.to);
       if (network.order !== 'unordered' && first !== letter) continue;
-      const chosen = (other) => other === letter || (lasting && json(other) === json(letter));
+      const chosen = (other) => other === letter || (lasting && isSame(other, letter));
       if (letter.lost) {
         const restore = (next) =>
           Object.assign(next, { mail: next.mail.map((l) => (chosen(l) ? { ...l, lost: false } : l)) });
         yield ['progress', `resend ${json(letter)}`, undefined, restore];
         continue;
       }
-      yield ['progress', `deliver ${json(letter)}`, undefined, (next) => this.arrive(next, letter, lasting)];
+      yield [
+        letter.arrived ? 'fault' : 'progress',
+        `deliver ${json(letter)}`,
+        undefined,
+        (next) => this.arrive(next, letter, lasting),
+      ];
       if (!lasting) yield fault('duplicate', (next) => this.arrive(next, letter, true));
       yield fault('drop', (next) => this.lose(next, chosen) ?? true);
     }
@@ -140,11 +234,13 @@ export class NaiveSystem {
     }
   }
 
-  *successors(world) {
-    for (const [role, duty, budget, act] of this.candidates(world)) {
-      if (role === 'off' || world.left[budget] === 0) continue;
+  *successors(world, unlimited = false) {
+    for (const [role, duty, budget, act] of this.candidates(world, unlimited)) {
+      if (role === 'off' || (world.left[budget] === 0 && !unlimited)) continue;
       const { actors, mail, down, seen, left } = world;
       const next = {
+        ...world,
+        ended: [],
         actors: { ...actors },
         mail: [...mail],
         down: [...down],
@@ -152,15 +248,15 @@ export class NaiveSystem {
         left: { ...left },
         signals: [],
       };
-      if (budget) next.left[budget]--;
+      if (budget && !unlimited) next.left[budget]--;
       if (act(next)) yield { role, duty, next };
     }
   }
 }
 
 /** Every state, with its edges, in breadth-first order. `complete` is false if there are more than `limit`. */
-export function naiveSearch(configuration, limit = Number.POSITIVE_INFINITY) {
-  const system = new NaiveSystem(configuration);
+export function naiveSearch(configuration, limit = Number.POSITIVE_INFINITY, options = {}) {
+  const system = new NaiveSystem(configuration, options);
   const nodes = new Map([[system.key(system.initial), { world: system.initial, edges: [] }]]);
   const signals = new Set(system.initial.signals);
   for (const node of nodes.values()) {
@@ -169,7 +265,7 @@ export function naiveSearch(configuration, limit = Number.POSITIVE_INFINITY) {
       const key = system.key(next);
       if (!nodes.has(key)) nodes.set(key, { world: next, edges: [] });
       for (const name of next.signals) signals.add(name);
-      if (nodes.get(key) !== node) node.edges.push({ role, duty, to: nodes.get(key) });
+      node.edges.push({ role, duty, ends: next.ended, to: nodes.get(key) });
     }
   }
   return { system, nodes: [...nodes.values()], signals, complete: true };

@@ -26,12 +26,38 @@ function hasFairRunWithoutGoal({ system, nodes }, { trigger, goal }) {
   return [...reach].some(([node, ahead]) => {
     const component = [...ahead].filter((other) => reach.get(other).has(node));
     const served = (duty) =>
-      component.some(({ edges }) => {
-        const steps = edges.filter((edge) => edge.duty === duty);
-        return steps.length === 0 || steps.some(({ to }) => component.includes(to));
+      component.some((member) => {
+        const enabled = member.edges.some(
+          (edge) => edge.duty === duty && edge.role === 'progress' && edge.to !== member,
+        );
+        const serving = member.edges.filter((edge) => edge.duty === duty || edge.ends.includes(duty));
+        return !enabled || serving.some(({ to }) => component.includes(to));
       });
     return node.edges.every(({ role, duty }) => role !== 'progress' || served(duty));
   });
+}
+
+/** Whether every waiting actor would move on in some run without budgets. */
+function waitsForBudget(system, start) {
+  const own = (world, id) => {
+    const pending = (list) => list.filter(({ actor }) => actor === id);
+    return system.key({
+      actors: { id: world.actors[id] },
+      mail: [],
+      down: [],
+      timers: pending(world.timers),
+      invokes: pending(world.invokes),
+    });
+  };
+  let waiting = system.ids.filter((id) => isWaiting(start.actors[id]));
+  const worlds = new Map([[system.key(start), start]]);
+  for (const world of worlds.values()) {
+    waiting = waiting.filter((id) => own(world, id) === own(start, id));
+    if (waiting.length === 0) return true;
+    for (const { role, next } of system.successors(world, true))
+      if (role !== 'fault') worlds.set(system.key(next), next);
+  }
+  return false;
 }
 
 export function naiveVerdict(graph, property) {
@@ -43,8 +69,15 @@ export function naiveVerdict(graph, property) {
       : nodes.some(({ world }) => passes(condition, system.inspect(world)));
     return witnessed ? 'holds' : 'inconclusive';
   }
-  const stuck = ({ world, edges }) =>
-    edges.every(({ role }) => role === 'fault') && Object.values(world.actors).some(isWaiting);
+  const stuck = (node) => {
+    const ahead = new Set([node]);
+    if (!Object.values(node.world.actors).some(isWaiting)) return false;
+    for (const { edges, world } of ahead) {
+      if (system.key(world, false) !== system.key(node.world, false)) return false;
+      for (const { role, to } of edges) if (role !== 'fault') ahead.add(to);
+    }
+    return !waitsForBudget(system, node.world);
+  };
   let broken: boolean;
   if (kind !== 'always') broken = hasFairRunWithoutGoal(graph, property);
   else if (condition.signal) broken = signals.has(condition.signal);

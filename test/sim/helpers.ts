@@ -1,3 +1,4 @@
+import { isStill } from '../../sim/kernel/deadlock.ts';
 import { systemOf } from '../../sim/machines/assemble.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { defineModel } from '../../sim/model/model.ts';
@@ -19,6 +20,6 @@ export function endings(spec, read) {
       states.set(next.join(), next);
     }
   }
-  const resting = [...states.values()].filter((state) => system.atRest(state));
+  const resting = [...states.values()].filter((state) => isStill(system, state, ({ role }) => role === 'progress'));
   return [...new Set(resting.map((state) => read(system.inspect(state))))].sort();
 }

@@ -5,6 +5,7 @@ import { configure, type Selection } from '../../sim/model/configure.ts';
 import { messageOf, resolveName, WeftError } from '../../sim/model/errors.ts';
 import type { Shape } from '../../sim/model/input.ts';
 import type { AnyModel, Params } from '../../sim/model/model.ts';
+import { defaultsOf } from '../../sim/model/params.ts';
 import { SHARED_GLOBAL, type SHARED_MODULES } from '../../sim/node/viewer/host.ts';
 
 export interface ModelInfo {
@@ -66,7 +67,7 @@ export function infoOf(model: AnyModel): ModelInfo {
     name: model.name,
     description: model.description,
     fields: properties as Record<string, Shape>,
-    defaults: model.params.safeParse({}).data ?? {},
+    defaults: defaultsOf(model),
     presets: Object.entries(model.presets ?? {}).map(([name, { description }]) => ({ name, description })),
   };
 }

@@ -87,6 +87,7 @@ export function replicatedSystem(
   const allowance = (fault: string): number | false => faults.includes(fault) && faultBudget;
   return {
     actors,
+    byValue: true,
     network: unordered({
       duplicate: allowance('duplicate'),
       drop: allowance('drop'),

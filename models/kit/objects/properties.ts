@@ -83,6 +83,7 @@ export function objectProperties(
       eachPair(chart, (first, second) => !haveSameOps(first, second) || readAlike(first, second)),
       {
         description: 'Replicas with the same updates read the same.',
+        optIn: params.replicas + params.joins < 2,
       },
     ),
     eventuallyConverges(chart, readAlike),

@@ -14,7 +14,8 @@ export function marksProperties(chart: AnyStateMachine, params: MarksParams, own
   const witnesses = witnessesOf(params, own);
   return [
     ...compactorProperties(chart),
-    convergence(chart, params.certification),
+    // One replica has nobody to agree with.
+    { ...convergence(chart, params.certification), optIn: params.replicas < 2 },
     // The design note's open obligation O5.
     always('cut-is-settled', never('cut-unsettled'), {
       description: 'Every op concurrent with a cut is in it or declared.',

@@ -92,7 +92,7 @@ function partitionsOf(frames: readonly Frame[], laneOf: LaneOf): Partition[] {
 }
 
 /** What the model adds. One that names no actor or frame of the run is the model's mistake, and could not be drawn. */
-function annotationsOf({ configuration: { model, params }, frames, journeys }: Trace): readonly Annotation[] {
+function annotationsOf({ configuration: { model, parsed: params }, frames, journeys }: Trace): readonly Annotation[] {
   const requirePlace = (actor: string, frame: number): void => {
     if (!frames[frame]?.state.ids.includes(actor)) throw new Error(`the run has no frame ${frame} of "${actor}".`);
   };

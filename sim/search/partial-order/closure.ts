@@ -16,9 +16,8 @@ export class Closure {
   readonly site: Site;
   /** The root first. Never empty. */
   readonly nodes: number[] = [];
-  /** A node with no step but faults, a waiting one if there is one; or -1. */
-  stuck = -1;
-  stuckWaiting = false;
+  /** The nodes with no step but faults. */
+  readonly stuck: number[] = [];
   private readonly system: System;
   private readonly lasting: boolean;
   private called: boolean;
@@ -34,8 +33,7 @@ export class Closure {
 
   restart(root: number): void {
     this.nodes.length = 0;
-    this.stuck = -1;
-    this.stuckWaiting = false;
+    this.stuck.length = 0;
     // Marks are 32-bit, and a search holds fewer states than that.
     this.mark++;
     this.include(root);
@@ -52,10 +50,8 @@ export class Closure {
     this.nodes.push(node);
   }
 
-  noteStuck(node: number): void {
-    if (this.stuckWaiting) return;
-    this.stuck = node;
-    this.stuckWaiting = this.system.components[this.site.slot].locals[this.site.nodes.items[node]].control.waiting;
+  waitsAt(node: number): boolean {
+    return this.system.components[this.site.slot].locals[this.site.nodes.items[node]].control.waiting;
   }
 
   /** Whether an edge is private, and may be fused. */
@@ -64,7 +60,9 @@ export class Closure {
     const flags = nodes.items[edge + FLAGS];
     if (this.called || (flags & FAULT) !== 0 || (flags & (CONFINED | SIGNALLING)) === 0) return false;
     // Where messages last, a resend decides whether another actor's send changes the state, which deadlock depends on.
-    if (this.lasting && moves[nodes.items[edge + MOVE]].action.kind === 'resend') return false;
+    // So does a delivery, where the inbox marks it.
+    const { slot, kind } = moves[nodes.items[edge + MOVE]].action;
+    if (this.lasting && (kind === 'resend' || this.system.components[slot].behaviour.gist)) return false;
     this.hasFused = true;
     return true;
   }

@@ -1,8 +1,9 @@
 import type { Move } from '../../kernel/actions.ts';
-import type { StateWatch } from '../../kernel/judge.ts';
+import type { Watch } from '../../kernel/judge.ts';
 import type { State } from '../../kernel/slots.ts';
 import { actorAt } from '../../kernel/slots.ts';
 import type { System } from '../../kernel/system.ts';
+import type { Limits } from '../limits.ts';
 import { EDGE, END, HEADER, MOVE, type Site } from '../site.ts';
 import { Reconsider, Space, type Visitor } from '../space.ts';
 import { Closure } from './closure.ts';
@@ -21,10 +22,10 @@ export class FusedSpace extends Space {
   private readonly closures: readonly Closure[];
   private readonly product: Product;
 
-  constructor(system: System) {
-    super(system);
+  constructor(system: System, limits: Limits) {
+    super(system, limits);
     this.closures = this.sites.map((site) => new Closure(system, site));
-    this.product = new Product(this.closures, system.initial.length);
+    this.product = new Product(this.closures, system.initial.length, limits);
   }
 
   override expand(visitor: Visitor): void {
@@ -40,7 +41,7 @@ export class FusedSpace extends Space {
         site.place(nodes[at], product.focus);
         this.lively = false;
         this.visitNode(site, nodes[at], visitor);
-        if (!this.lively) closure.noteStuck(nodes[at]);
+        if (!this.lively) closure.stuck.push(nodes[at]);
       }
       site.place(nodes[0], vector);
       site.place(nodes[0], product.focus);
@@ -48,16 +49,25 @@ export class FusedSpace extends Space {
     if (this.system.outputs.called.size > 0 && closures.some((closure) => closure.mistaken())) throw new NewlyCalled();
   }
 
-  override seek(watch: StateWatch): State | undefined {
+  override seek(watch: Watch): State | undefined {
     return this.product.seek(watch);
   }
 
-  override deadlock(): State | undefined {
+  override stuck(): Iterable<State> | undefined {
     const { closures } = this;
-    if (closures.some(({ stuck }) => stuck < 0) || !closures.some(({ stuckWaiting }) => stuckWaiting)) return undefined;
-    const state = this.stepper.vector.slice();
-    for (const { site, stuck } of closures) site.place(stuck, state);
-    return this.system.isCut(state) ? undefined : state;
+    if (closures.some(({ stuck }) => stuck.length === 0)) return undefined;
+    const waits = closures.some((closure) => closure.stuck.some((node) => closure.waitsAt(node)));
+    return waits ? this.stuckFrom(0, this.stepper.vector.slice(), false) : undefined;
+  }
+
+  private *stuckFrom(number: number, state: State, waits: boolean): Generator<State> {
+    const closure = this.closures[number];
+    this.limits.tick();
+    if (!closure && waits && !this.system.isCut(state)) yield state.slice();
+    for (const node of closure?.stuck ?? []) {
+      closure.site.place(node, state);
+      yield* this.stuckFrom(number + 1, state, waits || closure.waitsAt(node));
+    }
   }
 
   override origin(): State {

@@ -1,11 +1,12 @@
 import { ActorPredicate, PairPredicate } from '../../kernel/conditions.ts';
-import type { StateWatch } from '../../kernel/judge.ts';
+import type { Watch } from '../../kernel/judge.ts';
 import type { State } from '../../kernel/slots.ts';
 import { actorAt } from '../../kernel/slots.ts';
+import type { Limits } from '../limits.ts';
 import type { Closure } from './closure.ts';
 
 /** Whether a watch can be judged on one or two closures at a time, without combining them all. */
-export function isLocal({ predicate, sought }: StateWatch): boolean {
+export function isLocal({ predicate, sought }: Watch): boolean {
   return predicate instanceof ActorPredicate || (predicate instanceof PairPredicate && !sought);
 }
 
@@ -14,13 +15,15 @@ export class Product {
   /** The combination being looked at: the place of a finding, or of a model's error. */
   readonly focus: State;
   private readonly closures: readonly Closure[];
+  private readonly limits: Limits;
 
-  constructor(closures: readonly Closure[], width: number) {
+  constructor(closures: readonly Closure[], width: number, limits: Limits) {
+    this.limits = limits;
     this.closures = closures;
     this.focus = new Int32Array(width);
   }
 
-  seek(watch: StateWatch): State | undefined {
+  seek(watch: Watch): State | undefined {
     const { predicate, sought } = watch;
     let found: boolean;
     if (predicate instanceof ActorPredicate) found = this.seekActors(predicate, sought);
@@ -63,8 +66,9 @@ export class Product {
     return false;
   }
 
-  private seekAll(watch: StateWatch, number: number): boolean {
+  private seekAll(watch: Watch, number: number): boolean {
     const closure = this.closures[number];
+    this.limits.tick();
     if (!closure) return watch.predicate.test(this.focus) === watch.sought;
     return closure.nodes.some((node) => {
       this.view(closure, node);

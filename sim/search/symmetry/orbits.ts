@@ -1,6 +1,8 @@
+import { partsOf, speciesOf, Token } from '../../kernel/codec.ts';
 import { actorAt, likeSlot, type State, sameState } from '../../kernel/slots.ts';
 import type { System } from '../../kernel/system.ts';
 import { Ints } from '../../kernel/tables.ts';
+import type { Limits } from '../limits.ts';
 import { Swap } from './renaming.ts';
 
 function scramble(word: number): number {
@@ -26,13 +28,15 @@ export class Orbits {
   /** The exchanges of neighbours in a group. Every permutation is a product of these. */
   readonly generators: readonly Swap[];
   private readonly system: System;
+  private readonly limits: Limits;
   private readonly groupOf: number[];
   private readonly swaps: Swap[] = [];
   /** For each slot, by local state and actor. */
   private readonly impressions: Ints[];
 
-  constructor(system: System, groups: readonly (readonly string[])[]) {
+  constructor(system: System, groups: readonly (readonly string[])[], limits: Limits) {
     this.system = system;
+    this.limits = limits;
     this.groups = groups.map((ids) => ids.map((id) => system.ids.indexOf(id)));
     this.groupOf = system.ids.map((id) => groups.findIndex((ids) => ids.includes(id)));
     this.generators = this.groups.flatMap((group) => group.slice(1).map((actor, at) => this.swap(group[at], actor)));
@@ -47,6 +51,7 @@ export class Orbits {
 
   /** Sorts each group by signature. Where signatures tie, it takes the least state among all orders of the tie. */
   representative(original: State): State {
+    if (!this.system.hasStarted(original)) return original;
     let state = original;
     const ties: Swap[] = [];
     for (const group of this.groups) {
@@ -66,12 +71,15 @@ export class Orbits {
     return this.orbit(state, ties).reduce((least, other) => (precedes(other, least) ? other : least));
   }
 
-  /** The states that `swaps` reach, or the first `limit` of them. */
-  orbit(state: State, swaps: readonly Swap[], limit = Number.POSITIVE_INFINITY): State[] {
+  /** The states that `swaps` reach. */
+  orbit(state: State, swaps: readonly Swap[]): State[] {
     const found = new Map([[state.join(), state]]);
     for (const known of found.values()) {
-      if (found.size >= limit) break;
-      for (const image of swaps.map((swap) => swap.state(known))) found.set(image.join(), image);
+      for (const swap of swaps) {
+        const image = swap.state(known);
+        found.set(image.join(), image);
+        this.limits.tick();
+      }
     }
     return [...found.values()];
   }
@@ -79,6 +87,7 @@ export class Orbits {
   /** What the state says about one actor, hashed so that no renaming changes it. */
   private signature(state: State, actor: number): number {
     let signature = 0;
+    this.limits.tick();
     for (let slot = 0; slot < this.impressions.length; slot++) {
       const group = this.groupOf[actorAt(slot)];
       let viewpoint = group < 0 ? slot : ~likeSlot(slot, group);
@@ -105,7 +114,8 @@ export class Orbits {
       if (named < 0 || this.groupOf[named] < 0) return hashText(String(value));
       return named === actor ? 1 : 2 + this.groupOf[named];
     }
-    const parts: unknown[] = Array.isArray(value) ? value : Object.entries(value);
+    if (value instanceof Token) return 0;
+    const parts = Array.isArray(value) || speciesOf(value) ? partsOf(value) : Object.entries(value);
     return scramble(parts.reduce<number>((sum, part) => (sum + scramble(this.blur(part, actor))) | 0, 0));
   }
 }

@@ -1,29 +1,36 @@
 import { ActorPredicate, PairPredicate } from '../../kernel/conditions.ts';
-import type { StateWatch } from '../../kernel/judge.ts';
-import { type State, sameState, slotOfActor } from '../../kernel/slots.ts';
+import type { Watch } from '../../kernel/judge.ts';
+import { type State, slotOfActor } from '../../kernel/slots.ts';
 import type { System } from '../../kernel/system.ts';
 import { ModelError } from '../../model/errors.ts';
+import type { Limits } from '../limits.ts';
 import { Reconsider, Space } from '../space.ts';
 import { auditSymmetry } from './audit.ts';
+import { differenceAt } from './difference.ts';
 import { Orbits } from './orbits.ts';
 
 /** Stores one state for all that differ only by a renaming of interchangeable actors. */
 export class SymmetricSpace extends Space {
   private readonly orbits: Orbits;
   /** For each watch, the combinations of local states whose renamings have all been tried. */
-  private readonly tried: Map<StateWatch, Set<string>> = new Map();
+  private readonly tried: Map<Watch, Set<string>> = new Map();
 
-  constructor(system: System) {
-    super(system);
+  constructor(system: System, limits: Limits) {
+    super(system, limits);
     const groups = system.spec.symmetric ?? [];
     if (new Set(groups.flat()).size < groups.flat().length) throw new Reconsider('an actor is declared in it twice');
-    this.orbits = new Orbits(system, groups);
+    this.orbits = new Orbits(system, groups, limits);
     const kindsOf = (actor: number): string =>
       system.actions
-        .filter(({ slot }) => slot === slotOfActor(actor))
+        .filter(({ slot, rule }) => slot === slotOfActor(actor) && !rule.starts)
         .map(({ kind, role, budgetSlot }) => `${kind} ${role} ${budgetSlot}`)
         .sort()
         .join();
+    const { initial } = system;
+    const starts = system.hasStarted(initial)
+      ? [initial]
+      : system.enabled(initial).flatMap((move) => system.take(initial, move)?.state ?? []);
+    const known = new Set(starts.map(String));
     for (const [first, ...others] of this.orbits.groups) {
       for (const other of others) {
         const swap = this.orbits.swap(first, other);
@@ -33,9 +40,13 @@ export class SymmetricSpace extends Space {
         ) {
           throw new Reconsider(`${swap.names} differ in their machines or their choices`);
         }
-        if (!sameState(swap.state(system.initial), system.initial)) {
-          throw new Reconsider(`exchanging ${swap.names} changes the initial state`);
-        }
+        const odd = starts.find((start) => !known.has(String(swap.state(start))));
+        if (!odd) continue;
+        const image = swap.state(odd);
+        const slot = image.findIndex((local, at) => local !== odd[at]);
+        throw new Reconsider(
+          `exchanging ${swap.names} changes the initial state: ${differenceAt(system, slot, image[slot], odd[slot])}`,
+        );
       }
     }
   }
@@ -45,8 +56,8 @@ export class SymmetricSpace extends Space {
   }
 
   /** A property may single an actor out, so it is asked about every renaming that it could tell apart. */
-  override seek(watch: StateWatch): State | undefined {
-    const { predicate, property } = watch;
+  override seek(watch: Watch): State | undefined {
+    const { predicate } = watch;
     const { vector } = this.stepper;
     const alike =
       predicate instanceof ActorPredicate || predicate instanceof PairPredicate
@@ -54,13 +65,13 @@ export class SymmetricSpace extends Space {
         : this.orbits
             .orbit(vector, this.orbits.generators)
             .every((image) => predicate.test(image) === predicate.test(vector));
-    if (!alike) throw new Reconsider(`the property "${property.name}" tells the actors apart`);
+    if (!alike) throw new Reconsider(`the property "${predicate.question.name}" tells the actors apart`);
     return super.seek(watch);
   }
 
   override audit(): void {
     try {
-      if (auditSymmetry(this.system, this.tables, this.orbits.generators)) return;
+      if (auditSymmetry(this.system, this.orbits.generators, this.limits)) return;
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       throw new Reconsider(`a renamed state makes the model throw (${error.message})`);
@@ -68,7 +79,7 @@ export class SymmetricSpace extends Space {
     throw new Reconsider('its local states have too many renamings to verify that the actors are alike');
   }
 
-  private alikeInParts(watch: StateWatch, predicate: ActorPredicate | PairPredicate): boolean {
+  private alikeInParts(watch: Watch, predicate: ActorPredicate | PairPredicate): boolean {
     const { slots } = predicate;
     const { vector } = this.stepper;
     const tried = this.tried.get(watch) ?? new Set();

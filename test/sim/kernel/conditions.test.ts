@@ -13,7 +13,11 @@ test('a memoised pair condition answers as asking every pair does', () => {
     const member = () => [random.pick(slots), random.pick(values)];
     const clashes = new Set(Array.from({ length: locals }, () => [member(), member()].join()));
     const answer = (...pair) => !clashes.has(pair.join());
-    const predicate = new PairPredicate(slots, answer);
+    const predicate = new PairPredicate({
+      slots,
+      ask: ([one, other], read) =>
+        answer(one, read(one), other, read(other)) && answer(other, read(other), one, read(one)),
+    });
     const states = Array.from({ length: 300 }, () =>
       Int32Array.from({ length: actors * 2 }, () => random.pick(values)),
     );

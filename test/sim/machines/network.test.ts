@@ -21,7 +21,7 @@ test.each([
   [fifo({ drop: true }), ['', 'x', 'xy', 'y']],
   [fifo({ drop: true, resend: true }), ['xy']],
   [fifo({ duplicate: 1 }), ['xxy', 'xy', 'xyy']],
-  [unordered({ duplicate: true }), ['xxx', 'xxy', 'xyx', 'xyy', 'yxx', 'yxy', 'yyx', 'yyy']],
+  [unordered({ duplicate: true }), ['xxx', 'xxy', 'xy', 'xyx', 'xyy', 'yx', 'yxx', 'yxy', 'yyx', 'yyy']],
   [fifo({ partition: 1 }), ['xy']],
 ])('%j delivers x and y as %j', (network, expected) => {
   expect(endings({ actors: { A: sender, C: listener }, network }, heard)).toEqual(expected);

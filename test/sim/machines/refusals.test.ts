@@ -15,10 +15,8 @@ const promise = fromPromise(async () => 1);
 let counter = 0;
 
 test.each([
-  ['a Map', keeping(() => [new Map()]), /context of A cannot be keyed.*Map at list\.0/],
+  ['an instance', keeping(() => [new URL('a:b')]), /context of A cannot be keyed.*URL at list\.0.*keyOf/],
   ['a function', keeping(() => () => 1), /a function at list/],
-  ['a bigint', keeping(() => 1n), /a bigint/],
-  ['a reference', keeping(({ self }) => self), /ActorRef.*by id/],
   ['Math.random', keeping(() => Math.random() < 2), /impure.*Math\.random/],
   ['Date.now', keeping(() => Date.now() > 0), /impure.*Date\.now/],
   ['new Date', keeping(() => new Date().getFullYear() > 0), /impure.*new Date/],
@@ -28,7 +26,11 @@ test.each([
   ['a side effect', doing(function save() {}), /"save" is a side effect/],
   ['a missing action', doing('save'), /"save" has no implementation/],
   ['a bare effect', doing(send('A', { type: 'x' })), /wrapped in/],
-  ['spawn', doing(assign(({ spawn }) => spawn(promise, { id: 'child' }) && {})), /spawn/],
+  [
+    'spawn',
+    doing(assign(({ spawn }) => spawn(promise, { id: 'child' }) && {})),
+    /invokes "child", which Weft does not run/,
+  ],
   ['sendParent', doing(sendParent({ type: 'x' })), /parent/],
   ['an unknown actor', doing(emit(send('AA', { type: 'x' }))), /Did you mean "A"/],
   ['an unknown system id', doing(sendTo(({ system }) => system.get('AA'), { type: 'x' })), /Did you mean "A"/],
@@ -40,7 +42,7 @@ test.each([
     doing([], { invoke: { id: 'load', src: promise } }),
     /invokes "load", which Weft does not run/,
   ],
-  ['a callback', doing([], { invoke: { src: fromCallback(() => {}) } }), /not a promise/],
+  ['a callback', doing([], { invoke: { src: fromCallback(() => {}) } }), /does not run.*sends/],
 ])('%s is refused by name', async (_, machine, message) => {
   await expect(run(machine)).rejects.toThrow(message);
 });

@@ -8,7 +8,7 @@ import { naiveSearch } from '../../oracle/naive.ts';
 const numRuns = Number(process.env.WEFT_SYSTEMS ?? 200);
 const seed = Number(process.env.WEFT_SEED ?? 1);
 
-test('every search agrees with the naive one on generated systems', { timeout: numRuns * 2000 }, async () => {
+test('every search agrees with the naive one on generated systems', { timeout: numRuns * 6000 }, async () => {
   const seen = new Set();
   const agrees = fc.asyncProperty(designs, async (design) => {
     const configuration = configure(modelOf(design));
@@ -27,6 +27,7 @@ test('every search agrees with the naive one on generated systems', { timeout: n
     ...both(['none', 'partial-order', 'symmetry'], safety),
     ...both(['none eventually', 'none leads-to'], ['holds', 'violated']),
     ...['symmetry each refused', 'symmetry no-deadlock refused', 'symmetry saves', 'partial-order saves', 'cycle'],
+    ...['spent budget', 'step after', 'step resolve', 'step reject'],
   ];
   expect(wanted.filter((outcome) => !seen.has(outcome))).toEqual([]);
 });

@@ -1,0 +1,59 @@
+import { isWeftError } from '../model/errors.ts';
+import type { Action } from './actions.ts';
+import { type State, slotOfActor } from './slots.ts';
+import type { System } from './system.ts';
+
+/** How many states are tried beyond a spent budget. */
+const LOOKAHEAD = 2000;
+
+const noFault = ({ role }: Action): boolean => role !== 'fault';
+
+/** Whether `wanted` steps can change nothing but forms and bookkeeping, however many are taken. */
+export function isStill(system: System, start: State, wanted: (action: Action) => boolean): boolean {
+  const states = new Map([[start.join(), start]]);
+  for (const state of states.values()) {
+    for (const action of system.actionsIn(state).filter(wanted)) {
+      for (const move of action.movesIn(state)) {
+        const taken = system.take(state, move);
+        if (!taken?.changed) continue;
+        if (!system.alike(start, taken.state)) return false;
+        states.set(taken.state.join(), taken.state);
+      }
+    }
+  }
+  return true;
+}
+
+/** Whether every waiting actor could move on if the budgets were larger. One that could not is really stuck. */
+export function waitsForBudget(system: System, stuck: State): boolean {
+  const { components, actions } = system;
+  const usable = actions.filter(noFault);
+  const spent = (action: Action): boolean => !system.affords(stuck, action.budgetSlot);
+  if (!usable.some((action) => spent(action) && action.possible(stuck[action.slot]))) return false;
+  let waiting = system.waiting(stuck).map((id) => slotOfActor(system.ids.indexOf(id)));
+  const states = new Map([[stuck.join(), stuck]]);
+  for (const state of states.values()) {
+    if (states.size > LOOKAHEAD) break;
+    for (const next of usable.flatMap((action) => beyondScope(system, state, action))) {
+      const { length } = components;
+      next.set(stuck.subarray(length), length);
+      waiting = waiting.filter((slot) => components[slot].alike(stuck[slot], next[slot]));
+      if (waiting.length === 0) return true;
+      states.set(next.join(), next);
+    }
+  }
+  return false;
+}
+
+/** A model need not cope with what its budgets rule out. */
+function beyondScope(system: System, state: State, action: Action): State[] {
+  try {
+    return action.movesIn(state).flatMap((move) => system.take(state, move)?.state ?? []);
+  } catch (error) {
+    if (isWeftError(error)) return [];
+    throw error;
+  }
+}
+
+export const isStuck = (system: System, state: State): boolean =>
+  system.waiting(state).length > 0 && isStill(system, state, noFault);

@@ -1,0 +1,199 @@
+import { ModelError, unknownName } from '../model/errors.ts';
+import type { Answer, StateCondition } from '../model/properties.ts';
+import type { ActorState, Machine } from '../model/state.ts';
+import { familyOf, hostsOf, Inspection, type Lens, type Member, runs } from './inspect.ts';
+import type { Letter } from './outputs.ts';
+import { asModel, purely } from './purity.ts';
+import type { System } from './system.ts';
+import { Ints } from './tables.ts';
+import type { View } from './views.ts';
+
+/** In integers. Of a system by value, only the first answers are kept, to be asked for again. */
+const MAX_LOG = 1 << 24;
+const MAX_LOG_BY_VALUE = 1 << 12;
+
+/** An answer that has been given: the slots that were read, each with its local state. */
+export interface Asked {
+  readonly reads: ReadonlyMap<number, number>;
+  readonly passed: boolean;
+}
+
+function pathsIn(value: ActorState['value']): string[] {
+  if (typeof value === 'string') return [value];
+  return Object.entries(value).flatMap(([key, inner = {}]) => [key, ...pathsIn(inner).map((path) => `${key}.${path}`)]);
+}
+
+/** A model's condition, as the one place where it is called. It notes what would show that it checks nothing. */
+export class Question {
+  readonly name: string;
+  readonly condition: StateCondition;
+  /** For `each`, `some` and `eachPair`, the slots that they are about. */
+  readonly slots: readonly number[];
+  /** For each state or tag that it has asked about, such as `state idle`, the machines of which it has asked. */
+  readonly names: Map<string, Set<Machine | undefined>> = new Map();
+  /** For each machine that it has looked for, the most actors that it has found at once. */
+  readonly found: Map<Machine, { most: number; asOne: boolean }> = new Map();
+  count = 0;
+  /** A non-empty string that it has returned. */
+  text: string | undefined;
+  /** Whether some answers are missing from `asked()`. */
+  overflowed = false;
+  private readonly system: System;
+  private readonly log: Ints = new Ints();
+  private readonly logLimit: number;
+
+  constructor(system: System, name: string, condition: StateCondition) {
+    this.system = system;
+    this.name = name;
+    this.condition = condition;
+    this.slots = condition.scope === 'system' ? [] : hostsOf(system, condition.machine);
+    this.logLimit = system.mergesForms && system.hasForms ? MAX_LOG : MAX_LOG_BY_VALUE;
+  }
+
+  get hasViews(): boolean {
+    return this.system.views.ordersDiffer;
+  }
+
+  like(condition: StateCondition): Question {
+    return new Question(this.system, this.name, condition);
+  }
+
+  /** Whether it is judged on whole states, and not on one actor or two. Children pair up within an actor too. */
+  get isWhole(): boolean {
+    const { condition, slots, system } = this;
+    if (condition.scope !== 'pair') return condition.scope === 'system';
+    return slots.some((slot) => {
+      const { chart, declared = [] } = system.components[slot].behaviour.outline ?? {};
+      return (
+        !runs(chart?.machine, condition.machine) || declared.some(({ machine }) => runs(machine, condition.machine))
+      );
+    });
+  }
+
+  /** `subjects` are the one or two slots that it is asked about, unless it is whole. */
+  ask(subjects: readonly number[], read: (slot: number) => number): Answer {
+    const reads = new Map<number, number>();
+    const answer = this.evaluate(subjects, (slot) => reads.set(slot, read(slot)).get(slot) as number);
+    this.count++;
+    if (typeof answer === 'string' && answer !== '') this.text ??= answer;
+    if (this.log.length > this.logLimit) this.overflowed = true;
+    else for (const item of [reads.size, Number(answer === true), ...[...reads].flat()]) this.log.push(item);
+    return answer;
+  }
+
+  /** Asks again what has been asked, with other local states or messages in place of those that were read. */
+  askAgain({ reads }: Asked, read: (slot: number) => number, formOf?: (letter: Letter) => number): boolean {
+    return this.evaluate(this.isWhole ? [] : [...reads.keys()], read, formOf) === true;
+  }
+
+  *asked(): Generator<Asked> {
+    const { items, length } = this.log;
+    for (let at = 0; at < length; at += 2 + 2 * items[at]) {
+      const pairs = Array.from(
+        { length: items[at] },
+        (_, index) => [items[at + 2 + 2 * index], items[at + 3 + 2 * index]] as const,
+      );
+      yield { reads: new Map(pairs), passed: items[at + 1] === 1 };
+    }
+  }
+
+  /**
+   * Between actors, `===` asks for equality, in any order of keys; but code that lists keys gets them in their real order.
+   * One view cannot give both. Where two disagree, a third tells which of those the test has done.
+   */
+  private evaluate(subjects: readonly number[], read: Lens['read'], formOf?: (letter: Letter) => number): Answer {
+    const { scope } = this.condition;
+    if (scope === 'each' || scope === 'some') return this.evaluateIn(undefined, subjects, read, formOf);
+    const real = this.evaluateIn('real', subjects, read, formOf);
+    if (!this.system.views.ordersDiffer) return real;
+    const equal = this.evaluateIn('equal', subjects, read, formOf);
+    if ((equal === true) === (real === true)) return real;
+    return (this.evaluateIn('sorted', subjects, read, formOf) === true) === (real === true) ? equal : real;
+  }
+
+  private evaluateIn(
+    view: View | undefined,
+    subjects: readonly number[],
+    read: Lens['read'],
+    formOf?: (letter: Letter) => number,
+  ): Answer {
+    const { condition, system } = this;
+    const { values, events, forms } = system;
+    const shown = <TValue extends object>(value: TValue): TValue => (view ? system.views.of(value, view) : value);
+    const lens: Lens = {
+      read,
+      family: (slot) => familyOf(system.components[slot], read(slot), shown).map((member) => this.watched(member)),
+      message: (letter) => {
+        const { message } = letter;
+        const form = letter.form ?? events.at(formOf?.(letter) ?? events.formsOf(message)[0])[1];
+        return form ? shown(asModel(() => forms.build(message, form), false)) : message;
+      },
+      found: (machine, count, asOne) => this.noteFound(machine, count, asOne),
+    };
+    const judged = (test: () => Answer): Answer => {
+      const answer = asModel(test);
+      if (typeof answer === 'boolean' || typeof answer === 'string') return answer;
+      throw new ModelError(`${this.where()} returned ${String(answer)}. It must return true, false or an explanation.`);
+    };
+    const run = (): Answer => {
+      const state = new Inspection(system, lens);
+      if (condition.scope === 'system') return judged(() => condition.test(state));
+      const { machine } = condition;
+      const slots = subjects.length > 0 ? subjects : this.slots;
+      const members = slots.flatMap((slot) => lens.family(slot).filter((member) => runs(member.machine, machine)));
+      this.noteFound(machine, members.length, false);
+      const answers =
+        condition.scope === 'pair'
+          ? members.flatMap((one) =>
+              members.flatMap((other) => (one === other ? [] : judged(() => condition.test(one, other)))),
+            )
+          : members.map((one) => judged(() => condition.test(one)));
+      const passes = condition.scope === 'some' ? answers.includes(true) : answers.every((answer) => answer === true);
+      return passes || (answers.find((answer) => typeof answer === 'string') ?? false);
+    };
+    const given = subjects.map((slot) => system.components[slot].locals[read(slot)].context);
+    return purely(this.where, () => values.guarding(given, run));
+  }
+
+  private noteFound(machine: Machine, count: number, asOne: boolean): void {
+    const known = this.found.get(machine);
+    if (!known || count > known.most || (known.asOne && !asOne)) {
+      this.found.set(machine, { most: Math.max(count, known?.most ?? 0), asOne: asOne && (known?.asOne ?? true) });
+    }
+  }
+
+  private readonly where = (): string => `The property "${this.name}"`;
+
+  /** A mistyped state or tag would never match, and so would pass any test for its absence. */
+  private noteName(what: 'state' | 'tag', name: string, machine: Machine | undefined): void {
+    const key = `${what} ${name}`;
+    if (!this.names.has(key)) {
+      const charts = this.system.charts;
+      if (machine && !charts.some((chart) => chart[`${what}s`].has(name))) {
+        throw new Error(unknownName(what, name, [...new Set(charts.flatMap((chart) => [...chart[`${what}s`]]))]));
+      }
+      this.names.set(key, new Set());
+    }
+    this.names.get(key)?.add(machine);
+  }
+
+  private watched(member: Member): Member {
+    const { machine } = member;
+    const state = {
+      ...member,
+      children: member.children.map((child) => ({
+        ...this.watched({ ...child, children: [] }),
+        machine: child.machine,
+      })),
+      matches: (value: ActorState['value']): boolean => {
+        for (const path of pathsIn(value)) this.noteName('state', path.replaceAll('\\', ''), machine);
+        return member.matches(value);
+      },
+      hasTag: (tag: string): boolean => {
+        this.noteName('tag', tag, machine);
+        return member.hasTag(tag);
+      },
+    };
+    return Object.defineProperty(state, 'machine', { value: machine, enumerable: false });
+  }
+}
