@@ -3,10 +3,10 @@ import type { Finding, Judge, StateWatch } from '../kernel/judge.ts';
 import type { State } from '../kernel/slots.ts';
 import { ModelError, reachedBy } from '../model/errors.ts';
 import type { Step } from '../model/scenario.ts';
-import { type Limits, Stopped } from './limits.ts';
 import { pathWithin, storedState } from './paths.ts';
-import { Reconsider, type Space, type Visitor } from './space.ts';
-import { Store } from './store.ts';
+import { type Limits, Stopped } from './space/limits.ts';
+import { Reconsider, type Space, type Visitor } from './space/space.ts';
+import { Store } from './space/store.ts';
 
 /** The clock is read once in this many states, and more often while states are slow. */
 const MAX_STRIDE = 1024;

@@ -12,9 +12,9 @@ import { recordTrace } from '../scenario/record.ts';
 import { toScenario } from '../scenario/replay.ts';
 import { shrink } from '../shrink/shrink.ts';
 import { caveats, neverFired } from './coverage.ts';
-import { type Bounds, Limits } from './limits.ts';
 import { type Proof, Prover } from './prove.ts';
 import type { Reduction } from './reductions.ts';
+import { type Bounds, Limits } from './space/limits.ts';
 
 export interface CheckOptions extends Bounds, Control {
   /** Whether a few random runs go first. Defaults to true. */

@@ -5,12 +5,12 @@ import type { Answer } from '../model/properties.ts';
 import type { Failure } from '../scenario/counterexample.ts';
 import { BreadthFirst } from './breadth-first.ts';
 import { Graph } from './graph.ts';
-import { type Limits, Stopped } from './limits.ts';
 import { type Lasso, LassoSearch } from './liveness.ts';
 import { NewlyCalled } from './partial-order/fused-space.ts';
 import { pathTo } from './paths.ts';
 import type { Reductions } from './reductions.ts';
-import { Reconsider, type Space } from './space.ts';
+import { type Limits, Stopped } from './space/limits.ts';
+import { Reconsider, type Space } from './space/space.ts';
 
 /** What one exhaustive search has established so far. */
 export interface SearchResult {

@@ -6,7 +6,7 @@ import type { Asked, Question } from '../kernel/question.ts';
 import type { System } from '../kernel/system.ts';
 import { isWeftError } from '../model/errors.ts';
 import { watchingKeyOrder } from './key-order.ts';
-import type { Limits } from './limits.ts';
+import type { Limits } from './space/limits.ts';
 
 /** Runs of the model's code, beyond a multiple of those that the search itself made. */
 const SPARE_RUNS = 40_000;

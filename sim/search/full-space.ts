@@ -1,8 +1,18 @@
 import { ABSENT } from '../kernel/tables.ts';
 import { PairedSteps } from './paired-steps.ts';
-import { CONFINED, FAULT, FLAGS, MOVE, NEXT_ACTOR, NEXT_INBOX, PAIRED, PARTNER_SHIFT, type Site } from './site.ts';
-import { Space, type Visitor } from './space.ts';
-import type { Store } from './store.ts';
+import {
+  CONFINED,
+  FAULT,
+  FLAGS,
+  MOVE,
+  NEXT_ACTOR,
+  NEXT_INBOX,
+  PAIRED,
+  PARTNER_SHIFT,
+  type Site,
+} from './space/site.ts';
+import { Space, type Visitor } from './space/space.ts';
+import type { Store } from './space/store.ts';
 
 /** No reduction. A successor differs from its parent in a few slots, so only those are packed again. */
 export class FullSpace extends Space {

@@ -3,9 +3,9 @@ import type { Predicate } from '../kernel/conditions.ts';
 import type { Judge } from '../kernel/judge.ts';
 import type { State } from '../kernel/slots.ts';
 import { FullSpace } from './full-space.ts';
-import type { Limits } from './limits.ts';
-import type { Space } from './space.ts';
-import type { Store } from './store.ts';
+import type { Limits } from './space/limits.ts';
+import type { Space } from './space/space.ts';
+import type { Store } from './space/store.ts';
 
 export interface Edge {
   readonly move: Move;

@@ -1,7 +1,7 @@
 import type { Judge } from '../kernel/judge.ts';
 import { isWeftError, ModelError } from '../model/errors.ts';
 import type { Closures } from './closures.ts';
-import type { Limits } from './limits.ts';
+import type { Limits } from './space/limits.ts';
 
 const MAX_TRIALS = 400;
 /** Each of so many trials is followed by each, in case one leaves something behind for another. */

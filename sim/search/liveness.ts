@@ -2,7 +2,7 @@ import type { Move } from '../kernel/actions.ts';
 import type { Predicate } from '../kernel/conditions.ts';
 import { Ints } from '../kernel/tables.ts';
 import type { Edge, Graph } from './graph.ts';
-import type { Limits } from './limits.ts';
+import type { Limits } from './space/limits.ts';
 
 const FINISHED = 2 ** 31 - 1;
 

@@ -1,8 +1,8 @@
 import type { Move } from '../kernel/actions.ts';
 import type { State } from '../kernel/slots.ts';
 import { sameState } from '../kernel/slots.ts';
-import { Reconsider, type Space } from './space.ts';
-import type { Store } from './store.ts';
+import { Reconsider, type Space } from './space/space.ts';
+import type { Store } from './space/store.ts';
 
 /** Real moves from the initial state, and the real state that they reach. */
 export interface Path {

@@ -12,8 +12,8 @@ import { Closures } from './closures.ts';
 import { exhaust, type SearchResult } from './exhaust.ts';
 import { auditForms, metSeveralForms } from './fidelity.ts';
 import { refuseHiddenState } from './hidden-state.ts';
-import { type Limits, Stopped } from './limits.ts';
 import { type Reduction, Reductions } from './reductions.ts';
+import { type Limits, Stopped } from './space/limits.ts';
 
 export interface Proof extends SearchResult {
   readonly judge: Judge;

@@ -3,10 +3,10 @@ import type { System } from '../kernel/system.ts';
 import { resolveName, WeftError } from '../model/errors.ts';
 import type { ReductionReport } from '../model/report.ts';
 import { FullSpace } from './full-space.ts';
-import type { Limits } from './limits.ts';
 import { FusedSpace } from './partial-order/fused-space.ts';
 import { isLocal } from './partial-order/product.ts';
-import type { Space } from './space.ts';
+import type { Limits } from './space/limits.ts';
+import type { Space } from './space/space.ts';
 import { SymmetricSpace } from './symmetry/symmetric-space.ts';
 
 export const REDUCTIONS = ['auto', 'none', 'symmetry', 'partial-order'] as const;

@@ -2,8 +2,8 @@ import { expect } from 'vitest';
 import { isLasting } from '../../sim/model/network.ts';
 import { isLiveness } from '../../sim/model/properties.ts';
 import { recordTrace } from '../../sim/scenario/record.ts';
-import { Limits } from '../../sim/search/limits.ts';
 import { Prover } from '../../sim/search/prove.ts';
+import { Limits } from '../../sim/search/space/limits.ts';
 import { naiveSearch } from './naive.ts';
 import { naiveVerdict } from './verdicts.ts';
 

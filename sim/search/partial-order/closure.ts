@@ -1,6 +1,6 @@
 import type { System } from '../../kernel/system.ts';
 import { isLasting } from '../../model/network.ts';
-import { CONFINED, FAULT, FLAGS, MARK, MOVE, SIGNALLING, type Site } from '../site.ts';
+import { CONFINED, FAULT, FLAGS, MARK, MOVE, SIGNALLING, type Site } from '../space/site.ts';
 
 /** Private steps may go on for ever. Beyond this many nodes, they are stored like public ones. */
 const MAX_SIZE = 512;

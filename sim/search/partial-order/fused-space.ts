@@ -3,9 +3,9 @@ import type { Watch } from '../../kernel/judge.ts';
 import type { State } from '../../kernel/slots.ts';
 import { actorAt } from '../../kernel/slots.ts';
 import type { System } from '../../kernel/system.ts';
-import type { Limits } from '../limits.ts';
-import { EDGE, END, HEADER, MOVE, type Site } from '../site.ts';
-import { Reconsider, Space, type Visitor } from '../space.ts';
+import type { Limits } from '../space/limits.ts';
+import { EDGE, END, HEADER, MOVE, type Site } from '../space/site.ts';
+import { Reconsider, Space, type Visitor } from '../space/space.ts';
 import { Closure } from './closure.ts';
 import { Product } from './product.ts';
 

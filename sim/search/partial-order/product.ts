@@ -2,7 +2,7 @@ import { ActorPredicate, PairPredicate } from '../../kernel/conditions.ts';
 import type { Watch } from '../../kernel/judge.ts';
 import type { State } from '../../kernel/slots.ts';
 import { actorAt } from '../../kernel/slots.ts';
-import type { Limits } from '../limits.ts';
+import type { Limits } from '../space/limits.ts';
 import type { Closure } from './closure.ts';
 
 /** Whether a watch can be judged on one or two closures at a time, without combining them all. */

@@ -1,8 +1,8 @@
 import type { Action } from '../../kernel/actions.ts';
 import { textOf } from '../../kernel/json.ts';
 import type { System } from '../../kernel/system.ts';
-import type { Limits } from '../limits.ts';
-import { Reconsider } from '../space.ts';
+import type { Limits } from '../space/limits.ts';
+import { Reconsider } from '../space/space.ts';
 import { differenceAt } from './difference.ts';
 import type { Swap } from './renaming.ts';
 

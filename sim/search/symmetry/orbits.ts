@@ -2,7 +2,7 @@ import { partsOf, speciesOf, Token } from '../../kernel/codec.ts';
 import { actorAt, likeSlot, type State, sameState } from '../../kernel/slots.ts';
 import type { System } from '../../kernel/system.ts';
 import { Ints } from '../../kernel/tables.ts';
-import type { Limits } from '../limits.ts';
+import type { Limits } from '../space/limits.ts';
 import { Swap } from './renaming.ts';
 
 function scramble(word: number): number {

@@ -1,9 +1,9 @@
-import type { Move } from '../kernel/actions.ts';
-import type { State } from '../kernel/slots.ts';
-import { actorAt, inboxOf } from '../kernel/slots.ts';
-import { NO_BUDGET } from '../kernel/stepper.ts';
-import type { System } from '../kernel/system.ts';
-import { ABSENT, Ints, PairTable } from '../kernel/tables.ts';
+import type { Move } from '../../kernel/actions.ts';
+import type { State } from '../../kernel/slots.ts';
+import { actorAt, inboxOf } from '../../kernel/slots.ts';
+import { NO_BUDGET } from '../../kernel/stepper.ts';
+import type { System } from '../../kernel/system.ts';
+import { ABSENT, Ints, PairTable } from '../../kernel/tables.ts';
 import { type MoveTable, ROW } from './move-table.ts';
 
 /** A node's fields, after its actor's and its inbox's local states. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Store } from '../../../sim/search/store.ts';
+import { Store } from '../../../../sim/search/space/store.ts';
 
 test('the store is a set in order of arrival, through any widening and growth', () => {
   const agrees = fc.property(fc.array(fc.integer({ min: 0, max: 30 }), { minLength: 2, maxLength: 9 }), (bits) => {

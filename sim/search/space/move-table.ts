@@ -1,7 +1,7 @@
-import type { Action, Move } from '../kernel/actions.ts';
-import type { Component } from '../kernel/component.ts';
-import type { System } from '../kernel/system.ts';
-import { Ints } from '../kernel/tables.ts';
+import type { Action, Move } from '../../kernel/actions.ts';
+import type { Component } from '../../kernel/component.ts';
+import type { System } from '../../kernel/system.ts';
+import { Ints } from '../../kernel/tables.ts';
 
 /** A move's number, the next local state, and the outputs. */
 export const ROW = 3;

@@ -1,5 +1,5 @@
-import { Pace } from '../kernel/pace.ts';
-import type { Bound, Control } from '../model/report.ts';
+import { Pace } from '../../kernel/pace.ts';
+import type { Bound, Control } from '../../model/report.ts';
 
 const MEGABYTE = 2 ** 20;
 const SHARE_OF_MACHINE = 0.75;

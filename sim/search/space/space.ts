@@ -1,9 +1,9 @@
-import type { Move } from '../kernel/actions.ts';
-import type { Scene, Watch } from '../kernel/judge.ts';
-import type { State } from '../kernel/slots.ts';
-import { slotOfActor } from '../kernel/slots.ts';
-import { NO_BUDGET, type Stepper } from '../kernel/stepper.ts';
-import type { System } from '../kernel/system.ts';
+import type { Move } from '../../kernel/actions.ts';
+import type { Scene, Watch } from '../../kernel/judge.ts';
+import type { State } from '../../kernel/slots.ts';
+import { slotOfActor } from '../../kernel/slots.ts';
+import { NO_BUDGET, type Stepper } from '../../kernel/stepper.ts';
+import type { System } from '../../kernel/system.ts';
 import type { Limits } from './limits.ts';
 import { ROW, tablesOf } from './move-table.ts';
 import { CONFINED, EDGE, END, FLAGS, HEADER, MOVE, NEXT, NEXT_ACTOR, NEXT_INBOX, OUTPUTS, Site } from './site.ts';

@@ -1,5 +1,5 @@
-import { inboxOf } from '../kernel/slots.ts';
-import { ABSENT, Ints } from '../kernel/tables.ts';
+import { inboxOf } from '../../kernel/slots.ts';
+import { ABSENT, Ints } from '../../kernel/tables.ts';
 import { Layout } from './layout.ts';
 import { hashOf, Recent } from './recent.ts';
 
