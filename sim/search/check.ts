@@ -119,7 +119,7 @@ async function huntAndProve(
     model: model.name,
     params,
     states: outcome ? outcome.search.store.size - outcome.search.unstarted : 0,
-    transitions: outcome && outcome.search.store.offered - 1,
+    transitions: outcome && Math.max(outcome.search.store.offered - 1, 0),
     depth: outcome?.search.depth,
     reduction: outcome?.reduction,
     ...(outcome && !outcome.failure && scopeOf(outcome, configuration)),
