@@ -184,12 +184,19 @@ describe('installed from npm pack', () => {
     expect(stderr).not.toContain('could not be drawn');
   });
 
+  test('checks, exports and tests the program that init wrote', async () => {
+    await weft('init', '--program');
+    expect((await attempt('check', 'save.model.ts', '--out', 'save.json')).stdout).toContain('the notes are damaged');
+    expect(await weft('export', 'save.json', '--format', 'html')).toContain('The planted bug');
+    expect(await succeed(folder, bin('vitest'), 'run', '--testTimeout=200000', 'save.test.ts')).toContain('2 passed');
+  });
+
   test('has types for every entry, and infers them', async () => {
     await add('typescript', '@types/node');
     const imports = entries.map((entry, at) => `export * as entry${at} from '${entry}';`);
     writeFileSync(join(folder, 'inference.ts'), [INFERENCE, ...imports].join('\n'));
     const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2023'];
-    await succeed(folder, bin('tsc'), ...flags, 'inference.ts', 'race.test.ts');
+    await succeed(folder, bin('tsc'), ...flags, '--types', 'node', 'inference.ts', 'race.test.ts', 'save.test.ts');
   });
 
   test('runs a library once that is installed', async () => {

@@ -30,6 +30,8 @@ function pointsDown(order: readonly string[][], from: string, to: string): boole
 function brokenArrow({ from, to, isLocal }: Import): string | undefined {
   const [[fromTop, fromFolder], [toTop, toFolder]] = [from.split('/'), to.split('/')];
   if (!isLocal) return from.startsWith('sim/kernel/') && toTop === 'xstate' ? 'The kernel knows no xstate' : undefined;
+  // A worked program may reach a file that its package does not export.
+  if (from.startsWith('models/programs/') && toTop === 'node_modules') return undefined;
   if (!pointsDown(TOP, fromTop, toTop)) return `${fromTop} may not import ${toTop}`;
   if (fromTop === 'models' && toTop === 'sim' && !isEntry(to)) return "A model imports only sim's public entries";
   if (fromTop !== 'sim' || isEntry(from)) return undefined;

@@ -7,18 +7,23 @@ import { shellWord } from '../node/shell-word.ts';
 import { printable } from '../present/printable.ts';
 import { print, printJson } from './support/output.ts';
 
-const STARTER = ['race.model.ts', 'race.test.ts'];
+/** The model comes first. */
+const STARTERS = {
+  machines: { names: ['race.model.ts', 'race.test.ts'], invitation: 'Find the race in it: ' },
+  program: { names: ['save.model.ts', 'save.app.ts', 'save.test.ts'], invitation: 'Find the bug in it:  ' },
+};
 
-async function init(folder: string, { json }: { json?: boolean }): Promise<void> {
+async function init(folder: string, { json, program }: { json?: boolean; program?: boolean }): Promise<void> {
+  const { names, invitation } = STARTERS[program ? 'program' : 'machines'];
   const { onFile, readText, writeNewText } = await import('../node/files.ts');
-  const files = STARTER.map((name) => join(folder, name));
+  const files = names.map((name) => join(folder, name));
   const refuse = (file: string): never => {
     throw new WeftError(`${file}: This exists, and init overwrites nothing. Name another folder.`);
   };
   for (const file of files) if (onFile(file, 'write', () => lstatSync(file, { throwIfNoEntry: false }))) refuse(file);
   files.forEach((file, at) => {
     try {
-      if (!writeNewText(file, readText(join(PACKAGE_ROOT, 'starter', STARTER[at])))) refuse(file);
+      if (!writeNewText(file, readText(join(PACKAGE_ROOT, 'starter', names[at])))) refuse(file);
     } catch (error) {
       // They would stand in the way of a second try.
       for (const written of files.slice(0, at)) rmSync(written);
@@ -27,9 +32,9 @@ async function init(folder: string, { json }: { json?: boolean }): Promise<void>
   });
   if (json) return printJson({ files });
   const lines = [
-    `Wrote ${files.join(' and ')}.`,
+    `Wrote ${new Intl.ListFormat('en-GB').format(files)}.`,
     '',
-    `Find the race in it:  weft check ${shellWord(files[0])}`,
+    `${invitation} weft check ${shellWord(files[0])}`,
     'Run its test:         npx vitest run  (with weft-testbed, xstate and vitest installed)',
   ];
   print(lines.map(printable).join('\n'));
@@ -40,6 +45,7 @@ export function register(program: Command): void {
     .command('init')
     .description('write a small model with a planted race, and its test')
     .argument('[dir]', 'where to write them', '.')
+    .option('--program', 'write a save routine with a planted crash bug, its model and its test')
     .option('--json', 'print the written files as JSON')
     .action(init);
 }

@@ -43,14 +43,15 @@ function locate(nameOrPath: string, fromDirectory: string): string {
 }
 
 async function importUserModule(path: string): Promise<unknown> {
-  const [{ createJiti }, weft, xstate, zod] = await Promise.all([
+  const [{ createJiti }, weft, programs, xstate, zod] = await Promise.all([
     import('jiti'),
     import('../api.ts'),
+    import('../programs.ts'),
     import('xstate'),
     import('zod'),
   ]);
   // The running copies, so that a model works in a folder where nothing is installed.
-  const virtualModules = { 'weft-testbed': weft, xstate, zod };
+  const virtualModules = { 'weft-testbed': weft, 'weft-testbed/programs': programs, xstate, zod };
   return createJiti(import.meta.url, { virtualModules }).import(path, { default: true });
 }
 

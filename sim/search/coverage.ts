@@ -25,7 +25,7 @@ export function neverFired({ actions, actors }: System): string[] {
     .flatMap(({ chart, started }) => [chart, ...started].flatMap(({ machine }): string[] => machine.events))
     .filter((type) => !handled.has(type) && !type.endsWith('*'))
     .map((type) => type.replace(/^xstate\.error\.actor\./, 'onError of '))
-    .filter((type) => !type.startsWith('xstate.'));
+    .filter((type) => !/^(xstate|weft)\./.test(type));
   return [...new Set([...idle.map(({ kind }) => kind), ...unhandled])];
 }
 

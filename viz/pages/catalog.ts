@@ -16,7 +16,12 @@ export const FEATURED = [
   'scenarios/marks/compensation-lemma.json',
 ];
 
-const texts = import.meta.glob<string>('../../scenarios/**/*.json', { eager: true, query: '?raw', import: 'default' });
+// The programs' scenarios need their packages, which the page does not carry.
+const texts = import.meta.glob<string>(['../../scenarios/**/*.json', '!../../scenarios/programs/**'], {
+  eager: true,
+  query: '?raw',
+  import: 'default',
+});
 
 export function shippedScenarios(): Entry[] {
   return Object.entries(texts).map(([path, text]) => {

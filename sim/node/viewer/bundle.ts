@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, context, type Message, type Plugin } from 'esbuild';
 import { WeftError } from '../../model/errors.ts';
 import { SHARED_GLOBAL, SHARED_MODULES } from './host.ts';
+import { inlinePrograms } from './programs.ts';
 import { inlineWasm } from './wasm.ts';
 
 const HERE = fileURLToPath(import.meta.url);
@@ -34,7 +35,7 @@ function optionsFor(path: string, ...plugins: Plugin[]) {
     keepNames: true,
     conditions: ['worker', 'module'],
     logLevel: 'silent',
-    plugins: [forTheWorker, inlineWasm, ...plugins],
+    plugins: [forTheWorker, inlineWasm, inlinePrograms, ...plugins],
   } satisfies BuildOptions;
 }
 

@@ -4,10 +4,10 @@ import { fileURLToPath } from 'node:url';
 import { createJiti } from 'jiti';
 import { entryFile } from '../../entry.ts';
 
-const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.{1,2}(?:\/[^'"\n]*)?)['"]/g;
+const RELATIVE_IMPORT = /\b(?:from|import|require|new URL)\s*\(?\s*['"](\.{1,2}(?:\/[^'"\n]*)?)['"]/g;
 
 /**
- * Of all that decides a run: the model's file, the engine, and what either imports by a relative path.
+ * Of all that decides a run: the model's file, the engine, and what either imports or runs by a relative path.
  * Where the files lie and how their lines end make no difference.
  */
 export function contentHash(modelPath: string): string {

@@ -1,0 +1,23 @@
+import assert from 'node:assert';
+import { mkdir, utimes } from 'node:fs/promises';
+import lockfile from 'proper-lockfile';
+import type { ProcessArgument, VerifyArgument } from 'weft-testbed/programs';
+
+/** What a holder that died long ago leaves behind. */
+export async function leaveLock({ params }: ProcessArgument): Promise<void> {
+  if (!params.stale) return;
+  await mkdir('/db.lock');
+  await utimes('/db.lock', 0, 0);
+}
+
+export function take(): Promise<boolean> {
+  return lockfile.lock('/db', { realpath: false }).then(
+    () => true,
+    () => false,
+  );
+}
+
+export function verify({ results }: VerifyArgument): void {
+  const holders = Object.keys(results).filter((id) => results[id].value);
+  assert(holders.length <= 1, `${holders.join(' and ')} both hold the lock`);
+}

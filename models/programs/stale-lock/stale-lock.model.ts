@@ -1,0 +1,12 @@
+import { z } from 'weft-testbed';
+import { defineProgramModel } from 'weft-testbed/programs';
+
+export default defineProgramModel({
+  name: 'stale-lock',
+  description: 'Two processes take a lock with proper-lockfile 4.1.2.',
+  code: new URL('./stale-lock.app.ts', import.meta.url),
+  params: z.object({ stale: z.boolean().default(true).describe('Whether a dead process has left the lock behind') }),
+  setup: 'leaveLock',
+  processes: { first: 'take', second: 'take' },
+  verify: 'verify',
+});

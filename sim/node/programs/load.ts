@@ -1,0 +1,14 @@
+// In the viewer, sim/node/viewer/programs.ts stands in for this file.
+import { BORROWED_MODULES, type Code } from '../../programs/runtime/bundle.ts';
+
+const LIVE_INSTANCES = 256;
+
+export async function loadCode(file: URL): Promise<Code> {
+  const { bundleProgram } = await import('./bundle.ts');
+  const bundle = await bundleProgram(process.getBuiltinModule('node:url').fileURLToPath(file));
+  return {
+    bundle,
+    liveInstances: LIVE_INSTANCES,
+    borrowed: Object.fromEntries(BORROWED_MODULES.map((name) => [name, process.getBuiltinModule(name)])),
+  };
+}

@@ -1,0 +1,17 @@
+import { FLAGS } from '../../calls/flags.ts';
+
+export const CONSTANTS = {
+  ...FLAGS,
+  F_OK: 0,
+  X_OK: 1,
+  W_OK: 2,
+  R_OK: 4,
+  COPYFILE_EXCL: 1,
+  COPYFILE_FICLONE: 2,
+  S_IFMT: 0o170000,
+  S_IFDIR: 0o040000,
+  S_IFREG: 0o100000,
+  S_IFLNK: 0o120000,
+  // macOS has it, and graceful-fs takes its presence for a sign of lchmod.
+  O_SYMLINK: undefined,
+} as const;

@@ -1,0 +1,93 @@
+import { assertEvent, assign, enqueueActions, setup } from 'xstate';
+import { type ActorSpec, actor } from '../../model/actor.ts';
+import { call, reply } from '../../model/effects.ts';
+import type { Syscall } from '../calls/calls.ts';
+import { perform } from './perform.ts';
+import { afterPowerLoss, type Kept, powerLossOutcomes } from './power-loss.ts';
+import { closeAll, EMPTY_VOLUME, syncAll, type Volume } from './volume.ts';
+
+export interface DiskContext {
+  readonly volume: Volume;
+  /** The processes that share this disk's clock and its power. */
+  readonly attached: readonly string[];
+  readonly lossesLeft: number;
+}
+
+export type DiskEvent =
+  /** `owner` tells apart the descriptors of different callers. */
+  | ({ type: 'syscall'; owner?: string } & Syscall)
+  | { type: 'powerLoss'; kept?: Kept }
+  | { type: 'weft.attach'; owner: string }
+  | { type: 'weft.closeAll'; owner: string }
+  | { type: 'weft.advance'; now: number }
+  | { type: 'weft.endFaults' };
+
+/** A file system, with the clock and the power supply of the computer that it is in. */
+export const diskMachine = setup({
+  types: { context: {} as DiskContext, events: {} as DiskEvent, input: {} as Omit<DiskContext, 'attached'> },
+  guards: { powerIsSafe: ({ context }) => context.lossesLeft === 0 },
+  actions: {
+    answer: enqueueActions(({ context, event, enqueue }) => {
+      assertEvent(event, 'syscall');
+      const [volume, answer] = perform(context.volume, event.owner ?? '', event);
+      enqueue.assign({ volume });
+      enqueue.emit(reply({ type: 'answer', ...answer }));
+    }),
+    // With no power loss to come, it makes no difference what is synced, and forgetting it merges states.
+    syncAll: assign({ volume: ({ context }) => syncAll(context.volume) }),
+    fallBack: enqueueActions(({ context, event, enqueue }) => {
+      assertEvent(event, 'powerLoss');
+      enqueue.assign({ volume: afterPowerLoss(context.volume, event.kept ?? {}), lossesLeft: context.lossesLeft - 1 });
+      for (const id of context.attached) enqueue.emit(call(id, { type: 'process.powerLoss' }));
+    }),
+    attach: enqueueActions(({ context, event, enqueue }) => {
+      assertEvent(event, 'weft.attach');
+      enqueue.assign({ attached: [...context.attached, event.owner] });
+      enqueue.emit(reply({ type: 'process.boot', now: context.volume.now }));
+    }),
+    closeAll: assign(({ context, event }) => {
+      assertEvent(event, 'weft.closeAll');
+      return { volume: closeAll(context.volume, event.owner) };
+    }),
+    advanceClock: enqueueActions(({ context, event, enqueue }) => {
+      assertEvent(event, 'weft.advance');
+      enqueue.assign({ volume: { ...context.volume, now: event.now } });
+      for (const id of context.attached) enqueue.emit(call(id, { type: 'process.clock', now: event.now }));
+    }),
+    endFaults: assign({ lossesLeft: 0 }),
+  },
+}).createMachine({
+  id: 'weft-disk',
+  context: ({ input }) => ({ ...input, attached: [] }),
+  initial: 'volatile',
+  on: {
+    'weft.attach': { actions: 'attach' },
+    'weft.closeAll': { actions: 'closeAll' },
+    'weft.advance': { actions: 'advanceClock' },
+    'weft.endFaults': { actions: 'endFaults' },
+  },
+  states: {
+    volatile: {
+      always: { guard: 'powerIsSafe', target: 'durable' },
+      on: { syscall: { actions: 'answer' }, powerLoss: { actions: 'fallBack' } },
+    },
+    durable: { entry: 'syncAll', on: { syscall: { actions: ['answer', 'syncAll'] } } },
+  },
+});
+
+export interface DiskOptions {
+  /** What it holds at first, from a program's `setup`. */
+  volume?: Volume;
+  /** How many times the power may fail. */
+  powerLosses?: number;
+}
+
+export function disk({ volume = EMPTY_VOLUME, powerLosses = 0 }: DiskOptions = {}): ActorSpec {
+  const options = ({ context }: { context: DiskContext }): { kept?: Kept }[] =>
+    powerLossOutcomes(context.volume).map((kept) => (Object.keys(kept).length > 0 ? { kept } : {}));
+  return actor(diskMachine, {
+    byValue: true,
+    input: { volume, lossesLeft: powerLosses },
+    choices: powerLosses > 0 ? { powerLoss: { role: 'fault', options } } : {},
+  });
+}

@@ -1,0 +1,126 @@
+import type { Bundle, Place } from './bundle.ts';
+
+const FUEL = 1000;
+/** What a process may do between two steps. */
+const MAX_ROUNDS = 50_000_000;
+const MAX_JOBS = 1_000_000;
+const MAX_SECONDS = 10;
+
+// Taken now, as the kernel traps the clock while an actor runs.
+const realNow = performance.now.bind(performance);
+
+/** Unwinds the program's stack. Every `catch` in a bundle throws it on. */
+const HALT = Symbol('halt');
+const NO_ARGUMENTS: readonly never[] = [];
+
+export const NOWHERE = -1;
+
+type Job = readonly [run: () => void, line: number];
+
+/** One instance's microtasks and ticks, the line that it is at, and the means to stop it. */
+export class Loop {
+  /** The last of the user's own lines that ran, or that queued the job that is running: an index into the places. */
+  line: number = NOWHERE;
+  halted = false;
+  /** Why the instance was stopped, if it is something that Weft cannot simulate. */
+  refusal: string | undefined;
+  /** Rejected promises that have no handler yet, with their reasons. */
+  readonly unhandled: Map<object, unknown> = new Map();
+  readonly #bundle: Bundle;
+  readonly #origins: WeakMap<object, number> = new WeakMap();
+  #microtasks: Job[] = [];
+  #ticks: Job[] = [];
+  #spent = { rounds: 0, jobs: 0, since: 0 };
+
+  constructor(bundle: Bundle) {
+    this.#bundle = bundle;
+  }
+
+  get place(): Place | undefined {
+    return this.#bundle.places[this.line];
+  }
+
+  placeOf(error: unknown): Place | undefined {
+    return this.#bundle.places[this.#origins.get(Object(error)) ?? this.line];
+  }
+
+  microtask(run: () => void, line: number = this.line): void {
+    this.#microtasks.push([run, line]);
+  }
+
+  nextTick(run: () => void): void {
+    this.#ticks.push([run, this.line]);
+  }
+
+  /** Runs a callback and all that follows from it, in Node's order. Throws what the program leaves uncaught. */
+  turn(callback: () => void, line: number): void {
+    this.refill();
+    this.#run([callback, line]);
+    while (this.#ticks.length + this.#microtasks.length > 0) {
+      while (this.#ticks.length > 0) for (const job of this.#ticks.splice(0)) this.#run(job);
+      while (this.#microtasks.length > 0) for (const job of this.#microtasks.splice(0)) this.#run(job);
+    }
+    for (const reason of this.unhandled.values()) throw reason;
+  }
+
+  refill(): void {
+    this.#spent = { rounds: 0, jobs: 0, since: realNow() };
+  }
+
+  /** Counts what costs more than a round of a loop. */
+  spend(what: string): void {
+    if (++this.#spent.jobs > MAX_JOBS) this.#endless(`${MAX_JOBS} ${what}`);
+    if (this.#spent.jobs % FUEL === 0) this.refuel();
+  }
+
+  halt(): never {
+    this.halted = true;
+    throw HALT;
+  }
+
+  /** `what` is said of the process: "calls fetch". */
+  refuse(what: string): never {
+    const { place } = this;
+    if (!this.halted) this.refusal = place ? `${what} (${place.file}:${place.line})` : what;
+    return this.halt();
+  }
+
+  unsupported(name: string): never {
+    return this.refuse(`calls ${name}, which Weft does not simulate`);
+  }
+
+  // The bundle calls the four below.
+
+  at(line: number): readonly never[] {
+    this.line = line;
+    return NO_ARGUMENTS;
+  }
+
+  thrown<TError>(error: TError): TError {
+    if (Object(error) === error && !this.#origins.has(error as object)) this.#origins.set(error as object, this.line);
+    return error;
+  }
+
+  alive(): void {
+    if (this.halted) throw HALT;
+  }
+
+  refuel(): number {
+    this.alive();
+    this.#spent.rounds += FUEL;
+    if (this.#spent.rounds > MAX_ROUNDS) this.#endless(`${MAX_ROUNDS} rounds`);
+    if (realNow() - this.#spent.since > MAX_SECONDS * 1000) this.#endless(`${MAX_SECONDS} s`);
+    return FUEL;
+  }
+
+  #endless(limit: string): never {
+    return this.refuse(`seems to be in an endless loop: it runs past the limit of ${limit} between two steps`);
+  }
+
+  #run([run, line]: Job): void {
+    this.line = line;
+    this.spend('microtasks');
+    run();
+    this.alive();
+  }
+}

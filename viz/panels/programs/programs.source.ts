@@ -1,0 +1,87 @@
+import type { Trace } from '../../../sim/kernel/trace.ts';
+import type { ProcessCode, ProcessContext } from '../../../sim/programs/process/state.ts';
+import type { Place } from '../../../sim/programs/runtime/bundle.ts';
+import { placeOfStep } from '../../../sim/programs/sentences.ts';
+import type { PanelSource } from '../../panel.ts';
+import { fileRows, type Row, recordRows } from './files.ts';
+
+const LINES_AROUND = 100;
+const MAX_ROWS = 200;
+
+export interface Listing {
+  readonly file: string;
+  /** The number of the first of `lines`. */
+  readonly first: number;
+  readonly lines: readonly string[];
+  readonly marked: number;
+  /** What was thrown at the marked line. */
+  readonly error?: string;
+}
+
+export interface ProcessData {
+  readonly id: string;
+  readonly phase: string;
+  readonly listing?: Listing;
+}
+
+export interface ProgramsData {
+  readonly devices: readonly {
+    readonly id: string;
+    readonly isDisk: boolean;
+    readonly rows: readonly Row[];
+    readonly more: number;
+  }[];
+  readonly processes: readonly ProcessData[];
+  /** The process to show until the reader picks one. */
+  readonly acting: string;
+}
+
+function processesOf({ system }: Trace): { id: string; code: ProcessCode }[] {
+  return system.actors.flatMap(({ id, behaviour: { code } }) =>
+    'bundle' in code ? { id, code: code as ProcessCode } : [],
+  );
+}
+
+function listingAt({ bundle }: ProcessCode, place: Place | undefined, error?: string): Listing | undefined {
+  if (!place) return undefined;
+  const first = Math.max(place.line - LINES_AROUND, 1);
+  const lines = bundle.sources[place.file]
+    .trimEnd()
+    .split(/\r?\n/)
+    .slice(first - 1, place.line + LINES_AROUND);
+  return { file: place.file, first, lines, marked: place.line, error };
+}
+
+const source: PanelSource<ProgramsData> = {
+  id: 'programs',
+  tab: () => 'Code and files',
+  order: 10,
+  appliesTo: (trace) => processesOf(trace).length > 0,
+  compute(trace, frame) {
+    const { state, record } = trace.frames[frame];
+    const processes = processesOf(trace).map(({ id, code }): ProcessData => {
+      const { calls, timers, error } = state.actor(id).context as ProcessContext;
+      const stepped = record?.step.actor === id ? placeOfStep(record) : undefined;
+      // A power loss ends a process where it was waiting.
+      const earlier = (record?.before ?? state).actor(id).context as ProcessContext;
+      const [waiting] = [...calls, ...timers, ...earlier.calls, ...earlier.timers];
+      const listing = listingAt(code, error?.place ?? stepped ?? waiting?.place, error?.message);
+      return { id, phase: String(state.actor(id).value), listing };
+    });
+    const devices = trace.system.actors.flatMap(({ id, behaviour: { code } }) => {
+      const kind = 'id' in code ? code.id : undefined;
+      if (kind !== 'weft-disk' && kind !== 'weft-store') return [];
+      const rows = (kind === 'weft-disk' ? fileRows : recordRows)(trace, frame, id);
+      return {
+        id,
+        isDisk: kind === 'weft-disk',
+        rows: rows.slice(0, MAX_ROWS),
+        more: Math.max(rows.length - MAX_ROWS, 0),
+      };
+    });
+    const acting = processes.find(({ id }) => id === record?.step.actor) ?? processes.find(({ listing }) => listing);
+    return { devices, processes, acting: (acting ?? processes[0]).id };
+  },
+};
+
+export default source;
