@@ -3,7 +3,8 @@ import { type Inode, isDirectory, ROOT, type Volume } from './volume.ts';
 const MAX_NAME_BYTES = 255;
 
 /** No UTF-16 unit takes more than three bytes, so short names need no encoding. */
-const isTooLong = (name: string): boolean => name.length * 3 > MAX_NAME_BYTES && new TextEncoder().encode(name).length > MAX_NAME_BYTES;
+const isTooLong = (name: string): boolean =>
+  name.length * 3 > MAX_NAME_BYTES && new TextEncoder().encode(name).length > MAX_NAME_BYTES;
 
 /** Ends a system call with an error code. It is no Error, as a stack would cost more than the call. */
 export class Errno {

@@ -73,6 +73,10 @@ export function readyFor(agenda: Agenda, { id, branch }: { id: number; branch: s
   return readyCalls(agenda).find((ready) => ready.pending.id === id && ready.branch === branch) as Ready;
 }
 
+/** Nothing can see when `readFile` and its like close their files, so hearing of it late is the same as closing late. */
+export const isPrivateClose = ({ pending, call }: Ready): boolean =>
+  call.call === 'close' && pending.ask.call !== 'close';
+
 export function withProgress(pending: Pending, branch: string, answer: Answer): Pending {
   const { trails: before = {}, ...asked } = pending;
   const trails = withAnswer(before, branch, answer);

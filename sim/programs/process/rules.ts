@@ -4,7 +4,16 @@ import type { ChoiceData } from '../../model/actor.ts';
 import { type DeviceCall, STORE_CALLS, SYSCALLS } from '../calls/calls.ts';
 import { FLAGS, flagBits } from '../calls/flags.ts';
 import type { Ask } from '../runtime/turn.ts';
-import { type Agenda, answeredCalls, blockerOf, nextAlone, type Ready, readyCalls, readyTimers } from './agenda.ts';
+import {
+  type Agenda,
+  answeredCalls,
+  blockerOf,
+  isPrivateClose,
+  nextAlone,
+  type Ready,
+  readyCalls,
+  readyTimers,
+} from './agenda.ts';
 import type { ProcessControl, ProcessEvent, ProcessSpec, ProcessState } from './state.ts';
 
 const NEEDS_SPACE = ['write', 'fsync', 'close', 'mkdir', 'rename', 'link', 'put', 'batch'];
@@ -21,9 +30,6 @@ export function subjectOf(ask: Ask): ChoiceData {
   const to = 'to' in ask && ask.to !== undefined && { to: ask.to };
   return { ...('path' in ask && { path: ask.path }), ...('key' in ask && { key: ask.key }), ...to };
 }
-
-/** Nothing can see when `readFile` and its like close their files, so hearing of it late is the same as closing late. */
-const isPrivateClose = ({ pending, call }: Ready): boolean => call.call === 'close' && pending.ask.call !== 'close';
 
 function errorCodes(call: DeviceCall): string[] {
   const creates = call.call === 'open' && (flagBits(call.flags) ?? 0) & FLAGS.O_CREAT;
