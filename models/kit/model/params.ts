@@ -52,13 +52,12 @@ export function simplerScopes<TParams extends Scope>(
   changes: readonly object[],
   budgets: readonly (keyof TParams)[],
 ): TParams[] {
-  const lowered = [...budgets, ...(['cuts', 'heartbeats', 'joins', 'leaves', 'faultBudget'] as const)].flatMap(
-    (name) => {
-      const count = Number(params[name]);
-      const smaller = new Set([0, 1, Math.floor(count / 2), count - 1]);
-      return [...smaller].filter((less) => less < count).map((less) => ({ [name]: less }));
-    },
-  );
+  const beats = params.certification === 'stability' ? (['heartbeats'] as const) : [];
+  const lowered = [...budgets, ...beats, ...(['cuts', 'joins', 'leaves', 'faultBudget'] as const)].flatMap((name) => {
+    const count = Number(params[name]);
+    const smaller = new Set([0, 1, Math.floor(count / 2), count - 1]);
+    return [...smaller].filter((less) => less < count).map((less) => ({ [name]: less }));
+  });
   return [
     // One replica may do for the failure, but not for a reader: with two, the story is one of a replicated system.
     ...(params.replicas > 2 ? [{ replicas: params.replicas - 1 }] : []),

@@ -6,6 +6,12 @@ export interface Identity<TParams = unknown> {
   readonly params: TParams;
 }
 
+type Absent<TRecord> = { [TKey in keyof TRecord]-?: [TRecord[TKey]] extends [undefined] ? TKey : never }[keyof TRecord];
+
+/** TypeScript gives each object in a list the others' keys, as optional, and then `'add' in op` tells nothing. */
+type AsListed<TOperation> =
+  TOperation extends Readonly<Record<string, unknown>> ? Omit<TOperation, Absent<TOperation>> : TOperation;
+
 /**
  * Any mutable object as a replica. The same calls in the same order must give the same results. Operations, updates,
  * reads and saves are data: plain objects, arrays, primitives, Map, Set, Date and Uint8Array.
@@ -22,7 +28,7 @@ export interface ReplicatedType<
   /** The edits open to a user now, simplest first. */
   operations(document: TDocument, identity: Identity<TParams>): readonly TOperation[];
   /** Changes the document in place, and returns the update for its peers. */
-  edit(document: TDocument, operation: TOperation): TUpdate;
+  edit(document: TDocument, operation: AsListed<TOperation>): TUpdate;
   /** Returns an update only if receiving made a change of its own, which the peers need. */
   // biome-ignore lint/suspicious/noConfusingVoidType: most return nothing
   receive(document: TDocument, update: NoInfer<TUpdate>): NoInfer<TUpdate> | undefined | void;
