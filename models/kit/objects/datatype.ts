@@ -73,9 +73,10 @@ export const objectRules = ({ flaws: known }: Dialect, flaws: readonly string[])
 const MAX_ECHOES = 12;
 
 function cleanup(update: Encoded | null, cause: Change): Change {
-  if (cause.echoes >= MAX_ECHOES || (update !== null && update === cause.update && cause.echoes > 0)) {
+  const isSlip = update !== null && [cause.update, 'true', 'false'].includes(update);
+  if (isSlip || cause.echoes >= MAX_ECHOES) {
     throw new WeftError(
-      'receive keeps returning updates, and each is sent to the peers. If it has none to send, return nothing.',
+      'What receive returns is sent to the peers as an update. If it has none of its own to send, return nothing.',
     );
   }
   return { kind: 'cleanup', update, echoes: cause.echoes + 1 };
