@@ -15,7 +15,7 @@ export function marksProperties(chart: AnyStateMachine, params: MarksParams, own
   return [
     ...compactorProperties(chart),
     // One replica has nobody to agree with.
-    { ...convergence(chart, params.certification), optIn: params.replicas < 2 },
+    { ...convergence(chart, params.certification), optIn: params.replicas + params.joins < 2 },
     // The design note's open obligation O5.
     always('cut-is-settled', never('cut-unsettled'), {
       description: 'Every op concurrent with a cut is in it or declared.',

@@ -1,5 +1,5 @@
 import { type Answer, leadsTo, type Property, type SystemState } from '../../../sim/index.ts';
-import { isPresent, presentIn } from '../../kit/membership/presence.ts';
+import { isJoining, isPresent, presentIn } from '../../kit/membership/presence.ts';
 import { haveSameOps } from '../../kit/model/convergence.ts';
 import { cutBudgetOf } from '../../kit/protocol/certification.ts';
 import { replicasIn } from '../../kit/replica/datatype.ts';
@@ -16,13 +16,19 @@ function garbageOf({ context }: Replica): number[] {
   return deleted.filter((id) => !marks.some((mark) => anchorsOf(mark).includes(id)));
 }
 
+/** One that is being let in may lack the delete, and what an absent one sent before it left may still be on its way. */
+function hasNoNewsFromOutside(state: SystemState): boolean {
+  const others = replicasIn(state).filter((replica) => !isPresent(replica));
+  if (others.length === 0) return true;
+  const isNews = ({ to, message }: { to: string; message: { type: string } }): boolean =>
+    message.type === 'op' && isPresent(state.actor(to));
+  return !others.some(isJoining) && !state.inFlight().some(isNews);
+}
+
 // Cuts are finite, so garbage is owed a collection only once no more of it can come.
 function garbageIsFinal(state: SystemState): boolean {
   const [first, ...others] = presentIn<Marks>(state);
-  const isHarmless = ({ to, message }: { to: string; message: { type: string } }): boolean =>
-    message.type !== 'op' || !isPresent(replicasIn(state).find(({ id }) => id === to) ?? first);
-  // What an absent replica sent before it left may still be on its way.
-  if (!first || (others.length + 1 < replicasIn(state).length && !state.inFlight().every(isHarmless))) return false;
+  if (!first || !hasNoNewsFromOutside(state)) return false;
   const nothingToDelete = state.budgetLeft('inserts') === 0 && subjectRead(first.context).length === 0;
   return (state.budgetLeft('deletes') === 0 || nothingToDelete) && others.every((other) => haveSameOps(first, other));
 }

@@ -19,6 +19,7 @@ test.each([{}, { replicas: 2, inserts: 1 }, { replicas: 1, joins: 1 }, { replica
 
 test('garbage is collected although a replica never returns, but only behind a fence', async () => {
   expect((await search({ replicas: 2, leaves: 2 }, LIVENESS)).verdict).toBe('holds');
+  expect((await search({ replicas: 1, joins: 1 }, LIVENESS)).verdict).toBe('holds');
   for (const property of LIVENESS.slice(0, 2)) {
     expect((await search({ replicas: 2, flaws: ['never-fence'] }, [property])).verdict).toBe('violated');
   }
