@@ -1,4 +1,4 @@
-import type { AnyEventObject, AnyStateMachine, ContextFrom, MachineContext, StateValue } from 'xstate';
+import type { AnyEventObject, AnyStateMachine, ContextFrom, MachineContext, StateValue, StateValueFrom } from 'xstate';
 
 export type AnyEvent = AnyEventObject;
 export type Machine = AnyStateMachine;
@@ -19,7 +19,18 @@ export interface ChildState extends Omit<ActorState, 'children'> {
   readonly machine: Machine;
 }
 
-export type StateOf<TMachine extends AnyStateMachine> = ActorState<ContextFrom<TMachine>>;
+/** A state value's paths, such as `paying.first`. */
+type Paths<TValue> = TValue extends string
+  ? TValue
+  : string extends keyof TValue
+    ? string
+    : { [TKey in keyof TValue & string]-?: TKey | `${TKey}.${Paths<NonNullable<TValue[TKey]>>}` }[keyof TValue &
+        string];
+
+export type StateOf<TMachine extends AnyStateMachine> = ActorState<
+  ContextFrom<TMachine>,
+  StateValueFrom<TMachine> | Paths<StateValueFrom<TMachine>>
+>;
 
 export interface Link {
   readonly from: string;

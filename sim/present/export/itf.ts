@@ -1,3 +1,4 @@
+import { speciesOf, Token, toJson } from '../../kernel/codec.ts';
 import type { Frame, Trace } from '../../kernel/trace.ts';
 
 // ITF has no null and no float. Both become variants, the first as Quint spells an empty option.
@@ -13,17 +14,26 @@ export function itfValue(value: unknown): unknown {
   if (value === null || value === undefined) return NONE;
   if (typeof value === 'number' && !Number.isInteger(value)) return { tag: 'Float', value: String(value) };
   if (typeof value === 'number' || typeof value === 'bigint') return { '#bigint': BigInt(value).toString() };
-  if (Array.isArray(value)) return Array.from(value, itfValue);
   if (typeof value !== 'object') return value;
+  if (value instanceof Set) return { '#set': [...value].map(itfValue) };
+  if (value instanceof Map) return { '#map': [...value].map((entry) => entry.map(itfValue)) };
+  if (value instanceof Token || speciesOf(value)) return itfValue(toJson(value));
+  if (Array.isArray(value)) return value.map(itfValue);
   const entries = Object.entries(value).map(([key, field]) => [key, itfValue(field)]);
   return isAmbiguous(Object.keys(value)) ? { '#map': entries } : Object.fromEntries(entries);
 }
 
-function variablesOf({ state, record }: Frame): Record<string, unknown> {
+function variablesOf({ state, record }: Frame, parents: ReadonlySet<string>): Record<string, unknown> {
   const actors = state.ids.map((id) => {
-    const { value, context, status } = state.actor(id);
+    const { value, context, status, children } = state.actor(id);
+    const inner = children.map(
+      (child) => [child.id, { state: child.value, context: child.context, status: child.status }] as const,
+    );
     const name = /^#|::/.test(id) ? `actor::${id}` : id;
-    return [name, itfValue({ state: value, context: context ?? {}, status })];
+    return [
+      name,
+      itfValue({ state: value, context: context ?? {}, status, ...(parents.has(id) && { children: new Map(inner) }) }),
+    ];
   });
   return {
     ...Object.fromEntries(actors),
@@ -36,7 +46,11 @@ function variablesOf({ state, record }: Frame): Record<string, unknown> {
 
 /** The Informal Trace Format of Apalache and Quint: a variable for each actor, and some for the network and the step. */
 export function toItf(trace: Trace, title?: string): string {
-  const states = trace.frames.map(variablesOf);
+  // A variable has one type in all states, so an actor that ever has children always lists them.
+  const parents = new Set(
+    trace.frames.flatMap(({ state }) => state.ids.filter((id) => state.actor(id).children.length > 0)),
+  );
+  const states = trace.frames.map((frame) => variablesOf(frame, parents));
   const meta = { format: 'ITF', source: trace.configuration.model.name, description: title };
   return `${JSON.stringify({ '#meta': meta, vars: Object.keys(states[0]), states, loop: trace.loop })}\n`;
 }

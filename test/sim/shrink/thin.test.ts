@@ -34,7 +34,7 @@ test.each([
   for (let seed = 1; seed <= 8; seed++) {
     const { steps } = (await simulate(configuration, { seed, shrink: false })).counterexample;
     const judge = new Engine(configuration).forRun();
-    const thinned = [...thin(judge, steps, new Effort())].at(-1)();
+    const thinned = [...thin(judge, steps, new Effort(), () => true)].at(-1)();
     expect(thinned).toEqual(thinNaively(judge, steps));
     removed += steps.length - thinned.length;
   }
@@ -45,6 +45,8 @@ test('tries that meet share their work', () => {
   const model = counting({ up: {} }, { properties: [always('low', (state) => lead(state) < 1000)] });
   const effort = new Effort();
   const steps = Array(1000).fill({ actor: 'T', do: 'up' });
-  expect([...thin(new Engine(configure(model, { only: ['low'] })).forRun(), steps, effort)].at(-1)()).toEqual(steps);
+  expect(
+    [...thin(new Engine(configure(model, { only: ['low'] })).forRun(), steps, effort, () => true)].at(-1)(),
+  ).toEqual(steps);
   expect(effort.spent).toBeLessThan(5 * steps.length);
 });

@@ -1,4 +1,7 @@
 import type { AnyStateMachine, StateValue } from 'xstate';
+import { toJson } from '../../../sim/kernel/codec.ts';
+import type { Trace } from '../../../sim/kernel/trace.ts';
+import type { ChildState, SystemState } from '../../../sim/model/state.ts';
 import { isMachine } from '../../../sim/model/validate.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type Chart, chartOf } from './chart.ts';
@@ -29,6 +32,23 @@ function cachedChart(machine: AnyStateMachine): Chart {
   return chart;
 }
 
+/** Each actor that is a machine, and then its children. */
+function familiesIn({ actors }: Trace['system'], state: SystemState): ChildState[] {
+  return actors.flatMap(({ id, behaviour: { code } }) =>
+    isMachine(code) && state.ids.includes(id)
+      ? [{ ...state.actor(id), machine: code }, ...state.actor(id).children]
+      : [],
+  );
+}
+
+// Kept, as the view tells an unchanged context by its identity.
+const contexts = new WeakMap<object, unknown>();
+
+function momentOf({ value, context }: ChildState): Moment {
+  if (!contexts.has(context)) contexts.set(context, toJson(context));
+  return { value, context: contexts.get(context) };
+}
+
 const source: PanelSource<MachinesData> = {
   id: 'machines',
   tab: () => 'Machines',
@@ -36,15 +56,13 @@ const source: PanelSource<MachinesData> = {
   appliesTo: ({ system }) => system.actors.some(({ behaviour }) => isMachine(behaviour.code)),
   compute({ system, frames }, frame) {
     const { state, actors } = frames[frame];
-    const moment = (id: string, at = state): Moment => ({ value: at.actor(id).value, context: at.actor(id).context });
-    const machines = system.actors
-      .filter(({ id, behaviour }) => state.ids.includes(id) && isMachine(behaviour.code))
-      .map(({ id, behaviour }) => ({
-        actor: id,
-        chart: cachedChart(behaviour.code as AnyStateMachine),
-        before: moment(id, frames[Math.max(0, frame - 1)].state),
-        after: moment(id),
-      }));
+    const previous = familiesIn(system, frames[Math.max(0, frame - 1)].state);
+    const machines = familiesIn(system, state).map((now) => ({
+      actor: now.id,
+      chart: cachedChart(now.machine),
+      before: momentOf(previous.find(({ id }) => id === now.id) ?? now),
+      after: momentOf(now),
+    }));
     return { machines, acting: actors[0] ?? state.ids[0] };
   },
 };
