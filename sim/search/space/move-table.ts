@@ -1,7 +1,7 @@
 import type { Action, Move } from '../../kernel/actions.ts';
 import type { Component } from '../../kernel/component.ts';
 import type { System } from '../../kernel/system.ts';
-import { Ints } from '../../kernel/tables.ts';
+import { ABSENT, Ints, PairTable } from '../../kernel/tables.ts';
 
 /** A move's number, the next local state, and the outputs. */
 export const ROW = 3;
@@ -18,7 +18,8 @@ export class MoveTable {
   /** Lists, each the index of its end and then its entries. The list at 1 is the empty one. */
   readonly lists: Ints = new Ints();
   private readonly starts: Ints = new Ints();
-  private readonly numbers: Map<number, number> = new Map();
+  /** (action, event) -> move. Two actions may share an event and differ in role, as a first and a later delivery do. */
+  private readonly numbers: PairTable = new PairTable();
   private readonly component: Component;
 
   constructor(component: Component, actions: readonly Action[]) {
@@ -37,11 +38,11 @@ export class MoveTable {
   private compile(local: number): number {
     const { component, lists } = this;
     const entries: number[] = [];
-    for (const action of this.actions) {
+    for (const [index, action] of this.actions.entries()) {
       for (const move of action.movesAt(local)) {
         const at = component.react(local, move.eventId, 0);
         const { rows } = component.memo;
-        if (rows[at] >= 0) entries.push(this.numberOf(move), rows[at], rows[at + 1]);
+        if (rows[at] >= 0) entries.push(this.numberOf(index, move), rows[at], rows[at + 1]);
       }
     }
     const start = entries.length === 0 ? 1 : lists.length;
@@ -51,11 +52,11 @@ export class MoveTable {
     return start;
   }
 
-  private numberOf(move: Move): number {
-    let number = this.numbers.get(move.eventId);
-    if (number === undefined) {
+  private numberOf(action: number, move: Move): number {
+    let number = this.numbers.get(action, move.eventId);
+    if (number === ABSENT) {
       number = this.moves.push(move) - 1;
-      this.numbers.set(move.eventId, number);
+      this.numbers.add(action, move.eventId, number);
     }
     return number;
   }

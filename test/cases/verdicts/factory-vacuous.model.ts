@@ -1,7 +1,7 @@
 // check --only pair-agrees => 1|2|3
 // check --only all-agree => 1|2|3
 // Right verdict: violated (the replicas disagree from the start), or a refusal as each() gives for a machine nobody runs.
-import { always, defineModel, each, eachPair } from 'weft-testbed';
+import { always, defineModel, eachPair } from 'weft-testbed';
 import { setup } from 'xstate';
 
 const replica = (value: number) =>

@@ -14,7 +14,20 @@ const reader = setup({}).createMachine({
 });
 const sweeper = setup({}).createMachine({
   initial: 'idle',
-  states: { idle: { on: { sweep: { target: 'swept', actions: assign(() => ((disk.file = false), {})) } } }, swept: {} },
+  states: {
+    idle: {
+      on: {
+        sweep: {
+          target: 'swept',
+          actions: assign(() => {
+            disk.file = false;
+            return {};
+          }),
+        },
+      },
+    },
+    swept: {},
+  },
 });
 
 export default defineModel({

@@ -116,7 +116,10 @@ test('an object of any class is known by the key that the model gives it', async
     }
     read = () => this.#text;
     with = (letter) => new Doc([...new Set(this.#text + letter)].sort().join(''));
-    type = (letter) => Object.assign(this, { _: (this.#text += letter) });
+    type = (letter) => {
+      this.#text += letter;
+      return this;
+    };
   }
   const run = (method) => {
     const machine = createMachine({

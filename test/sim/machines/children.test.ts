@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import {
   assign,
   createActor,
@@ -37,10 +37,11 @@ const chart = fc.record({ s0: state, s1: state, s2: state, remembers: fc.boolean
 
 /** A chart whose children run `child`. `pending` collects what a running actor's promises wait for. */
 function machineOf(design, depth, child, pending) {
+  const named = child && STATES.some((name) => ['child', 'watched'].includes(design[name].invokes));
   const act = (does, word) =>
     enqueueActions(({ context, event, self, system, enqueue }) => {
       enqueue.assign({ log: (context.log + word).slice(-4) });
-      const kid = context.kid ?? system.get(`kid${depth}`);
+      const kid = context.kid ?? (named ? system.get(`kid${depth}`) : undefined);
       // Each message has one hop less left than its cause, so that a step ends.
       const hops = (event.hops ?? 3) - 1;
       if (hops < 0) return;
@@ -166,6 +167,8 @@ function summaryOf(system, vector) {
 }
 
 test('generated charts with children reach exactly the states that running actors do', async () => {
+  // xstate warns of each message to a stopped child.
+  vi.spyOn(console, 'warn').mockImplementation(() => {});
   const seen = new Set();
   const agrees = fc.asyncProperty(chart, chart, chart, async (...designs) => {
     const pending = new Map();
@@ -275,7 +278,9 @@ test('properties see children, which may have choices of their own', async () =>
   const hall = createMachine({ invoke: ['left', 'right'].map((id) => ({ id, src: lamp })) });
   const spec = { actors: { A: actor(hall, { invokes: { lamp: { choices: { press: {} } } } }) } };
   const lit = (one) => one.matches('on');
-  const report = await checked(spec, [sometimes('all', each(lamp, lit)), sometimes('one', some(lamp, lit))]);
+  const report = await checked(spec, [sometimes('all', each(lamp, lit)), sometimes('one', some(lamp, lit))], {
+    reduction: 'none',
+  });
   expect(report).toMatchObject({ verdict: 'holds', states: 4 });
   const { counterexample } = await checked(spec, [
     always(

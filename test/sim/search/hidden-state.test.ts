@@ -42,22 +42,28 @@ const SHARED = {
   },
   'a variable that is set and cleared': () => {
     let held = false;
-    return [() => held, (value) => void (held = value)];
+    const hold = (value) => {
+      held = value;
+    };
+    return [() => held, hold];
   },
   'a Set that only grows': () => {
     const swept = new Set();
-    return [() => !swept.has('file'), () => void swept.add('file')];
+    return [() => swept.has('file'), () => void swept.add('file')];
   },
   'a variable that is cleared once': () => {
     let present = true;
-    return [() => present, () => void (present = false)];
+    const clear = () => {
+      present = false;
+    };
+    return [() => !present, clear];
   },
   'an instance': () => {
     class Disk {
       files = ['file'];
     }
     const disk = new Disk();
-    return [() => disk.files.length > 0, () => void disk.files.pop()];
+    return [() => disk.files.length === 0, () => void disk.files.pop()];
   },
 };
 
