@@ -1,5 +1,6 @@
 import type { ChoiceData, Role } from '../model/actor.ts';
 import { blameModel } from '../model/errors.ts';
+import type { SystemSpec } from '../model/model.ts';
 import type { Step } from '../model/scenario.ts';
 import type { AnyEvent } from '../model/state.ts';
 import type { ActionKind } from '../model/workload.ts';
@@ -17,6 +18,7 @@ const SAMPLES = 16;
 
 /** What an action needs of its System. */
 export interface Stage {
+  readonly spec: SystemSpec;
   readonly events: Events;
   /** The moves as they are, but for one that forks: that gives one for each way in which it can go. */
   unfork(state: State, moves: readonly Move[]): readonly Move[];
@@ -76,6 +78,8 @@ export class Action implements ActionKind {
     const [options] = component.call(this.where, given, () => [...rule.options(component.stateOf(local), state)]);
     const moves: Move[] = [];
     for (const data of options) moves.push(new Move(this, data, local, moves));
+    // Interning is what asks the model for its keys, and a step is spelled with those.
+    if (this.stage.spec.keyOf) for (const data of options) this.intern(data, local);
     this.asked.set(local >> 5, this.asked.get(local >> 5) | (1 << local));
     return moves;
   }

@@ -197,6 +197,7 @@ export function toJson(value: unknown, exact = false): unknown {
     return { $number: value === 0 ? '-0' : String(value) };
   }
   if (value instanceof Token) return value.toJSON();
+  if (typeof value === 'function' && isKeyed(value)) return KEYED.json(value);
   if (!hasParts(value)) return value;
   const species = speciesOf(value);
   if (species) return species === 'unknown' ? value : toJson(species.json(value), exact);

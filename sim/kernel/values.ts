@@ -128,11 +128,17 @@ export class Values {
     return known;
   }
 
+  private keyedFunction(code: object): object {
+    this.askForKey(code);
+    if (!isKeyed(code)) throw new Unkeyable('a function');
+    return this.other(code, speciesOf(code) as Species<object>, 0);
+  }
+
   private canonical(value: unknown, depth: number): unknown {
     if (typeof value !== 'object' || value === null) {
       const type = typeof value;
-      if (type === 'function' || type === 'symbol') throw new Unkeyable(`a ${type}`);
-      return value;
+      if (type === 'symbol') throw new Unkeyable('a symbol');
+      return type === 'function' ? this.keyedFunction(value as object) : value;
     }
     const id = Stamp.read(value);
     if (id >= 0 && this.all[id] === value) return value;

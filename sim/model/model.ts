@@ -22,7 +22,7 @@ export interface SystemSpec {
   starts?: readonly Readonly<Record<string, unknown>>[];
   /** By name. The search judges a state that fails one, and goes no further from it. */
   constraints?: Readonly<Record<string, StateCondition | ((state: SystemState) => Answer)>>;
-  /** A key for an object that Weft cannot look into, such as a CRDT document. Objects with one key count as equal. */
+  /** A key for an object that Weft cannot look into, such as a CRDT document or a callback. Those with one key count as equal. */
   keyOf?(value: object): string | undefined;
   /** Machines get their data with sorted keys, and with equal objects as one object. That is faster, and not JavaScript. */
   byValue?: boolean;

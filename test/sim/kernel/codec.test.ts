@@ -132,3 +132,33 @@ test('an object of any class is known by the key that the model gives it', async
   expect(await run('with')).toMatchObject({ verdict: 'holds', states: 4 });
   await expect(run('type')).rejects.toThrow('where it must copy');
 });
+
+test('an event may carry a callback that the model has a key for', async () => {
+  const machine = createMachine({
+    context: { n: 1 },
+    on: { update: { actions: assign({ n: ({ context, event }) => event.callback(context.n) }) } },
+  });
+  const options = () =>
+    [
+      function double(n) {
+        return n * 2;
+      },
+      function next(n) {
+        return n + 1;
+      },
+    ].map((callback) => ({ callback }));
+  const spec = {
+    actors: { A: actor(machine, { choices: { update: { options, budget: 'updates' } } }) },
+    budgets: { updates: 3 },
+  };
+  const properties = [
+    always(
+      'not-five',
+      each(machine, ({ context }) => context.n !== 5),
+    ),
+  ];
+  await expect(checked(spec, properties)).rejects.toThrow(/a function at callback.*keyOf/);
+  const keyOf = (value) => (typeof value === 'function' ? value.name : undefined);
+  const { counterexample } = await checked({ ...spec, keyOf }, properties);
+  expect(counterexample.steps.map((step) => step.with.callback.$key)).toEqual(['double', 'double', 'next']);
+});
