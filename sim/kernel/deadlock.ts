@@ -34,23 +34,27 @@ export function waitsForBudget(system: System, stuck: State): boolean {
   const states = new Map([[stuck.join(), stuck]]);
   for (const state of states.values()) {
     if (states.size > LOOKAHEAD) break;
-    for (const next of usable.flatMap((action) => beyondScope(system, state, action))) {
-      const { length } = components;
-      next.set(stuck.subarray(length), length);
-      waiting = waiting.filter((slot) => components[slot].alike(stuck[slot], next[slot]));
+    for (const action of usable) {
+      const nexts = beyondScope(system, state, action);
+      if (!nexts) waiting = waiting.filter((slot) => slot !== action.slot);
+      for (const next of nexts ?? []) {
+        const { length } = components;
+        next.set(stuck.subarray(length), length);
+        waiting = waiting.filter((slot) => components[slot].alike(stuck[slot], next[slot]));
+        states.set(next.join(), next);
+      }
       if (waiting.length === 0) return true;
-      states.set(next.join(), next);
     }
   }
   return false;
 }
 
-/** A model need not cope with what its budgets rule out. */
-function beyondScope(system: System, state: State, action: Action): State[] {
+/** Undefined if the actor throws, which is not standing still. A model need not cope with what its budgets rule out. */
+function beyondScope(system: System, state: State, action: Action): State[] | undefined {
   try {
     return action.movesIn(state).flatMap((move) => system.take(state, move)?.state ?? []);
   } catch (error) {
-    if (isWeftError(error)) return [];
+    if (isWeftError(error)) return undefined;
     throw error;
   }
 }

@@ -65,6 +65,19 @@ test('a spent budget excuses only the actors that it holds up', async () => {
   expect([await verdictOf(emit(send('B', { type: 'news' }))), await verdictOf([])]).toEqual(['holds', 'violated']);
 });
 
+test('an actor is not stuck whose next step, beyond its budget, the model has not provided for', async () => {
+  const machine = setup({ actors: { job: fromPromise(async () => 1) } }).createMachine({
+    initial: 'waiting',
+    states: {
+      waiting: { on: { go: 'busy' } },
+      busy: { invoke: { src: 'job', onDone: 'done' } },
+      done: { type: 'final' },
+    },
+  });
+  const A = actor(machine, { choices: { go: { budget: 'goes' } } });
+  expect((await checked({ actors: { A }, budgets: { goes: 0 } })).verdict).toBe('holds');
+});
+
 test('a kept counterexample goes on judging its opt-in property when no violation is expected', async () => {
   const machine = chart({ on: { go: 'done' } });
   const model = defineModel({
