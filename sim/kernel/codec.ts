@@ -52,10 +52,21 @@ const BYTES: Species<Uint8Array> = {
   json: (bytes) => ({ $bytes: fromUint8Array(bytes) }),
 };
 
-/** The stack says where an error was made, which is no part of a state. */
+/** What its classes give it, short of Object. */
+function membersOf(error: Error): [string, PropertyDescriptor][] {
+  const prototype = Object.getPrototypeOf(error);
+  if (!Object.getPrototypeOf(prototype)) return [];
+  return [...Object.entries(Object.getOwnPropertyDescriptors(prototype)), ...membersOf(prototype)];
+}
+
+/** A getter's result counts as a field. What a method makes of a private field cannot be told. */
+const hidesFields = (error: Error): boolean =>
+  membersOf(error).some(([key, { value }]) => key !== 'constructor' && /\.#\w/.test(String(value)));
+
+/** The stack says where an error was made, which is no part of a state. A DOMException has only getters. */
 const ERROR: Species<Error> = {
   parts: (error) =>
-    Object.getOwnPropertyNames(error)
+    [...Object.getOwnPropertyNames(error), ...membersOf(error).flatMap(([key, { get }]) => (get ? key : []))]
       .filter((key) => key !== 'stack')
       .sort()
       .flatMap((key) => [key, Reflect.get(error, key)]),
@@ -114,13 +125,11 @@ export function speciesOf(value: object): Species<object> | 'unknown' | undefine
     return plain ? undefined : (RAGGED as Species<object>);
   }
   // Not compared with Object.prototype itself, which differs between realms.
-  if (prototype === null || Object.getPrototypeOf(prototype) === null) return undefined;
-  const isError = value instanceof Error || Object.prototype.toString.call(value) === '[object Error]';
-  const species = isError
-    ? ERROR
-    : Object.keys(value).at(-1)?.match(/\D/)
-      ? undefined
-      : BY_CLASS.get(prototype.constructor?.name);
+  if (prototype === null || (Object.getPrototypeOf(prototype) === null && prototype.valueOf)) return undefined;
+  if (value instanceof Error || Object.prototype.toString.call(value) === '[object Error]') {
+    return hidesFields(value as Error) ? 'unknown' : (ERROR as Species<object>);
+  }
+  const species = Object.keys(value).at(-1)?.match(/\D/) ? undefined : BY_CLASS.get(prototype.constructor?.name);
   return (species as Species<object> | undefined) ?? 'unknown';
 }
 

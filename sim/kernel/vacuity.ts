@@ -1,4 +1,5 @@
 // Signs that a property passes because it checks nothing.
+import { distance } from 'fastest-levenshtein';
 import { ModelError } from '../model/errors.ts';
 import type { Machine } from '../model/state.ts';
 import type { Chart } from './behaviour.ts';
@@ -70,10 +71,17 @@ function lacksActors(system: System, question: Question): string | undefined {
 
 /** The states that it names in `matches`, in `hasTag` or in a comparison with `value`, each with whom it asks. */
 function namesIn(system: System, { names, found, condition }: Question): Map<string, Set<Machine | undefined>> {
-  const compared = [...String(condition.test).matchAll(/(?<![\w.])(?:\w+\.)?value\s*[!=]==?\s*(['"`])([^'"`]+)\1/g)];
-  const states = compared
-    .map((match) => match[2])
-    .filter((name) => system.charts.some((chart) => chart.states.has(name)));
+  const source = String(condition.test);
+  const compared = [...source.matchAll(/(?<![\w.])(?:(\w+)\.)?value\s*[!=]==?\s*(['"`])([^'"`]+)\2/g)];
+  // Only of an actor that the test is given is it sure that `value` is a state.
+  const [given] = condition.scope === 'system' ? [''] : source.split(/=>|\)/, 1);
+  const isActor = (owner: string | undefined): boolean =>
+    (owner ? new RegExp(`(^|[(,]\\s*)${owner}\\s*(,|$)`) : /^[^:]*[{,]\s*value\s*[,}]/).test(
+      owner ? given.replace(/\{.*\}/s, '') : given,
+    );
+  const states = compared.flatMap(([, owner, , name]) =>
+    isActor(owner) || system.charts.some((chart) => chart.states.has(name)) ? name : [],
+  );
   const asked = system.charts.filter(
     (chart) => condition.scope === 'system' || [...found.keys()].some((machine) => runs(chart.machine, machine)),
   );
@@ -90,7 +98,8 @@ function namesInVain(system: System, question: Question): string | undefined {
     if (machines.has(undefined)) continue;
     const asked = system.charts.filter(({ machine }) => [...machines].some((other) => other && runs(machine, other)));
     if (!asked.some((chart) => chart[`${what}s`].has(name))) {
-      return `it asks about the ${what} "${name}", which only other machines than the ones that it asks have.`;
+      const known = system.charts.some((chart) => chart[`${what}s`].has(name));
+      return `it asks about the ${what} "${name}", which ${known ? 'only other machines than the ones that it asks have' : 'no machine has'}.`;
     }
     const entered = asked.flatMap((chart) => outlines.flatMap((outline) => outline.entered.get(chart) ?? []));
     if (entered.some(({ passed }) => passed.has(key)) && !entered.some(({ rested }) => rested.has(key))) {
@@ -103,9 +112,40 @@ function namesInVain(system: System, question: Question): string | undefined {
   return undefined;
 }
 
+/** The fields that it reads of a context, and that no context has had and no chart mentions. */
+export function strayFields({ actors, charts }: System, { condition }: Question): string[] {
+  const read = [...String(condition.test).matchAll(/\bcontext\??\.([\w$]+)/g)].map((match) => match[1]);
+  const hasField = (name: string): boolean =>
+    actors.some(({ locals, behaviour }) =>
+      locals.some((local) =>
+        [local, ...(behaviour.childrenOf?.(local) ?? [])].some(({ context }) => name in Object(context)),
+      ),
+    );
+  const isMentioned = (name: string): boolean =>
+    charts.some(({ signature }) => signature.split(/[^\w$]+/).includes(name));
+  return [...new Set(read)].filter((name) => !hasField(name) && !isMentioned(name));
+}
+
+/** A field may be absent because only a flaw sets it. So this takes a near miss of a real one. */
+function mistypedField(system: System, question: Question): string | undefined {
+  const fields = system.actors.flatMap(({ locals }) => Object.keys(locals.at(-1)?.context ?? {}));
+  for (const name of strayFields(system, question)) {
+    const meant = fields.find(
+      (field) => distance(field.toLowerCase(), name.toLowerCase()) <= Math.min(2, name.length / 3),
+    );
+    if (meant) return `it reads "context.${name}", which no context has. Did you mean "${meant}"?`;
+  }
+  return undefined;
+}
+
 /** After a complete search: why the condition has checked nothing, if so. */
 export function vacuityOf(system: System, question: Question): string | undefined {
-  return lacksPair(question) ?? lacksActors(system, question) ?? namesInVain(system, question);
+  return (
+    lacksPair(question) ??
+    lacksActors(system, question) ??
+    namesInVain(system, question) ??
+    mistypedField(system, question)
+  );
 }
 
 /** The actors that look like those that it is about, and are left out. */

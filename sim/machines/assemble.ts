@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import type { Behaviour, customActor } from '../kernel/behaviour.ts';
 import { type Parts, System } from '../kernel/system.ts';
 import type { ActorSpec, Choice } from '../model/actor.ts';
@@ -8,7 +9,7 @@ import { fifo } from '../model/network.ts';
 import { isMachine, refuseUnknown, SYSTEM_FIELDS } from '../model/validate.ts';
 import { machineBehaviour } from './behaviour.ts';
 import { checkXstate } from './canary.ts';
-import { childMachinesOf, hasAsyncRule } from './chart.ts';
+import { childMachinesOf, covers, descriptorsOf, hasAsyncRule, nodesOf } from './chart.ts';
 import { faultBudgets, inboxBehaviour, inboxRules } from './network.ts';
 import { actorRules } from './rules.ts';
 
@@ -42,6 +43,18 @@ function checkChoice(id: string, name: string, choice: Choice, budgets: Parts['b
   if (choice.budget !== undefined) refuseUnknown('budget', [choice.budget], [...budgets.keys()]);
 }
 
+/** A chart may lack a choice that others share. But it may not handle a near miss of it, which is no choice. */
+function refuseMistyped(id: string, name: string, { machine, choices = {} }: ActorSpec): void {
+  const descriptors = descriptorsOf(nodesOf(machine.root));
+  if (covers(descriptors, name)) return;
+  const letters = (text: string): string => [...text.toLowerCase().replace(/[\W_]/g, '')].sort().join('');
+  const meant = descriptors.find(
+    (type) =>
+      !(type in choices) && (letters(type) === letters(name) || (name.length > 3 && distance(type, name) === 1)),
+  );
+  if (meant) throw new Error(`no state of ${id} handles its choice "${name}". Did you mean "${meant}"?`);
+}
+
 function checkActor(id: string, actor: ActorSpec, { network, budgets }: Pick<Parts, 'network' | 'budgets'>): void {
   if (!isMachine(actor?.machine)) throw new Error(`actor ${id} is neither an xstate machine nor actor(machine).`);
   refuseUnknown(`option of actor ${id}`, Object.keys(actor), ACTOR_OPTIONS);
@@ -55,6 +68,7 @@ function checkActor(id: string, actor: ActorSpec, { network, budgets }: Pick<Par
     if (!choice) continue;
     if (reserved.includes(name)) throw new Error(`the choice "${name}" of ${id} has the name of a built-in step.`);
     checkChoice(id, name, choice, budgets);
+    refuseMistyped(id, name, actor);
   }
   for (const [name, entry] of Object.entries(actor.invokes ?? {})) {
     refuseUnknown(`option of the invoke "${name}"`, Object.keys(entry), INVOKE_OPTIONS);

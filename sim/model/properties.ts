@@ -149,16 +149,21 @@ export function eachPair<TMachine extends AnyStateMachine>(
   return { scope: 'pair', machine, test };
 }
 
+function oneSignal(what: string, signal: unknown): string {
+  if (typeof signal === 'string') return signal;
+  throw new WeftError(`${what}() takes the name of one signal as its argument.`);
+}
+
 /** For `always`: no step emits this signal. The signal's string is the explanation. */
 export function never(signal: string, ...surplus: unknown[]): Condition {
   refuseSurplus('never', surplus);
-  return { scope: 'never', signal };
+  return { scope: 'never', signal: oneSignal('never', signal) };
 }
 
 /** For `sometimes`: some step emits this signal. */
 export function happens(signal: string, ...surplus: unknown[]): Condition {
   refuseSurplus('happens', surplus);
-  return { scope: 'happens', signal };
+  return { scope: 'happens', signal: oneSignal('happens', signal) };
 }
 
 export const noDeadlock: SafetyProperty = {

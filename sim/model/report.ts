@@ -4,7 +4,7 @@ import type { Scenario } from './scenario.ts';
 
 export type Verdict = 'holds' | 'violated' | 'not-found' | 'inconclusive';
 
-export type Bound = 'max-states' | 'max-depth' | 'max-time' | 'max-memory' | 'max-steps' | 'interrupt';
+export type Bound = 'max-states' | 'max-depth' | 'max-time' | 'max-memory' | 'max-steps' | 'constraint' | 'interrupt';
 
 export interface PropertyReport {
   name: string;

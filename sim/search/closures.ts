@@ -3,6 +3,7 @@ import { type Code, Inspector, type Variables } from './inspector.ts';
 
 const MAX_OBJECTS = 20_000;
 const ASSIGNMENT = String.raw`\s*(\+\+|--|([-+*/%|&^?]|\|\||&&|\?\?)?=[^=>])`;
+const READ_GLOBAL = new RegExp(String.raw`\b(?:globalThis|global)\.([\w$]+)\b(?!${ASSIGNMENT})`, 'g');
 
 /** Asking the inspector is slow, and most variables never change. */
 const firstSeen = new WeakMap<Code, Variables | undefined>();
@@ -39,8 +40,8 @@ export class Closures {
   private readonly contents: Map<object, unknown[]> = new Map();
   /** For each of the model's own functions, the variables that it names. */
   private readonly mentions: Map<Code, string[]> = new Map();
-  /** Those that may change, with their first values. */
-  private readonly watched: Map<Code, Variables> = new Map();
+  /** Ways to read the variables that may change, with their first values. */
+  private readonly watched: Map<() => Variables | undefined, Variables> = new Map();
   private complete = true;
 
   private constructor(inspector: Inspector, roots: readonly unknown[]) {
@@ -67,8 +68,8 @@ export class Closures {
 
   /** A variable that some function reads, and that has been assigned to. Filling an empty one once is no state. */
   reassigned(): string | undefined {
-    for (const [code, first] of this.watched) {
-      const now = this.inspector.variablesOf(code) ?? {};
+    for (const [read, first] of this.watched) {
+      const now = read() ?? {};
       const changed = ([name, value]: [string, unknown]): boolean =>
         !Object.is(now[name], value) && !(value == null && Object(now[name]) === now[name]);
       const [name] = Object.entries(first).find(changed) ?? [];
@@ -108,7 +109,20 @@ export class Closures {
     if (!plain && !(typeof prototype.constructor === 'function' && this.variablesOf(prototype.constructor))) return [];
     const contents = contentsOf(found);
     if (!Object.isFrozen(found) || found instanceof Map || found instanceof Set) this.contents.set(found, contents);
-    return [...contents, plain || prototype.constructor];
+    const hidden = !plain && /\.#\w/.test(String(prototype.constructor));
+    return [
+      ...contents,
+      plain || prototype.constructor,
+      ...(hidden ? this.watch(() => this.inspector.privateFieldsOf(found)) : []),
+    ];
+  }
+
+  /** Returns the values that the variables have now. */
+  private watch(read: () => Variables | undefined, names?: readonly string[]): unknown[] {
+    const now = read() ?? {};
+    const first = Object.fromEntries((names ?? Object.keys(now)).map((name) => [name, now[name]]));
+    this.watched.set(read, first);
+    return Object.values(first);
   }
 
   private variablesOf(code: Code): Variables | undefined {
@@ -134,7 +148,9 @@ export class Closures {
         : [value],
     );
     const methods = Object.values(Object.getOwnPropertyDescriptors(code.prototype ?? {})).map(({ value }) => value);
-    return [...Object.values(code), ...methods, ...members];
+    const globals = [...source.matchAll(READ_GLOBAL)].map((match) => match[1]);
+    const shared = globals.length > 0 ? this.watch(() => globalThis as Variables, globals) : [];
+    return [...Object.values(code), ...methods, ...members, ...shared];
   }
 
   /** Notes the variables that one function assigns to, and one reads. A count of calls is written, and never read. */
@@ -146,10 +162,11 @@ export class Closures {
       [...this.mentions].flatMap(([code, names]) => names.filter((name) => assigns(code, name))),
     );
     for (const [code, names] of this.mentions) {
-      const source = String(code).replace(/(\+\+|--)[\w$]+/g, '');
+      const source = String(code)
+        .replace(/(?:\+\+|--)?([\w$]+)(?:\+\+|--)?\s*([<>%]|[!=]==)/g, '$1 $2')
+        .replace(/(\+\+|--)[\w$]+/g, '');
       const read = names.filter((name) => assigned.has(name) && mention(name, `(?!${ASSIGNMENT})`).test(source));
-      const now = read.length > 0 ? this.inspector.variablesOf(code) : undefined;
-      if (now) this.watched.set(code, Object.fromEntries(read.map((name) => [name, now[name]])));
+      if (read.length > 0) this.watch(() => this.inspector.variablesOf(code), read);
     }
   }
 }

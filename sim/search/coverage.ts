@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type { Judge } from '../kernel/judge.ts';
 import { isInbox } from '../kernel/slots.ts';
 import type { System } from '../kernel/system.ts';
-import { leftOutOf } from '../kernel/vacuity.ts';
+import { leftOutOf, strayFields } from '../kernel/vacuity.ts';
 import type { Configuration } from '../model/configure.ts';
 
 const TYPO_DISTANCE = 2;
@@ -66,11 +66,16 @@ export function caveats(judge: Judge, { properties, judged }: Configuration): st
       ? `"${question.name}" leaves out ${ids.join(', ')}: the same code made another machine, without an "id".`
       : [];
   });
+  const absent = judge.questions.flatMap((question) =>
+    strayFields(system, question).map(
+      (field) => `"${question.name}" reads "context.${field}", which no context has had.`,
+    ),
+  );
   const { order, duplicate } = system.network;
   const assumptions = [
     order !== 'unordered' && duplicate && DUPLICATES_ARE_PROMPT,
     judge.metSpentBudget &&
       'In some states, actors wait only because a budget is spent. That is the edge of the scope, and no deadlock.',
   ].filter((note) => typeof note === 'string');
-  return [...new Set([...strays, ...typos, ...lookalikes, ...assumptions, ...optIns])];
+  return [...new Set([...strays, ...typos, ...lookalikes, ...absent, ...assumptions, ...optIns])];
 }

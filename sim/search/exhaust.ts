@@ -33,6 +33,7 @@ async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome
   const { system } = judge;
   if (judge.promised.length === 0) return;
   const graph = new Graph(judge, store, limits);
+  let cutOff: string | undefined;
   const find = (search: LassoSearch): Promise<Lasso | undefined> =>
     search.find().catch((error: unknown) => {
       throw reachedBy(error, () => system.stepsOf(pathTo(space, store, graph.lastJudged).moves));
@@ -61,8 +62,15 @@ async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome
       );
     }
     if (search.triggered) judge.triggered.add(property);
-    outcome.proven.add(property);
+    if (search.cutOff) cutOff ??= property;
+    else outcome.proven.add(property);
   }
+  if (cutOff === undefined) return;
+  throw new Stopped(
+    'constraint',
+    `A run leaves the constraints while it still owes the goal of "${cutOff}", and may never meet it. ` +
+      'Bound the model with a budget, or judge that property on a finite version of it.',
+  );
 }
 
 async function exhaustSpace(space: Space, judge: Judge, limits: Limits): Promise<SearchResult> {

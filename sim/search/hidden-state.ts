@@ -1,6 +1,7 @@
 import type { Judge } from '../kernel/judge.ts';
 import { isWeftError, ModelError } from '../model/errors.ts';
 import type { Closures } from './closures.ts';
+import { refuseSilentChange } from './silent-change.ts';
 import type { Limits } from './space/limits.ts';
 
 const MAX_TRIALS = 400;
@@ -99,4 +100,5 @@ export function refuseHiddenState(judge: Judge, closures: Closures | undefined, 
     }
   }
   forward?.();
+  refuseSilentChange(judge.system, limits);
 }

@@ -6,6 +6,10 @@ const BRIDGE = 'weft.closures';
 export type Variables = Record<string, unknown>;
 export type Code = (...given: never[]) => unknown;
 
+type Properties = Runtime.GetPropertiesReturnType & { privateProperties?: Runtime.InternalPropertyDescriptor[] };
+/** Evaluates `expression` with the handle's object as `this`. */
+type Fetch = (handle: Runtime.RemoteObject | undefined, expression: string) => unknown;
+
 /** By script id, whether it is a file of the model's own. Listing the scripts is slow, so this is kept. */
 const ownScripts = new Map<string, boolean>();
 
@@ -44,24 +48,39 @@ export class Inspector {
 
   /** The variables that a function of the model's own files has closed over. Undefined for a library's. */
   variablesOf(code: Code): Variables | undefined {
-    const bridge: { code: Code; scopes: Variables[] } = { code, scopes: [] };
-    const bridged = `globalThis[Symbol.for('${BRIDGE}')]`;
-    const internalsOf = (objectId?: string): Runtime.GetPropertiesReturnType =>
-      this.post('Runtime.getProperties', { objectId, ownProperties: true });
+    return this.opening(code, ({ internalProperties = [] }, fetch) => {
+      const internal = new Map(internalProperties.map(({ name, value }) => [name, value]));
+      if (!this.isOwn(internal.get('[[FunctionLocation]]')?.value?.scriptId)) return undefined;
+      // The last scope is the global one.
+      const scopes = fetch(internal.get('[[Scopes]]'), 'Array.from(this, (scope) => scope.object).slice(0, -1)');
+      return Object.assign({}, ...(scopes as Variables[]).toReversed());
+    });
+  }
+
+  /** Its `#fields`. */
+  privateFieldsOf(instance: object): Variables {
+    return this.opening(instance, ({ privateProperties = [] }, fetch) =>
+      Object.fromEntries(privateProperties.map(({ name, value }) => [name, fetch(value, 'this')])),
+    );
+  }
+
+  /** The inspector deals in handles. Real objects go to it and come back by way of a global. */
+  private opening<TResult>(target: object, read: (properties: Properties, fetch: Fetch) => TResult): TResult {
+    const bridge: { held: unknown } = { held: target };
+    const held = `globalThis[Symbol.for('${BRIDGE}')].held`;
+    const fetch: Fetch = (handle, expression) => {
+      if (!handle?.objectId) return handle?.unserializableValue ?? handle?.value;
+      const functionDeclaration = `function () { ${held} = ${expression}; }`;
+      this.post('Runtime.callFunctionOn', { objectId: handle.objectId, functionDeclaration });
+      return bridge.held;
+    };
     Reflect.set(globalThis, Symbol.for(BRIDGE), bridge);
     try {
       const { result } = this.post<Runtime.EvaluateReturnType>('Runtime.evaluate', {
-        expression: `${bridged}.code`,
+        expression: held,
         objectGroup: BRIDGE,
       });
-      const internal = new Map(
-        internalsOf(result.objectId).internalProperties?.map(({ name, value }) => [name, value]),
-      );
-      if (!this.isOwn(internal.get('[[FunctionLocation]]')?.value?.scriptId)) return undefined;
-      // The last scope is the global one.
-      const functionDeclaration = `function () { ${bridged}.scopes = Array.from(this, (scope) => scope.object).slice(0, -1); }`;
-      this.post('Runtime.callFunctionOn', { objectId: internal.get('[[Scopes]]')?.objectId, functionDeclaration });
-      return Object.assign({}, ...bridge.scopes.toReversed());
+      return read(this.post('Runtime.getProperties', { objectId: result.objectId, ownProperties: true }), fetch);
     } finally {
       Reflect.deleteProperty(globalThis, Symbol.for(BRIDGE));
       this.post('Runtime.releaseObjectGroup', { objectGroup: BRIDGE });

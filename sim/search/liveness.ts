@@ -33,6 +33,8 @@ function dutiesOf(edges: readonly Edge[]): Set<string> {
 export class LassoSearch {
   /** Whether the trigger has been true anywhere. */
   triggered = false;
+  /** Whether a constraint has ended a run that still owed the goal. */
+  cutOff = false;
   private readonly graph: Graph;
   private readonly promised: Wanted;
   private readonly limits: Limits;
@@ -76,7 +78,8 @@ export class LassoSearch {
       if (entering >= 0) {
         if (limits.pace.due()) await limits.rest();
         const edges = graph.edgesFrom(entering);
-        if (dutiesOf(edges).size === 0 && !graph.isBoundary(entering)) return new Set([entering]);
+        if (graph.isBoundary(entering)) this.cutOff = true;
+        else if (dutiesOf(edges).size === 0) return new Set([entering]);
         open.push(entering);
         low[entering] = open.length;
         for (const item of [entering, open.length, successors.length]) path.push(item);

@@ -162,3 +162,28 @@ test('an event may carry a callback that the model has a key for', async () => {
   const { counterexample } = await checked({ ...spec, keyOf }, properties);
   expect(counterexample.steps.map((step) => step.with.callback.$key)).toEqual(['double', 'double', 'next']);
 });
+
+test('errors differ by what their getters give, and one that hides a field behind a method is refused', () => {
+  class Refusal extends Error {
+    #status;
+    constructor(status) {
+      super('no');
+      this.#status = status;
+    }
+    get status() {
+      return this.#status;
+    }
+  }
+  class Secretive extends Error {
+    #retry = true;
+    mayRetry() {
+      return this.#retry;
+    }
+  }
+  const values = new Values();
+  const errors = [403, 503, 503].map((status) => new Refusal(status));
+  const exceptions = ['AbortError', 'TimeoutError', 'TimeoutError'].map((name) => new DOMException('no', name));
+  for (const three of [errors, exceptions])
+    expect(new Set(three.map((one) => values.intern([one], 'It'))).size).toBe(2);
+  expect(() => values.intern([new Secretive()], 'It')).toThrow('an instance of Secretive');
+});

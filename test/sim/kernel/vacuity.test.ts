@@ -11,7 +11,10 @@ const workerOf = (id) =>
     states: { busy: { on: { go: 'passing' } }, passing: { tags: 'brief', always: 'done' }, done: {}, unreached: {} },
   });
 const [worker, twin] = [workerOf(), workerOf()];
-const monitor = createMachine({ initial: 'ok', states: { ok: {}, alarm: { tags: 'loud' } } });
+const monitor = createMachine({
+  initial: 'booting',
+  states: { booting: { always: 'ok' }, ok: {}, alarm: { tags: 'loud' } },
+});
 const spec = { actors: { A: actor(worker, { choices: { go: {} } }), twin, monitor } };
 const judged = (property) => ({ ...property, optIn: false });
 const isDone = each(worker, (one) => one.matches('done'));
@@ -25,6 +28,9 @@ test.each([
   [(state) => !state.actor('A').hasTag('loud'), /tag "loud", which only other machines/],
   [each(worker, (one) => !one.matches('passing')), /state "passing", which is entered but always left/],
   [each(worker, (one) => one.value !== 'passing'), /state "passing", which is entered but always left/],
+  [each(worker, (one) => one.value !== 'Done'), /state "Done", which no machine has/],
+  [each(worker, ({ value }) => value !== 'Done'), /state "Done", which no machine has/],
+  [each(monitor, (one) => !one.matches('booting')), /state "booting", which is entered but always left/],
   [each(worker, (one) => !one.hasTag('brief')), /tag "brief", which is entered but always left/],
 ])('a condition that checks nothing is inconclusive: %#', async (condition, reason) => {
   expect(await checked(spec, [always('p', condition)])).toMatchObject({
@@ -36,6 +42,9 @@ test.each([
 test.each([
   each(worker, (one) => !one.matches('unreached')),
   (state) => state.ids.every((id) => !state.actor(id).matches('alarm')),
+  each(worker, ({ context }) => [context].every((entry) => entry.value !== 'text')),
+  each(worker, ({ context: { value } }) => value !== 'text'),
+  each(worker, ({ id, context }) => id !== '' && context.value !== 'text'),
   (state) => state.one(worker).status === 'active',
 ])('a condition that is merely never broken holds: %#', async (condition) => {
   expect((await checked(spec, [always('p', condition)])).verdict).toBe('holds');
@@ -94,6 +103,23 @@ test.each([
       () => false,
     ),
   () => never('one', 'two'),
+  () => never(['one', 'two']),
 ])('a surplus argument is refused: %#', (build) => {
   expect(build).toThrow(/argument/);
+});
+
+test('a mistyped choice is refused, and one that the chart merely lacks is not', async () => {
+  const choosing = (name) => checked({ actors: { A: actor(worker, { choices: { [name]: {} } }) } });
+  await expect(choosing('GO')).rejects.toThrow('no state of A handles its choice "GO". Did you mean "go"?');
+  expect((await choosing('crash')).neverFired).toEqual(['crash', 'go']);
+});
+
+test('a field that no context has is named, and a near miss of a real one checks nothing', async () => {
+  const A = createMachine({ context: { charges: 2 } });
+  const reading = (test) => checked({ actors: { A } }, [always('p', each(A, test))]);
+  expect((await reading(({ context }) => !(context.charged > 1))).reason).toContain('Did you mean "charges"?');
+  expect(await reading(({ context }) => !context.failure)).toMatchObject({
+    verdict: 'holds',
+    notes: ['"p" reads "context.failure", which no context has had.'],
+  });
 });

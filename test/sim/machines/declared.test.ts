@@ -83,16 +83,17 @@ test('symmetry needs the initial states to be alike as a set', async () => {
   );
 });
 
-test('a constraint bounds the scope, is named, and makes no deadlock or lasso of its edge', async () => {
+test('a constraint bounds the scope, is named, and makes no deadlock of its edge and proves no goal beyond it', async () => {
   const spec = { actors: counting, constraints: { small: below(3) } };
-  const far = {
+  const reaches = (n) => ({
     ...eventually(
-      'far',
-      each(counter, ({ context }) => context.n === 9),
+      'reaches',
+      each(counter, ({ context }) => context.n === n),
     ),
     optIn: false,
-  };
-  const report = await checked(spec, [always('tiny', below(4)), far]);
+  });
+  expect(await checked(spec, [reaches(9)])).toMatchObject({ verdict: 'inconclusive', bound: 'constraint' });
+  const report = await checked(spec, [always('tiny', below(4)), reaches(2)]);
   expect(report).toMatchObject({ verdict: 'holds', states: 4, constraints: [{ name: 'small', states: 1 }] });
   expect(report.notes[0]).toContain('The constraint "small" bounds the scope');
   expect((await checked(spec, [always('tiny', below(3))])).verdict).toBe('violated');

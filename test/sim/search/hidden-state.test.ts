@@ -58,6 +58,28 @@ const SHARED = {
     };
     return [() => !present, clear];
   },
+  'a global': () =>
+    Reflect.deleteProperty(globalThis, 'lockForTest') && [
+      () => globalThis.lockForTest,
+      (value) => void Reflect.set(globalThis, 'lockForTest', value || undefined),
+    ],
+  'a private field': () => {
+    class Lock {
+      #held = false;
+      isHeld() {
+        return this.#held;
+      }
+      hold(value) {
+        this.#held = value;
+      }
+    }
+    const lock = new Lock();
+    return [() => lock.isHeld(), (value) => lock.hold(value)];
+  },
+  'a count that is compared': () => {
+    let calls = 0;
+    return [() => ++calls > 1e6, () => {}];
+  },
   'an instance': () => {
     class Disk {
       files = ['file'];
