@@ -10,11 +10,13 @@ import { printTrace } from '../../../sim/present/print.ts';
 import { parseScenario } from '../../../sim/scenario/parse.ts';
 import { replay } from '../../../sim/scenario/replay.ts';
 
-// The first scenario of each model that has steps, or else its first.
+// The first scenario of each model that has steps, or else its first. The programs count as one model.
 const samples = new Map<string, string>();
+const PROGRAMS = join(PACKAGE_ROOT, 'scenarios/programs');
 for (const file of scenarioFiles([join(PACKAGE_ROOT, 'scenarios')])) {
   const text = readFileSync(file, 'utf8');
-  const { model, steps } = parseScenario(text, file);
+  const { model: name, steps } = parseScenario(text, file);
+  const model = file.startsWith(PROGRAMS) ? 'a program' : name;
   if (!samples.has(model) || (steps && !samples.get(model)?.includes('"steps"'))) samples.set(model, text);
 }
 
@@ -53,7 +55,7 @@ test.each([...samples])('a mutated scenario of %s replays, or is refused with a 
   const property = fc.asyncProperty(fc.noBias(mutations.map((mutate) => mutate(text))), async (mutated) => {
     try {
       const scenario = parseScenario(mutated, 'mutated');
-      const { ok, violated, trace } = await replay((await loadModel(scenario.model)).model, scenario);
+      const { ok, violated, trace } = await replay((await loadModel(scenario.model, PROGRAMS)).model, scenario);
       if (ok && trace) {
         const expected = scenario.expect?.violates?.toLowerCase();
         expect(trace.frames.length - 1).toBe(scenario.steps?.length ?? trace.frames.length - 1);
