@@ -43,7 +43,7 @@ describeViewer(
         expect.arrayContaining(['play [not isEmpty]', 'or isLoud]', '(to last)']),
       );
       expect(await texts(page, '[data-change=changed]')).toEqual(['~volume1 → 2']);
-      expect(await texts(page, '[data-change=added]')).toEqual(['+1{plays: 0, title: "new"}']);
+      expect(await texts(page, '[data-change=added]')).toEqual(['+1{title: "new", plays: 0}']);
       expect(await page.locator('.machines-context').innerText()).toContain(MARKUP);
       await page.locator('summary', { hasText: '5 unchanged items' }).press('Enter');
       expect(await page.locator('.machines-context').innerText()).toContain('title: "f"');
