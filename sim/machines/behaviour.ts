@@ -66,8 +66,8 @@ export function machineBehaviour(
     try {
       const reaction = run(step);
       if (!reaction) return undefined;
-      outline.noteRest(reaction.control.snapshot);
-      for (const { control } of familyIn(reaction).children) if (control) outline.noteRest(control.snapshot);
+      outline.note('rested', reaction.control.snapshot);
+      for (const { control } of familyIn(reaction).children) if (control) outline.note('rested', control.snapshot);
       return reaction;
     } catch (error) {
       if (!(error instanceof NeedsPeers)) throw error;

@@ -17,15 +17,6 @@ export function covers(descriptors: readonly string[], type: string): boolean {
   );
 }
 
-/** Whether it is left at once, whatever the context. */
-export const isFleeting = ({ always = [] }: AnyStateNode): boolean =>
-  always.some(({ guard }) => !guard) && always.every(({ target }) => target?.length);
-
-export function initialNodesOf(node: AnyStateNode): AnyStateNode[] {
-  const inner = node.type === 'parallel' ? Object.values<AnyStateNode>(node.states) : node.initial.target;
-  return [node, ...inner.flatMap(initialNodesOf)];
-}
-
 function isAsync(value: unknown): boolean {
   return typeof value === 'function' && value.constructor.name === 'AsyncFunction';
 }

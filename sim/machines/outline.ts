@@ -1,15 +1,6 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode } from 'xstate';
 import type { Chart, Outline } from '../kernel/behaviour.ts';
-import {
-  chartOf,
-  childMachinesOf,
-  covers,
-  descriptorsOf,
-  initialNodesOf,
-  inlineActionsOf,
-  isFleeting,
-  nodesOf,
-} from './chart.ts';
+import { chartOf, childMachinesOf, covers, descriptorsOf, inlineActionsOf, nodesOf } from './chart.ts';
 import { originalOf } from './xstate.ts';
 
 /** A function that is given nothing, or only reads the context and the event, cannot reach the model. */
@@ -38,7 +29,6 @@ export class MachineOutline implements Outline {
   constructor(machine: AnyStateMachine) {
     this.chart = chartOf(machine);
     this.declared = childMachinesOf(machine).map(chartOf);
-    this.noteStart(machine);
   }
 
   private get charts(): Chart[] {
@@ -56,31 +46,21 @@ export class MachineOutline implements Outline {
   }
 
   noteChild(machine: AnyStateMachine): AnyStateMachine {
-    if (!this.started.has(chartOf(machine))) this.noteStart(machine);
     this.started.add(chartOf(machine));
     return machine;
   }
 
-  /** A state that an actor leaves as it starts counts only if no input could keep it there. */
+  /** What an actor passes through while it starts is no part of any step. */
   noteMicrostep(type: string, snapshot: AnyMachineSnapshot, starting: boolean): void {
     this.handled.add(type);
-    const nodes = snapshot._nodes as AnyStateNode[];
-    this.note('passed', snapshot.machine, starting ? nodes.filter(isFleeting) : nodes);
+    if (!starting) this.note('passed', snapshot);
   }
 
-  noteRest({ machine, _nodes: nodes }: AnyMachineSnapshot): void {
-    this.note('rested', machine, nodes);
-  }
-
-  private noteStart(machine: AnyStateMachine): void {
-    this.note('passed', machine, initialNodesOf(machine.root).filter(isFleeting));
-  }
-
-  private note(how: 'passed' | 'rested', machine: AnyStateMachine, nodes: readonly AnyStateNode[]): void {
-    for (const node of nodes) {
+  note(how: 'passed' | 'rested', snapshot: AnyMachineSnapshot): void {
+    for (const node of snapshot._nodes as AnyStateNode[]) {
       if (this.noted[how].has(node)) continue;
       this.noted[how].add(node);
-      const chart = chartOf(originalOf(machine));
+      const chart = chartOf(originalOf(snapshot.machine));
       const names = this.entered.get(chart) ?? { passed: new Set(), rested: new Set() };
       this.entered.set(chart, names);
       for (const name of [`state ${node.path.join('.')}`, ...node.tags.map((tag) => `tag ${tag}`)])
