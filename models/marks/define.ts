@@ -5,6 +5,7 @@ import { replicasOf, replicatedSystem } from '../kit/model/system.ts';
 import { checkedRules } from './compaction/own-rules.ts';
 import type { OwnRules } from './compaction/rules.ts';
 import { describeStep, namesMinted } from './describe.ts';
+import { spellGlyphs } from './editing/names.ts';
 import { marksProperties } from './properties/all.ts';
 import { statsOf } from './protocol/signals.ts';
 import { marksType } from './replica/datatype.ts';
@@ -34,6 +35,7 @@ export function defineMarksModel(design: MarksDesign): Model<MarksParams, MarksI
     properties: (params) => marksProperties(replicas.chartFor(params), params, own),
     view: marksView,
     describe: describeStep,
+    spell: spellGlyphs,
     annotate: annotateReplicas,
     names: namesMinted,
     simpler: simplerParams,

@@ -10,6 +10,9 @@ import type { Op } from './protocol/messages.ts';
 import type { Marks } from './replica/datatype.ts';
 import { type AppliedCut, appliedCut, arrivalOf } from './replica/steps.ts';
 
+/** Past so many marks, like clauses only hide the rest of the sentence. */
+const LISTED_REWRITES = 3;
+
 function rewrites(twin: Document, from: Mark | undefined, to: Mark): string[] {
   if (!from) return [`adds a ${to.type} mark`];
   const moves = (['start', 'end'] as const).flatMap((edge) => {
@@ -34,12 +37,16 @@ export function compactionText({ before, uncompacted, compaction }: AppliedCut):
   const accounted = [...document.marks, ...droppedPairs.flatMap(({ add, remove }) => [add, remove])].map(
     ({ id }) => id,
   );
+  const rewritten = document.marks
+    .map((mark) => rewrites(twin, original(mark), mark))
+    .filter(({ length }) => length > 0);
+  const [first = [], ...others] = rewritten;
   const effects = [
     ...droppedPairs.map(({ add }) => `drops a ${add.type} mark with its removal`),
     ...uncompacted.marks
       .filter(({ id }) => !accounted.includes(id))
       .map(({ action, type }) => `drops a ${action === 'add' ? `${type} mark` : `removal of ${type}`}`),
-    ...document.marks.flatMap((mark) => rewrites(twin, original(mark), mark)),
+    ...(rewritten.length > LISTED_REWRITES ? [...first, `rewrites ${others.length} more marks`] : rewritten.flat()),
     ...(droppedRecords.length > 0 ? [`drops ${chars(droppedRecords)}`] : []),
     ...(document.deleted.length > 0 ? [`keeps the dead ${chars(document.deleted)}`] : []),
   ];

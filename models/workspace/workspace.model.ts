@@ -1,6 +1,7 @@
 import { defineModel } from '../../sim/index.ts';
 import { annotateReplicas } from '../kit/model/annotate.ts';
 import { namesMinted } from '../marks/describe.ts';
+import { spellGlyphs } from '../marks/editing/names.ts';
 import { simplerParams } from '../marks/scope/params.ts';
 import { marksView } from '../marks/view.ts';
 import { inspectDirectories } from '../snapshots/inspect.ts';
@@ -50,6 +51,7 @@ export default defineModel({
   system,
   properties,
   describe,
+  spell: spellGlyphs,
   annotate: annotateReplicas,
   names: namesMinted,
   simpler,

@@ -85,6 +85,10 @@ export interface Model<TParams = Params, TInput = Params> {
   view?(state: SystemState, params: TParams): unknown;
   /** A step as a sentence. Undefined leaves it to the default wording. */
   describe?(record: StepRecord, params: TParams): string | undefined;
+  /** Rewrites each sentence, label and explanation for people, to shorten a hash, say. Steps keep the real names. */
+  spell?(text: string, params: NoInfer<TParams>): string;
+  /** A state as SVG markup or as plain text, which the viewer shows in a tab of its own. */
+  picture?(state: SystemState, params: TParams): string;
   /** Cuts, highlighted messages and outages, for the diagram of a run. */
   annotate?(run: Run, params: TParams): readonly Annotation[];
   /**

@@ -4,7 +4,19 @@ import { unknownName } from './errors.ts';
 import type { AnyModel } from './model.ts';
 import type { Property } from './properties.ts';
 
-const HOOKS = ['prepare', 'system', 'view', 'describe', 'annotate', 'names', 'simpler', 'workload', 'stats'] as const;
+const HOOKS = [
+  'prepare',
+  'system',
+  'view',
+  'describe',
+  'spell',
+  'picture',
+  'annotate',
+  'names',
+  'simpler',
+  'workload',
+  'stats',
+] as const;
 const MODEL_FIELDS = ['name', 'description', 'params', 'presets', 'properties', ...HOOKS];
 export const SYSTEM_FIELDS = ['actors', 'network', 'budgets', 'symmetric', 'starts', 'constraints', 'keyOf', 'byValue'];
 

@@ -1,5 +1,6 @@
 import picocolors from 'picocolors';
 import type { Trace } from '../kernel/trace.ts';
+import { effectsAt, loopNote, worded } from './findings.ts';
 import { printable, printableLines } from './printable.ts';
 
 export function indent(text: string): string {
@@ -17,14 +18,13 @@ export function printTrace(trace: Trace, { color = false }: { color?: boolean } 
     const number = `${String(at).padStart(String(last).length)}.`;
     const bar = loop !== undefined && at > loop ? yellow('| ') : '';
     lines.push(`  ${dim(number)} ${bar}${printable(frames[at].sentence)}`);
+    const effects = effectsAt(trace, at);
+    if (effects) lines.push(`  ${' '.repeat(number.length)} ${bar}  ${dim(printable(effects))}`);
   }
   if (last === 0) lines.push(dim('  (no steps)'));
-  if (loop === last) lines.push(yellow('  Nothing more has to happen: this state stays for ever.'));
-  else if (loop !== undefined && loop < last) lines.push(yellow(`  Back to step ${loop + 1}, for ever.`));
+  if (loop !== undefined) lines.push(yellow(`  ${loopNote(loop, last)}`));
 
-  for (const { property, description, explanation, at } of violations) {
-    const isLiveness = trace.configuration.properties.some((own) => own.name === property && 'goal' in own);
-    const when = isLiveness ? 'by this run' : at === 0 ? 'from the start' : `at step ${at}`;
+  for (const { property, description, explanation, when } of violations.map((it) => worded(trace, it))) {
     lines.push('', `${red(bold(printable(property)))} is violated ${when}${explanation || description ? ':' : '.'}`);
     const detail = explanation ?? description;
     if (detail) lines.push(indent(printableLines(explanation ?? `Expected: ${detail}`)));

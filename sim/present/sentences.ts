@@ -1,20 +1,21 @@
 import type { AnyEventObject, StateValue } from 'xstate';
-import { toJson } from '../kernel/codec.ts';
+import { fromJson, toJson } from '../kernel/codec.ts';
 import type { Configuration } from '../model/configure.ts';
 import { blameModel } from '../model/errors.ts';
 import type { StepRecord } from '../model/model.ts';
 import type { Network } from '../model/network.ts';
 import type { Step } from '../model/scenario.ts';
+import { brief, briefEntries } from './brief.ts';
 
-function fieldsOf(data: Readonly<Record<string, unknown>>): string {
-  const fields = Object.entries(data).filter(([, value]) => value !== undefined);
-  return fields.length === 0
-    ? ''
-    : `(${fields.map(([key, value]) => `${key}: ${JSON.stringify(toJson(value, true))}`).join(', ')})`;
-}
+const PAYLOAD_ROOM = 56;
 
 function spell({ type, ...data }: AnyEventObject): string {
-  return `${type}${fieldsOf(data)}`;
+  // The short fields first, so that one long payload does not crowd them out.
+  const isLong = ([, value]: [string, unknown]): number => Number(brief(value).length > 16);
+  const entries = Object.entries(data)
+    .filter(([key, value]) => value !== undefined && key !== '$child')
+    .sort((first, second) => isLong(first) - isLong(second));
+  return entries.length === 0 ? type : `${type}(${briefEntries({ entries, named: true }, PAYLOAD_ROOM)})`;
 }
 
 export function labelOf(network: Network, message: AnyEventObject): string {
@@ -22,11 +23,14 @@ export function labelOf(network: Network, message: AnyEventObject): string {
 }
 
 /** A step as it is written, for messages about steps that could not be taken. */
-export function spellStep(step: Step): string {
-  return `${step.actor} ${step.do}${fieldsOf(step.with ?? {})}`;
+export function spellStep({ actor, do: kind, with: data = {} }: Step): string {
+  const fields = Object.entries(data).flatMap(([key, value]) =>
+    value === undefined ? [] : `${key}: ${JSON.stringify(toJson(value, true))}`,
+  );
+  return `${actor} ${kind}${fields.length === 0 ? '' : `(${fields.join(', ')})`}`;
 }
 
-function spellState(value: StateValue): string {
+export function spellState(value: StateValue): string {
   if (typeof value === 'string') return value;
   const parts = Object.entries(value).map(([key, inner = '']) => [key, spellState(inner)].filter(Boolean).join('.'));
   return parts.length > 1 ? `(${parts.join(', ')})` : parts.join('');
@@ -42,10 +46,10 @@ function mainClause({ step, carried, event }: StepRecord, network: Network): str
   }
   if (!event) return `The link from ${data.from} to ${actor} ${step.do === 'heal' ? 'heals' : 'is partitioned'}`;
   if (step.do === 'after') return `${[actor, data.child ?? []].flat().join('/')}'s timer ${data.timer} fires`;
-  if (step.do === 'sendBack') return `${actor}'s invoke ${data.invoke} sends ${JSON.stringify(data.value)}`;
+  if (step.do === 'sendBack') return `${actor}'s invoke ${data.invoke} sends ${brief(fromJson(data.value))}`;
   if (event.type === step.do) return `${[actor, data.$child ?? []].flat().join('/')} does ${spell(event)}`;
-  const outcome = JSON.stringify(step.do === 'resolve' ? data.output : data.error);
-  return `${actor}'s invoke ${data.invoke} ${step.do}s${outcome === undefined ? '' : ` with ${outcome}`}`;
+  const outcome = step.do === 'resolve' ? data.output : data.error;
+  return `${actor}'s invoke ${data.invoke} ${step.do}s${outcome === undefined ? '' : ` with ${brief(fromJson(outcome))}`}`;
 }
 
 function childClauses({ before, after, step }: StepRecord): string[] {
@@ -60,7 +64,10 @@ function childClauses({ before, after, step }: StepRecord): string[] {
 }
 
 function defaultSentence(record: StepRecord, network: Network): string {
-  const { actor } = record.step;
+  const { actor, do: kind, with: data } = record.step;
+  if (kind === 'start' && (data?.inputs || data?.draws)) {
+    return `The run starts with ${briefEntries({ entries: Object.entries(fromJson(data) as object), named: true }, 2 * PAYLOAD_ROOM)}`;
+  }
   const [before, after] = [record.before, record.after].map((state) => spellState(state.actor(actor).value));
   const subject = (id: string): string => (id === actor ? '' : `${id} `);
   const clauses = [
@@ -76,9 +83,19 @@ function defaultSentence(record: StepRecord, network: Network): string {
   return [mainClause(record, network), ...clauses].join('; ');
 }
 
-export function sentenceOf(record: StepRecord, { model, parsed: params }: Configuration, network: Network): string {
+/** The text with the model's names for people. */
+export function spelledBy({ model, parsed: params }: Configuration, text: string): string {
   try {
-    return model.describe?.(record, params) ?? defaultSentence(record, network);
+    return model.spell?.(text, params) ?? text;
+  } catch (error) {
+    throw blameModel(`The spell() of model ${model.name}`, error);
+  }
+}
+
+export function sentenceOf(record: StepRecord, configuration: Configuration, network: Network): string {
+  const { model, parsed: params } = configuration;
+  try {
+    return spelledBy(configuration, model.describe?.(record, params) ?? defaultSentence(record, network));
   } catch (error) {
     throw blameModel(`The describe() of model ${model.name}`, error);
   }

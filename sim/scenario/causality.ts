@@ -33,9 +33,10 @@ export class Causality {
   }
 
   add(record: StepRecord, at: number): { actors: string[]; causes: number[] } {
-    const actors = [...new Set([record.step.actor, ...record.calls.map(({ to }) => to)])];
+    const resender = record.step.do === 'resend' ? record.carried?.from : undefined;
+    const actors = [...new Set([resender ?? record.step.actor, ...record.calls.map(({ to }) => to)])];
     // A step of the network alone is no event in the life of its destination.
-    const involved = record.event ? actors : [];
+    const involved = record.event || resender ? actors : [];
     const causes = new Set(involved.map((actor) => this.lastActed.get(actor) ?? 0));
     for (const actor of involved) this.lastActed.set(actor, at);
 

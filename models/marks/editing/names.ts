@@ -36,3 +36,16 @@ export function freshGlyph({ text, markTypes, replicas, slot }: Settings, ownOps
     if (!text.includes(glyph) && !markTypes.includes(glyph) && toPass-- === 0) return glyph;
   }
 }
+
+const LATIN = 26;
+
+/**
+ * Past the letters, fresh glyphs are ideographs, which scenarios name but few can tell apart. People are shown a letter
+ * and a number in their place. One that is in the starting text is the user's own, and stays.
+ */
+export function spellGlyphs(words: string, { text }: { readonly text: string }): string {
+  return words.replace(/[\u4e3d-\u9fff]/g, (glyph) => {
+    const index = glyph.charCodeAt(0) - FIRST_IDEOGRAPH - LETTERS.length;
+    return text.includes(glyph) ? glyph : `${LETTERS[index % LATIN]}${Math.floor(index / LATIN) + 2}`;
+  });
+}

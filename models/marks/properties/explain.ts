@@ -13,8 +13,23 @@ const formatOf = ({ marks }: ReadChar): string => marks.join(' and ') || 'plain'
 
 const cell = (char: ReadChar | undefined): string => (char ? `${visible(char.char)}  ${formatOf(char)}` : '');
 
-function summary(expected: Reader, actual: Reader, row: number): string {
-  const [wanted, found] = [expected.read.at(row), actual.read.at(row)];
+type Row = readonly [wanted: ReadChar | undefined, found: ReadChar | undefined];
+
+/** The ends that agree are lined up, so that one missing character does not make all after it differ. */
+function rowsOf(expected: Read, actual: Read): Row[] {
+  const shorter = Math.min(expected.length, actual.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && expected[head].id === actual[head].id) head++;
+  while (head + tail < shorter && expected.at(-1 - tail)?.id === actual.at(-1 - tail)?.id) tail++;
+  const length = Math.max(expected.length, actual.length);
+  const at = (read: Read, row: number): ReadChar | undefined => {
+    if (row >= length - tail) return read.at(row - length);
+    return row < read.length - tail ? read[row] : undefined;
+  };
+  return Array.from({ length }, (_, row) => [at(expected, row), at(actual, row)]);
+}
+
+function summary(expected: Reader, actual: Reader, [wanted, found]: Row): string {
   if (wanted && found?.id === wanted.id) {
     const glyph = visible(found.char);
     return `${actual.name} reads ${glyph} as ${formatOf(found)}, but ${expected.name} reads it as ${formatOf(wanted)}.`;
@@ -25,11 +40,8 @@ function summary(expected: Reader, actual: Reader, row: number): string {
 
 /** A sentence, then two reads that differ, side by side around the first difference. */
 export function explainDifference(expected: Reader, actual: Reader): string {
-  const length = Math.max(expected.read.length, actual.read.length);
-  const rows = Array.from({ length }, (_, row) => {
-    const [left, right] = [expected.read[row], actual.read[row]];
-    return [cell(left), cell(right), !sameChar(left, right)] as const;
-  });
-  const first = rows.findIndex(([, , differs]) => differs);
+  const pairs = rowsOf(expected.read, actual.read);
+  const rows = pairs.map(([left, right]) => [cell(left), cell(right), !sameChar(left, right)] as const);
+  const first = pairs[rows.findIndex(([, , differs]) => differs)] ?? [];
   return [summary(expected, actual, first), ...sideBySide([expected.heading, actual.heading], rows)].join('\n');
 }

@@ -1,0 +1,62 @@
+// What one run shows, in the words of the terminal, the viewer and the exports alike.
+import type { Trace, Violation } from '../kernel/trace.ts';
+import { matchName } from '../model/errors.ts';
+import { isLiveness, type Property } from '../model/properties.ts';
+import { effectsOf, signalText } from './changes.ts';
+import { spelledBy } from './sentences.ts';
+
+export interface WordedViolation extends Violation {
+  /** Follows "is violated". */
+  readonly when: string;
+  readonly endless: boolean;
+}
+
+export function propertyOf({ configuration }: Trace, name: string): Property | undefined {
+  return configuration.properties.find((property) => property.name === name);
+}
+
+/** What a step signalled and changed. A model that words its own steps says what matters itself. */
+export function effectsAt({ configuration, frames, system }: Trace, at: number): string {
+  const { record } = frames[at];
+  if (!record || configuration.model.describe || !system.hasStarted(frames[at - 1].vector)) return '';
+  return spelledBy(configuration, effectsOf(record));
+}
+
+/** A signal's value is seldom a sentence, unless the model takes care of its words. */
+function signalled(trace: Trace, { property: name, at, explanation }: Violation): string | undefined {
+  const property = propertyOf(trace, name);
+  if (!property || isLiveness(property) || !('signal' in property.condition)) return undefined;
+  if (explanation && trace.configuration.model.describe) return undefined;
+  const watched = property.condition.signal;
+  const signal = (trace.frames[at].record?.signals ?? trace.system.initialSignals).find((it) => it.name === watched);
+  if (!signal) return undefined;
+  const isProse = explanation?.includes(' ');
+  const place = at === 0 ? 'as it starts' : `in step ${at}`;
+  const line = `${signal.actor} signals ${isProse ? signal.name : signalText(signal)} ${place}, which must never happen.`;
+  return isProse ? `${explanation}\n${line}` : line;
+}
+
+export function worded(trace: Trace, violation: Violation): WordedViolation {
+  const property = propertyOf(trace, violation.property);
+  const endless = property !== undefined && isLiveness(property);
+  const when = endless ? 'by this run' : violation.at === 0 ? 'from the start' : `at step ${violation.at}`;
+  const explanation = signalled(trace, violation) ?? violation.explanation;
+  return { ...violation, when, endless, explanation: explanation && spelledBy(trace.configuration, explanation) };
+}
+
+/** The one that the run is about comes first: the expected one, or else the earliest, an opt-in before others. */
+export function violationsOf(trace: Trace, expected?: string | null): WordedViolation[] {
+  const names = trace.violations.map(({ property }) => property);
+  const isExpected = ({ property }: Violation): number => Number(property === matchName(expected ?? '', names));
+  const isOptIn = ({ property }: Violation): number => Number(propertyOf(trace, property)?.optIn);
+  return trace.violations
+    .toSorted((a, b) => isExpected(b) - isExpected(a) || a.at - b.at || isOptIn(b) - isOptIn(a))
+    .map((violation) => worded(trace, violation));
+}
+
+/** How a lasso goes on after its last step. */
+export function loopNote(loop: number, last: number): string {
+  return loop === last
+    ? 'Nothing more has to happen: this state stays for ever.'
+    : `Back to step ${loop + 1}, for ever.`;
+}
