@@ -14,6 +14,7 @@ import { type Records, store } from './store/machine.ts';
 import { count, textOf } from './wording.ts';
 
 const MAX_FAULTS = 100;
+const MAX_STALL = 10 ** 12;
 const FIELDS = `name description code setup processes verify params presets properties network bounds liveInstances
   view describe`.split(/\s+/);
 const RESERVED_IDS = ['disk', 'store', 'verify'];
@@ -23,6 +24,8 @@ const faults = z.object({
   kills: budget('How many times a process may be killed between two steps'),
   powerLosses: budget('How many times the power may fail, which ends every process and may undo unsynced changes'),
   ioErrors: budget('How many calls on the disk or the store may fail with EIO or ENOSPC'),
+  shortWrites: budget('How many calls of write may take only half of their bytes, and return that count'),
+  stallMs: z.int().min(0).max(MAX_STALL).default(0).describe('How long the computer may stand still, once'),
 });
 
 export type Faults = z.output<typeof faults>;
@@ -45,7 +48,7 @@ export interface ProgramDefinition<TParams, TInput>
   processes: Each<TParams & Faults, Readonly<Record<string, ProcessEntry>>>;
   /** Runs alone once every process is over. */
   verify?: string;
-  /** Beside `kills`, `powerLosses` and `ioErrors`, or in their place, to give them other defaults. */
+  /** Beside `kills` and the other faults, or in their place, to give them other defaults. */
   params?: z.ZodType<TParams, TInput>;
   /** Beside `verified`, `no-uncaught-error` and `no-deadlock`. */
   properties?: Each<TParams & Faults, readonly Property[]>;
@@ -85,10 +88,13 @@ function processesOf(definition: Definition, params: Params): [id: string, run: 
 
 function systemOf(definition: Definition, program: LoadedProgram, params: Params): SystemSpec {
   const { setup, verify, bounds, liveInstances } = definition;
-  const { kills, powerLosses, ioErrors } = params as Faults;
+  const { kills, powerLosses, ioErrors, shortWrites, stallMs } = params as Faults;
   const seed = setup === undefined ? {} : program.setup(setup, params);
-  const common = { params, bounds, liveInstances, watched: true, mortal: kills + powerLosses > 0 };
-  const spent = { ...(kills > 0 && { kills: 'kills' }), ...(ioErrors > 0 && { ioErrors: 'ioErrors' }) };
+  const { text } = program.code().bundle;
+  const endShows = kills + powerLosses > 0 || /\bkill\b/.test(text);
+  const common = { params, bounds, liveInstances, watched: true, endShows };
+  const budgets = { kills, ioErrors, shortWrites };
+  const spent = Object.fromEntries(Object.entries(budgets).flatMap(([name, size]) => (size > 0 ? [[name, name]] : [])));
   const processes = processesOf(definition, params);
   const awaits = processes.map(([id]) => id);
   return {
@@ -96,13 +102,13 @@ function systemOf(definition: Definition, program: LoadedProgram, params: Params
       ...Object.fromEntries(
         processes.map(([id, entry, restart]) => [id, program.actor({ ...common, ...spent, entry, restart })]),
       ),
-      disk: disk({ ...seed, powerLosses }),
+      disk: disk({ ...seed, powerLosses, stallMs }),
       // Code that never names the store is spared an idle lane in its diagrams.
-      ...(/\bstore\b/.test(program.code().bundle.text) && { store: store(seed) }),
+      ...(/\bstore\b/.test(text) && { store: store(seed) }),
       ...(verify !== undefined && { verify: program.actor({ ...common, entry: verify, awaits }) }),
     },
     network: settled(definition.network, params),
-    budgets: { kills, ioErrors },
+    budgets,
   };
 }
 

@@ -7,7 +7,7 @@ import { runSetup, type Seed } from './process/setup.ts';
 import { DEFAULT_BOUNDS, type ProcessOptions, type ProcessSpec } from './process/state.ts';
 import type { Code } from './runtime/bundle.ts';
 
-const OPTIONS = ['params', 'restart', 'kills', 'ioErrors', 'disk', 'store', 'bounds'];
+const OPTIONS = ['params', 'restart', 'kills', 'ioErrors', 'shortWrites', 'disk', 'store', 'bounds'];
 
 export type Loader = (file: URL) => Promise<Code>;
 
@@ -59,7 +59,7 @@ export function programAt(file: URL, load: Loader): LoadedProgram {
     process(entry, options = {}) {
       refuseUnknown('option of a process', Object.keys(options), OPTIONS);
       checkBounds(options.bounds);
-      return actor({ ...options, entry, mortal: true, watched: false });
+      return actor({ ...options, entry, endShows: true, watched: false });
     },
   };
 }

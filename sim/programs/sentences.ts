@@ -2,7 +2,7 @@ import type { StepRecord } from '../model/model.ts';
 import type { Answer } from './calls/calls.ts';
 import { type Loss, lossesBetween } from './disk/losses.ts';
 import type { DiskContext } from './disk/machine.ts';
-import { readyFor } from './process/agenda.ts';
+import { callOf } from './process/agenda.ts';
 import { isInternal } from './process/messages.ts';
 import { subjectOf } from './process/rules.ts';
 import { type ProcessContext, type ProcessEvent, wordCrash, wordPlace } from './process/state.ts';
@@ -43,9 +43,9 @@ function wordEvent(record: StepRecord, context: ProcessContext, event: ProcessEv
   const { actor, with: data } = record.step;
   switch (event.type) {
     case 'process.make': {
-      const { call } = readyFor(context, event);
+      const call = callOf(context, event);
       const answer = event.code ? `fails with ${event.code}` : wordAnswer(call, record.calls[0].reply as Answer);
-      return `${actor} ${wordCall(call)}${answer ? `: ${answer}` : ''}${event.late ? ', and has yet to hear' : ''}`;
+      return `${actor} ${wordCall(call)}${event.half ? ', only half of what it was given' : ''}${answer ? `: ${answer}` : ''}${event.late ? ', and has yet to hear' : ''}`;
     }
     case 'process.hear': {
       const { path, key } = subjectOf(context.calls.filter(({ id }) => id === event.id)[0].ask);
@@ -57,6 +57,8 @@ function wordEvent(record: StepRecord, context: ProcessContext, event: ProcessEv
       return `${actor} chooses ${wordValue(data?.value)}`;
     case 'process.kill':
       return `${actor} is killed`;
+    case 'process.exit':
+      return `${actor} exits`;
     case 'process.restart':
       return `${actor} starts again`;
     default:
@@ -78,6 +80,7 @@ export function describeStep(record: StepRecord): string | undefined {
   const { step, event, carried, before } = record;
   const { context } = before.actor(step.actor);
   if (step.do === 'powerLoss' && 'lossesLeft' in context) return wordPowerLoss(record);
+  if (step.do === 'stall' && 'lossesLeft' in context) return `The computer stands still for ${context.stallMs} ms`;
   if (!event || !isProcess(context)) return undefined;
   const spell = (message: Record<string, unknown>): string =>
     wordValue('wrapped' in message ? message.wrapped : message);

@@ -66,6 +66,7 @@ const VERBS: Partial<Record<DeviceCall['call'], string>> = {
 
 export function wordCall(call: DeviceCall): string {
   if (call.call === 'batch') return `writes a batch of ${wordNames(call.changes.map(({ key }) => key))}`;
+  if (call.call === 'probe') return `looks for the process ${call.pid}`;
   const subject = shortPath('key' in call ? call.key : (call.path ?? ''));
   switch (call.call) {
     case 'open':

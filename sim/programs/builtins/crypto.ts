@@ -2,6 +2,7 @@ import type { Hash } from 'node:crypto';
 import type { Exports } from '../runtime/bundle.ts';
 import { type Callable, pick, type Realm } from '../runtime/realm.ts';
 import { bothForms, inBackground } from './borrowed.ts';
+import { onOwnQueues } from './crypto-streams.ts';
 
 const SUBTLE = 'encrypt decrypt sign verify generateKey deriveKey deriveBits importKey exportKey wrapKey unwrapKey';
 
@@ -40,8 +41,16 @@ export function crypto(realm: Realm): Exports {
   const subtle = { ...Object.fromEntries(refused), digest };
   const webcrypto = { getRandomValues: (data: ArrayBufferView) => fill(data), randomUUID, subtle };
 
+  const makers = Object.entries(pick(host, 'createHash createHmac createCipheriv createDecipheriv')).map(
+    ([name, make]) => [
+      name,
+      (...values: unknown[]) => onOwnQueues(realm, (make as Callable)(...values) as Record<string, Callable>),
+    ],
+  );
+
   return {
-    ...pick(host, 'createHash createHmac hash getHashes timingSafeEqual createCipheriv createDecipheriv'),
+    ...pick(host, 'hash getHashes timingSafeEqual'),
+    ...Object.fromEntries(makers),
     ...bothForms(realm, host, 'pbkdf2 scrypt hkdf'),
     ...webcrypto,
     webcrypto,

@@ -3,8 +3,9 @@ import type { EventEmitter } from 'node:events';
 import { START_TIME, TMPDIR } from '../disk/volume.ts';
 import { type Exports, PROGRAM_FOLDER } from '../runtime/bundle.ts';
 import { pack } from '../runtime/packing.ts';
-import { type Callable, callbackOf, type Realm } from '../runtime/realm.ts';
+import { type Callable, callbackOf, invalidType, type Realm } from '../runtime/realm.ts';
 
+const INIT_PID = 1;
 const HOME = '/root';
 const MEMORY = 2 ** 33;
 const constant =
@@ -40,7 +41,7 @@ export function processModule(realm: Realm): Exports {
   };
   const process = Object.assign(emitter, {
     pid: launch.pid,
-    ppid: 1,
+    ppid: INIT_PID,
     title: 'node',
     platform: 'linux',
     arch: 'x64',
@@ -52,7 +53,6 @@ export function processModule(realm: Realm): Exports {
     execPath: '/usr/bin/node',
     execArgv: [],
     argv: ['/usr/bin/node', `${PROGRAM_FOLDER}/main`],
-    exitCode: undefined as unknown,
     stdout: silent(1),
     stderr: silent(2),
     cwd: () => realm.cwd,
@@ -72,15 +72,33 @@ export function processModule(realm: Realm): Exports {
     getegid: constant(0),
     emitWarning: constant(undefined),
     getBuiltinModule: (name: string) => realm.require(name),
+    memoryUsage: () => ({ rss: 0, heapTotal: 0, heapUsed: 0, external: 0, arrayBuffers: 0 }),
+    /** Only signal 0, with which lock files ask whether their owner is still running. */
+    kill(pid: unknown, signal: unknown): true {
+      if (signal !== 0) loop.unsupported('process.kill');
+      // biome-ignore lint/suspicious/noDoubleEquals: Node takes a number's text too
+      if (pid != ((pid as number) | 0)) throw invalidType('pid', 'of type number', pid);
+      // Up to 0, it names a group of processes.
+      if (Number(pid) <= INIT_PID || Number(pid) === launch.pid) return true;
+      const { error } = port.askAndBlock({ call: 'probe', pid: Number(pid) });
+      if (error) throw loop.thrown(Object.assign(new Error('kill ESRCH'), { errno: -3, ...error }));
+      return true;
+    },
     reallyExit,
     exit(code?: unknown): never {
-      process.exitCode = code ?? process.exitCode;
-      process.emit('exit', process.exitCode ?? 0);
-      return reallyExit(process.exitCode);
+      port.exit = { code: code ?? port.exit.code };
+      process.emit('exit', port.exit.code ?? 0);
+      return reallyExit(port.exit.code);
     },
     [Symbol.toStringTag]: 'process',
   });
-  return process as unknown as Exports;
+  return Object.defineProperty(process, 'exitCode', {
+    enumerable: true,
+    get: () => port.exit.code,
+    set(code: unknown): void {
+      port.exit = { code, place: loop.place };
+    },
+  }) as unknown as Exports;
 }
 
 export const os = (): Exports => ({

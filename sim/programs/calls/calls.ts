@@ -23,7 +23,10 @@ type OnPath = { readonly path: string } & (
   | { readonly call: 'rename' | 'link'; readonly to: string }
 );
 
-export type Syscall = OnHandle | OnPath;
+/** `kill(pid, 0)`, which asks whether a process is running. */
+type Probe = { readonly call: 'probe'; readonly pid: number };
+
+export type Syscall = OnHandle | OnPath | Probe;
 
 export type StoreCall =
   | { readonly call: 'get' | 'delete'; readonly key: string }
@@ -41,6 +44,8 @@ export interface Stat {
   readonly mode: number;
   readonly nlink: number;
   readonly mtime: number;
+  readonly ctime: number;
+  readonly birthtime: number;
 }
 
 export type Entry = readonly [name: string, directory: boolean];
@@ -62,7 +67,7 @@ export const STORE_CALLS = ['get', 'put', 'delete', 'range', 'batch'] as const;
 export const SYSCALLS = [
   ...['open', 'close', 'read', 'write', 'fsync', 'ftruncate', 'fstat', 'futime', 'fchmod', 'fchown', 'stat', 'lstat'],
   ...['access', 'realpath', 'readlink', 'utime', 'chmod', 'chown', 'rename', 'link', 'unlink'],
-  ...['mkdir', 'rmdir', 'readdir'],
+  ...['mkdir', 'rmdir', 'readdir', 'probe'],
 ] as readonly Syscall['call'][];
 
 export function isStoreCall(call: DeviceCall): call is StoreCall {
@@ -71,6 +76,7 @@ export function isStoreCall(call: DeviceCall): call is StoreCall {
 
 /** The error as Node words it: with no path for a call on a descriptor. */
 export function failureOf(call: DeviceCall, code: string): Failure {
+  if (call.call === 'probe') return { code, syscall: 'kill' };
   const syscall = call.call === 'readdir' ? 'scandir' : call.call;
   if (isStoreCall(call) || ('fd' in call && call.call !== 'open')) return { code, syscall };
   return { code, syscall, path: call.path, ...('to' in call && { dest: call.to }) };

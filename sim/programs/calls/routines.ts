@@ -10,11 +10,23 @@ interface Opening {
   readonly mode?: number;
 }
 
+/** Reads to the end of a file. If `sized`, only as far as `fstat` has said that it goes. */
+export interface ReadAll {
+  readonly call: 'readAll';
+  readonly fd: number;
+  readonly path: string;
+  readonly sized: boolean;
+  /** The most that one call reads, while the size is not known. */
+  readonly chunk: number;
+}
+
+export type OnFile = Syscall | ReadAll;
+
 export type Request =
   | DeviceCall
   /** Opens a file, makes the calls on it, and closes it. Its value is that of the first call. */
-  | ({ readonly call: 'using'; readonly calls: readonly Syscall[] } & Opening)
-  | { readonly call: 'sequence'; readonly calls: readonly Syscall[] }
+  | ({ readonly call: 'using'; readonly calls: readonly OnFile[] } & Opening)
+  | { readonly call: 'sequence'; readonly calls: readonly OnFile[] }
   | { readonly call: 'copyFile'; readonly from: Opening; readonly to: Opening }
   | { readonly call: 'mkdirAll'; readonly path: string; readonly mode?: number }
   | { readonly call: 'readdirAll'; readonly path: string }
@@ -27,15 +39,42 @@ export type Request =
       readonly together: boolean;
     };
 
+/** Calls that may also be made as one, which is what they come to if nothing falls between them. It keeps runs short. */
+interface Divisible {
+  readonly whole: DeviceCall;
+  readonly parts: Routine;
+}
+
+type Yielded = DeviceCall | Divisible | Routine[];
+
 /** Yields a call, or routines to run side by side. A call's failure is thrown into it. */
-type Routine<TValue = unknown> = Generator<DeviceCall | Routine[], TValue, unknown>;
+type Routine<TValue = unknown> = Generator<Yielded, TValue, unknown>;
+
+/** The most that Node reads in one call of a file whose size it knows. */
+const SIZED_CHUNK = 512 * 1024;
+const PARTS = ' parts';
+
+export const isPart = (branch: string): boolean => branch.endsWith(PARTS);
 
 const codeOf = (failure: unknown): string => (failure as Failure).code;
 const inside = (directory: string, name: string): string => `${directory.replace(/\/$/, '')}/${name}`;
 
-function* sequence(calls: readonly DeviceCall[]): Routine {
+function* readInParts({ fd, path, sized, chunk }: ReadAll): Routine<Bytes> {
+  const size = sized ? ((yield { call: 'fstat', fd, path }) as Stat).size : 0;
+  for (let data = ''; ; ) {
+    const length = size > 0 ? Math.min(size - data.length, SIZED_CHUNK) : chunk;
+    const part = (yield { call: 'read', fd, path, length }) as Bytes;
+    data += part;
+    if (part === '' || data.length === size) return data;
+  }
+}
+
+function* sequence(calls: readonly (DeviceCall | ReadAll)[]): Routine {
   const values: unknown[] = [];
-  for (const call of calls) values.push(yield call);
+  for (const call of calls) {
+    if (call.call !== 'readAll') values.push(yield call);
+    else values.push(yield { whole: { call: 'read', fd: call.fd, path: call.path }, parts: readInParts(call) });
+  }
   return values[0];
 }
 
@@ -160,13 +199,20 @@ export interface Progress {
   /** The calls that may be made next. None once the request has its answer. */
   readonly next: readonly { readonly branch: string; readonly call: DeviceCall }[];
   readonly answer?: Answer;
+  /** What the parts of a divisible call have just come to. */
+  readonly gathered?: Answer;
+}
+
+function followParts({ whole, parts }: Divisible, trails: Trails, branch: string): Progress {
+  const { next, answer } = follow(parts, trails, branch + PARTS);
+  return { next: branch + PARTS in trails ? next : [{ branch, call: whole }, ...next], gathered: answer };
 }
 
 function follow(routine: Routine, trails: Trails, branch: string): Progress {
   const answers = (trails[branch] ?? []).values();
   let last: Answer = {};
   for (let turn = 0; ; turn++) {
-    let step: IteratorResult<DeviceCall | Routine[]>;
+    let step: IteratorResult<Yielded>;
     try {
       step = last.error ? routine.throw(last.error) : routine.next(last.value);
     } catch (error) {
@@ -183,8 +229,9 @@ function follow(routine: Routine, trails: Trails, branch: string): Progress {
       last = branches.find(({ answer }) => answer?.error)?.answer ?? {};
     } else {
       const known = answers.next();
-      if (known.done) return { next: [{ branch, call: step.value }] };
-      last = known.value;
+      if (!known.done) last = known.value;
+      else if ('parts' in step.value) return followParts(step.value, trails, branch);
+      else return { next: [{ branch, call: step.value }] };
     }
   }
 }
@@ -193,6 +240,11 @@ export function progressOf(request: Request, trails: Trails): Progress {
   return follow(routineOf(request), trails, '0');
 }
 
-export function withAnswer(trails: Trails, branch: string, answer: Answer): Trails {
-  return { ...trails, [branch]: [...(trails[branch] ?? []), answer] };
+export function withAnswer(request: Request, trails: Trails, branch: string, answer: Answer): Trails {
+  const longer = { ...trails, [branch]: [...(trails[branch] ?? []), answer] };
+  const gathered = isPart(branch) && progressOf(request, longer).gathered;
+  if (!gathered) return longer;
+  // The parts are forgotten, so both ways to one answer are one state.
+  const { [branch]: _, ...others } = trails;
+  return withAnswer(request, others, branch.slice(0, -PARTS.length), gathered);
 }

@@ -11,13 +11,17 @@ export interface DiskContext {
   /** The processes that share this disk's clock and its power. */
   readonly attached: readonly string[];
   readonly lossesLeft: number;
+  /** 0 once it has stalled. */
+  readonly stallMs: number;
 }
 
 export type DiskEvent =
   /** `owner` tells apart the descriptors of different callers. */
   | ({ type: 'syscall'; owner?: string } & Syscall)
   | { type: 'powerLoss'; kept?: Kept }
+  | { type: 'stall' }
   | { type: 'weft.attach'; owner: string }
+  | { type: 'weft.launched'; owner: string; pid: number }
   | { type: 'weft.closeAll'; owner: string }
   | { type: 'weft.advance'; now: number }
   | { type: 'weft.endFaults' };
@@ -25,7 +29,10 @@ export type DiskEvent =
 /** A file system, with the clock and the power supply of the computer that it is in. */
 export const diskMachine = setup({
   types: { context: {} as DiskContext, events: {} as DiskEvent, input: {} as Omit<DiskContext, 'attached'> },
-  guards: { powerIsSafe: ({ context }) => context.lossesLeft === 0 },
+  guards: {
+    powerIsSafe: ({ context }) => context.lossesLeft === 0,
+    mayStall: ({ context }) => context.stallMs > 0,
+  },
   actions: {
     answer: enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, 'syscall');
@@ -45,16 +52,21 @@ export const diskMachine = setup({
       enqueue.assign({ attached: [...context.attached, event.owner] });
       enqueue.emit(reply({ type: 'process.boot', now: context.volume.now }));
     }),
+    notePid: assign(({ context: { volume }, event }) => {
+      assertEvent(event, 'weft.launched');
+      return { volume: { ...volume, pids: { ...volume.pids, [event.owner]: event.pid } } };
+    }),
     closeAll: assign(({ context, event }) => {
       assertEvent(event, 'weft.closeAll');
       return { volume: closeAll(context.volume, event.owner) };
     }),
     advanceClock: enqueueActions(({ context, event, enqueue }) => {
-      assertEvent(event, 'weft.advance');
-      enqueue.assign({ volume: { ...context.volume, now: event.now } });
-      for (const id of context.attached) enqueue.emit(call(id, { type: 'process.clock', now: event.now }));
+      const now = event.type === 'weft.advance' ? event.now : context.volume.now + context.stallMs;
+      enqueue.assign({ volume: { ...context.volume, now } });
+      for (const id of context.attached) enqueue.emit(call(id, { type: 'process.clock', now }));
     }),
-    endFaults: assign({ lossesLeft: 0 }),
+    endStalls: assign({ stallMs: 0 }),
+    endLosses: assign({ lossesLeft: 0 }),
   },
 }).createMachine({
   id: 'weft-disk',
@@ -62,9 +74,11 @@ export const diskMachine = setup({
   initial: 'volatile',
   on: {
     'weft.attach': { actions: 'attach' },
+    'weft.launched': { actions: 'notePid' },
     'weft.closeAll': { actions: 'closeAll' },
     'weft.advance': { actions: 'advanceClock' },
-    'weft.endFaults': { actions: 'endFaults' },
+    'weft.endFaults': { actions: ['endLosses', 'endStalls'] },
+    stall: { guard: 'mayStall', actions: ['advanceClock', 'endStalls'] },
   },
   states: {
     volatile: {
@@ -80,14 +94,19 @@ export interface DiskOptions {
   volume?: Volume;
   /** How many times the power may fail. */
   powerLosses?: number;
+  /** By how much the clock may jump, once, while no process does anything. */
+  stallMs?: number;
 }
 
-export function disk({ volume = EMPTY_VOLUME, powerLosses = 0 }: DiskOptions = {}): ActorSpec {
+export function disk({ volume = EMPTY_VOLUME, powerLosses = 0, stallMs = 0 }: DiskOptions = {}): ActorSpec {
   const options = ({ context }: { context: DiskContext }): { kept?: Kept }[] =>
     powerLossOutcomes(context.volume).map((kept) => (Object.keys(kept).length > 0 ? { kept } : {}));
   return actor(diskMachine, {
     byValue: true,
-    input: { volume, lossesLeft: powerLosses },
-    choices: powerLosses > 0 ? { powerLoss: { role: 'fault', options } } : {},
+    input: { volume, lossesLeft: powerLosses, stallMs },
+    choices: {
+      ...(powerLosses > 0 && { powerLoss: { role: 'fault', options } }),
+      ...(stallMs > 0 && { stall: { role: 'fault' } }),
+    },
   });
 }

@@ -1,6 +1,15 @@
 // The system calls that change directories.
 import { existing, fail, type Location, locate } from './lookup.ts';
-import { changeDirectory, type Inode, isDirectory, unsyncedDirectories, type Volume, withInode } from './volume.ts';
+import {
+  amended,
+  changeDirectory,
+  type Inode,
+  isDirectory,
+  madeAt,
+  unsyncedDirectories,
+  type Volume,
+  withInode,
+} from './volume.ts';
 
 const UMASK = 0o022;
 
@@ -13,7 +22,7 @@ const setName = (volume: Volume, { parent, name }: Location, inode: string | nul
 export function create(volume: Volume, at: Location, content: '' | [], mode: number): [Volume, key: string] {
   let key = at.path;
   for (let copy = 2; key in volume.inodes; copy++) key = `${at.path}#${copy}`;
-  const inode = { content, mode: mode & 0o7777 & ~UMASK, mtime: volume.now } as Inode;
+  const inode = { content, mode: mode & 0o7777 & ~UMASK, ...madeAt(volume.now) } as Inode;
   return [setName(withInode(volume, key, inode), at, key), key];
 }
 
@@ -31,7 +40,7 @@ export function rmdir(volume: Volume, path: string): Volume {
 
 export function unlink(volume: Volume, path: string): Volume {
   const at = existing(volume, path);
-  return isDirectory(at.inode) ? fail('EISDIR') : setName(volume, at, null);
+  return isDirectory(at.inode) ? fail('EISDIR') : setName(amended(volume, at.key), at, null);
 }
 
 export function link(volume: Volume, path: string, to: string): Volume {
@@ -39,7 +48,7 @@ export function link(volume: Volume, path: string, to: string): Volume {
   const target = locate(volume, to);
   if (target.key !== undefined) fail('EEXIST');
   if (target.wantsDirectory) fail('ENOENT');
-  return isDirectory(source.inode) ? fail('EPERM') : setName(volume, target, source.key);
+  return isDirectory(source.inode) ? fail('EPERM') : setName(amended(volume, source.key), target, source.key);
 }
 
 function freePair(volume: Volume): number {
@@ -63,8 +72,9 @@ export function rename(volume: Volume, path: string, to: string): Volume {
     if (movesDirectory && replaced.content.length > 0) fail('ENOTEMPTY');
   }
   const [removal, addition] = [[source.name, null] as const, [target.name, key] as const];
-  if (source.parent === target.parent) return changeDirectory(volume, source.parent, { set: [removal, addition] });
+  const moved = amended(volume, key);
+  if (source.parent === target.parent) return changeDirectory(moved, source.parent, { set: [removal, addition] });
   const pair = freePair(volume);
-  const removed = changeDirectory(volume, source.parent, { set: [removal], pair });
+  const removed = changeDirectory(moved, source.parent, { set: [removal], pair });
   return changeDirectory(removed, target.parent, { set: [addition], pair });
 }

@@ -3,7 +3,7 @@ import { canRead, canWrite, FLAGS, flagBits } from '../calls/flags.ts';
 import { hashOf } from '../calls/hash.ts';
 import { Errno, existing, fail, locate } from './lookup.ts';
 import { create, link, mkdir, rename, rmdir, unlink } from './names.ts';
-import { changeFile, type Handle, isDirectory, swept, sync, tree, type Volume, withInode } from './volume.ts';
+import { amended, changeFile, type Handle, isDirectory, swept, sync, tree, type Volume } from './volume.ts';
 
 const DIRECTORY_SIZE = 4096;
 /** Every version of every file is kept for as long as the search lasts. */
@@ -17,14 +17,11 @@ const withHandle = (volume: Volume, name: string, handle: Handle): Volume => ({
   handles: { ...volume.handles, [name]: handle },
 });
 
-function amend(volume: Volume, key: string, fields: { mode: number } | { mtime: number }): Result {
-  return [withInode(volume, key, { ...volume.inodes[key], ...fields })];
-}
-
 function statOf(volume: Volume, key: string): Stat {
   const inode = volume.inodes[key];
   const names = tree(volume).filter(([, named]) => named === key).length;
-  const common = { ino: hashOf(key), mode: inode.mode, mtime: inode.mtime };
+  const { mode, mtime, ctime, birthtime } = inode;
+  const common = { ino: hashOf(key), mode, mtime, ctime, birthtime };
   if (!isDirectory(inode)) return { ...common, directory: false, size: inode.content.length, nlink: names };
   const below = inode.content.filter(([, child]) => isDirectory(volume.inodes[child])).length;
   return { ...common, directory: true, size: DIRECTORY_SIZE, nlink: names && 2 + below };
@@ -87,15 +84,15 @@ function onHandle(volume: Volume, name: string, call: OnHandle): Result {
     case 'fstat':
       return [volume, statOf(volume, key)];
     case 'futime':
-      return amend(volume, key, { mtime: call.mtime });
+      return [amended(volume, key, { mtime: call.mtime })];
     case 'fchmod':
-      return amend(volume, key, { mode: call.mode & 0o7777 });
+      return [amended(volume, key, { mode: call.mode & 0o7777 })];
     case 'fchown':
       return [volume];
   }
 }
 
-function onExisting(volume: Volume, call: Exclude<Syscall, { fd: number }>): Result {
+function onExisting(volume: Volume, call: Exclude<Syscall, { fd: number } | { pid: number }>): Result {
   const { key, inode, path } = existing(volume, call.path);
   switch (call.call) {
     case 'stat':
@@ -109,9 +106,9 @@ function onExisting(volume: Volume, call: Exclude<Syscall, { fd: number }>): Res
     case 'readlink':
       return fail('EINVAL');
     case 'utime':
-      return amend(volume, key, { mtime: call.mtime });
+      return [amended(volume, key, { mtime: call.mtime })];
     case 'chmod':
-      return amend(volume, key, { mode: (call.mode ?? 0) & 0o7777 });
+      return [amended(volume, key, { mode: (call.mode ?? 0) & 0o7777 })];
     case 'readdir':
       if (!isDirectory(inode)) return fail('ENOTDIR');
       return [volume, inode.content.map(([name, child]): Entry => [name, isDirectory(volume.inodes[child])])];
@@ -121,6 +118,7 @@ function onExisting(volume: Volume, call: Exclude<Syscall, { fd: number }>): Res
 }
 
 function dispatch(volume: Volume, owner: string, call: Syscall): Result {
+  if (call.call === 'probe') return Object.values(volume.pids).includes(call.pid) ? [volume] : fail('ESRCH');
   if (call.call === 'open') return open(volume, `${owner} ${call.fd}`, call);
   if ('fd' in call) return onHandle(volume, `${owner} ${call.fd}`, call);
   if ('to' in call) return [(call.call === 'link' ? link : rename)(volume, call.path, call.to)];

@@ -22,6 +22,8 @@ interface Node<TContent, TChange> {
   readonly content: TContent;
   readonly mode: number;
   readonly mtime: number;
+  readonly ctime: number;
+  readonly birthtime: number;
   /** Absent if all is synced. `changes` lead from `synced` to `content`. */
   readonly unsynced?: { readonly synced: TContent; readonly changes: readonly TChange[] };
 }
@@ -41,17 +43,22 @@ export interface Volume {
   readonly inodes: Readonly<Record<string, Inode>>;
   /** By `OWNER FD`. */
   readonly handles: Readonly<Record<string, Handle>>;
+  /** Of the processes that are running, by owner. */
+  readonly pids: Readonly<Record<string, number>>;
   readonly now: number;
 }
 
 export const isDirectory = (inode: Inode): inode is Directory => typeof inode.content !== 'string';
 
+export const madeAt = (now: number) => ({ mtime: now, ctime: now, birthtime: now });
+
 export const EMPTY_VOLUME: Volume = {
   inodes: {
-    [ROOT]: { content: [['tmp', TMPDIR]], mode: 0o755, mtime: START_TIME },
-    [TMPDIR]: { content: [], mode: 0o1777, mtime: START_TIME },
+    [ROOT]: { content: [['tmp', TMPDIR]], mode: 0o755, ...madeAt(START_TIME) },
+    [TMPDIR]: { content: [], mode: 0o1777, ...madeAt(START_TIME) },
   },
   handles: {},
+  pids: {},
   now: START_TIME,
 };
 
@@ -71,6 +78,11 @@ export function withInode(volume: Volume, key: string, inode: Inode): Volume {
   return { ...volume, inodes: { ...volume.inodes, [key]: inode } };
 }
 
+/** A change to anything but an inode's content. */
+export function amended(volume: Volume, key: string, fields: { mode?: number; mtime?: number } = {}): Volume {
+  return withInode(volume, key, { ...volume.inodes[key], ...fields, ctime: volume.now });
+}
+
 function logged<TContent, TChange>(node: Node<TContent, TChange>, change: TChange): Node<TContent, TChange> {
   const { synced, changes } = node.unsynced ?? { synced: node.content, changes: [] };
   return { ...node, unsynced: { synced, changes: [...changes, change] } };
@@ -80,13 +92,18 @@ export function changeFile(volume: Volume, key: string, change: FileChange): Vol
   const file = volume.inodes[key] as File;
   const content = changedFile(file.content, change);
   const isIdle = 'length' in change && content === file.content;
-  return withInode(volume, key, { ...(isIdle ? file : logged(file, change)), content, mtime: volume.now });
+  return withInode(volume, key, {
+    ...(isIdle ? file : logged(file, change)),
+    content,
+    mtime: volume.now,
+    ctime: volume.now,
+  });
 }
 
 export function changeDirectory(volume: Volume, key: string, change: DirectoryChange): Volume {
   const directory = volume.inodes[key] as Directory;
   const content = changedEntries(directory.content, change);
-  return withInode(volume, key, { ...logged(directory, change), content, mtime: volume.now });
+  return withInode(volume, key, { ...logged(directory, change), content, mtime: volume.now, ctime: volume.now });
 }
 
 export function unsyncedDirectories({ inodes }: Volume): [key: string, changes: readonly DirectoryChange[]][] {
@@ -95,8 +112,7 @@ export function unsyncedDirectories({ inodes }: Volume): [key: string, changes: 
   );
 }
 
-const settled = <TInode extends Inode>({ content, mode, mtime }: TInode): TInode =>
-  ({ content, mode, mtime }) as TInode;
+const settled = <TInode extends Inode>({ unsynced: _, ...inode }: TInode): TInode => inode as TInode;
 
 /** A rename is never half done, so syncing one half syncs the other directory up to the other half. */
 function syncEntries(volume: Volume, key: string, count: number): Volume {
@@ -146,7 +162,8 @@ export function syncAll(volume: Volume): Volume {
 
 export function closeAll(volume: Volume, owner: string): Volume {
   const others = Object.entries(volume.handles).filter(([key]) => key.slice(0, key.lastIndexOf(' ')) !== owner);
-  return swept({ ...volume, handles: Object.fromEntries(others) });
+  const { [owner]: _, ...pids } = volume.pids;
+  return swept({ ...volume, pids, handles: Object.fromEntries(others) });
 }
 
 /** Every path with its inode, each directory before what it holds. */

@@ -7,6 +7,8 @@ export interface Pending extends Asked {
   readonly trails?: Trails;
   /** It has taken effect, and the process has yet to hear. */
   readonly answer?: Answer;
+  /** The process has called `process.exit`. The call may still take effect, but is never heard of. */
+  readonly abandoned?: true;
 }
 
 export interface Timer extends Started {
@@ -59,7 +61,8 @@ export function afterTurn({ calls, timers }: Agenda, turn: Turn, { now, epoch, c
 export const blockerOf = ({ calls }: Agenda): Pending | undefined => calls.find(({ blocking }) => blocking);
 
 /** Whether the process could hear of this call now: inside a blocking call, it hears of no other. */
-export const canHear = (agenda: Agenda, { id }: Pending): boolean => (blockerOf(agenda)?.id ?? id) === id;
+export const canHear = (agenda: Agenda, { id, abandoned }: Pending): boolean =>
+  !abandoned && (blockerOf(agenda)?.id ?? id) === id;
 
 export function readyCalls({ calls }: Agenda): Ready[] {
   return calls.flatMap((pending) => {
@@ -69,8 +72,22 @@ export function readyCalls({ calls }: Agenda): Ready[] {
   });
 }
 
+/** What is left of an agenda after `process.exit`: the calls that Node's thread pool may yet make. */
+export function afterExit(agenda: Agenda): Agenda {
+  const underWay = new Set(readyCalls(agenda).map(({ pending }) => pending));
+  return { calls: [...underWay].map((pending) => ({ ...pending, abandoned: true })), timers: [] };
+}
+
+export const isExiting = ({ calls }: Agenda): boolean => calls.some(({ abandoned }) => abandoned);
+
 export function readyFor(agenda: Agenda, { id, branch }: { id: number; branch: string }): Ready {
   return readyCalls(agenda).find((ready) => ready.pending.id === id && ready.branch === branch) as Ready;
+}
+
+/** The call that reaches the device. */
+export function callOf(agenda: Agenda, making: { id: number; branch: string; half?: boolean }): DeviceCall {
+  const { call } = readyFor(agenda, making);
+  return making.half && call.call === 'write' ? { ...call, data: call.data.slice(0, call.data.length >> 1) } : call;
 }
 
 /** Nothing can see when `readFile` and its like close their files, so hearing of it late is the same as closing late. */
@@ -79,7 +96,7 @@ export const isPrivateClose = ({ pending, call }: Ready): boolean =>
 
 export function withProgress(pending: Pending, branch: string, answer: Answer): Pending {
   const { trails: before = {}, ...asked } = pending;
-  const trails = withAnswer(before, branch, answer);
+  const trails = withAnswer(pending.ask as Request, before, branch, answer);
   const progress = progressOf(pending.ask as Request, trails);
   return progress.answer ? { ...asked, answer: progress.answer } : { ...asked, trails };
 }

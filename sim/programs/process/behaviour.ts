@@ -5,7 +5,7 @@ import type { AnyEvent } from '../../model/state.ts';
 import { type Answer, failureOf, isStoreCall } from '../calls/calls.ts';
 import { START_TIME } from '../disk/volume.ts';
 import type { Code } from '../runtime/bundle.ts';
-import { blockerOf, canHear, NOTHING, type Pending, readyFor, withCall, withProgress } from './agenda.ts';
+import { blockerOf, callOf, canHear, NOTHING, type Pending, readyFor, withCall, withProgress } from './agenda.ts';
 import { Life, type ProcessReaction } from './life.ts';
 import { fromEvent, isInternal } from './messages.ts';
 import { processRules } from './rules.ts';
@@ -38,12 +38,11 @@ export function processBehaviour(
 ): Behaviour<ProcessControl> {
   const life = new Life(id, ids, code, spec);
   const { disk } = life;
-  const toDisk = (event: AnyEvent): AnyEvent[] => (disk === undefined ? [] : [call(disk, event)]);
 
   function make(state: ProcessState, making: Making): ProcessReaction {
-    const { call: made } = readyFor(state.context, making);
+    const made = callOf(state.context, making);
     // A close that fails has closed all the same.
-    if (making.code && made.call !== 'close') return conclude(state, making, {});
+    if (making.code && !making.half && made.call !== 'close') return conclude(state, making, {});
     const [device, event] = isStoreCall(made)
       ? [spec.store ?? 'store', { type: 'request', ...made }]
       : [spec.disk ?? 'disk', { type: 'syscall', owner: id, ...made }];
@@ -69,7 +68,9 @@ export function processBehaviour(
     const { now, timers } = state.context;
     const due = Math.max(now, timers.find((one) => one.id === timer)?.due ?? now);
     const next = life.resume(at(state, due), timer);
-    return due === now ? next : { ...next, effects: [...next.effects, ...toDisk({ type: 'weft.advance', now: due })] };
+    return due === now
+      ? next
+      : { ...next, effects: [...next.effects, ...life.toDisk({ type: 'weft.advance', now: due })] };
   }
 
   const boot = (state: ProcessState): ProcessReaction => (spec.awaits ? staying(state) : life.launch(state, 0));
@@ -85,6 +86,7 @@ export function processBehaviour(
         return life.resume(state, event.id, { value: event.index });
       case 'process.fire':
         return fire(state, event.id);
+      case 'process.exit':
       case 'process.kill':
       case 'process.powerLoss':
         return isAlive(control.value) ? life.strike(state) : staying(state);
@@ -96,7 +98,12 @@ export function processBehaviour(
         return boot(at(state, event.now));
       case 'process.start': {
         const reports = (spec.awaits ?? []).map((other) => call(other, { type: 'process.report' }));
-        return staying(state, ...reports, ...toDisk({ type: 'weft.endFaults' }), call(id, { type: 'process.launch' }));
+        return staying(
+          state,
+          ...reports,
+          ...life.toDisk({ type: 'weft.endFaults' }),
+          call(id, { type: 'process.launch' }),
+        );
       }
       case 'process.report': {
         const result = { status: control.value, value: hidden.returned };

@@ -4,7 +4,7 @@ import type { AnyEvent } from '../../model/state.ts';
 import type { Answer } from '../calls/calls.ts';
 import type { Code } from '../runtime/bundle.ts';
 import { unpack } from '../runtime/packing.ts';
-import { afterTurn, hasCallsInFlight, NOTHING, type Pending } from './agenda.ts';
+import { afterExit, afterTurn, hasCallsInFlight, NOTHING, type Pending } from './agenda.ts';
 import { Histories, type History } from './histories.ts';
 import { toEvent } from './messages.ts';
 import {
@@ -64,13 +64,18 @@ export class Life {
     return control;
   }
 
+  toDisk(event: AnyEvent): AnyEvent[] {
+    return this.disk === undefined ? [] : [call(this.disk, { owner: this.#id, ...event })];
+  }
+
   launch(state: ProcessState, restarts: number): ProcessReaction {
     const { entry, params = {} } = this.#spec;
     const { now } = state.context;
     const pid = FIRST_PID + restarts * PIDS_A_LIFE + this.#index;
     const launch = { id: this.#id, entry, params, life: restarts, pid, now, results: state.hidden.results };
     const fresh = { ...state, context: { ...NOTHING, now, restarts }, hidden: {} };
-    return this.#absorb(fresh, this.#histories.launched(launch));
+    const next = this.#absorb(fresh, this.#histories.launched(launch));
+    return { ...next, effects: [...this.toDisk({ type: 'weft.launched', pid }), ...next.effects] };
   }
 
   /** Gives the process an answer or, without one, fires its timer. */
@@ -83,10 +88,10 @@ export class Life {
     const { calls, timers } = state.context;
     if (!pending.blocking && calls.length + timers.length > 1) return true;
     const { readsClock, started, emitted, returned } = this.#after(state, pending.id, pending.answer).turn;
-    return readsClock || started.length > 0 || (this.#spec.mortal && (emitted.length > 0 || returned !== undefined));
+    return readsClock || started.length > 0 || (this.#spec.endShows && (emitted.length > 0 || returned !== undefined));
   }
 
-  /** A kill or a power loss. */
+  /** A kill, a power loss, or the end of an exit. */
   strike(state: ProcessState): ProcessReaction {
     const { restart } = this.#spec;
     const phase = state.control.value === 'finishing' ? 'returned' : restart ? 'down' : 'killed';
@@ -119,6 +124,10 @@ export class Life {
         effects,
       );
     }
+    const exiting = turn.exited && !this.#spec.awaits && afterExit(context);
+    if (exiting && hasCallsInFlight(exiting)) {
+      return { ...next, context: { ...context, ...exiting }, control: this.control('finishing'), effects };
+    }
     if (turn.exited || (returned !== undefined && !hasCallsInFlight(context))) {
       return this.#end(next, this.control('returned'), effects);
     }
@@ -129,12 +138,11 @@ export class Life {
 
   /** The history is forgotten, so all the ways to one end are one state. */
   #end({ context, hidden }: ProcessState, control: ProcessControl, effects: readonly AnyEvent[]): ProcessReaction {
-    const closing = this.disk === undefined ? [] : [call(this.disk, { type: 'weft.closeAll', owner: this.#id })];
     return {
       control,
       context: { ...context, ...NOTHING },
       hidden: { returned: hidden.returned },
-      effects: [...effects, ...closing],
+      effects: [...effects, ...this.toDisk({ type: 'weft.closeAll' })],
     };
   }
 

@@ -3,18 +3,20 @@ import type { Rule } from '../../kernel/behaviour.ts';
 import type { ChoiceData } from '../../model/actor.ts';
 import { type DeviceCall, STORE_CALLS, SYSCALLS } from '../calls/calls.ts';
 import { FLAGS, flagBits } from '../calls/flags.ts';
+import { isPart, type OnFile } from '../calls/routines.ts';
 import type { Ask } from '../runtime/turn.ts';
 import {
   type Agenda,
   answeredCalls,
   blockerOf,
+  isExiting,
   isPrivateClose,
   nextAlone,
   type Ready,
   readyCalls,
   readyTimers,
 } from './agenda.ts';
-import type { ProcessControl, ProcessEvent, ProcessSpec, ProcessState } from './state.ts';
+import type { Making, ProcessControl, ProcessEvent, ProcessSpec, ProcessState } from './state.ts';
 
 const NEEDS_SPACE = ['write', 'fsync', 'close', 'mkdir', 'rename', 'link', 'put', 'batch'];
 
@@ -23,7 +25,8 @@ interface Option extends ChoiceData {
   readonly event: ProcessEvent;
 }
 
-export function subjectOf(ask: Ask): ChoiceData {
+export function subjectOf(ask: Ask | OnFile): ChoiceData {
+  if (ask.call === 'probe') return { pid: ask.pid };
   if (ask.call === 'copyFile') return { path: ask.from.path, to: ask.to.path };
   if (ask.call === 'sequence') return ask.calls.length > 0 ? subjectOf(ask.calls[0]) : {};
   if (ask.call === 'batch') return { keys: ask.changes.map(({ key }) => key) };
@@ -31,9 +34,16 @@ export function subjectOf(ask: Ask): ChoiceData {
   return { ...('path' in ask && { path: ask.path }), ...('key' in ask && { key: ask.key }), ...to };
 }
 
-function errorCodes(call: DeviceCall): string[] {
+type Manner = Pick<Making, 'late' | 'code' | 'half'>;
+
+const canBeHalved = (call: DeviceCall): boolean => call.call === 'write' && call.data.length > 1;
+
+function failuresOf(call: DeviceCall): Manner[] {
+  if (call.call === 'probe') return [];
   const creates = call.call === 'open' && (flagBits(call.flags) ?? 0) & FLAGS.O_CREAT;
-  return creates || NEEDS_SPACE.includes(call.call) ? ['EIO', 'ENOSPC'] : ['EIO'];
+  const codes = creates || NEEDS_SPACE.includes(call.call) ? ['EIO', 'ENOSPC'] : ['EIO'];
+  // A disk that fills up takes the bytes that fit.
+  return [...codes.map((code) => ({ code })), ...(canBeHalved(call) ? [{ code: 'ENOSPC', half: true }] : [])];
 }
 
 /** Tells apart options that would be spelled alike, in the order in which the process asked for them. */
@@ -74,14 +84,14 @@ function rememberingLast<TResult>(compute: (agenda: Agenda) => TResult): (agenda
   };
 }
 
-export function processRules({ awaits, kills, ioErrors, restart }: ProcessSpec): Rule<ProcessControl>[] {
+export function processRules({ awaits, kills, ioErrors, shortWrites, restart }: ProcessSpec): Rule<ProcessControl>[] {
   const next = rememberingLast((agenda) => {
     if (!awaits) return { ready: readyCalls(agenda), answered: answeredCalls(agenda), timers: readyTimers(agenda) };
     const { ready = [], answered = [], timer = [] } = nextAlone(agenda);
     return { ready: [ready].flat(), answered: [answered].flat(), timers: [timer].flat() };
   });
-  const making = ({ pending: { id }, branch, call }: Ready, how: { late?: boolean; code?: string }): Option => ({
-    shown: { ...(how.code && { call: call.call }), ...subjectOf(call), ...how },
+  const making = ({ pending: { id }, branch, call }: Ready, how: Manner): Option => ({
+    shown: { ...(how.code && { call: call.call }), ...subjectOf(call), ...(isPart(branch) && { part: true }), ...how },
     event: { type: 'process.make', id, branch, ...how },
   });
   const callRule = (name: string): Rule<ProcessControl> =>
@@ -104,7 +114,12 @@ export function processRules({ awaits, kills, ioErrors, restart }: ProcessSpec):
     return options.map((value, index) => ({ shown: { value }, event: { type: 'process.choose', id, index } }));
   };
   const failures = ({ context }: ProcessState): Option[] =>
-    next(context).ready.flatMap((one) => errorCodes(one.call).map((code) => making(one, { code })));
+    next(context).ready.flatMap((one) => failuresOf(one.call).map((how) => making(one, how)));
+  // `writeFile` and its like go on until all is written.
+  const halves = ({ context }: ProcessState): Option[] =>
+    next(context)
+      .ready.filter(({ pending, call }) => pending.ask.call === 'write' && canBeHalved(call))
+      .map((one) => making(one, { half: true }));
   const when =
     (type: 'process.kill' | 'process.restart' | 'process.start', ...phases: string[]) =>
     ({ control }: ProcessState): Option[] =>
@@ -116,9 +131,11 @@ export function processRules({ awaits, kills, ioErrors, restart }: ProcessSpec):
     timerRule('immediate', true),
     timerRule('timer', false),
     rule('choose', choices),
+    rule('exit', ({ context }) => (isExiting(context) ? [{ shown: {}, event: { type: 'process.exit' } }] : [])),
     ...(awaits ? [rule('start', when('process.start', 'unstarted'))] : []),
     ...(restart ? [rule('restart', when('process.restart', 'down'))] : []),
     ...(kills ? [rule('kill', when('process.kill', 'running', 'finishing'), { role: 'fault', budget: kills })] : []),
     ...(ioErrors ? [rule('fail', failures, { role: 'fault', budget: ioErrors })] : []),
+    ...(shortWrites ? [rule('shortWrite', halves, { role: 'fault', budget: shortWrites })] : []),
   ];
 }

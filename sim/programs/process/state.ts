@@ -30,6 +30,8 @@ export interface Making {
   readonly branch: string;
   readonly late?: boolean;
   readonly code?: string;
+  /** Only half of a write's bytes are written. */
+  readonly half?: boolean;
 }
 
 export interface Hidden {
@@ -62,7 +64,7 @@ export type ProcessEvent =
   | { type: 'process.kill' | 'process.powerLoss' | 'process.restart' | 'process.start' | 'process.report' }
   | { type: 'process.boot' | 'process.clock'; now: number }
   | { type: 'process.result'; id: string; result: NonNullable<Launch['results']>[string] }
-  | { type: 'process.launch' };
+  | { type: 'process.launch' | 'process.exit' };
 
 export const UNCAUGHT_SIGNAL = 'uncaught-error';
 export const UNVERIFIED_SIGNAL = 'verify-failed';
@@ -85,6 +87,7 @@ export interface ProcessOptions {
   /** The names of the budgets for these faults. Without one, the fault does not happen. */
   kills?: string;
   ioErrors?: string;
+  shortWrites?: string;
   /** The ids of its disk and its store. They default to `disk` and `store`. */
   disk?: string;
   store?: string;
@@ -106,8 +109,8 @@ export interface ProcessSpec extends ProcessOptions {
   readonly entry: string;
   /** Makes it `verify`: it runs alone, once these are over. */
   readonly awaits?: readonly string[];
-  /** False if no fault can end it. */
-  readonly mortal: boolean;
+  /** Whether the moment of its end can matter: a fault may come first, or another process may ask if it is running. */
+  readonly endShows: boolean;
   /** Whether a property watches for its errors. If none does, they show as a deadlock. */
   readonly watched: boolean;
   readonly liveInstances?: number;

@@ -1,4 +1,5 @@
 import type { Answer } from '../calls/calls.ts';
+import type { Place } from './bundle.ts';
 import type { Loop } from './loop.ts';
 import type { Ask, Emitted, Input, Turn } from './turn.ts';
 
@@ -15,6 +16,8 @@ export class Port {
   driver: Driver = () => undefined;
   /** What the driver threw during a blocking call, where the program could have caught it. */
   driverFailure: { readonly error: unknown } | undefined;
+  /** `process.exitCode`, and where it was set. */
+  exit: { readonly code?: unknown; readonly place?: Place } = {};
   #now: number;
   #lastId = 0;
   readonly #loop: Loop;

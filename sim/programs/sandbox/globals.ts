@@ -1,6 +1,7 @@
 import { refusing } from '../builtins/registry.ts';
 import type { Exports } from '../runtime/bundle.ts';
 import { type Callable, callbackOf, pick, type Realm } from '../runtime/realm.ts';
+import { abortControllerClass, abortSignalClass, eventTargetClass } from './event-targets.ts';
 
 /** The language's own values that hold no clock, no chance and no queue. All instances share them. */
 export const INTRINSICS = `undefined NaN Infinity Object Function Array String Number Boolean Symbol BigInt RegExp JSON
@@ -9,8 +10,7 @@ export const INTRINSICS = `undefined NaN Infinity Object Function Array String N
   Int32Array Uint32Array Float32Array Float64Array BigInt64Array BigUint64Array parseInt parseFloat isNaN isFinite
   encodeURI encodeURIComponent decodeURI decodeURIComponent escape unescape`.split(/\s+/);
 
-const PURE = `Intl Iterator URL URLSearchParams TextEncoder TextDecoder AbortController Event EventTarget CustomEvent
-  DOMException`;
+const PURE = `Intl Iterator URL URLSearchParams TextEncoder TextDecoder Event CustomEvent DOMException`;
 const PURE_FUNCTIONS = 'atob btoa structuredClone';
 const TIMERS = 'setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate';
 const REFUSED = `fetch WebSocket EventSource Request Response Blob File MessageChannel BroadcastChannel ReadableStream
@@ -73,16 +73,6 @@ function webAssembly(realm: Realm): object {
   });
 }
 
-function abortSignalClass(realm: Realm): unknown {
-  const timeout = (delay: number): AbortSignal => {
-    const controller = new AbortController();
-    const reason = new DOMException('The operation was aborted due to timeout', 'TimeoutError');
-    realm.require<Record<string, Callable>>('timers').setTimeout(() => controller.abort(reason), delay);
-    return controller.signal;
-  };
-  return new Proxy(AbortSignal, { get: (target, key) => (key === 'timeout' ? timeout : Reflect.get(target, key)) });
-}
-
 /** One instance's `globalThis`. */
 export function globalsOf(realm: Realm): Exports {
   const { loop } = realm;
@@ -106,6 +96,8 @@ export function globalsOf(realm: Realm): Exports {
     crypto: () => realm.require('crypto').webcrypto,
     performance: () => realm.require('perf_hooks').performance,
     WebAssembly: () => webAssembly(realm),
+    EventTarget: () => eventTargetClass(realm),
+    AbortController: () => abortControllerClass(realm),
     AbortSignal: () => abortSignalClass(realm),
   };
   for (const [name, make] of Object.entries(onDemand)) {

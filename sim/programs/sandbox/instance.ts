@@ -53,6 +53,7 @@ export class Instance {
   readonly #port: Port;
   readonly #code: Code;
   readonly #launch: Launch;
+  #hasReturned = false;
 
   constructor(code: Code, launch: Launch) {
     this.#code = code;
@@ -81,6 +82,9 @@ export class Instance {
       if (port.driverFailure) throw port.driverFailure.error;
       if (loop.refusal !== undefined) throw new ModelError(`${this.#launch.id} ${loop.refusal}.`);
       if (loop.halted) return;
+      const { code, place } = port.exit;
+      if (this.#hasReturned && Number(code ?? 0) !== 0)
+        port.turn.crash ??= { message: `process.exitCode is ${code}`, place };
       loop.halted = port.turn.crash !== undefined;
       next = port.endTurn();
     } while (next);
@@ -121,6 +125,7 @@ export class Instance {
       .then(() => this.#exportOf(exports)(argumentOf(realm)))
       .then((value) => {
         port.turn.returned = pack(value);
+        this.#hasReturned = true;
       });
   }
 

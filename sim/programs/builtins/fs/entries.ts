@@ -25,17 +25,17 @@ export function entryClasses() {
   }
 
   class Stats extends Kind {
-    constructor({ directory, ino, size, mode, nlink, mtime }: Stat, bigint = false) {
+    constructor({ directory, ino, size, mode, nlink, mtime, ctime, birthtime }: Stat, bigint = false) {
       super(directory);
       const type = directory ? CONSTANTS.S_IFDIR : CONSTANTS.S_IFREG;
       const blocks = Math.ceil(size / BLOCK) * 8;
       const numbers = { dev: 1, mode: type | mode, nlink, uid: 0, gid: 0, rdev: 0, blksize: BLOCK, ino, size, blocks };
       for (const [name, value] of Object.entries(numbers))
         Object.assign(this, { [name]: bigint ? BigInt(value) : value });
-      for (const time of ['atime', 'mtime', 'ctime', 'birthtime']) {
-        const whole = BigInt(Math.floor(mtime));
-        const fields = bigint ? { [`${time}Ms`]: whole, [`${time}Ns`]: whole * 1_000_000n } : { [`${time}Ms`]: mtime };
-        Object.assign(this, fields, { [time]: new Date(Math.round(mtime)) });
+      for (const [time, ms] of Object.entries({ atime: mtime, mtime, ctime, birthtime })) {
+        const whole = BigInt(Math.floor(ms));
+        const fields = bigint ? { [`${time}Ms`]: whole, [`${time}Ns`]: whole * 1_000_000n } : { [`${time}Ms`]: ms };
+        Object.assign(this, fields, { [time]: new Date(Math.round(ms)) });
       }
     }
   }

@@ -51,7 +51,8 @@ export function fileHandle(realm: Realm, promised: Promised, fd: number): Export
     [Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose')]: close,
     createReadStream: stream('createReadStream'),
     createWriteStream: stream('createWriteStream'),
-    readLines: () => realm.loop.unsupported('filehandle.readLines'),
+    readLines: (options?: object) =>
+      realm.require<Record<string, Callable>>('readline').createInterface(stream('createReadStream')(options)),
     readableWebStream: () => realm.loop.unsupported('filehandle.readableWebStream'),
   });
 }

@@ -9,6 +9,7 @@ import { fileOperations } from './on-files.ts';
 import { handleOperations } from './on-handles.ts';
 import { pathOperations } from './on-paths.ts';
 import { Descriptors, type Files } from './operation.ts';
+import { takingStreams } from './stream-data.ts';
 import { streams } from './streams.ts';
 
 const assetBytes = new WeakMap<Bundle, Map<string, Buffer>>();
@@ -58,6 +59,8 @@ export function fs(realm: Realm): Exports {
   for (const [name, operation] of Object.entries(operations)) functions[`${name}Sync`] = syncForm(realm, operation);
   for (const realpath of [functions.realpath, functions.realpathSync]) Object.assign(realpath, { native: realpath });
   const promised = mapValues(operations, (operation) => promiseForm(realm, operation));
+  promised.writeFile = takingStreams(realm, promised, 'writeFile', 'w');
+  promised.appendFile = takingStreams(realm, promised, 'appendFile', 'a');
   const promises = {
     ...mapValues(onNames, (_, name) => promised[name]),
     open: (...values: unknown[]) => promised.open(...values).then((fd) => fileHandle(realm, promised, fd as number)),

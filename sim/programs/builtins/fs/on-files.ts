@@ -1,5 +1,6 @@
 import type { Bytes, Syscall } from '../../calls/calls.ts';
 import { FLAGS } from '../../calls/flags.ts';
+import type { OnFile } from '../../calls/routines.ts';
 import { absolutePath, decoded, encoded, flagsOf, integerOf, modeOf, type Options, optionsOf } from './arguments.ts';
 import { CONSTANTS } from './constants.ts';
 import type { Files, Form, Operation, Operations } from './operation.ts';
@@ -15,7 +16,7 @@ const inChunks = (data: Bytes): Bytes[] =>
 /** The functions that open a file. */
 export function fileOperations({ realm, descriptors }: Files): Operations {
   /** `file` is a path, which is opened for the calls and closed after them, or a descriptor or handle. */
-  function using(file: unknown, options: Options, fallback: string, calls: (target: Target) => Syscall[]): Operation {
+  function using(file: unknown, options: Options, fallback: string, calls: (target: Target) => OnFile[]): Operation {
     const { signal } = options;
     const given = typeof file === 'number' ? file : (file as { fd?: number })?.fd;
     if (given !== undefined) return { request: { call: 'sequence', calls: calls(descriptors.of(given)) }, signal };
@@ -37,8 +38,6 @@ export function fileOperations({ realm, descriptors }: Files): Operations {
     (form: Form, file: unknown, data: unknown, given: unknown): Operation => {
       const options = optionsOf(given);
       const isIterable = form === 'promise' && typeof data === 'object' && !ArrayBuffer.isView(data);
-      if (isIterable && Symbol.asyncIterator in Object(data))
-        realm.loop.unsupported('writeFile with a stream as its data');
       const parts = isIterable && Symbol.iterator in Object(data) ? [...(data as Iterable<unknown>)] : [data];
       const bytes = (): Bytes[] => parts.map((part) => encoded(realm, part, options.encoding));
       const copied = bytes();
@@ -60,9 +59,12 @@ export function fileOperations({ realm, descriptors }: Files): Operations {
         finish: () => fd,
       };
     },
-    readFile(_, file, given) {
+    readFile(form, file, given) {
       const options = optionsOf(given);
-      const operation = using(file, options, 'r', (target) => [{ call: 'read', ...target }]);
+      // As in Node 20.20, where only text that is read synchronously is not measured first.
+      const sized = form !== 'sync' || !/^utf-?8$/.test(options.encoding ?? '');
+      const chunk = form === 'sync' ? 8 * 1024 : 64 * 1024;
+      const operation = using(file, options, 'r', (target) => [{ call: 'readAll', ...target, sized, chunk }]);
       return { ...operation, finish: (data: Bytes) => decoded(realm, data, options.encoding) };
     },
     writeFile: writer('w'),

@@ -116,7 +116,8 @@ export function streams(realm: Realm, fs: Record<string, Callable>): Exports {
     _write(chunk: Uint8Array, _: unknown, done: Done): void {
       transfer(this, 'write', chunk, (error, count) => {
         this.bytesWritten += count;
-        done(error);
+        if (error || count === chunk.length) done(error);
+        else this._write(chunk.subarray(count), 'binary', done);
       });
     },
     _writev(chunks: { chunk: Uint8Array }[], done: Done): void {

@@ -51,6 +51,42 @@ test('an I/O error strikes any call of a process, and none of setup or verify', 
   );
 });
 
+const writing = (body) => `import fs from 'node:fs';
+  import { pipeline } from 'node:stream/promises';
+  export async function main() { try { ${body}; return 'saved'; } catch { return 'failed'; } }
+  export const verify = ({ results }) => results.p.value + ' ' + (fs.existsSync('/f') ? fs.readFileSync('/f') : '');`;
+
+test('a disk that fills up keeps the bytes that fit', async () => {
+  const source = writing("fs.appendFileSync('/f', 'abcd')");
+  expect(await outcomes(source, { verify: 'verify' }, { ioErrors: 1 })).toContain('failed ab');
+});
+
+test.each([
+  ["fs.writeSync(fs.openSync('/f', 'w'), 'abcd')", ['saved ab', 'saved abcd']],
+  ["fs.writeFileSync('/f', 'abcd')", ['saved abcd']],
+  ["await pipeline(['abcd'], fs.createWriteStream('/f'))", ['saved abcd']],
+])('a short write in %s leaves %j', async (body, expected) => {
+  expect(await outcomes(writing(body), { verify: 'verify' }, { shortWrites: 1 })).toEqual(expected);
+});
+
+test('a stall ages a file, and lets a timer overtake one that is set after it', async () => {
+  const source = `import fs from 'node:fs';
+    import { setTimeout as sleep } from 'node:timers/promises';
+    export function age() { fs.mkdirSync('/lock'); const { mtimeMs } = fs.statSync('/lock'); return Date.now() - mtimeMs; }
+    export const race = () => Promise.race([sleep(10).then(() => sleep(10, 'work')), sleep(50, 'timeout')]);`;
+  const all = (p, stallMs) => outcomes(source, { processes: { p } }, { stallMs });
+  expect([await all('age', 0), await all('age', 60)]).toEqual([[0], [0, 60]]);
+  expect([await all('race', 0), await all('race', 60)]).toEqual([['work'], ['timeout', 'work']]);
+});
+
+test('process.exit may cut the calls in flight at any point', async () => {
+  const source = `import fs from 'node:fs';
+    export const seed = () => fs.writeFileSync('/f', 'old');
+    export function main() { fs.writeFile('/f', 'new', () => fs.rmSync('/f')); process.exit(); }
+    export const verify = () => fs.readFileSync('/f', 'utf8');`;
+  expect(await outcomes(source, whole)).toEqual(['', 'new', 'old']);
+});
+
 test.each([
   ['a rejected export', 'await null;\n  null.x;', /^p throws: TypeError: .* \(app.mjs:3\)$/],
   [
@@ -69,6 +105,23 @@ test.each([
     "try {\n  assert.strictEqual(1, 2);\n} finally { await fsp.stat('/'); }",
     /strictly equal: 1 !== 2 \(app.mjs:3\)$/,
   ],
+  ['an exit code that is set', '\n  process.exitCode = 1;', /^p throws: process.exitCode is 1 \(app.mjs:3\)$/],
+  ...[
+    ['an abort listener', 'const c = new AbortController(); c.signal.addEventListener("abort", fail); c.abort();'],
+    ['onabort', 'const c = new AbortController(); AbortSignal.any([c.signal]).onabort = fail; c.abort();'],
+    [
+      'an async listener',
+      'const t = new (class extends EventTarget {})(); t.addEventListener("a", async () => fail()); t.dispatchEvent(new Event("a"));',
+    ],
+    [
+      'a listener on a hash',
+      'await import("node:stream"); (await import("node:crypto")).createHash("sha1").on("finish", fail).end("x");',
+    ],
+  ].map(([where, code]) => [
+    `a throw in ${where}`,
+    `const fail = () => {\n  throw new Error('boom'); };\n${code}`,
+    /^p throws: boom \(app.mjs:3\)$/,
+  ]),
   ['an exit code', '\n  process.exit(3);', /^p throws: process.exit\(3\) \(app.mjs:3\)$/],
 ])('%s breaks no-uncaught-error, with its message and place', async (_, body, explanation) => {
   const source = `import assert from 'node:assert'; import fsp from 'node:fs/promises';\nexport async function main() { ${body}\n}`;
