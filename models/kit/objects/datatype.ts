@@ -1,5 +1,5 @@
 import type { AnyEventObject } from 'xstate';
-import { signal, WeftError } from '../../../sim/index.ts';
+import { type Effect, signal, WeftError } from '../../../sim/index.ts';
 import { type Certificate, type Stamp, stableCut } from '../protocol/certification.ts';
 import { type Durable, emptyDurable, has, type Settings, withCut } from '../protocol/durable.ts';
 import { causalOrder, type Op } from '../protocol/messages.ts';
@@ -173,20 +173,28 @@ function subjectOf(dialect: Dialect): Datatype<Objects> {
   };
 }
 
+const readChange = (before: Copy, after: Copy): Effect[] => (before.read === after.read ? [] : [signal('readChanges')]);
+
 function twinOf(dialect: Dialect): Twin<Objects> {
   const { documents } = dialect;
   return {
-    edit({ durable, ghost }, _op, event) {
+    edit({ settings, durable, ghost }, _op, event) {
       const { copy, result } = documents().apply(ghost.twin, [
         'edit',
         dialect.operationOf(durable.base.copy, event).operation,
       ]);
-      return { ghost: { twin: copy, updates: ghost.updates.concat(result ?? []) }, shadow: result ?? undefined };
+      return {
+        ghost: { twin: copy, updates: ghost.updates.concat(result ?? []) },
+        shadow: result ?? undefined,
+        // With peers, only an update that has travelled shows that reads are compared.
+        signals: settings.replicas === 1 ? readChange(ghost.twin, copy) : [],
+      };
     },
     receive({ durable, ghost }, { edit, shadow }) {
       const signals = durable.base.compactions > 0 ? [signal('importsAfterCompaction')] : [];
       if (shadow === undefined) return { ghost, signals };
       const { copy, result } = documents().apply(ghost.twin, ['receive', shadow]);
+      signals.push(...readChange(ghost.twin, copy));
       const followed = { ghost: { twin: copy, updates: ghost.updates.concat(shadow, result ?? []) }, signals };
       return result === null ? followed : { ...followed, shadow: result, blank: cleanup(null, edit) };
     },

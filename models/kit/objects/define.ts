@@ -3,9 +3,11 @@ import {
   always,
   defineModel,
   each,
+  happens,
   type Model,
   type Property,
   type SystemState,
+  sometimes,
   WeftError,
   z,
 } from '../../../sim/index.ts';
@@ -47,6 +49,12 @@ const FIELDS = {
   required: ['create', 'operations', 'edit', 'receive', 'read'],
   optional: ['compact', 'size', 'save', 'load', 'mayReject', 'free'],
 };
+
+/** Reads that never change would pass every comparison. */
+const readChanged = sometimes('read-changed', happens('readChanges'), {
+  description:
+    'An update changes what a replica reads. If none does, see that edit and receive work in place, and that read shows it.',
+});
 
 function schemaWith(
   own: Shape | z.ZodObject = {},
@@ -100,6 +108,7 @@ export function defineReplicatedModel(
     explain: explainReads,
     reach: ({ edits }) => ({ edits: edits > 0, garbage: !!design.size }),
     properties: (params, chart) => [
+      ...(params.edits > 0 ? [readChanged] : []),
       ...Object.entries(invariants).map(([title, test]) =>
         always(
           title,

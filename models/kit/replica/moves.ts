@@ -30,9 +30,9 @@ export function onEdit({ subject, twin }: Replicated, context: ReplicaContext, e
   const time = subject.timeOf?.(event) ?? durable.clock + 1;
   const { base, edit } = subject.edit(context, event, time);
   const op = nextOp(durable, settings.slot, time, edit);
-  const { ghost, shadow } = twin.edit(context, op, event);
+  const { ghost, shadow, signals: effects } = twin.edit(context, op, event);
   const minted = shadowed(op, shadow);
-  return { durable: withOp({ ...durable, base }, minted), ghost, minted, entry: { op } };
+  return { durable: withOp({ ...durable, base }, minted), ghost, effects, minted, entry: { op } };
 }
 
 export function onOp({ subject, twin }: Replicated, context: ReplicaContext, message: OpMessage): Move {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { check, simulate } from '../../../sim/api.ts';
+import { check } from '../../../sim/api.ts';
 import { blocksOf, modelFrom } from './manual.ts';
 
 const blocks = blocksOf('kit.md');
@@ -24,9 +24,8 @@ describe('the set', () => {
   });
 
   test('FIFO links reorder too, given a third replica', async () => {
-    const options = { params: { delivery: 'fifo', replicas: 3, edits: 4 }, runs: 300, shrink: false };
-    expect((await simulate(set, options)).verdict).toBe('violated');
-    expect((await simulate(repaired, options)).verdict).toBe('not-found');
+    const params = { delivery: 'fifo', replicas: 3 };
+    expect([await verdict(set, params), await verdict(repaired, params)]).toEqual(['violated', 'holds']);
   });
 
   test('its bug is explained', async () => {

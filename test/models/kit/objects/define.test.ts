@@ -159,3 +159,22 @@ test.each([
 ])('the definition %o at %j is refused', async (changes, params, message) => {
   await expect(run(changes, params)).rejects.toThrow(message);
 });
+
+describe('a check that compares nothing does not hold', () => {
+  test.each([
+    ['an edit returns a new document', { edit: (document) => ({ ...document, seen: { x: true } }), receive() {} }],
+    ['the read names a field that is not there', { read: ({ saw }) => ({ saw }) }],
+    ['there is no operation', { operations: () => [] }],
+    ['every update is rejected', { receive: (document) => document.none.x, mayReject: () => true }],
+  ])('when %s', async (_, changes) => {
+    expect(await run(changes)).toMatchObject({
+      verdict: 'inconclusive',
+      reason: expect.stringContaining('read-changed'),
+    });
+  });
+
+  test('but a lone replica needs no update from a peer', async () => {
+    expect((await run({}, { replicas: 1 })).verdict).toBe('holds');
+    expect((await run({ read: () => [] }, { replicas: 1 })).verdict).toBe('inconclusive');
+  });
+});
