@@ -5,10 +5,12 @@ import type { Control, Report } from './model/report.ts';
 import type { Scenario } from './model/scenario.ts';
 import type { ScheduleOptions } from './random/schedules.ts';
 import type { SimulateOptions as RunOptions } from './random/simulate.ts';
+import type { DrivenRun } from './scenario/drive.ts';
 import type { CheckOptions as SearchOptions } from './search/check.ts';
 
 // Every model imports this file, so each function loads its engine only when it is called.
 export * from './index.ts';
+export type { DrivenRun };
 
 interface Selecting<TInput> {
   preset?: string;
@@ -61,6 +63,17 @@ export async function replay<TParams extends Params, TInput extends Params>(
   ]);
   const { ok, violated, final, problem } = await engine.replay(model as AnyModel, validateScenario(scenario));
   return { ok, violated, final, ...(problem !== undefined && { problem }) };
+}
+
+/** A run of the model at its start, for the caller to drive. */
+export async function start<TParams extends Params, TInput extends Params>(
+  model: Model<TParams, TInput>,
+  options: Selecting<NoInfer<TInput>> = {},
+): Promise<DrivenRun> {
+  const { drive } = await import('./scenario/drive.ts');
+  const configuration = configure(model as AnyModel, options);
+  await model.prepare?.();
+  return drive(configuration, options.only);
 }
 
 /** A smaller scenario that violates the same property. */

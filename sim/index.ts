@@ -21,6 +21,6 @@ export {
   sometimes,
 } from './model/properties.ts';
 export type { Report } from './model/report.ts';
-export type { Scenario, Step } from './model/scenario.ts';
+export type { LogEntry, Scenario, Step } from './model/scenario.ts';
 export type { ActorState, StateOf, SystemState } from './model/state.ts';
 export type { ScriptedRun, Workload } from './model/workload.ts';

@@ -13,6 +13,7 @@ const SIM = [
   ['shrink'],
   ['random'],
   ['search'],
+  ['conform'],
   ['node'],
   ['cli'],
 ];

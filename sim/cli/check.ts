@@ -1,7 +1,7 @@
 import { totalmem } from 'node:os';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { CheckOptions } from '../api.ts';
-import { type ModelFlags, oneOf, wholeNumber, withModelFlags } from './support/options.ts';
+import { type ModelFlags, oneOf, seconds, wholeNumber, withModelFlags } from './support/options.ts';
 
 // Not imported from the search, which would then load for every command.
 const REDUCTIONS = ['auto', 'none', 'symmetry', 'partial-order'] satisfies CheckOptions['reduction'][];
@@ -10,11 +10,6 @@ const SMALLEST_HEAP_MB = 512;
 interface Flags extends ModelFlags, Pick<CheckOptions, 'probe' | 'shrink' | 'reduction' | 'maxStates' | 'maxDepth'> {
   maxTime?: number;
   maxMemory?: number;
-}
-
-function seconds(text: string): number {
-  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
-  throw new InvalidArgumentError('Expected a number of seconds above 0, such as 90.');
 }
 
 /** A container's limit counts, where there is one. */

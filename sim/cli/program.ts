@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../node/package.ts';
 import * as check from './check.ts';
+import * as conform from './conform.ts';
 import * as exportTrace from './export.ts';
 import * as init from './init.ts';
 import * as models from './models.ts';
@@ -25,7 +26,7 @@ export function createProgram(): Command {
     .version(VERSION)
     .addHelpText('after', EXIT_CODES)
     .configureOutput({ outputError: () => {} });
-  for (const command of [models, check, simulate, shrink, replay, view, exportTrace, init, worker]) {
+  for (const command of [models, check, simulate, shrink, replay, conform, view, exportTrace, init, worker]) {
     command.register(program);
   }
   for (const command of [program, ...program.commands]) {

@@ -4,7 +4,7 @@ import type { ActorSpec, CustomActor, Role } from './actor.ts';
 import type { Annotation, Run } from './annotations.ts';
 import type { Network } from './network.ts';
 import type { Answer, Property, StateCondition } from './properties.ts';
-import type { Step } from './scenario.ts';
+import type { LogEntry, Step } from './scenario.ts';
 import type { Link, SystemState } from './state.ts';
 import type { Workload } from './workload.ts';
 
@@ -96,6 +96,8 @@ export interface Model<TParams = Params, TInput = Params> {
    * every string in later steps' data that equals an old name is replaced by the new one.
    */
   names?(record: StepRecord, params: TParams): readonly string[];
+  /** For `weft conform`: what a line of the system's own log stands for. `[]` skips it, and undefined reads it as it is. */
+  fromLog?(line: Readonly<Record<string, unknown>>, params: TParams): LogEntry | readonly LogEntry[] | undefined;
   /** Smaller parameters for the shrinker to try, boldest first. */
   simpler?(params: TParams): readonly TParams[];
   workload?(params: TParams): Workload;

@@ -12,8 +12,17 @@ export interface Step {
   with?: Readonly<Record<string, unknown>>;
 }
 
+/** What a log says has happened: a step, whole or in part; values that the model's view then has; or both. */
+export interface LogEntry extends Partial<Step> {
+  view?: unknown;
+}
+
 export interface Expectation {
   violates?: string | null;
+  /** The steps once broke these properties. They are followed as far as the model allows, and must break none. */
+  fixed?: readonly string[];
+  /** With `fixed`: how many of the steps the model must still follow. Defaults to half. */
+  follows?: number;
   /** Pins the model's view of the last state. An object pins only the fields that it has. */
   final?: unknown;
   /** The parameters must be refused, with a message that contains this text. */

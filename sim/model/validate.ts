@@ -13,6 +13,7 @@ const HOOKS = [
   'picture',
   'annotate',
   'names',
+  'fromLog',
   'simpler',
   'workload',
   'stats',

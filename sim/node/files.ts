@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, openSync, readFileSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { addAbortSignal, type Readable } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { isWeftError, messageOf, WeftError } from '../model/errors.ts';
@@ -16,21 +17,43 @@ export function onFile<TResult>(path: string, verb: string, operation: () => TRe
   }
 }
 
-export function readText(path: string): string {
+function statInput(path: string): Stats {
+  const stats = statSync(path);
+  // A device may never end. A pipe is let through for the shell's `<(...)`.
+  if (!stats.isFile() && !stats.isFIFO()) throw new WeftError(`${path}: Not a file.`);
+  return stats;
+}
+
+function decoded(source: string, decode: () => string): string {
+  try {
+    return decode();
+  } catch {
+    throw new WeftError(`${source}: Not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+/** `ignoreBOM` leaves a byte order mark in the text, for writing it back. */
+export function readText(path: string, { ignoreBOM = false } = {}): string {
   const bytes = onFile(path, 'read', () => {
-    const stats = statSync(path);
-    // A device may never end. A pipe is let through for the shell's `<(...)`.
-    if (!stats.isFile() && !stats.isFIFO()) throw new WeftError(`${path}: Not a file.`);
-    if (stats.size > LIMITS.fileBytes) {
+    if (statInput(path).size > LIMITS.fileBytes) {
       throw new WeftError(`${path}: Larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
     }
     return readFileSync(path);
   });
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new WeftError(`${path}: Not UTF-8 text. Save it as UTF-8.`);
+  return decoded(path, () => new TextDecoder('utf-8', { fatal: true, ignoreBOM }).decode(bytes));
+}
+
+/** A descriptor, for reading a file of any size as a stream. */
+export function openInput(path: string): number {
+  return onFile(path, 'read', () => statInput(path) && openSync(path, 'r'));
+}
+
+export async function* textIn(bytes: Readable, source: string, signal?: AbortSignal): AsyncGenerator<string> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  for await (const chunk of signal ? addAbortSignal(signal, bytes) : bytes) {
+    yield decoded(source, () => decoder.decode(chunk, { stream: true }));
   }
+  yield decoded(source, () => decoder.decode());
 }
 
 /** Replaces the file whole or not at all, and makes its folder. */

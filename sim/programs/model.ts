@@ -16,7 +16,7 @@ import { count, textOf } from './wording.ts';
 const MAX_FAULTS = 100;
 const MAX_STALL = 10 ** 12;
 const FIELDS = `name description code setup processes verify params presets properties network bounds liveInstances
-  view describe`.split(/\s+/);
+  view describe fromLog`.split(/\s+/);
 const RESERVED_IDS = ['disk', 'store', 'verify'];
 
 const budget = (description: string) => z.int().min(0).max(MAX_FAULTS).default(0).describe(description);
@@ -38,7 +38,7 @@ type Each<TParams, TValue> = TValue | ((params: TParams) => TValue);
 export interface ProgramDefinition<TParams, TInput>
   extends Pick<
     Model<TParams & Faults, TInput & Partial<Faults>>,
-    'name' | 'description' | 'presets' | 'view' | 'describe'
+    'name' | 'description' | 'presets' | 'view' | 'describe' | 'fromLog'
   > {
   /** `new URL('./FILE', import.meta.url)`, spelled just so if the viewer is to show it. */
   code: URL;
@@ -138,7 +138,7 @@ function paramsOf({ params }: Definition): Model['params'] {
 }
 
 export function programModel(definition: Definition, load: Loader): Model {
-  const { name, description, presets, view = viewOf, describe } = definition as Definition & Partial<Model>;
+  const { name, description, presets, view = viewOf, describe, fromLog } = definition as Definition & Partial<Model>;
   try {
     refuseUnknown('field', Object.keys(definition), FIELDS);
     checkBounds(definition.bounds);
@@ -148,6 +148,7 @@ export function programModel(definition: Definition, load: Loader): Model {
       description,
       presets,
       view,
+      fromLog,
       params: paramsOf(definition),
       prepare: program.prepare,
       system: (params) => systemOf(definition, program, params),

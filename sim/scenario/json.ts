@@ -24,9 +24,9 @@ const SYNTAX_ERRORS: Partial<Record<ReturnType<typeof printParseErrorCode>, stri
 // A space keeps every offset in place.
 const withoutBom = (text: string): string => text.replace(/^\uFEFF/, ' ');
 
-function placeAt(text: string, source: string, offset: number): string {
+function placeAt(text: string, source: string, offset: number, firstLine = 1): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  return `${source}:${lines.length}:${lines[lines.length - 1].length + 1}`;
+  return `${source}:${firstLine + lines.length - 1}:${lines[lines.length - 1].length + 1}`;
 }
 
 /** `source:line:column` of the value at `path`, or of the nearest one around it. */
@@ -41,12 +41,12 @@ export function placeOf(text: string, source: string, path: Path): string {
 }
 
 /** JSON as people save it: a BOM, comments and trailing commas are fine. `source` names it in messages. */
-export function parseJson(text: string, source: string): unknown {
+export function parseJson(text: string, source: string, firstLine = 1): unknown {
   if (text.length > LIMITS.fileBytes) {
     throw new WeftError(`${source}: Larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
   }
   const refuse = (offset: number, cause: string): never => {
-    throw new WeftError(`${placeAt(text, source, offset)}: ${cause}.`);
+    throw new WeftError(`${placeAt(text, source, offset, firstLine)}: ${cause}.`);
   };
   const top: unknown[] = [];
   const open: (unknown[] | Record<string, unknown>)[] = [top];

@@ -1,13 +1,16 @@
 import stringify from 'json-stringify-pretty-compact';
 import { z } from 'zod';
+import { toJson } from '../kernel/codec.ts';
 import { messageOf, WeftError } from '../model/errors.ts';
 import { InputError, isRecord, respell, validate } from '../model/input.ts';
 import { LIMITS } from '../model/limits.ts';
-import { SCENARIO_FORMAT, type Scenario } from '../model/scenario.ts';
+import { SCENARIO_FORMAT, type Scenario, type Step } from '../model/scenario.ts';
 import { escapeJson } from '../present/printable.ts';
 import { parseJson, placeOf } from './json.ts';
 
 const data = z.record(z.string(), z.unknown());
+
+export const stepSchema = z.object({ actor: z.string(), do: z.string(), with: data.optional() });
 
 const scenarioSchema = z.object({
   format: z.int().min(1).optional(),
@@ -15,7 +18,7 @@ const scenarioSchema = z.object({
   title: z.string().optional(),
   description: z.string().optional(),
   params: data.optional(),
-  steps: z.array(z.object({ actor: z.string(), do: z.string(), with: data.optional() })).optional(),
+  steps: z.array(stepSchema).optional(),
   loop: z.int().min(0).optional(),
   judge: z.array(z.string()).optional(),
   expect: z
@@ -26,6 +29,11 @@ const scenarioSchema = z.object({
     })
     .optional(),
 });
+
+export function validateStep(value: unknown): Step {
+  if (!isRecord(value)) throw new InputError([], 'A step is an object with an "actor" and a "do".');
+  return validate(stepSchema, respell(stepSchema, toJson(value, true), 'key'));
+}
 
 /** Checks the shape of a scenario. Whether it suits its model shows in replay. */
 export function validateScenario(value: unknown): Scenario {

@@ -3,32 +3,26 @@ import { isStill } from '../kernel/deadlock.ts';
 import type { Finding, Judge } from '../kernel/judge.ts';
 import type { State } from '../kernel/slots.ts';
 import type { System, Taken } from '../kernel/system.ts';
-import { matchName, reachedBy } from '../model/errors.ts';
+import { reachedBy } from '../model/errors.ts';
 import type { Step } from '../model/scenario.ts';
+import { inModelsCase, movesMeant } from './match.ts';
 
 export const DEFAULT_RUN_LIMIT = 10_000;
 
-const isOwed = ({ role }: Action): boolean => role === 'progress';
+export const isOwed = ({ role }: Action): boolean => role === 'progress';
+
+const single = (moves: readonly Move[]): Move | undefined => (moves.length === 1 ? moves[0] : undefined);
 
 export interface Played {
   /** The first finding for each violated property, and after how many steps it shows. */
   readonly violations: readonly (Finding & { readonly at: number })[];
   readonly loop?: number;
-  /** The step that was not enabled, in the state where the run has ended. */
+  /** The step that was not enabled, or that fits several, in the state where the run has ended. */
   readonly refused?: Step;
   /** A run without steps was still going at the limit. */
   readonly cutOff?: boolean;
   /** Why the run is no fair lasso. */
   readonly flaw?: string;
-}
-
-export function kindsOf(system: System, id: string): string[] {
-  return [...new Set(system.actions.filter(({ actor }) => actor === id).map(({ kind }) => kind))];
-}
-
-function inModelsCase(system: System, step: Step): Step {
-  const actor = matchName(step.actor, system.ids) ?? step.actor;
-  return { ...step, actor, do: matchName(step.do, kindsOf(system, actor)) ?? step.do };
 }
 
 /** The duties that fairness could ask for here: those with a progress step that changes more than bookkeeping. */
@@ -95,7 +89,7 @@ export function play(
     while (!steps || moves.length < steps.length) {
       const step = steps?.[moves.length];
       const move = step
-        ? (system.find(state, step) ?? system.find(state, inModelsCase(system, step)))
+        ? single(movesMeant(system, state, inModelsCase(system, step)))
         : system.firstChange(state, ({ role }) => role === 'progress' || role === 'optional');
       if (!step && !move) break;
       if (!step && moves.length === DEFAULT_RUN_LIMIT) return { violations, cutOff: true };

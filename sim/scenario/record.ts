@@ -1,31 +1,16 @@
-import type { Move } from '../kernel/actions.ts';
 import { toJson } from '../kernel/codec.ts';
 import { Judge } from '../kernel/judge.ts';
-import type { State } from '../kernel/slots.ts';
 import type { System } from '../kernel/system.ts';
 import type { Frame, Trace } from '../kernel/trace.ts';
 import { systemOf } from '../machines/assemble.ts';
 import type { Configuration } from '../model/configure.ts';
-import { blameModel, unknownName } from '../model/errors.ts';
+import { blameModel } from '../model/errors.ts';
 import type { Step } from '../model/scenario.ts';
-import { sentenceOf, spellStep } from '../present/sentences.ts';
+import type { SystemState } from '../model/state.ts';
+import { sentenceOf } from '../present/sentences.ts';
 import { Causality } from './causality.ts';
-import { kindsOf, play } from './play.ts';
-
-const LISTED_STEPS = 12;
-
-function notEnabled(system: System, state: State, step: Step, number: number): string {
-  const start = `Step ${number}, ${spellStep(step)}, is not enabled.`;
-  const kinds = kindsOf(system, step.actor);
-  let typo = '';
-  if (kinds.length === 0) typo = ` ${unknownName('actor', step.actor, system.ids)}`;
-  else if (!kinds.includes(step.do)) typo = ` ${unknownName('action', step.do, kinds)}`;
-  const likeness = ({ action }: Move): number => Number(action.actor === step.actor) + Number(action.kind === step.do);
-  const enabled = system.enabled(state).sort((a, b) => likeness(b) - likeness(a));
-  const listed = enabled.slice(0, LISTED_STEPS).map((move) => `\n  ${spellStep(move.step)}`);
-  const more = enabled.length > LISTED_STEPS ? `\n  and ${enabled.length - LISTED_STEPS} more` : '';
-  return `${start}${typo} Enabled:${listed.join('') || ' nothing'}${more}`;
-}
+import { play } from './play.ts';
+import { refusalOf } from './refusal.ts';
 
 /** Plays the steps, with a frame for each. */
 export function recordTrace(
@@ -50,14 +35,16 @@ export function recordTrace(
     const { name, description } = finding.property;
     return { property: name, description, explanation: judge.explain(finding), at: finding.at };
   });
-  const failure = refused ? notEnabled(system, frames[frames.length - 1].vector, refused, frames.length) : flaw;
+  const failure = refused ? refusalOf(system, frames[frames.length - 1].vector, refused, frames.length) : flaw;
   return { configuration, system, frames, journeys: causality.journeys, violations, loop, failure, cutOff };
 }
 
 /** The model's view of a frame, by default the last. */
 export function viewOf({ configuration, frames }: Trace, frame: number = frames.length - 1): unknown {
-  const { model, parsed: params } = configuration;
-  const { state } = frames[frame];
+  return viewIn(configuration, frames[frame].state);
+}
+
+export function viewIn({ model, parsed: params }: Configuration, state: SystemState): unknown {
   try {
     if (model.view) return toJson(model.view(state, params));
   } catch (error) {

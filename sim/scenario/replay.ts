@@ -1,11 +1,11 @@
-import { sameJson } from '../kernel/json.ts';
 import type { Trace } from '../kernel/trace.ts';
 import { type Configuration, configure } from '../model/configure.ts';
 import { isWeftError, resolveName, WeftError } from '../model/errors.ts';
 import type { AnyModel } from '../model/model.ts';
-import { isLiveness } from '../model/properties.ts';
+import { isLiveness, type Property } from '../model/properties.ts';
 import { SCENARIO_FORMAT, type Scenario, type Step } from '../model/scenario.ts';
 import { count } from '../present/printable.ts';
+import { mismatch } from './part.ts';
 import { DEFAULT_RUN_LIMIT } from './play.ts';
 import { recordTrace, viewOf } from './record.ts';
 
@@ -40,6 +40,15 @@ function configureScenario(model: AnyModel, scenario: Scenario): Configuration {
   return { ...configuration, judged };
 }
 
+/** What a run that may go on can break. Any other property that `only` names is refused, as it would pass unjudged. */
+export function invariantsOf({ judged }: Configuration, only: readonly string[] = []): Property[] {
+  const other = judged.find(({ kind }) => kind !== 'always');
+  if (other && only.length > 0) {
+    throw new WeftError(`"${other.name}" is no "always" property, and a run that may go on cannot break it.`);
+  }
+  return judged.filter(({ kind }) => kind === 'always');
+}
+
 function breakable({ properties }: Configuration, name: string): string {
   return resolveName(
     'property',
@@ -51,22 +60,6 @@ function breakable({ properties }: Configuration, name: string): string {
 function expectedOf(configuration: Configuration, scenario: Scenario): string | undefined {
   const name = scenario.expect?.violates ?? undefined;
   return name === undefined ? undefined : breakable(configuration, name);
-}
-
-const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
-
-function mismatch(pinned: unknown, actual: unknown, path: string): string | undefined {
-  const alike =
-    isRecord(pinned) &&
-    isRecord(actual) &&
-    (Array.isArray(pinned) ? Array.isArray(actual) && pinned.length === actual.length : !Array.isArray(actual));
-  if (alike) {
-    return Object.keys(pinned)
-      .map((key) => mismatch(pinned[key], actual[key], `${path}.${key}`))
-      .find(Boolean);
-  }
-  if (actual !== undefined && sameJson(pinned, actual)) return undefined;
-  return `Expected ${path} to be ${JSON.stringify(pinned)}, but it is ${JSON.stringify(actual)}.`;
 }
 
 function surprise(expected: string | undefined, violated: readonly string[]): string | undefined {
@@ -103,7 +96,7 @@ export async function replay(model: AnyModel, scenario: Scenario): Promise<Repla
     trace.failure ??
     (trace.cutOff && violated.length === 0 ? CUT_OFF : undefined) ??
     surprise(expectedOf(configuration, scenario), violated) ??
-    (pinned === undefined ? undefined : mismatch(pinned, final, 'final'));
+    (pinned === undefined ? undefined : mismatch(final, pinned, 'final'));
   return { ok: problem === undefined, violated, final, problem, trace };
 }
 

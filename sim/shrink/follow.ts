@@ -5,6 +5,8 @@ import type { System } from '../kernel/system.ts';
 import type { Configuration } from '../model/configure.ts';
 import type { Message } from '../model/model.ts';
 import type { Step } from '../model/scenario.ts';
+import { isNamed, offered } from '../scenario/match.ts';
+import { likeness } from '../scenario/part.ts';
 import { keyOf, namesOf, type Origin, originsOf, type Plan, type PlannedStep, rename } from './plan.ts';
 
 export interface Schedule {
@@ -21,17 +23,8 @@ export interface Manner {
   readonly mend?: SeededRandom;
 }
 
-export function movesOf(system: System, state: State, { actor, do: kind }: Step): readonly Move[] {
-  return system.actions
-    .filter((action) => action.actor === actor && action.kind === kind && system.affords(state, action.budgetSlot))
-    .flatMap((action) => action.movesIn(state));
-}
-
-/** The number of leaves on which two pieces of data agree. */
-function likeness(first: unknown, second: unknown): number {
-  if (typeof first !== 'object' || typeof second !== 'object' || !first || !second) return Number(first === second);
-  const others = second as Record<string, unknown>;
-  return Object.entries(first).reduce((sum, [key, value]) => sum + likeness(value, others[key]), 0);
+export function movesOf(system: System, state: State, step: Step): readonly Move[] {
+  return offered(system, state, (action) => isNamed(action, step));
 }
 
 /**

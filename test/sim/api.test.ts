@@ -10,9 +10,9 @@ import { STARTER } from './cli/harness.ts';
 
 const { model } = await loadModel(STARTER);
 
-test('the API is what writes a model, and five functions that run one', () => {
+test('the API is what writes a model, and six functions that run one', () => {
   const added = Object.keys(api).filter((name) => !(name in writing));
-  expect(added.sort()).toEqual(['check', 'replay', 'schedules', 'shrink', 'simulate']);
+  expect(added.sort()).toEqual(['check', 'replay', 'schedules', 'shrink', 'simulate', 'start']);
 });
 
 test('it needs nothing of Node', async () => {

@@ -42,12 +42,13 @@ export interface ReplicatedDesign<TDocument, TOperation, TUpdate, TRead, TSaved,
   /** By name, what every replica's read must always satisfy. */
   invariants?: Readonly<Record<string, (read: TRead, params: ParamsWith<NoInfer<TOwn>>) => Answer>>;
   properties?: readonly Property[] | ((params: ParamsWith<NoInfer<TOwn>>) => readonly Property[]);
+  fromLog?: Model<ParamsWith<NoInfer<TOwn>>>['fromLog'];
 }
 
 const FIELDS = {
   data: ['name', 'description', 'params', 'presets', 'invariants', 'properties'],
   required: ['create', 'operations', 'edit', 'receive', 'read'],
-  optional: ['compact', 'size', 'save', 'load', 'mayReject', 'free'],
+  optional: ['compact', 'size', 'save', 'load', 'mayReject', 'free', 'fromLog'],
 };
 
 /** Reads that never change would pass every comparison. */
@@ -132,6 +133,7 @@ export function defineReplicatedModel(
     params: schema,
     presets: { wide, ...design.presets },
     ...hooks,
+    fromLog: design.fromLog,
     view: (state) => objectView(state, KIT_REPLICA, JSON.parse),
     simpler: (params) => simplerScopes(schema, params, [], ['edits']),
   });

@@ -1,4 +1,5 @@
 import type { CheckOptions } from '../../api.ts';
+import type { ConformOptions } from '../../conform/conform.ts';
 import type { Report } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
 import type { SimulateOptions } from '../../random/simulate.ts';
@@ -14,6 +15,8 @@ export type Job =
       flags: ModelFlags;
       options: SimulateOptions & { workers?: number; redis?: string };
     }
+  /** `input` is the descriptor of the log, which the job gets as its standard input. */
+  | { command: 'conform'; model: string; log: string; input?: number; flags: ModelFlags; options: ConformOptions }
   | { command: 'shrink'; file: string; flags: ReportFlags };
 
 export interface Assignment {

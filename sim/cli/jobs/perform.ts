@@ -22,7 +22,7 @@ interface Result {
 type Allow = Watchdog['allow'];
 
 async function explore(
-  job: Exclude<Job, { command: 'shrink' }>,
+  job: Exclude<Job, { command: 'shrink' | 'conform' }>,
   { paramsText, found }: Assignment,
   control: Control,
   allow: Allow,
@@ -76,6 +76,7 @@ async function shrinkFile(file: string, out: string | undefined, control: Contro
 
 export async function perform(assignment: Assignment, control: Control, allow: Allow): Promise<Outcome> {
   const { job, color, found } = assignment;
+  if (job.command === 'conform') return (await import('./conform.ts')).performConform(job, assignment, control, allow);
   const { loaded, report } =
     job.command === 'shrink'
       ? await shrinkFile(job.file, job.flags.out, control)

@@ -41,7 +41,7 @@ function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<
   const child = fork(CHILD, {
     execArgv: [...process.execArgv, ...nodeFlags],
     env: childEnvironment(),
-    stdio: ['inherit', 2, 2, 'ipc', 'pipe'],
+    stdio: [('input' in assignment.job && assignment.job.input) || 'inherit', 2, 2, 'ipc', 'pipe'],
   });
   const lastWords = jsonOf(child.stdio[LAST_WORDS_DESCRIPTOR] as Readable).catch(() => {}) as Promise<
     LastWords | undefined
@@ -71,7 +71,7 @@ function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<
     child.on('close', async (code, signal) => {
       const { job } = assignment;
       const last = await lastWords;
-      if (last && job.command === 'check') {
+      if (last && (job.command === 'check' || job.command === 'conform')) {
         const reason = overrunReason(job.options.maxSeconds, last.stack);
         return resolve({ bound: 'max-time', reason, found: last.saved as Scenario | undefined });
       }
