@@ -4,6 +4,7 @@ import * as check from './check.ts';
 import * as conform from './conform.ts';
 import * as exportTrace from './export.ts';
 import * as init from './init.ts';
+import * as keep from './keep.ts';
 import * as models from './models.ts';
 import * as replay from './replay.ts';
 import * as shrink from './shrink.ts';
@@ -26,7 +27,7 @@ export function createProgram(): Command {
     .version(VERSION)
     .addHelpText('after', EXIT_CODES)
     .configureOutput({ outputError: () => {} });
-  for (const command of [models, check, simulate, shrink, replay, conform, view, exportTrace, init, worker]) {
+  for (const command of [models, check, simulate, shrink, replay, keep, conform, view, exportTrace, init, worker]) {
     command.register(program);
   }
   for (const command of [program, ...program.commands]) {

@@ -5,20 +5,24 @@ import type { Replayed } from './support/replayed.ts';
 interface Flags {
   json?: boolean;
   junit?: string;
+  update?: boolean;
 }
 
-async function replayAll(paths: string[], { json, junit }: Flags): Promise<void> {
+const OUTDATED = /Unknown (parameter|value)|is not enabled|^Expected a violation/;
+const OUTDATED_ADVICE = 'If the model has renamed something, try --update. If its flaw is fixed, use "weft keep".';
+
+async function replayAll(paths: string[], { json, junit, update }: Flags): Promise<void> {
   sendLogsToStderr();
-  const [{ checkOutput, writeText }, { scenarioFiles }, { attempt, printReplayed, printTotals }] = await Promise.all([
-    import('../node/files.ts'),
-    import('../node/scenarios.ts'),
-    import('./support/replayed.ts'),
-  ]);
+  const [{ checkOutput, writeText }, { scenarioFiles }, { attempt, attemptUpdating, printReplayed, printTotals }] =
+    await Promise.all([import('../node/files.ts'), import('../node/scenarios.ts'), import('./support/replayed.ts')]);
   const files = scenarioFiles(paths);
   checkOutput(junit, files);
   const results: Replayed[] = [];
   for (const file of files) {
-    const result = await attempt(file, { alone: files.length === 1, color: hasColor() && !junit });
+    const result = await (update ? attemptUpdating : attempt)(file, {
+      alone: files.length === 1,
+      color: hasColor() && !junit,
+    });
     results.push(result);
     if (result.entry.error) warn(`weft: ${result.entry.error}`);
     else if (!json) print(printReplayed(result, hasColor()));
@@ -27,6 +31,8 @@ async function replayAll(paths: string[], { json, junit }: Flags): Promise<void>
   if (junit) writeText(junit, (await import('./support/junit.ts')).toJunit(results));
   if (json) printJson(entries);
   else if (files.length > 1) print(`\n${printTotals(entries)}`);
+  const isOutdated = entries.some(({ error, problem }) => OUTDATED.test(error ?? problem ?? ''));
+  if (isOutdated && !json && !update) warn(OUTDATED_ADVICE);
   if (entries.some(({ error }) => error)) process.exitCode = EXIT.unusable;
   else if (entries.some(({ ok }) => !ok)) process.exitCode = EXIT.failed;
 }
@@ -36,6 +42,7 @@ export function register(program: Command): void {
     .command('replay')
     .description('replay scenarios against their expectations')
     .argument('<path...>', 'scenario files, or folders of them')
+    .option('--update', 'repair what the model has renamed, in each file that then passes')
     .option('--junit <file>', 'also write the results as JUnit XML')
     .option('--json', 'print an array with an entry for each file')
     .action(replayAll);

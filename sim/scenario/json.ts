@@ -22,7 +22,7 @@ const SYNTAX_ERRORS: Partial<Record<ReturnType<typeof printParseErrorCode>, stri
 };
 
 // A space keeps every offset in place.
-const withoutBom = (text: string): string => text.replace(/^\uFEFF/, ' ');
+export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, ' ');
 
 function placeAt(text: string, source: string, offset: number, firstLine = 1): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);

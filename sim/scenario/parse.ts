@@ -24,6 +24,8 @@ const scenarioSchema = z.object({
   expect: z
     .object({
       violates: z.string().nullable().optional(),
+      fixed: z.array(z.string()).min(1).optional(),
+      follows: z.int().min(1).optional(),
       final: z.unknown().optional(),
       refused: z.string().optional(),
     })
@@ -53,6 +55,11 @@ export function validateScenario(value: unknown): Scenario {
   if (scenario.loop !== undefined && scenario.loop > (scenario.steps?.length ?? -1)) {
     throw new InputError(['loop'], 'A loop needs "steps", and cannot start past their end.');
   }
+  const { fixed, follows, violates, final, refused } = scenario.expect ?? {};
+  if (fixed && (!scenario.steps || violates || final !== undefined || refused !== undefined)) {
+    throw new InputError(['expect', 'fixed'], 'It needs "steps", and goes with no "violates", "final" or "refused".');
+  }
+  if (follows !== undefined && !fixed) throw new InputError(['expect', 'follows'], 'It goes with "fixed".');
   return scenario;
 }
 

@@ -1,10 +1,13 @@
+import { Judge } from '../kernel/judge.ts';
 import type { Trace } from '../kernel/trace.ts';
+import { systemOf } from '../machines/assemble.ts';
 import { type Configuration, configure } from '../model/configure.ts';
 import { isWeftError, resolveName, WeftError } from '../model/errors.ts';
 import type { AnyModel } from '../model/model.ts';
 import { isLiveness, type Property } from '../model/properties.ts';
 import { SCENARIO_FORMAT, type Scenario, type Step } from '../model/scenario.ts';
 import { count } from '../present/printable.ts';
+import { probeFixed } from './fixed.ts';
 import { mismatch } from './part.ts';
 import { DEFAULT_RUN_LIMIT } from './play.ts';
 import { recordTrace, viewOf } from './record.ts';
@@ -18,6 +21,8 @@ export interface Replay {
   final: unknown;
   /** What did not come out as expected. */
   problem?: string;
+  /** For a fixed scenario: what was judged, how many of how many steps were followed, and the states searched. */
+  fixed?: { properties: string[]; followed: number; steps: number; states: number };
   /** Absent if the parameters were refused, as expected. */
   trace?: Trace;
 }
@@ -83,10 +88,34 @@ function replayRefusal(model: AnyModel, scenario: Scenario, words: string): Repl
   return outcome(`Expected a refusal with "${words}", but the parameters were accepted.`);
 }
 
+/** Only the properties that it names are judged: the others may be broken by design. */
+function replayFixed(model: AnyModel, { params, steps = [], loop, judge = [], expect = {} }: Scenario): Replay {
+  const all = configure(model, { params });
+  const properties = [...new Set([...(expect.fixed ?? []), ...judge].map((name) => breakable(all, name)))];
+  const configuration = { ...all, judged: all.properties.filter(({ name }) => properties.includes(name)) };
+  const system = systemOf(configuration);
+  const { followed, states, doubt, ...run } = probeFixed(new Judge(system, configuration.judged), steps, loop);
+  const trace = recordTrace(configuration, run.steps, { loop: run.loop, system });
+  const violated = trace.violations.map(({ property }) => property);
+  const needed = expect.follows ?? Math.ceil(steps.length / 2);
+  const tooLittle =
+    `Too little of the schedule is left to mean anything: the model takes ${followed} of its ` +
+    `${count(steps.length, 'step')}, and ${needed} ${needed === 1 ? 'is' : 'are'} needed.`;
+  const firstRefusal = (): string | undefined => recordTrace({ ...all, judged: [] }, steps, { system }).failure;
+  const problem =
+    (violated.length > 0 ? `Expected it to be fixed, but found a violation of ${violated.join(', ')}.` : undefined) ??
+    trace.failure ??
+    (followed < needed ? `${tooLittle} ${firstRefusal() ?? ''}`.trim() : undefined) ??
+    (doubt && `It cannot be told whether it is fixed. ${doubt}`);
+  const fixed = { properties, followed, steps: steps.length, states };
+  return { ok: problem === undefined, violated, final: viewOf(trace), problem, trace, fixed };
+}
+
 export async function replay(model: AnyModel, scenario: Scenario): Promise<Replay> {
   if (scenario.expect?.refused !== undefined) return replayRefusal(model, scenario, scenario.expect.refused);
   if (scenario.loop !== undefined && !scenario.steps) throw new WeftError('A scenario with a "loop" needs "steps".');
   await model.prepare?.();
+  if (scenario.expect?.fixed) return replayFixed(model, scenario);
   const configuration = configureScenario(model, scenario);
   const trace = recordTrace(configuration, scenario.steps, { loop: scenario.loop });
   const violated = trace.violations.map(({ property }) => property);

@@ -1,9 +1,10 @@
 // Runs that branch from one another, for following a schedule or a log that leaves choices open.
-import type { Move } from '../kernel/actions.ts';
+import type { Action, Move } from '../kernel/actions.ts';
 import type { Finding, Judge } from '../kernel/judge.ts';
 import type { State } from '../kernel/slots.ts';
 import { reachedBy } from '../model/errors.ts';
 import type { Step } from '../model/scenario.ts';
+import { offered } from './match.ts';
 
 /** A run, known by its end. Runs share their common beginnings. */
 export interface Walk {
@@ -52,3 +53,25 @@ export function walksOn(judge: Judge, before: Walk, moves: readonly Move[]): Wal
 
 /** Two runs with one key have the same futures. */
 export const keyOf = ({ state, broken }: Walk): string => `${state.join()}${broken ? '!' : ''}`;
+
+/** The roots, and then the runs that `wanted` steps lead to, nearest first and one for each state, up to `limit` more. */
+export function* spread(
+  judge: Judge,
+  roots: readonly Walk[],
+  wanted: (action: Action) => boolean,
+  limit: number,
+): Generator<Walk> {
+  const reached = new Map(roots.map((walk) => [keyOf(walk), walk]));
+  const most = reached.size + limit;
+  yield* reached.values();
+  for (const walk of reached.values()) {
+    if (judge.boundaryOf(judge.sceneOf(walk.state)) !== undefined) continue;
+    for (const move of offered(judge.system, walk.state, wanted)) {
+      const [next] = walksOn(judge, walk, [move]);
+      if (!next || reached.has(keyOf(next))) continue;
+      if (reached.size === most) return;
+      reached.set(keyOf(next), next);
+      yield next;
+    }
+  }
+}

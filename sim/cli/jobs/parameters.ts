@@ -30,17 +30,21 @@ function placed<TResult>(place: (error: InputError) => string, work: () => TResu
   }
 }
 
-/** The preset, then the file, then each `--set`. A message names the one at fault. */
-export function configureFrom(model: AnyModel, flags: ModelFlags, paramsText = '{}'): Configuration {
-  const { preset, only, params: file = '', set = [] } = flags;
-  const inFile = ({ path }: InputError): string => placeOf(paramsText, file, path);
-  const fromFile = placed(inFile, () => respellParams(model, parseJson(paramsText, file) as Params));
-  const settings = set.map((setting) =>
+export function settingsFrom(model: AnyModel, set: readonly string[]): Params[] {
+  return set.map((setting) =>
     placed(
       () => placeOfSetting([setting]),
       () => respellParams(model, parseSetting(setting)),
     ),
   );
+}
+
+/** The preset, then the file, then each `--set`. A message names the one at fault. */
+export function configureFrom(model: AnyModel, flags: ModelFlags, paramsText = '{}'): Configuration {
+  const { preset, only, params: file = '', set = [] } = flags;
+  const inFile = ({ path }: InputError): string => placeOf(paramsText, file, path);
+  const fromFile = placed(inFile, () => respellParams(model, parseJson(paramsText, file) as Params));
+  const settings = settingsFrom(model, set);
   const fromSet: Params = Object.assign({}, ...settings);
   const source = (error: InputError): string => {
     const name = String(error.path[0]);

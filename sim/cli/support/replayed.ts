@@ -2,10 +2,12 @@ import picocolors from 'picocolors';
 import { replayFile } from '../../node/replay.ts';
 import { indent, printTrace } from '../../present/print.ts';
 import { count, printable, printableLines } from '../../present/printable.ts';
+import type { Replay } from '../../scenario/replay.ts';
 import { failureOf } from './output.ts';
+import { printDiff, type Update, update } from './rewritten.ts';
 
 /** An entry of `weft replay --json`. */
-interface Entry {
+interface Entry extends Update {
   file: string;
   ok: boolean;
   violated: string[];
@@ -14,6 +16,7 @@ interface Entry {
   problem?: string;
   /** Why the file cannot be used. */
   error?: string;
+  fixed?: Replay['fixed'];
 }
 
 export interface Replayed {
@@ -25,18 +28,28 @@ export interface Replayed {
   seconds: number;
 }
 
+interface Telling {
+  alone: boolean;
+  color: boolean;
+}
+
+export function staysFixed({ properties, followed, steps, states }: NonNullable<Replay['fixed']>): string {
+  const effort = `${followed} of ${count(steps, 'step')} followed, ${count(states, 'state')} searched`;
+  return `${properties.join(', ')} ${properties.length > 1 ? 'stay' : 'stays'} fixed (${effort})`;
+}
+
 /** Replays one file. Whatever is wrong with it ends up in the result. */
-export async function attempt(file: string, { alone, color }: { alone: boolean; color: boolean }): Promise<Replayed> {
+export async function attempt(file: string, { alone, color }: Telling): Promise<Replayed> {
   const started = performance.now();
   const seconds = (): number => (performance.now() - started) / 1000;
   try {
-    const { ok, violated, final = null, problem, trace, scenario } = await replayFile(file);
+    const { ok, violated, final = null, problem, trace, scenario, fixed } = await replayFile(file);
     const happened = violated.length > 0 ? `violates ${violated.join(', ')}` : 'violates nothing';
     // A step that is not enabled is already the problem.
     const steps = trace && (alone || !ok) ? printTrace({ ...trace, failure: undefined }, { color }) : '';
     return {
-      entry: { file, ok, violated, final, problem },
-      summary: problem ?? `${trace ? happened : 'refused'}, as expected`,
+      entry: { file, ok, violated, final, problem, fixed },
+      summary: problem ?? (fixed ? staysFixed(fixed) : `${trace ? happened : 'refused'}, as expected`),
       story: steps && scenario.title ? `${printable(scenario.title)}\n${steps}` : steps,
       seconds: seconds(),
     };
@@ -49,6 +62,24 @@ export async function attempt(file: string, { alone, color }: { alone: boolean; 
       seconds: seconds(),
     };
   }
+}
+
+/** As `attempt`, after repairing the file if it is not as expected. */
+export async function attemptUpdating(file: string, telling: Telling): Promise<Replayed> {
+  const first = await attempt(file, telling);
+  if (first.entry.ok) return first;
+  const { updated, notUpdated } = await update(file).catch((thrown): Update => {
+    const { error } = failureOf(thrown);
+    return error === first.entry.error ? {} : { notUpdated: error };
+  });
+  if (updated) {
+    const second = await attempt(file, telling);
+    const story = `${printable(`Updated ${file}: ${updated.changes.join('; ')}.`)}\n${printDiff(updated.diff, telling.color)}`;
+    return { ...second, entry: { ...second.entry, updated }, story };
+  }
+  if (notUpdated === undefined) return first;
+  const summary = `${first.summary}\nNot updated. ${notUpdated}`;
+  return { ...first, summary, entry: { ...first.entry, notUpdated, error: first.entry.error && summary } };
 }
 
 export function printReplayed({ entry, summary, story }: Replayed, color: boolean): string {
