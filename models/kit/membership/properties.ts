@@ -9,14 +9,12 @@ import {
   sometimes,
 } from '../../../sim/index.ts';
 import { listText } from '../common/words.ts';
-import { presentIn } from './presence.ts';
+import { isSeated, presentIn } from './presence.ts';
 import { registrarMachine } from './registrar.ts';
 
 function cutsAreComplete(state: SystemState): Answer {
-  const { waitingFor, follows, certified, proposed } = state.one(registrarMachine).context;
-  const members = presentIn(state).filter(
-    ({ context: { settings } }) => certified[settings.slot].member && proposed[settings.slot].member,
-  );
+  const { waitingFor, follows } = state.one(registrarMachine).context;
+  const members = presentIn(state).filter((replica) => isSeated(state, replica));
   if (members.length === 0) return true;
   if (waitingFor.length > 0) return `The certifier still waits for ${listText(waitingFor)}.`;
   return state.budgetLeft('cuts') === 0 && members.every(({ context }) => context.durable.epoch === follows);

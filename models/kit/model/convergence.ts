@@ -1,10 +1,10 @@
 import type { AnyStateMachine } from 'xstate';
-import { type Answer, each, eachPair, leadsTo, type Property } from '../../../sim/index.ts';
+import { type Answer, each, eachPair, leadsTo, type Property, type SystemState } from '../../../sim/index.ts';
 import type { MemberContext } from '../membership/moves.ts';
-import { isAbsent, isJoining } from '../membership/presence.ts';
+import { isAbsent, isJoining, isSeated } from '../membership/presence.ts';
 import type { Durable } from '../protocol/durable.ts';
 import { dotName, includes, sameVector } from '../protocol/vector.ts';
-import type { Replica, ReplicaContext, Shapes } from '../replica/datatype.ts';
+import { type Replica, type ReplicaContext, replicasIn, type Shapes } from '../replica/datatype.ts';
 
 const beyondGaps = ({ log, vector }: Durable): string =>
   log
@@ -25,17 +25,21 @@ export function eventuallyConverges<T extends Shapes>(
   chart: AnyStateMachine,
   readAlike: (first: Replica<T>, second: Replica<T>) => Answer,
 ): Property {
-  const agree = (first: Replica<T>, second: Replica<T>): Answer => {
-    const joining = [first, second].filter(isJoining);
-    // Two may wait in vain, if every member is away.
-    if (isAbsent(first) || isAbsent(second) || joining.length === 2) return true;
-    if (joining.length > 0) return `${joining[0].id} has not been let in.`;
-    return haveSameOps(first, second) ? readAlike(first, second) : `${first.id} and ${second.id} have different ops.`;
-  };
+  const agree = (first: Replica<T>, second: Replica<T>): Answer =>
+    haveSameOps(first, second) ? readAlike(first, second) : `${first.id} and ${second.id} have different ops.`;
+  function thoseHereAgree(state: SystemState): Answer {
+    const here = replicasIn<T>(state).filter((replica) => !isAbsent(replica));
+    // While every member is away, nobody can be let in or be told of a fence.
+    if (!here.some((replica) => isSeated(state, replica))) return true;
+    const joining = here.find(isJoining);
+    if (joining) return `${joining.id} has not been let in.`;
+    const answers = here.flatMap((first, index) => here.slice(index + 1).map((second) => agree(first, second)));
+    return answers.find((answer) => answer !== true) ?? true;
+  }
   return leadsTo(
     'eventually-converges',
     each(chart, () => true),
-    eachPair(chart, agree),
+    'joining' in chart.states ? thoseHereAgree : eachPair(chart, agree),
     {
       description: 'From any state, the replicas that are not away come to have the same ops and to read the same.',
     },

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { MEMBERSHIP_FLAWS } from '../../../../models/kit/membership/rules.ts';
 import marks from '../../../../models/marks/marks.model.ts';
 import { check, replay, simulate } from '../../../../sim/api.ts';
-import { play, sentences } from '../../marks/schedule.ts';
+import { deliver, play, sentences } from '../../marks/schedule.ts';
 
 const scenarioOf = (name) => JSON.parse(readFileSync(`scenarios/marks/${name}.json`, 'utf8'));
 const search = (params, only = undefined) =>
@@ -23,6 +23,21 @@ test('garbage is collected although a replica never returns, but only behind a f
   for (const property of LIVENESS.slice(0, 2)) {
     expect((await search({ replicas: 2, flaws: ['never-fence'] }, [property])).verdict).toBe('violated');
   }
+});
+
+test('a newcomer is owed a welcome only while a member is present, and one that is being fenced off is none', async () => {
+  const params = { replicas: 2, joins: 1, leaves: 2, text: '', inserts: 0, deletes: 0, marks: 0 };
+  const step = (actor, action) => ({ actor, do: action });
+  const steps = [
+    ...[step('C', 'join'), step('certifier', 'propose'), step('B', 'leave')],
+    ...[deliver('A', 'certifier', 'proposal 1'), step('A', 'leave'), deliver('certifier', 'A', 'report 1')],
+    ...[step('B', 'return'), step('certifier', 'fence'), deliver('B', 'certifier', 'proposal 1')],
+    ...[deliver('certifier', 'B', 'report 1'), deliver('certifier', 'C', 'application 1')],
+  ];
+  const stuck = { model: 'marks', params, steps, loop: steps.length, judge: ['eventually-converges'] };
+  expect((await replay(marks, stuck)).violated).toEqual([]);
+  const { properties } = await search({ ...params, leaves: 1, flaws: ['never-fence'] }, ['eventually-converges']);
+  expect(properties[0].explanation).toBe('C has not been let in.');
 });
 
 test('random runs with every fault find nothing', async () => {
