@@ -4,6 +4,7 @@ import { sameJson } from '../sim/kernel/json.ts';
 import { messageOf } from '../sim/model/errors.ts';
 import type { Shape } from '../sim/model/input.ts';
 import { parseJson } from '../sim/scenario/json.ts';
+import type { PropertyInfo } from './inquiry.ts';
 import { spelled } from './text.ts';
 
 /** What was typed into a field but is not a value yet. */
@@ -83,6 +84,17 @@ export function field(name: string, schema: Shape, value: unknown, change: Chang
     .value=${value instanceof Malformed ? value.text : spelled(value)}
     @change=${(event: Event) => change(read(inputOf(event)))}
   />`;
+}
+
+/** Without `change`, it cannot be unticked. */
+export function propertyBox(
+  { name, kind, description, judged }: PropertyInfo,
+  change?: (ticked: boolean) => void,
+): TemplateResult {
+  return html`<label class="property">
+    <input type="checkbox" .checked=${live(judged)} ?disabled=${!change} @change=${(event: Event) => change?.(inputOf(event).checked)} />
+    <span>${name} <span class="muted">(${kind})${description ? ` ${description}` : ''}</span></span>
+  </label>`;
 }
 
 /** Throws what is wrong with the first field that holds no value. */

@@ -8,6 +8,8 @@ import { parseScenario } from '../sim/scenario/parse.ts';
 const LINK_VERSION = 1;
 /** In characters. Every current browser keeps an address of this length whole. */
 export const MAX_LINK_LENGTH = 64_000;
+/** The address of a scenario that no link can hold. */
+export const TOO_LONG = '#too-long-for-a-link';
 const CHUNK_BYTES = 1024;
 const DAMAGED = 'This link is damaged or cut short. Ask for it again, or for the scenario file.';
 

@@ -11,8 +11,8 @@ export function clearNotice(): void {
   render(nothing, root);
 }
 
-/** A problem stays until it is dismissed, and `busy` until the next notice. */
-export function notify(text: string, kind: 'info' | 'busy' | 'problem' = 'info'): void {
+/** Only `info` fades. The others stay until they are dismissed, or until the next notice. */
+export function notify(text: string, kind: 'info' | 'lasting' | 'problem' = 'info'): void {
   clearNotice();
   if (kind === 'info') fading = window.setTimeout(clearNotice, FADE_MILLISECONDS);
   render(

@@ -1,4 +1,4 @@
-import type { Trace } from '../sim/kernel/trace.ts';
+import type { Trace, Violation } from '../sim/kernel/trace.ts';
 
 /**
  * The half of a panel that runs in the worker: the default export of `viz/panels/**\/NAME.source.ts`.
@@ -12,8 +12,11 @@ export interface PanelSource<TData = unknown> {
   tab(trace: Trace): string;
   /** Lowest first. The first tab opens by default. */
   readonly order: number;
-  /** Plain data for one frame, asked for only while the panel shows. Its cost must not grow with the trace. */
-  compute(trace: Trace, frame: number): TData;
+  /**
+   * Plain data for one frame, asked for only while the panel shows. Its cost must not grow with the trace.
+   * `lead` is the violation that the run is about.
+   */
+  compute(trace: Trace, frame: number, lead?: Violation): TData;
 }
 
 export interface Drawing {

@@ -1,5 +1,12 @@
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+export { count } from '../sim/present/printable.ts';
+
+/** Whether the text has every word of the query, in any letter case. */
+export function hasWords(text: string, query: string): boolean {
+  const lower = text.toLowerCase();
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
 }
 
 /** A parameter's value as one would type it after `--set`. */

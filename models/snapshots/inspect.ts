@@ -46,7 +46,7 @@ export function pathOf(value: StateValue | undefined): string[] {
   return Object.entries(value).flatMap(([name, inner]) => [name, ...pathOf(inner)]);
 }
 
-function entryViews(context: ProcessContext, disk: Disk): EntryView[] {
+export function entryViews(context: ProcessContext, disk: Disk): EntryView[] {
   const current = filesOf(disk)
     .filter(({ name }) => isCandidate(name))
     .map(({ name, body }): { name: string; reading: Reading } => ({ name, reading: body }));

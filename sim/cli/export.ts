@@ -8,7 +8,8 @@ import { sendLogsToStderr } from './support/output.ts';
 
 const EXPORTERS = {
   html: async (_trace, { scenario, loaded }) => (await import('../node/viewer/html.ts')).toHtml(scenario, loaded),
-  svg: async (trace, { scenario }) => (await import('../present/export/svg.ts')).toSvg(trace, scenario.title),
+  svg: async (trace, { scenario }) =>
+    (await import('../present/export/svg.ts')).toSvg(trace, scenario.title, scenario.expect?.violates),
   mermaid: async (trace, { scenario }) =>
     (await import('../present/export/mermaid.ts')).toMermaid(trace, scenario.title),
   itf: async (trace, { scenario }) =>

@@ -20,7 +20,7 @@ export function register(program: Command): void {
   program
     .command('view')
     .description('serve the viewer on loopback')
-    .argument('[paths...]', 'scenario files, folders of them, or model files; all reload as they change')
+    .argument('[paths...]', 'scenario files, model files, or folders of both; all reload as they change')
     .option('--port <n>', 'the port to serve on (default: a free one)', portNumber)
     .option('--no-open', 'do not start a browser')
     .action(view);

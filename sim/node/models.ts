@@ -28,7 +28,7 @@ export function builtInModels(): Map<string, string> {
   return new Map(found.sort(([first], [second]) => (first < second ? -1 : 1)));
 }
 
-function locate(nameOrPath: string, fromDirectory: string): string {
+export function locate(nameOrPath: string, fromDirectory: string): string {
   if (!/[./\\]/.test(nameOrPath)) {
     const models = builtInModels();
     return models.get(resolveName('model', nameOrPath, [...models.keys()])) as string;

@@ -13,14 +13,14 @@ export interface ScenarioFile {
   loaded: LoadedModel;
 }
 
-function filesUnder(folder: string): string[] {
+export function filesUnder(folder: string, wanted = /(?<!\.itf)\.jsonc?$/i): string[] {
   return onFile(folder, 'read', () => readdirSync(folder, { withFileTypes: true }))
     .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
     .sort((first, second) => (first.name < second.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return filesUnder(path);
-      return /(?<!\.itf)\.jsonc?$/i.test(entry.name) ? [path] : [];
+      if (entry.isDirectory()) return filesUnder(path, wanted);
+      return wanted.test(entry.name) ? [path] : [];
     });
 }
 
@@ -54,12 +54,16 @@ export async function readScenario(file: string): Promise<ScenarioFile> {
 
 export type Origin = Pick<LoadedModel, 'model' | 'builtIn'> & { path?: string };
 
-/** The scenario as a file in `folder` must have it: a user's model is named by its path from there. */
-export function placedIn(folder: string, scenario: Scenario, { model, path, builtIn }: Origin): Scenario {
-  if (builtIn || path === undefined) return { ...scenario, model: model.name };
+/** A model's path as a scenario in `folder` writes it. */
+export function pathFrom(folder: string, path: string): string {
   const route = relative(resolve(folder), path).split(sep).join('/');
   // On Windows, no relative path leads to another drive.
-  return { ...scenario, model: route.startsWith('../') || isAbsolute(route) ? route : `./${route}` };
+  return route.startsWith('../') || isAbsolute(route) ? route : `./${route}`;
+}
+
+/** The scenario as a file in `folder` must have it: a user's model is named by its path from there. */
+export function placedIn(folder: string, scenario: Scenario, { model, path, builtIn }: Origin): Scenario {
+  return { ...scenario, model: builtIn || path === undefined ? model.name : pathFrom(folder, path) };
 }
 
 /** Saves to `out`, or else under a name in `folder` that holds nothing different. Returns the file. */

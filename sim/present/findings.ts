@@ -1,18 +1,18 @@
 // What one run shows, in the words of the terminal, the viewer and the exports alike.
 import type { Trace, Violation } from '../kernel/trace.ts';
 import { matchName } from '../model/errors.ts';
-import { isLiveness, type Property } from '../model/properties.ts';
-import { effectsOf, signalText } from './changes.ts';
-import { spelledBy } from './sentences.ts';
+import { isLiveness } from '../model/properties.ts';
+import { brief } from './brief.ts';
+import { effectsOf, fieldsOf, signalText } from './changes.ts';
+import { propertyOf, readsOf } from './reads.ts';
+import { spelledBy, spellState } from './sentences.ts';
 
 export interface WordedViolation extends Violation {
   /** Follows "is violated". */
   readonly when: string;
   readonly endless: boolean;
-}
-
-export function propertyOf({ configuration }: Trace, name: string): Property | undefined {
-  return configuration.properties.find((property) => property.name === name);
+  /** Without an explanation: the values that the property read, a line an actor. */
+  readonly evidence?: string;
 }
 
 /** What a step signalled and changed. A model that words its own steps says what matters itself. */
@@ -36,12 +36,30 @@ function signalled(trace: Trace, { property: name, at, explanation }: Violation)
   return isProse ? `${explanation}\n${line}` : line;
 }
 
+const LISTED_ACTORS = 6;
+
+/** Stands in for the explanation of a property that only says false. */
+function evidence(trace: Trace, violation: Violation): string | undefined {
+  const reads = readsOf(trace, violation);
+  const ids = [...new Set([...(reads?.states ?? []), ...(reads?.fields.keys() ?? [])])];
+  const lines = ids.slice(0, LISTED_ACTORS).map((id, index) => {
+    const { value, context } = trace.frames[violation.at].state.actor(id);
+    const fields = [...(reads?.fields.get(id) ?? [])].map((name) => `${name} = ${brief(fieldsOf(context).get(name))}`);
+    const state = reads?.states.has(id) ? [`in ${spellState(value) || 'its only state'}`] : [];
+    return `${index === 0 ? 'It read' : 'and'} ${id}: ${[...state, ...fields].join(', ')}`;
+  });
+  const more = ids.length > LISTED_ACTORS ? [`and ${ids.length - LISTED_ACTORS} more`] : [];
+  return [...lines, ...more].join('\n') || undefined;
+}
+
 export function worded(trace: Trace, violation: Violation): WordedViolation {
   const property = propertyOf(trace, violation.property);
   const endless = property !== undefined && isLiveness(property);
   const when = endless ? 'by this run' : violation.at === 0 ? 'from the start' : `at step ${violation.at}`;
   const explanation = signalled(trace, violation) ?? violation.explanation;
-  return { ...violation, when, endless, explanation: explanation && spelledBy(trace.configuration, explanation) };
+  const spelled = (text: string | undefined): string | undefined => text && spelledBy(trace.configuration, text);
+  const read = explanation ? undefined : evidence(trace, violation);
+  return { ...violation, when, endless, explanation: spelled(explanation), evidence: spelled(read) };
 }
 
 /** The one that the run is about comes first: the expected one, or else the earliest, an opt-in before others. */

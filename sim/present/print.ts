@@ -24,10 +24,10 @@ export function printTrace(trace: Trace, { color = false }: { color?: boolean } 
   if (last === 0) lines.push(dim('  (no steps)'));
   if (loop !== undefined) lines.push(yellow(`  ${loopNote(loop, last)}`));
 
-  for (const { property, description, explanation, when } of violations.map((it) => worded(trace, it))) {
-    lines.push('', `${red(bold(printable(property)))} is violated ${when}${explanation || description ? ':' : '.'}`);
-    const detail = explanation ?? description;
-    if (detail) lines.push(indent(printableLines(explanation ?? `Expected: ${detail}`)));
+  for (const { property, description, explanation, evidence, when } of violations.map((it) => worded(trace, it))) {
+    const details = [explanation ?? (description && `Expected: ${description}`), evidence].filter(Boolean).join('\n');
+    lines.push('', `${red(bold(printable(property)))} is violated ${when}${details ? ':' : '.'}`);
+    if (details) lines.push(indent(printableLines(details)));
   }
   if (failure) lines.push('', red(printableLines(failure)));
   return lines.join('\n');

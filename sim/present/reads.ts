@@ -1,8 +1,7 @@
 // What a broken property looked at. Its test is run again, on copies that note each field as it is read.
 import type { Trace, Violation } from '../kernel/trace.ts';
-import { isLiveness, type StateCondition } from '../model/properties.ts';
+import { isLiveness, type Property, type StateCondition } from '../model/properties.ts';
 import type { ActorState, SystemState } from '../model/state.ts';
-import { propertyOf } from './findings.ts';
 
 export interface Reads {
   /** By actor or child, the fields of its context. */
@@ -11,6 +10,10 @@ export interface Reads {
   readonly states: Set<string>;
   /** Whether it looked at messages, partitions or budgets, which any step may change. */
   shared: boolean;
+}
+
+export function propertyOf({ configuration }: Trace, name: string): Property | undefined {
+  return configuration.properties.find((property) => property.name === name);
 }
 
 const noReads = (): Reads => ({ fields: new Map(), states: new Set(), shared: false });

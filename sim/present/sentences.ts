@@ -36,12 +36,18 @@ export function spellState(value: StateValue): string {
   return parts.length > 1 ? `(${parts.join(', ')})` : parts.join('');
 }
 
-function mainClause({ step, carried, event }: StepRecord, network: Network): string {
+/** How a sentence names what travels: a message, or a call and its reply. */
+interface Naming {
+  message(message: AnyEventObject): string;
+  call(event: AnyEventObject): string;
+}
+
+function mainClause({ step, carried, event }: StepRecord, naming: Naming): string {
   const { actor, with: data = {} } = step;
   if (carried) {
-    const message = `${labelOf(network, carried.message)} from ${carried.from}`;
+    const message = `${naming.message(carried.message)} from ${carried.from}`;
     if (step.do === 'drop') return `The network loses ${message} to ${actor}`;
-    if (step.do === 'resend') return `${carried.from} sends ${labelOf(network, carried.message)} to ${actor} again`;
+    if (step.do === 'resend') return `${carried.from} sends ${naming.message(carried.message)} to ${actor} again`;
     return `${actor} receives ${step.do === 'duplicate' ? 'a duplicate of ' : ''}${message}`;
   }
   if (!event) return `The link from ${data.from} to ${actor} ${step.do === 'heal' ? 'heals' : 'is partitioned'}`;
@@ -63,7 +69,7 @@ function childClauses({ before, after, step }: StepRecord): string[] {
   });
 }
 
-function defaultSentence(record: StepRecord, network: Network): string {
+function defaultSentence(record: StepRecord, naming: Naming): string {
   const { actor, do: kind, with: data } = record.step;
   if (kind === 'start' && (data?.inputs || data?.draws)) {
     return `The run starts with ${briefEntries({ entries: Object.entries(fromJson(data) as object), named: true }, 2 * PAYLOAD_ROOM)}`;
@@ -73,14 +79,14 @@ function defaultSentence(record: StepRecord, network: Network): string {
   const clauses = [
     ...record.calls.map(
       ({ from, to, event, reply }) =>
-        `${subject(from)}calls ${to} with ${spell(event)}${reply ? ` and gets ${spell(reply)}` : ''}`,
+        `${subject(from)}calls ${to} with ${naming.call(event)}${reply ? ` and gets ${naming.call(reply)}` : ''}`,
     ),
-    ...record.sent.map(({ from, to, message }) => `${subject(from)}sends ${labelOf(network, message)} to ${to}`),
+    ...record.sent.map(({ from, to, message }) => `${subject(from)}sends ${naming.message(message)} to ${to}`),
     ...(record.step.with?.$random ? [`draws ${[record.step.with.$random].flat().join(', ')}`] : []),
     ...(before === after ? [] : [`is now ${after}`]),
     ...childClauses(record),
   ];
-  return [mainClause(record, network), ...clauses].join('; ');
+  return [mainClause(record, naming), ...clauses].join('; ');
 }
 
 /** The text with the model's names for people. */
@@ -94,9 +100,16 @@ export function spelledBy({ model, parsed: params }: Configuration, text: string
 
 export function sentenceOf(record: StepRecord, configuration: Configuration, network: Network): string {
   const { model, parsed: params } = configuration;
+  const naming: Naming = { message: (message) => labelOf(network, message), call: spell };
   try {
-    return spelledBy(configuration, model.describe?.(record, params) ?? defaultSentence(record, network));
+    return spelledBy(configuration, model.describe?.(record, params) ?? defaultSentence(record, naming));
   } catch (error) {
     throw blameModel(`The describe() of model ${model.name}`, error);
   }
+}
+
+/** The default sentence without payloads, for a list that is skimmed. */
+export function gistOf(record: StepRecord, configuration: Configuration, { label }: Network): string {
+  const typeOf = ({ type }: AnyEventObject): string => type;
+  return spelledBy(configuration, defaultSentence(record, { message: label ?? typeOf, call: typeOf }));
 }

@@ -70,7 +70,7 @@ export class Stage {
     const url = new URL(address, this.viewer.url);
     const page = await this.browser.newPage({ viewport: DESKTOP, reducedMotion: 'reduce', ...options });
     // No test is timed: the limit only ends a hang.
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT ?? 60_000));
     page.on('console', (message) => message.type() === 'error' && this.problems.push(message.text()));
     page.on('pageerror', (error) => this.problems.push(String(error)));
     page.on('request', (request) => {

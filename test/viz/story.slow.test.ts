@@ -127,7 +127,7 @@ describeViewer(
     it('shows the loop of a lasso, and plays round it', async () => {
       const steps = [{ actor: 'sender', do: 'post' }, faults.steps[8], idle, idle];
       const page = await stage().open({ model: faults.model, steps, loop: 2, expect: { violates: 'saved' } });
-      expect(await page.locator('.verdict').innerText()).toContain('saved is violated by this endless run');
+      expect(await page.locator('.verdict').innerText()).toContain('saved is violated by this run');
       expect(await page.locator('.steps .looped .number').allInnerTexts()).toEqual(['3', '4']);
       expect(await page.locator('.loop-note').innerText()).toContain('Back to step 3');
       expect(await drawn(page, '.note.loop').textContent()).toContain('repeats for ever');

@@ -2,45 +2,39 @@ import './gallery.css';
 import { groups } from 'd3';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import type { Scenario } from '../../sim/model/scenario.ts';
+import type { HostedScenario } from '../../sim/node/viewer/host.ts';
 import type { App, Page } from '../app.ts';
 import { host } from '../host.ts';
-import { count } from '../text.ts';
+import { count, hasWords } from '../text.ts';
 import type { ModelInfo } from '../worker/models.ts';
 import { Session } from '../worker/session.ts';
-import { type Entry, FEATURED, shippedScenarios } from './catalog.ts';
+import { carriedScenarios, FEATURED } from './catalog.ts';
 
-const FOLDED_LENGTH = 6;
+const FEATURED_OF_A_KIND = 3;
+const PROGRAMS = 'programs';
 
-function verdictOf({ expect }: Scenario): { text: string; tone: string } {
-  if (expect?.refused !== undefined) return { text: '⊘ refused', tone: '' };
-  return expect?.violates ? { text: `✕ ${expect.violates}`, tone: 'bad' } : { text: '✓ no violation', tone: 'good' };
+function expectationOf({ expect, loop }: Scenario): { text: string; tone: string } {
+  if (expect?.refused !== undefined) return { text: '⊘ refused input', tone: '' };
+  if (!expect?.violates) return { text: '✓ no violation', tone: 'good' };
+  return { text: loop === undefined ? `✕ ${expect.violates}` : `↻ ${expect.violates} (liveness)`, tone: 'bad' };
 }
 
-function matches({ file, scenario }: Entry, query: string): boolean {
-  const { title, description, model } = scenario;
-  const text = [file, title, description, model, verdictOf(scenario).text].join(' ').toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
-}
-
-function rank({ file, scenario: { expect } }: Entry): number {
-  if (FEATURED.includes(file)) return -1;
+function rank({ scenario: { expect } }: HostedScenario): number {
   if (expect?.refused !== undefined) return 2;
   return expect?.violates ? 0 : 1;
 }
+
+const shelfOf = ({ scenario: { model } }: HostedScenario): string => (model.includes('.') ? PROGRAMS : model);
 
 export class GalleryPage implements Page {
   readonly name = 'gallery';
   readonly title = 'Gallery';
   readonly element = Object.assign(document.createElement('div'), { className: 'gallery' });
   readonly #app: App;
-  readonly #shipped = shippedScenarios().sort((first, second) => rank(first) - rank(second));
-  readonly #featured = FEATURED.flatMap((file) => this.#shipped.filter((entry) => entry.file === file));
-  readonly #unfolded = new Set<string>();
+  readonly #carried = carriedScenarios();
   #models: readonly ModelInfo[] = [];
   #query = '';
+  #place: { top: number; opener?: HTMLElement } = { top: 0 };
 
   constructor(app: App) {
     this.#app = app;
@@ -48,28 +42,40 @@ export class GalleryPage implements Page {
     session.engine.builtIns().then((models) => {
       session.end();
       this.#models = models;
-      this.enter();
+      this.catchUp();
     });
   }
 
   enter(): void {
+    this.catchUp();
+    this.#app.locate('#gallery');
+    this.#place.opener?.focus({ preventScroll: true });
+    scrollTo(0, this.#place.top);
+  }
+
+  leave(): void {
+    this.#place.top = scrollY;
+  }
+
+  catchUp(): void {
     render(this.#template(), this.element);
   }
 
-  onHostChange(): void {
-    this.enter();
-  }
-
   #template(): TemplateResult {
-    const found = (entries: readonly Entry[]): Entry[] => entries.filter((entry) => matches(entry, this.#query));
-    const [own, shipped] = [found(host().scenarios), found(this.#shipped)];
-    const order = [...this.#featured, ...this.#shipped].map(({ scenario }) => scenario.model);
-    const byModel = groups(shipped, ({ scenario }) => scenario.model).sort(
-      ([first], [second]) => order.indexOf(first) - order.indexOf(second),
-    );
+    const all = [...host().scenarios, ...this.#carried];
+    const found = all.filter(({ file, scenario }) => {
+      const { title, description, model } = scenario;
+      return hasWords([file, title, description, model, expectationOf(scenario).text].join(' '), this.#query);
+    });
+    const shipped = found.filter((entry) => entry.shipped).sort((first, second) => rank(first) - rank(second));
+    const featured = Object.entries(FEATURED).map(([kind, files]) => {
+      const entries = files.flatMap((file) => shipped.filter((entry) => entry.file === file));
+      return html`<section><h2>${kind}</h2>${this.#list(entries.slice(0, FEATURED_OF_A_KIND), 'cards')}</section>`;
+    });
+    const shelves = groups(shipped, shelfOf).sort(([first], [second]) => first.localeCompare(second));
     const search = ({ target }: Event): void => {
       this.#query = (target as HTMLInputElement).value.trim();
-      this.enter();
+      this.catchUp();
     };
     return html`
       <div class="intro">
@@ -79,47 +85,69 @@ export class GalleryPage implements Page {
         </div>
         <input type="search" aria-label="Search scenarios" placeholder="Search scenarios" @input=${search} />
       </div>
-      <p role="status" class="muted">${this.#query ? `${count(own.length + shipped.length, 'scenario')} found.` : nothing}</p>
-      ${own.length > 0 ? html`<section><h2>Yours</h2>${this.#list(own, 'rows', true)}</section>` : nothing}
-      ${this.#query ? nothing : html`<section><h2>Start here</h2>${this.#list(this.#featured, 'cards')}</section>`}
-      ${byModel.map(([model, entries]) => this.#section(model, entries))}
+      <p role="status" class="muted">${this.#query ? `${count(found.length, 'scenario')} found.` : nothing}</p>
+      ${this.#yours(found.filter((entry) => !entry.shipped))} ${this.#query ? nothing : featured}
+      <section ?hidden=${shelves.length === 0}>
+        <h2>Every scenario, by model</h2>
+        ${shelves.map(([name, entries]) => this.#shelf(name, entries))}
+      </section>
     `;
   }
 
-  #section(model: string, entries: readonly Entry[]): TemplateResult {
-    const foldable = !this.#query && entries.length > FOLDED_LENGTH + 2;
-    const unfolded = this.#unfolded.has(model);
-    const toggle = (): void => {
-      if (!this.#unfolded.delete(model)) this.#unfolded.add(model);
-      this.enter();
-    };
-    const fold = html`<button class="quiet fold" aria-expanded=${unfolded} @click=${toggle}>
-      ${unfolded ? 'Show fewer' : `Show all ${entries.length}`}
-    </button>`;
-    return html`<section>
-      <div class="model">
-        <h2>${model}</h2>
-        <p class="muted">${this.#models.find(({ name }) => name === model)?.description}</p>
-        <button aria-label="Run ${model}" @click=${() => this.#app.run(model)}>Run</button>
-      </div>
-      ${this.#list(foldable && !unfolded ? entries.slice(0, FOLDED_LENGTH) : entries, 'rows')} ${foldable ? fold : nothing}
+  #yours(entries: readonly HostedScenario[]): TemplateResult | typeof nothing {
+    const { models, unreadable } = host();
+    const own = models.filter(({ key, shipped }) => !shipped && hasWords(key, this.#query));
+    if (entries.length + own.length + unreadable.length === 0) return nothing;
+    const problems = html`<details class="unreadable" open>
+      <summary>${count(unreadable.length, 'file')} cannot be opened</summary>
+      ${unreadable.map(({ problem }) => html`<p class="problem">${problem}</p>`)}
+    </details>`;
+    return html`<section class="yours">
+      <h2>Yours</h2>
+      ${own.map(({ key }) => html`<div class="model"><h3>${key}</h3><p></p>${this.#starters(key)}</div>`)}
+      ${entries.length > 0 ? this.#list(entries, 'rows') : nothing} ${unreadable.length > 0 ? problems : nothing}
     </section>`;
   }
 
-  #list(entries: readonly Entry[], style: 'cards' | 'rows', own = false): TemplateResult {
-    const item = ({ file, scenario }: Entry): TemplateResult => {
-      const { text, tone } = verdictOf(scenario);
+  #starters(model: string): TemplateResult {
+    return html`<div class="starters">
+      <button aria-label="Run ${model}" @click=${() => this.#app.run({ model })}>Run</button>
+      <button aria-label="Play ${model} by hand" @click=${() => this.#app.open({ model, steps: [] })}>Play by hand</button>
+    </div>`;
+  }
+
+  #shelf(name: string, entries: readonly HostedScenario[]): TemplateResult {
+    const isModel = name !== PROGRAMS;
+    const description = isModel
+      ? this.#models.find((model) => model.name === name)?.description
+      : 'Published packages, run as they are on a simulated disk.';
+    return html`<div class="shelf">
+      <div class="model"><h3>${name}</h3><p class="muted">${description}</p>${isModel ? this.#starters(name) : nothing}</div>
+      <details ?open=${this.#query !== ''}>
+        <summary>${count(entries.length, 'scenario')}</summary>
+        ${this.#list(entries, 'rows')}
+      </details>
+    </div>`;
+  }
+
+  #list(entries: readonly HostedScenario[], style: 'cards' | 'rows'): TemplateResult {
+    const item = ({ file, scenario, shipped }: HostedScenario): TemplateResult => {
+      const { text, tone } = expectationOf(scenario);
       const facts = [
-        style === 'cards' && scenario.model,
-        own && scenario.title && file,
+        style === 'cards' && shelfOf({ file, scenario }),
+        !shipped && scenario.title && file,
         scenario.steps && count(scenario.steps.length, 'step'),
       ];
+      const open = ({ currentTarget }: Event): void => {
+        this.#place.opener = currentTarget as HTMLElement;
+        this.#app.open(scenario, shipped ? {} : { file });
+      };
       return html`<li>
-        <button @click=${() => this.#app.open(scenario, own ? { file } : {})}>
+        <button @click=${open}>
           <span class="title">${scenario.title ?? file}</span>
           ${style === 'cards' ? html`<span class="description muted">${scenario.description}</span>` : nothing}
           <span class="facts muted">${facts.filter(Boolean).join(' · ')}</span>
-          <span class="chip ${own ? '' : tone}">${own ? 'expects ' : ''}${text}</span>
+          <span class="chip ${shipped ? tone : ''}">${shipped ? '' : 'expects '}${text}</span>
         </button>
       </li>`;
     };

@@ -1,15 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Progress, PropertyReport, Report, Verdict } from '../../sim/model/report.ts';
+import type { Progress, Verdict } from '../../sim/model/report.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
-import {
-  caveats,
-  conclusion,
-  counterexampleIn,
-  effort,
-  PHASES,
-  reductionOf,
-  standing,
-} from '../../sim/present/wording.ts';
+import { PHASES } from '../../sim/present/wording.ts';
+import type { Answer } from '../worker/answer.ts';
 
 const VERDICTS: Record<Verdict, { sign: string; tone: string; text: string }> = {
   holds: { sign: '✓', tone: 'good', text: 'Holds' },
@@ -18,11 +11,18 @@ const VERDICTS: Record<Verdict, { sign: string; tone: string; text: string }> = 
   inconclusive: { sign: '?', tone: 'warn', text: 'Inconclusive' },
 };
 
-function figures(entries: Record<string, number | undefined>): TemplateResult {
-  const known = Object.entries(entries).filter(([, value]) => value !== undefined);
-  return html`<dl class="figures">
-    ${known.map(([name, value]) => html`<div><dt class="muted">${name}</dt><dd>${value?.toLocaleString('en')}</dd></div>`)}
-  </dl>`;
+const ESCAPE = '\u001b[';
+/** The terminal's codes: each sets the weight or the colour, until the next for the same. */
+const WEIGHTS: Record<string, string> = { 1: 'strong', 2: 'muted', 22: '' };
+const COLOURS: Record<string, string> = { 31: 'bad', 32: 'good', 33: 'warn', 39: '' };
+
+function painted(text: string, green: boolean): TemplateResult[] {
+  let [weight, colour] = ['', ''];
+  return `22m${text}`.split(ESCAPE).map((part) => {
+    const end = part.indexOf('m');
+    [weight, colour] = [WEIGHTS[part.slice(0, end)] ?? weight, COLOURS[part.slice(0, end)] ?? colour];
+    return html`<span class="${weight} ${colour === 'good' && !green ? '' : colour}">${part.slice(end + 1)}</span>`;
+  });
 }
 
 function figuresOf(progress: Progress): Record<string, number | undefined> {
@@ -33,40 +33,28 @@ function figuresOf(progress: Progress): Record<string, number | undefined> {
 }
 
 export function progressView(progress: Progress | undefined): TemplateResult {
+  const figures = Object.entries(progress ? figuresOf(progress) : {});
   return html`<h2>${progress ? PHASES[progress.phase] : 'Starting'}…</h2>
     <progress aria-label="Running"></progress>
-    ${progress ? figures(figuresOf(progress)) : nothing}`;
+    <dl class="figures">
+      ${figures.map(([name, value]) => html`<div><dt class="muted">${name}</dt><dd>${value?.toLocaleString('en')}</dd></div>`)}
+    </dl>`;
 }
 
-function propertyRow(property: PropertyReport, report: Report): TemplateResult {
-  const { sign, tone } = VERDICTS[property.verdict];
-  return html`<tr>
-    <th scope="row">${property.name}</th>
-    <td class="muted">${property.kind}</td>
-    <td><span class="chip ${tone}">${sign} ${standing(property, report)}</span></td>
-  </tr>`;
-}
-
-function meaningOf(report: Report): string {
-  const { properties, counterexample } = report;
-  if (!counterexample) return conclusion(report).replace(/^./, (first) => first.toUpperCase());
-  const name = counterexample.expect?.violates;
-  const summary = properties.find((property) => property.name === name)?.explanation?.split('\n')[0];
-  return `${counterexampleIn(counterexample.steps?.length ?? 0, report)}. It violates ${name}. ${summary ?? ''}`;
-}
-
-export function reportView(report: Report, open: (scenario: Scenario) => void): TemplateResult {
-  const { sign, tone, text } = VERDICTS[report.verdict];
-  const { counterexample, states, depth, runs, failedRuns, stats, foundBy } = report;
-  const [reduction, ...reasons] = reductionOf(report);
-  const searched = foundBy === 'probe' ? {} : { states, depth };
-  return html`<h2 class=${tone}>${sign} ${text}</h2>
-    <p>${meaningOf(report)}</p>
-    ${caveats(report).map((caveat) => html`<p>${caveat}</p>`)}
-    ${counterexample ? html`<button class="primary" @click=${() => open(counterexample)}>Open the counterexample</button>` : nothing}
-    ${figures({ ...searched, runs, failed: failedRuns, seconds: Math.round(report.seconds * 10) / 10 })}
-    <table aria-label="Properties">${report.properties.map((property) => propertyRow(property, report))}</table>
-    <p class="muted">${effort(report)} ${reduction}</p>
-    ${reasons.length > 0 ? html`<details><summary>About the reduction</summary>${reasons.map((reason) => html`<p>${reason}</p>`)}</details>` : nothing}
-    ${Object.keys(stats).length > 0 ? html`<details><summary>The model's counters</summary>${figures(stats)}</details>` : nothing}`;
+/** The verdict, over the very report that the command line prints. Nothing in it is green unless all is well. */
+export function answerView(
+  { verdict, text, scenario, cancelled, seconds = 0 }: Answer,
+  open: (scenario: Scenario) => void,
+): TemplateResult {
+  const label = verdict ? 'Open the counterexample' : 'Open these steps';
+  const button = scenario
+    ? html`<button type="button" class="primary" @click=${() => open(scenario)}>${label}</button>`
+    : nothing;
+  if (!verdict) return html`<p class="problem">${text}</p>${button}`;
+  const { sign, tone, text: title } = VERDICTS[verdict];
+  return html`<h2 class=${tone}>${sign} ${title}</h2>
+    ${cancelled ? html`<p class="chip warn">Cancelled: the counts and the shrinking go only as far as it had got.</p>` : nothing}
+    ${button}
+    <pre class="report">${painted(text, verdict === 'holds')}</pre>
+    <p class="muted">Took ${seconds.toFixed(1)} s.</p>`;
 }

@@ -1,38 +1,17 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { live } from 'lit-html/directives/live.js';
+import { keyed } from 'lit-html/directives/keyed.js';
+import { z } from 'zod';
 import type { Shape } from '../../sim/model/input.ts';
-import { STRATEGIES } from '../../sim/random/strategies.ts';
-import { field } from '../field.ts';
-import type { Setup } from '../worker/models.ts';
+import { field, menu, propertyBox } from '../field.ts';
+import { type Inquiry, METHODS } from '../inquiry.ts';
+import { spelled } from '../text.ts';
+import type { ModelInfo, Setup } from '../worker/models.ts';
 
 type Fields = Readonly<Record<string, Shape>>;
+type Values = Readonly<Record<string, unknown>>;
+type Amend = (changes: Partial<Inquiry>) => void;
 
-const shrink: Shape = { type: 'boolean', description: 'Shorten a counterexample.' };
-
-export const JOB_FIELDS = {
-  check: {
-    maxStates: { type: 'integer', minimum: 1, description: 'Past this, the verdict is inconclusive.' },
-    probe: { type: 'boolean', description: 'Try a few random runs first.' },
-    shrink,
-  },
-  simulate: {
-    runs: { type: 'integer', minimum: 1 },
-    seed: { type: 'integer', minimum: 0 },
-    strategy: { enum: [...STRATEGIES] },
-    keepGoing: { type: 'boolean', description: 'Count every failing run.' },
-    shrink,
-  },
-} satisfies Record<string, Fields>;
-
-export const JOB_DEFAULTS = {
-  maxStates: 5_000_000,
-  probe: true,
-  shrink: true,
-  runs: 1000,
-  seed: 1,
-  strategy: 'swarm',
-  keepGoing: false,
-};
+const NO_PRESET = '(none)';
 
 export function row(name: string, control: TemplateResult, hint?: string): TemplateResult {
   return html`<div class="row">
@@ -41,24 +20,64 @@ export function row(name: string, control: TemplateResult, hint?: string): Templ
   </div>`;
 }
 
-export function rows(
-  fields: Fields,
-  values: Readonly<Record<string, unknown>>,
-  change: (name: string, value: unknown) => void,
-): TemplateResult[] {
+function rows(fields: Fields, values: Values, change: (name: string, value: unknown) => void): TemplateResult[] {
   return Object.entries(fields).map(([name, schema]) => {
     const control = field(name, schema, values[name], (value) => change(name, value));
     return row(name, control, schema.description);
   });
 }
 
-export function propertyList({ properties }: Setup, change: (only: string[]) => void): TemplateResult[] {
-  const toggle = (toggled: string): void =>
-    change(properties.filter(({ name, judged }) => judged !== (name === toggled)).map(({ name }) => name));
-  return properties.map(
-    ({ name, kind, description, judged }) => html`<label class="property">
-      <input type="checkbox" .checked=${live(judged)} @change=${() => toggle(name)} />
-      <span>${name} <span class="muted">(${kind})${description ? ` ${description}` : ''}</span></span>
-    </label>`,
-  );
+/** What was set, and what the model no longer has. It stays in sight until the user lets it go. */
+function strays<TValue>(
+  set: Readonly<Record<string, TValue>>,
+  complaintOf: (name: string, value: TValue) => string | false,
+  change: (rest: Record<string, TValue>) => void,
+): TemplateResult[] {
+  return Object.entries(set).flatMap(([name, value]) => {
+    const complaint = complaintOf(name, value);
+    const { [name]: _, ...rest } = set;
+    const remove = html`<button type="button" aria-label="Remove ${name}" @click=${() => change(rest)}>Remove</button>`;
+    return complaint ? html`<p class="stray"><span class="warn">${complaint}</span>${remove}</p>` : [];
+  });
+}
+
+export function modelFields(
+  { presets, fields, defaults }: ModelInfo,
+  setup: Setup | undefined,
+  { preset, params, ticks }: Inquiry,
+  amend: Amend,
+): TemplateResult {
+  const names = [...new Set([NO_PRESET, ...presets.map(({ name }) => name), preset ?? NO_PRESET])];
+  const pick = (name: unknown): void =>
+    amend({ preset: name === NO_PRESET ? undefined : String(name), params: {}, ticks: {} });
+  const hint = presets.find(({ name }) => name === preset)?.description;
+  const properties = setup?.properties ?? [];
+  const unknownParameter = (name: string, value: unknown): string | false =>
+    !Object.hasOwn(fields, name) && `${name} is set to ${spelled(value)}, but the model has no such parameter.`;
+  const unknownProperty = (name: string, ticked: boolean): string | false =>
+    ticked &&
+    setup !== undefined &&
+    !properties.some((property) => property.name === name) &&
+    `${name} is ticked, but is not judged: the model has no such property with these parameters.`;
+  return html`${names.length > 1 ? row('Preset', menu('Preset', names, preset ?? NO_PRESET, pick), hint) : nothing}
+    ${Object.keys(fields).length > 0 ? html`<h2>Parameters</h2>` : nothing}
+    ${strays(params, unknownParameter, (rest) => amend({ params: rest }))}
+    ${rows(fields, { ...defaults, ...setup?.scenario.params, ...params }, (name, value) => amend({ params: { ...params, [name]: value } }))}
+    <h2>Properties to judge</h2>
+    ${strays(ticks, unknownProperty, (rest) => amend({ ticks: rest }))}
+    ${properties.map((property) => propertyBox(property, (ticked) => amend({ ticks: { ...ticks, [property.name]: ticked } })))}`;
+}
+
+export function methodFields({ method, options }: Inquiry, amend: Amend): TemplateResult {
+  const choice = (name: Inquiry['method'], text: string): TemplateResult =>
+    html`<label><input type="radio" name="method" .checked=${method === name} @change=${() => amend({ method: name })} />${text}</label>`;
+  const fields = z.toJSONSchema(METHODS[method], { io: 'input' }).properties as Fields;
+  const values = { ...METHODS[method].parse({}), ...options };
+  return html`<div class="checklist" role="radiogroup" aria-label="Method">
+      ${choice('check', 'Search every state')} ${choice('simulate', 'Make random runs')}
+    </div>
+    ${keyed(
+      method,
+      rows(fields, values, (name, value) => amend({ options: { ...options, [name]: value } })),
+    )}`;
 }

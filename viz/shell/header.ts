@@ -1,12 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Page } from '../app.ts';
+import { isConnected } from '../host.ts';
 import { icon } from '../icons.ts';
-
-function switchTheme(): void {
-  const { dataset } = document.documentElement;
-  const dark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  dataset.theme = dark ? 'light' : 'dark';
-}
+import { switchTheme } from './theme.ts';
 
 export function header(page: Page | undefined, openFile: (file: File) => void): TemplateResult {
   const link = (name: Page['name'], text: string): TemplateResult =>
@@ -23,6 +19,7 @@ export function header(page: Page | undefined, openFile: (file: File) => void): 
       ${link('gallery', 'Gallery')} ${link('run', 'Run')}
       <label>Open…<input class="visually-hidden" type="file" accept=".json,.jsonc" @change=${chosen} /></label>
     </nav>
+    ${isConnected() ? nothing : html`<p class="chip warn offline" role="status">weft view has stopped: changes to your files do not show</p>`}
     <div class="tools">${page?.tools?.()}</div>
     <button class="quiet theme" aria-label="Switch between light and dark" title="Light or dark" @click=${switchTheme}>
       ${icon('theme')}

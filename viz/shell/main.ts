@@ -5,14 +5,18 @@ import { onFileDrop } from '../files.ts';
 import { onHostChange } from '../host.ts';
 import { complain } from '../notice.ts';
 import { Shell } from './shell.ts';
+import { restoreTheme } from './theme.ts';
 
 const shell = new Shell();
 
-addEventListener('hashchange', () => shell.route());
+restoreTheme();
+// Each page restores its own place.
+history.scrollRestoration = 'manual';
+addEventListener('popstate', () => shell.route());
 addEventListener('keydown', (event) => shell.page?.onKey?.(event));
 addEventListener('unhandledrejection', ({ reason }) => complain(reason));
 onFileDrop((files) => shell.openFiles(files));
-onHostChange((change) => (change.problem ? complain(change.problem) : shell.page?.onHostChange?.(change)));
+onHostChange(() => shell.catchUp());
 
 shell.drawHeader();
 shell.start();

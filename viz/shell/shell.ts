@@ -1,10 +1,11 @@
 import { render } from 'lit-html';
 import { messageOf } from '../../sim/model/errors.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
-import type { App, Opening, Page } from '../app.ts';
+import type { App, Opening, Page, Visit } from '../app.ts';
 import { readScenario } from '../files.ts';
 import { host } from '../host.ts';
-import { fromFragment, isLink } from '../link.ts';
+import { fromRunFragment, inquiryOf } from '../inquiry.ts';
+import { fromFragment, isLink, TOO_LONG } from '../link.ts';
 import { clearNotice, complain, notify } from '../notice.ts';
 import { GalleryPage } from '../pages/gallery.ts';
 import { RunPage } from '../pages/run.ts';
@@ -17,33 +18,37 @@ const SLOW_MILLISECONDS = 400;
 /** Shows one page at a time, and keeps the address in step with it. */
 export class Shell implements App {
   page: Page | undefined;
-  #fragment = '';
+  #place: { fragment: string; visit?: Visit } = { fragment: '' };
+  /** The history has moved on, and the page in sight must not write to its new entry. */
+  #routing = false;
   #abandonOpening = (): void => {};
   // These two are kept, so that going back finds the search or the report as it was left.
   #gallery: GalleryPage | undefined;
   #run: RunPage | undefined;
 
-  async open(scenario: Scenario, opening: Opening = {}, source = opening.file): Promise<boolean> {
+  async open(scenario: Scenario, opening: Opening = {}, source = opening.file): Promise<string | undefined> {
     this.#abandonOpening();
     const session = new Session();
-    const slow = setTimeout(() => notify('Replaying…', 'busy'), SLOW_MILLISECONDS);
-    this.#abandonOpening = () => {
+    const slow = setTimeout(() => notify('Replaying…', 'lasting'), SLOW_MILLISECONDS);
+    const abandon = (): void => {
       clearTimeout(slow);
       session.end();
     };
+    this.#abandonOpening = abandon;
     try {
       const model = await session.load(scenario.model);
-      const story = await session.engine.replay('main', scenario);
-      const page = new StoryPage(this, session, model, story, opening);
+      const story = await session.engine.replay('main', { ...scenario, model: model.key });
+      const page = new StoryPage(this, session, model, story, opening, scenario);
       this.#abandonOpening = () => {};
       clearTimeout(slow);
       if (!opening.replace) history.pushState(null, '');
       this.#show(page);
-      return true;
+      return undefined;
     } catch (error) {
-      this.#abandonOpening();
-      complain(source ? `${source}: ${messageOf(error)}` : error);
-      return false;
+      abandon();
+      const problem = source ? `${source}: ${messageOf(error)}` : messageOf(error);
+      complain(problem);
+      return problem;
     }
   }
 
@@ -52,14 +57,16 @@ export class Shell implements App {
     await readScenario(file).then((scenario) => this.open(scenario, {}, file.name), complain);
   }
 
-  run(model: string, params?: Record<string, unknown>): void {
-    this.#runPage().choose(model, params);
-    location.hash = 'run';
+  run(scenario: Scenario): void {
+    this.#runPage().ask(inquiryOf(scenario), true);
+    history.pushState(null, '');
+    this.#visit(this.#runPage());
   }
 
-  locate(fragment: string): void {
-    this.#fragment = fragment;
-    history.replaceState(null, '', fragment);
+  locate(fragment: string, visit?: Visit): void {
+    if (this.#routing || location.hash !== this.#place.fragment) return;
+    history.replaceState(visit, '', fragment);
+    this.#place = { fragment: location.hash, visit };
   }
 
   drawHeader(): void {
@@ -68,23 +75,30 @@ export class Shell implements App {
     render(template, document.getElementById('header') as HTMLElement);
   }
 
+  catchUp(): void {
+    this.drawHeader();
+    if (!this.#routing) this.page?.catchUp?.();
+  }
+
   /** Shows what the address names or, without one, what the host was started with. */
   async start(): Promise<void> {
-    const { scenarios, models } = host();
-    const ownModel = models.find(({ key }) => key.includes('.'));
     if (location.hash !== '') return this.route();
-    if (scenarios.length === 0 && ownModel) return this.run(ownModel.key);
+    const scenarios = host().scenarios.filter(({ shipped }) => !shipped);
+    const models = host().models.filter(({ shipped }) => !shipped);
     const [only] = scenarios;
-    if (scenarios.length === 1 && (await this.open(only.scenario, { file: only.file, replace: true }))) return;
+    const isAll = host().unreadable.length === 0 && models.length <= 1;
+    if (isAll && scenarios.length === 0 && models.length === 1) return this.#visit(this.#runPage());
+    const isOne = isAll && scenarios.length === 1;
+    if (isOne && (await this.open(only.scenario, { file: only.file, replace: true })) === undefined) return;
     this.#visit(this.#galleryPage(), true);
   }
 
   async route(): Promise<void> {
-    const fragment = location.hash;
-    if (!isLink(fragment)) return this.#visit(fragment === '#run' ? this.#runPage() : this.#galleryPage());
-    if (await this.#follow(fragment)) return;
-    if (this.page) this.locate(this.#fragment);
-    else this.#visit(this.#galleryPage(), true);
+    this.#routing = true;
+    if ((await this.#follow(location.hash, history.state ?? {}).catch(complain)) === true) return;
+    if (!this.page) return this.#visit(this.#galleryPage(), true);
+    this.#routing = false;
+    history.replaceState(this.#place.visit, '', this.#place.fragment);
   }
 
   #galleryPage(): GalleryPage {
@@ -97,29 +111,32 @@ export class Shell implements App {
     return this.#run;
   }
 
-  async #follow(fragment: string): Promise<boolean> {
-    try {
-      const { scenario, step } = fromFragment(fragment);
-      return await this.open(scenario, { step, replace: true });
-    } catch (error) {
-      complain(error);
-      return false;
+  async #follow(fragment: string, visit: Visit): Promise<boolean> {
+    if (isLink(fragment) || fragment === TOO_LONG) {
+      const { scenario, step } = fragment === TOO_LONG ? visit : fromFragment(fragment);
+      if (!scenario) throw new Error('That scenario was too long for a link. Open its file.');
+      // The file may have changed since the address was written. A branch of it is the user's own, and stays.
+      const saved = visit.earlier?.length ? undefined : host().scenarios.find(({ file }) => file === visit.file);
+      return (await this.open(saved?.scenario ?? scenario, { ...visit, step, replace: true })) === undefined;
     }
+    const inquiry = fromRunFragment(fragment);
+    if (inquiry) this.#runPage().ask(inquiry);
+    this.#visit(inquiry || fragment === '#run' ? this.#runPage() : this.#galleryPage());
+    return true;
   }
 
   #visit(page: Page, keepNotice = false): void {
     this.#abandonOpening();
     this.#show(page, keepNotice);
-    this.locate(`#${page.name}`);
   }
 
   #show(page: Page, keepNotice = false): void {
     if (!keepNotice) clearNotice();
     this.page?.leave?.();
-    this.page = page;
+    [this.page, this.#routing, this.#place] = [page, false, { fragment: location.hash }];
     document.body.dataset.page = page.name;
     document.getElementById('main')?.replaceChildren(page.element);
     page.enter?.();
-    this.drawHeader();
+    this.catchUp();
   }
 }

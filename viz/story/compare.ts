@@ -3,15 +3,20 @@ import { keyed } from 'lit-html/directives/keyed.js';
 import { sameJson } from '../../sim/kernel/json.ts';
 import { messageOf } from '../../sim/model/errors.ts';
 import type { Shape } from '../../sim/model/input.ts';
-import type { Scenario } from '../../sim/model/scenario.ts';
 import { field, menu, refuseMalformed } from '../field.ts';
 import { spelled } from '../text.ts';
 import type { ModelInfo } from '../worker/models.ts';
 import { latestOnly, type Session } from '../worker/session.ts';
 import type { Story } from '../worker/story.ts';
+import { variantOf } from './derived.ts';
 import { PanelStack, type TabContent } from './panels.ts';
-import { asFound } from './variant.ts';
 import { verdictView } from './verdict.ts';
+
+/** What the reader has chosen to compare. It outlives the tab. */
+export interface Choice {
+  name?: string;
+  value?: unknown;
+}
 
 /** The default if the scenario departs from it, or else the nearest other value. */
 function otherValue(schema: Shape, value: unknown, byDefault: unknown): unknown {
@@ -19,6 +24,10 @@ function otherValue(schema: Shape, value: unknown, byDefault: unknown): unknown 
   if (typeof value === 'boolean') return !value;
   if (typeof value === 'number' && !schema.enum)
     return value + 1 > (schema.maximum ?? Infinity) ? value - 1 : value + 1;
+  if (Array.isArray(value)) {
+    const absent = (schema.items as Shape | undefined)?.enum?.find((option) => !value.includes(option));
+    return absent === undefined ? (value.length > 1 ? value.slice(0, -1) : value) : [...value, absent];
+  }
   return schema.enum?.find((option) => option !== value) ?? value;
 }
 
@@ -38,7 +47,8 @@ export class Comparison implements TabContent {
   readonly #session: Session;
   readonly #model: ModelInfo;
   readonly #story: Story;
-  readonly #adopt: (scenario: Scenario) => void;
+  readonly #adopt: (variant: Story) => void;
+  readonly #choice: Choice;
   readonly #panels: PanelStack;
   readonly #replay = latestOnly<void>(() => this.#replayVariant());
   #name = '';
@@ -46,10 +56,13 @@ export class Comparison implements TabContent {
   #variant: { story: Story; panels: PanelStack } | { problem: string } | undefined;
   #frame = 0;
 
-  constructor(session: Session, model: ModelInfo, story: Story, adopt: (scenario: Scenario) => void) {
-    [this.#session, this.#model, this.#story, this.#adopt] = [session, model, story, adopt];
+  constructor(session: Session, model: ModelInfo, story: Story, choice: Choice, adopt: (variant: Story) => void) {
+    [this.#session, this.#model, this.#story, this.#choice, this.#adopt] = [session, model, story, choice, adopt];
     this.#panels = new PanelStack(session, 'main', story.tabs[0]?.panels ?? []);
-    this.#choose(likeliest(model, this.#params));
+    const { name = likeliest(model, this.#params) } = choice;
+    this.#name = name;
+    if (choice.name === undefined || sameJson(choice.value, this.#params[name])) this.#choose(name);
+    else this.#set(choice.value);
   }
 
   async draw(frame: number, duration: number): Promise<void> {
@@ -68,6 +81,10 @@ export class Comparison implements TabContent {
     return this.#story.scenario.params ?? {};
   }
 
+  get #isSame(): boolean {
+    return sameJson(this.#value, this.#params[this.#name]);
+  }
+
   get #replayed(): { story: Story; panels: PanelStack } | undefined {
     return this.#variant && 'story' in this.#variant ? this.#variant : undefined;
   }
@@ -79,27 +96,19 @@ export class Comparison implements TabContent {
 
   #set(value: unknown): void {
     this.#value = value;
+    Object.assign(this.#choice, { name: this.#name, value });
     this.#replayed?.panels.dispose();
     this.#variant = undefined;
     this.#render();
-    this.#replay();
+    if (!this.#isSame) this.#replay();
   }
 
   async #replayVariant(): Promise<void> {
-    const { model, steps, loop, expect, title } = this.#story.scenario;
     const [name, value] = [this.#name, this.#value];
-    const variant = {
-      model,
-      title: `${title ?? 'The same schedule'} (with ${name} = ${spelled(value)})`,
-      params: { ...this.#params, [name]: value },
-      steps,
-      loop,
-      expect: { violates: expect?.violates },
-    };
     const outcome = await Promise.resolve()
-      .then(() => refuseMalformed(variant.params))
-      .then(() => this.#session.engine.replay('variant', variant))
-      .then(asFound, messageOf);
+      .then(() => refuseMalformed({ value }))
+      .then(() => this.#session.engine.replay('variant', variantOf(this.#story, name, value), true))
+      .catch(messageOf);
     if (name !== this.#name || value !== this.#value) return;
     this.#variant =
       typeof outcome === 'string'
@@ -110,16 +119,23 @@ export class Comparison implements TabContent {
   }
 
   #outcome(): TemplateResult {
+    if (this.#isSame) return html`<p class="muted">Choose another value of ${this.#name}.</p>`;
     if (!this.#variant) return html`<p class="muted">Replaying…</p>`;
     if ('problem' in this.#variant) return html`<p class="problem">${this.#variant.problem}</p>`;
-    return verdictView(this.#variant.story);
+    const { story } = this.#variant;
+    const blocked = story.taken.length + 1;
+    const sentence = this.#story.diagram.nodes[blocked]?.sentence;
+    if (!sentence || !story.failure?.includes('is not enabled')) return verdictView(story);
+    // The replay suspects a typing mistake, but this step is known to be right.
+    const cause = `Step ${blocked}, “${sentence}”, is not enabled with ${this.#name} = ${spelled(this.#value)}.`;
+    return verdictView({ ...story, failure: story.failure.replace(/^.*/, () => cause) });
   }
 
   #render(): void {
     const { fields } = this.#model;
     const name = this.#name;
     const variant = this.#replayed;
-    const open = variant && html`<button @click=${() => this.#adopt(variant.story.scenario)}>Open</button>`;
+    const open = variant && html`<button @click=${() => this.#adopt(variant.story)}>Open</button>`;
     render(
       html`<div class="choice first">
           ${menu('Parameter', Object.keys(fields), name, (chosen) => this.#choose(String(chosen)))}

@@ -5,11 +5,18 @@ import { type IconName, icon } from '../icons.ts';
 import { type Player, SPEEDS } from './player.ts';
 
 const TAKES_ALL_KEYS = 'input:not([type=range], [type=checkbox]), textarea, select';
-const TAKES_SPACE = 'button, summary, [type=checkbox]';
+const TAKES_SPACE = 'button:not(.steps [aria-current]), summary, [type=checkbox]';
+const SCROLLING_KEYS = ['ArrowLeft', 'ArrowRight', 'Home', 'End'];
+
+/** The diagram is no such box: it scrolls by following the step. */
+function scrollsSideways(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches('[role=group]') && target.scrollWidth > target.clientWidth;
+}
 
 /** Goes to the next violation, and from the last one round to the first. */
 function jumpToViolation(player: Player, { violations }: Diagram): void {
-  const next = violations.find(({ at }) => at > player.frame) ?? violations.at(0);
+  const inOrder = violations.toSorted((first, second) => first.at - second.at);
+  const next = inOrder.find(({ at }) => at > player.frame) ?? inOrder.at(0);
   if (next) player.seek(next.at);
 }
 
@@ -19,6 +26,7 @@ export function playerKey(event: KeyboardEvent, player: Player, diagram: Diagram
   const within = (selector: string): boolean => target instanceof Element && target.closest(selector) !== null;
   if (ctrlKey || metaKey || altKey || defaultPrevented) return;
   if (within(TAKES_ALL_KEYS) || (key === ' ' && within(TAKES_SPACE))) return;
+  if (SCROLLING_KEYS.includes(key) && scrollsSideways(target)) return;
   const action = new Map<string, () => void>([
     [' ', () => player.toggle()],
     ['k', () => player.toggle()],

@@ -8,6 +8,7 @@ import { diagramStyle } from '../../sim/present/diagram/style.ts';
 /** Drawn beyond each edge, so that nothing appears late. */
 const OVERDRAW = 160;
 const FOLLOW_MARGIN = 90;
+const LANE_MARGIN = 48;
 
 select('head')
   .append('style')
@@ -30,6 +31,12 @@ function paint(canvas: Canvas, shapes: readonly Shape[]): void {
     });
 }
 
+/** A line is too thin to click on, so a wide, unseen one lies under it. */
+function withTarget(shape: Shape): Shape[] {
+  if (shape.journey === undefined || shape.tag !== 'path') return [shape];
+  return [{ ...shape, key: `${shape.key} target`, classes: 'target' }, shape];
+}
+
 /** The space-time diagram. The canvas is as wide as the window onto it, however long the trace. */
 export class DiagramView {
   readonly element: HTMLElement;
@@ -42,18 +49,20 @@ export class DiagramView {
   #window = 0;
   #time = 0;
   #focus: ReadonlySet<number> | undefined;
+  #followed: ReadonlySet<number> | undefined;
   #motion: Timer | undefined;
   #drawnLeft = 0;
 
-  constructor(onSelect: (frame: number) => void) {
+  constructor(onSelect: (frame: number) => void, onFollow: (journey: number) => void) {
     const root = create('div').attr('class', 'spacetime').attr('tabindex', 0).attr('role', 'img');
     this.element = root.node() as HTMLElement;
     this.#track = root.append('div').attr('class', 'track');
     this.#names = this.#track.append('svg').attr('class', 'diagram names');
     this.#canvas = this.#track.append('svg').attr('class', 'diagram canvas');
     this.#canvas.on('click', ({ target }: MouseEvent) => {
-      const frame = select<Element, Shape | undefined>(target as Element).datum()?.frame;
+      const { frame, journey } = select<Element, Shape | undefined>(target as Element).datum() ?? {};
       if (frame !== undefined) onSelect(frame);
+      if (journey !== undefined) onFollow(journey);
     });
     root.on('scroll', () => this.element.scrollLeft !== this.#drawnLeft && this.#paint());
     this.#resizes.observe(this.element);
@@ -67,9 +76,9 @@ export class DiagramView {
     this.#fit();
   }
 
-  draw(frame: number, duration: number, focus: ReadonlySet<number> | undefined): void {
+  draw(frame: number, duration: number, focus: ReadonlySet<number> | undefined, followed: ReadonlySet<number>): void {
     this.#motion?.stop();
-    this.#focus = focus;
+    [this.#focus, this.#followed] = [focus, followed];
     const from = this.#time;
     const at = (share: number): void => {
       this.#time = share < 1 ? from + (frame - from) * easeCubicInOut(share) : frame;
@@ -78,6 +87,11 @@ export class DiagramView {
     };
     if (duration === 0) at(1);
     else this.#motion = timer((elapsed) => at(elapsed / duration));
+  }
+
+  emphasise(followed: ReadonlySet<number>): void {
+    this.#followed = followed;
+    this.#paint();
   }
 
   dispose(): void {
@@ -104,6 +118,9 @@ export class DiagramView {
     const margin = Math.min(FOLLOW_MARGIN, this.#window / 2);
     const { scrollLeft } = this.element;
     this.element.scrollLeft = Math.min(x - margin, Math.max(scrollLeft, x + margin - this.#window));
+    const { y } = this.#layout.places[Math.round(this.#time)];
+    const { scrollTop, clientHeight } = this.element;
+    this.element.scrollTop = Math.min(y - LANE_MARGIN, Math.max(scrollTop, y + LANE_MARGIN - clientHeight));
     this.#paint();
   }
 
@@ -119,9 +136,20 @@ export class DiagramView {
     const extra = Math.max(0, String(time).length - 2) * 3;
     const ring = (y: number): Shape =>
       box('ring', 'ring', { x: x - reach - extra, y: y - reach }, (reach + extra) * 2, reach * 2, reach);
-    const shapes = shapesOf({ layout, time, left: left - OVERDRAW, right: right + OVERDRAW, focus: this.#focus });
+    const shapes = shapesOf({
+      layout,
+      time,
+      left: left - OVERDRAW,
+      right: right + OVERDRAW,
+      focus: this.#focus,
+      followed: this.#followed,
+    });
     this.#drawnLeft = left;
     this.#canvas.attr('viewBox', `${left} 0 ${this.#window} ${height}`);
-    paint(this.#canvas, [playhead, ...shapes, ...(time > 0 && time % 1 === 0 ? [ring(places[time].y)] : [])]);
+    paint(this.#canvas, [
+      playhead,
+      ...shapes.flatMap(withTarget),
+      ...(time > 0 && time % 1 === 0 ? [ring(places[time].y)] : []),
+    ]);
   }
 }

@@ -2,9 +2,9 @@ import { groups } from 'd3';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
 import { sameJson } from '../../sim/kernel/json.ts';
+import { messageOf } from '../../sim/model/errors.ts';
 import type { Step } from '../../sim/model/scenario.ts';
-import { complain } from '../notice.ts';
-import type { ActionGroup } from '../worker/actions.ts';
+import type { ActionGroup, Offer } from '../worker/actions.ts';
 import { latestOnly, type Session } from '../worker/session.ts';
 
 const UNFOLDED_LENGTH = 3;
@@ -25,9 +25,14 @@ export class Explorer {
     this.#take = take;
     this.#refresh = latestOnly(async () => {
       const at = this.#at;
-      const actions = await session.engine.actions(at.frame, this.#filter).catch(complain);
+      const actions = await session.engine.actions(at.frame, this.#filter).catch(messageOf);
       const hadFocus = this.element.contains(document.activeElement);
-      render(this.#template(actions ?? [], at.frame, at.next), this.element);
+      render(
+        typeof actions === 'string'
+          ? html`<p class="problem">${actions}</p>`
+          : this.#template(actions, at.frame, at.next),
+        this.element,
+      );
       this.element.dataset.frame = String(at.frame);
       // The button that was pressed has gone with its step.
       if (hadFocus && !this.element.contains(document.activeElement)) this.element.querySelector('input')?.focus();
@@ -53,13 +58,15 @@ export class Explorer {
       this.#filter = (target as HTMLInputElement).value;
       this.#refresh(undefined);
     };
-    const action = ({ step, sentence }: ActionGroup['actions'][number], fault: boolean): TemplateResult =>
-      html`<button class="action" @click=${() => this.#take(frame, step)}>
+    const action = ({ step, sentence, spelled, problem }: Offer, fault: boolean): TemplateResult =>
+      html`<button class="action" title=${problem ?? spelled} @click=${() => this.#take(frame, step)}>
         <span>${sentence}</span>
+        ${problem ? html`<span class="chip warn">throws</span>` : nothing}
         ${fault ? html`<span class="chip bad">fault</span>` : nothing}
         ${sameJson(step, next) ? html`<span class="chip accent">next</span>` : nothing}
       </button>`;
-    const kind = ({ kind: name, role, actions, more }: ActionGroup): TemplateResult => {
+    const kind = ({ kind: name, role, actions, more, problem }: ActionGroup): TemplateResult => {
+      if (problem) return html`<p class="problem">${problem}</p>`;
       const buttons = actions.map((each) => action(each, role === 'fault'));
       if (actions.length <= UNFOLDED_LENGTH) return html`${buttons}`;
       return html`<details ?open=${this.#filter !== ''}>

@@ -1,34 +1,32 @@
 import './story.css';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
+import { guard } from 'lit-html/directives/guard.js';
 import { sameJson } from '../../sim/kernel/json.ts';
 import type { Scenario, Step } from '../../sim/model/scenario.ts';
-import type { Change } from '../../sim/node/viewer/host.ts';
 import { causalPast } from '../../sim/present/diagram/diagram.ts';
-import type { App, Opening, Page } from '../app.ts';
-import { complain, notify } from '../notice.ts';
+import type { App, Earlier, Opening, Page, Visit } from '../app.ts';
+import { host, isConnected } from '../host.ts';
+import { clearNotice, complain, notify } from '../notice.ts';
 import { count } from '../text.ts';
 import type { ModelInfo } from '../worker/models.ts';
 import type { Session } from '../worker/session.ts';
 import type { Story } from '../worker/story.ts';
-import { Comparison } from './compare.ts';
+import { type Choice, Comparison } from './compare.ts';
 import { controls, playerKey } from './controls.ts';
-import { DiagramView } from './diagram.ts';
+import { branchOf, playablePartOf, rejudged, shortened } from './derived.ts';
 import { Explorer } from './explore.ts';
-import { heading } from './heading.ts';
-import { legend } from './legend.ts';
+import { descriptionView, heading, propertyChooser } from './heading.ts';
 import { PanelStack } from './panels.ts';
 import { Player } from './player.ts';
 import { Sharing } from './sharing.ts';
 import { Shrinking } from './shrinking.ts';
+import { LONG_RUN, Sight } from './sight.ts';
 import { StepList } from './steps.ts';
 import { type TabSpec, Tabs } from './tabs.ts';
-import { asFound } from './variant.ts';
-import { verdictView } from './verdict.ts';
+import { Timeline } from './timeline.ts';
+import { troubleView, verdictView } from './verdict.ts';
 
-function climax({ diagram: { violations, nodes }, scenario }: Story): number {
-  const violation = violations.find(({ property }) => property === scenario.expect?.violates) ?? violations.at(0);
-  return violation?.at ?? nodes.length - 1;
-}
+const climax = ({ diagram, taken }: Story): number => diagram.violations.at(0)?.at ?? taken.length;
 
 /** One scenario, and the branches taken from it. */
 export class StoryPage implements Page {
@@ -39,21 +37,30 @@ export class StoryPage implements Page {
   readonly #model: ModelInfo;
   readonly #opening: Opening;
   readonly #player = new Player((duration) => this.#draw(duration));
-  readonly #diagram = new DiagramView((frame) => this.#player.seek(frame, true));
-  readonly #steps = new StepList(this.#player);
+  readonly #timeline = new Timeline(this.#player);
+  readonly #steps = new StepList(this.#player, () => this.#refold());
   readonly #tabs = new Tabs();
   readonly #explorer: Explorer;
   readonly #sharing: Sharing;
-  readonly #earlier: { story: Story; frame: number }[] = [];
+  readonly #earlier: Earlier[];
+  readonly #compared: Choice = {};
+  /** The scenario as it was given, to tell when its file has changed. */
+  readonly #source: Scenario;
   #story: Story;
-  /** The parts of the page that change with the story, and not with the step. */
-  #fixed: { account?: TemplateResult; legend?: TemplateResult } = {};
+  #sight: Sight;
   #shrinking: Shrinking | undefined;
+  /** What shrinking has made, or could not shorten. */
+  #shrunk: { story: Story; shorter: boolean } | undefined;
+  /** Why the story could not be replayed after a change to its model or its file. */
+  #outdated: string | undefined;
 
-  constructor(app: App, session: Session, model: ModelInfo, story: Story, opening: Opening) {
+  constructor(app: App, session: Session, model: ModelInfo, story: Story, opening: Opening, source: Scenario) {
     [this.#app, this.#session, this.#model, this.#story, this.#opening] = [app, session, model, story, opening];
+    [this.#source, this.#earlier] = [source, [...(opening.earlier ?? [])]];
+    this.#sight = new Sight(story, this.#earlier.length === 0);
     this.#explorer = new Explorer(session, (frame, step) => this.#branch(frame, step));
-    this.#sharing = new Sharing(app, session);
+    if (opening.exploring ?? story.scenario.steps?.length === 0) this.#explorer.toggle();
+    this.#sharing = new Sharing(app, session, () => this.#visit);
   }
 
   get title(): string {
@@ -61,7 +68,7 @@ export class StoryPage implements Page {
   }
 
   enter(): void {
-    this.#present(this.#story, this.#opening.step ?? climax(this.#story));
+    this.#present(this.#story, this.#opening.step ?? climax(this.#story), this.#sight, this.#opening.tab);
     this.element.querySelector('h1')?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
@@ -69,7 +76,7 @@ export class StoryPage implements Page {
   leave(): void {
     this.#player.stop();
     this.#shrinking?.stop();
-    for (const part of [this.#diagram, this.#tabs, this.#sharing]) part.dispose();
+    for (const part of [this.#timeline, this.#steps, this.#tabs, this.#sharing]) part.dispose();
     this.#session.end();
   }
 
@@ -81,50 +88,97 @@ export class StoryPage implements Page {
     playerKey(event, this.#player, this.#story.diagram);
   }
 
-  async onHostChange({ host, model, file }: Change): Promise<void> {
-    const followed = this.#earlier.length === 0 ? this.#opening.file : undefined;
-    const saved = host.scenarios.find((entry) => entry.file === followed)?.scenario;
-    if (model !== this.#story.scenario.model && !(saved && file === followed)) return;
-    const opening = { step: this.#player.frame, file: followed, replace: true };
-    if (await this.#app.open(saved ?? this.#story.scenario, opening)) notify(`Reloaded ${model ?? file}.`);
+  async catchUp(): Promise<void> {
+    const file = this.#earlier.length === 0 ? this.#opening.file : undefined;
+    const saved = host().scenarios.find((entry) => entry.file === file)?.scenario;
+    const isEdited = saved !== undefined && !sameJson(saved, this.#source);
+    if (!isConnected()) return;
+    if (!isEdited && !this.#session.isOutdated) {
+      return this.#outdate(host().unreadable.find((entry) => entry.file === file)?.problem);
+    }
+    const problem = await this.#app.open(saved ?? this.#story.scenario, { ...this.#visit, replace: true });
+    if (problem === undefined) notify(`Reloaded ${isEdited ? file : this.#model.key}.`);
+    else this.#outdate(problem);
   }
 
-  /** Replays a scenario that stems from this one in its place. */
-  async #derive(scenario: Scenario, frame?: number, undoable = true): Promise<void> {
-    const story = asFound(await this.#session.engine.replay('main', scenario));
-    if (undoable) this.#earlier.push({ story: this.#story, frame: this.#player.frame });
-    this.#present(story, frame ?? climax(story));
+  get #visit(): Visit {
+    const { file } = this.#opening;
+    return {
+      step: this.#player.frame,
+      file,
+      earlier: this.#earlier,
+      tab: this.#tabs.label,
+      exploring: this.#explorer.open,
+    };
+  }
+
+  #outdate(problem: string | undefined): void {
+    if (problem === this.#outdated) return;
+    this.#outdated = problem;
+    this.element.classList.toggle('outdated', problem !== undefined);
+    if (problem === undefined) clearNotice();
+    this.#draw(0);
+  }
+
+  /** Replays a scenario that stems from this one in its place. What the user does ends a shrinking, and is not undone by it. */
+  async #derive(scenario: Scenario, frame?: number): Promise<void> {
+    this.#shrinking?.stop();
+    await this.#replace(scenario, frame, true).catch(complain);
+  }
+
+  async #replace(scenario: Scenario, frame: number | undefined, undoable: boolean): Promise<void> {
+    const replayed = await this.#session.engine.replay('main', scenario, true);
+    // With the very steps that were sent, which the runs before it share: the browser's history holds them all.
+    const story = { ...replayed, scenario: { ...replayed.scenario, steps: scenario.steps } };
+    if (undoable) this.#earlier.push({ scenario: this.#story.scenario, step: this.#player.frame });
+    this.#present(story, frame ?? climax(story), new Sight(story, false));
   }
 
   async #branch(frame: number, step: Step): Promise<void> {
-    const { model, params, steps = [] } = this.#story.scenario;
-    if (frame < this.#player.last && sameJson(step, steps[frame])) return this.#player.step(1);
-    const origin = this.#earlier[0]?.story ?? this.#story;
-    const expect = { violates: origin.scenario.expect?.violates };
-    const title = origin.scenario.title && `A branch of “${origin.scenario.title}”`;
-    const branch = { model, title, params, steps: [...steps.slice(0, frame), step], expect };
-    await this.#derive(branch, frame + 1).catch(complain);
+    if (sameJson(step, this.#story.taken[frame])) return this.#player.step(1);
+    await this.#derive(branchOf(this.#story, frame, step), frame + 1);
+  }
+
+  async #adopt(variant: Story): Promise<void> {
+    await this.#derive(playablePartOf(variant), this.#player.frame);
+    if (variant.failure) notify(`Kept the ${count(variant.taken.length, 'step')} that can be taken.`);
   }
 
   async #undo(): Promise<void> {
-    const earlier = this.#earlier.pop();
+    this.#shrinking?.stop();
+    const earlier = this.#earlier.at(-1);
     if (!earlier) return;
-    await this.#session.engine.replay('main', earlier.story.scenario);
-    this.#present(earlier.story, earlier.frame);
+    const story = await this.#session.engine.replay('main', earlier.scenario);
+    if (earlier !== this.#earlier.at(-1)) return;
+    this.#earlier.pop();
+    this.#present(story, earlier.step, new Sight(story, this.#earlier.length === 0));
+    await this.catchUp();
   }
 
   async #shrink(): Promise<void> {
     if (this.#shrinking) return this.#shrinking.stop();
-    const [original, length] = [this.#story, this.#player.last];
+    const original = this.#story;
+    const { length } = original.taken;
+    const expect = { violates: original.diagram.violations[0].property };
+    let shortest = original;
     this.#shrinking = new Shrinking();
     this.#draw(0);
     try {
-      await this.#shrinking.run(asFound(original).scenario, async (shorter) => {
-        await this.#derive(shorter, undefined, this.#story === original);
-        notify(`Shrinking: ${length} → ${count(this.#player.last, 'step')}…`, 'busy');
-      });
-      const shrunk = `Shrunk from ${length} to ${count(this.#player.last, 'step')}.`;
-      if (this.element.isConnected) notify(this.#player.last < length ? shrunk : 'No shorter run was found.');
+      const finished = await this.#shrinking.run(
+        { ...original.scenario, steps: original.taken, expect },
+        async (shorter) => {
+          await this.#replace({ ...shortened(original, shorter), expect }, undefined, shortest === original);
+          shortest = this.#story;
+          this.#shrunk = { story: shortest, shorter: true };
+          notify(`Shrinking: ${length} → ${count(shortest.taken.length, 'step')}…`, 'lasting');
+        },
+      );
+      const shorter = shortest !== original;
+      const gain = `from ${length} to ${count(shortest.taken.length, 'step')}`;
+      const stopped = shorter ? `Stopped shrinking, having got ${gain}.` : 'Stopped shrinking, with the run as it was.';
+      if (finished) this.#shrunk = { story: shortest, shorter };
+      if (this.element.isConnected)
+        notify(finished ? (shorter ? `Shrunk ${gain}.` : 'No shorter run was found.') : stopped);
     } finally {
       this.#shrinking = undefined;
       if (this.element.isConnected) this.#draw(0);
@@ -133,67 +187,85 @@ export class StoryPage implements Page {
 
   #tabSpecs(story: Story): TabSpec[] {
     const [session, model] = [this.#session, this.#model];
-    const adopt = (scenario: Scenario): unknown => this.#derive(scenario, this.#player.frame).catch(complain);
     const panels = story.tabs.map(({ label, panels }) => ({
       label,
       create: () => new PanelStack(session, 'main', panels),
     }));
-    const compare = { label: 'Compare', create: () => new Comparison(session, model, story, adopt) };
-    return Object.keys(model.fields).length > 0 ? [...panels, compare] : panels;
+    const create = (): Comparison =>
+      new Comparison(session, model, story, this.#compared, (variant) => this.#adopt(variant));
+    return Object.keys(model.fields).length > 0 ? [...panels, { label: 'Compare', create }] : panels;
   }
 
-  #present(story: Story, frame: number): void {
-    const { scenario, diagram } = story;
-    const run = (): void => this.#app.run(scenario.model, scenario.params);
-    this.#story = story;
-    this.#fixed = {
-      account: html`${heading(scenario, this.#model, run)} ${verdictView(story, (at) => this.#player.seek(at))}`,
-      legend: legend(diagram),
-    };
-    this.#diagram.load(diagram);
-    this.#tabs.load(this.#tabSpecs(story));
-    this.#player.load(diagram.nodes.length - 1, diagram.loop, frame);
-    this.#sharing.load(scenario, this.#player.frame);
+  #present(story: Story, frame: number, sight: Sight, tab?: string): void {
+    const hadFocus = this.element.contains(document.activeElement);
+    [this.#story, this.#sight] = [story, sight];
+    this.#timeline.load(story.diagram, sight);
+    this.#tabs.load(this.#tabSpecs(story), tab);
+    this.#player.load(story.taken.length, story.diagram.loop, frame);
+    this.#sharing.load(story.scenario);
     this.#app.drawHeader();
+    if (hadFocus && !this.element.contains(document.activeElement))
+      this.element.querySelector('h1')?.focus({ preventScroll: true });
+  }
+
+  #refold(): void {
+    this.#timeline.load(this.#story.diagram, this.#sight);
+    this.#draw(0);
   }
 
   #draw(duration: number): void {
-    const { diagram, scenario } = this.#story;
-    const { frame, selected, last } = this.#player;
+    const { diagram, taken } = this.#story;
+    const { frame, selected } = this.#player;
     const past = selected ? causalPast(diagram, frame) : undefined;
     // First, so that the worker computes while the page draws.
     this.#tabs.draw(frame, duration);
     render(this.#template(), this.element);
-    this.#steps.draw(diagram, past);
-    this.#diagram.draw(frame, duration, past);
-    this.#explorer.draw(frame, frame < last ? scenario.steps?.[frame] : undefined);
-    this.#sharing.follow(frame);
+    this.#steps.draw(diagram, this.#sight, past);
+    this.#timeline.draw(duration, past);
+    this.#explorer.draw(frame, taken[frame]);
+    this.#sharing.follow();
+  }
+
+  #account(): TemplateResult {
+    const story = this.#story;
+    const shrunk = this.#shrunk?.story === story ? this.#shrunk : undefined;
+    const isWordy = story.taken.length > LONG_RUN || this.#sight.unrelated > 0;
+    const offer = html`<p class="offer">
+      <span>${count(story.taken.length, 'step')}${this.#sight.unrelated > 0 ? `, ${this.#sight.unrelated} of them unrelated` : ''}.</span>
+      <button class="primary" @click=${() => this.#shrink()}>Look for a shorter run</button>
+    </p>`;
+    const outdated = this.#outdated && troubleView('No verdict: this run is out of date', this.#outdated);
+    return html`${heading(story.scenario, this.#model, () => this.#app.run(story.scenario))}
+      ${this.#canShrink && isWordy && !shrunk && !this.#shrinking ? offer : nothing}
+      ${outdated ?? verdictView(story, (at) => this.#player.seek(at))} ${descriptionView(story.scenario, shrunk?.shorter === true)}
+      ${propertyChooser(story, (name, ticked) => this.#derive(rejudged(story, name, ticked), this.#player.frame))}`;
+  }
+
+  get #canShrink(): boolean {
+    return this.#story.diagram.violations.length > 0 && !this.#story.failure && !this.#outdated;
   }
 
   #template(): TemplateResult {
-    const { diagram, failure } = this.#story;
-    const busy = this.#shrinking !== undefined;
     const explore = (): void => {
       this.#explorer.toggle();
       this.#draw(0);
     };
-    const shrink = html`<button @click=${() => this.#shrink()}>${busy ? 'Stop shrinking' : 'Shrink'}</button>`;
+    const shrink = html`<button @click=${() => this.#shrink()}>${this.#shrinking ? 'Stop shrinking' : 'Shrink'}</button>`;
+    const account = guard([this.#story, this.#shrinking, this.#shrunk, this.#outdated], () => this.#account());
+    // Undo is never `disabled`, which would take the focus from it.
     return html`<div class="telling">
-        <section class="account" aria-label="What happened" tabindex="0">${this.#fixed.account}</section>
+        <section class="account" aria-label="What happened" tabindex="0">${account}</section>
         ${this.#steps.element}
         <div class="branching">
           <button aria-expanded=${this.#explorer.open} @click=${explore}>Explore from step ${this.#player.frame}</button>
-          ${diagram.violations.length > 0 && !failure ? shrink : nothing}
-          <button ?disabled=${this.#earlier.length === 0 || busy} @click=${() => this.#undo()}>Undo</button>
+          ${this.#canShrink ? shrink : nothing}
+          <button aria-disabled=${this.#earlier.length === 0} @click=${() => this.#undo()}>Undo</button>
         </div>
         ${this.#explorer.element}
       </div>
       <div class="showing">
-        <section class="card timeline" aria-label="Diagram">
-          ${this.#diagram.element}
-          <ul class="legend muted" aria-label="Legend">${this.#fixed.legend}</ul>
-        </section>
-        <section class="player" aria-label="Player">${controls(this.#player, diagram)}</section>
+        ${this.#timeline.element}
+        <section class="player" aria-label="Player">${controls(this.#player, this.#story.diagram)}</section>
         ${this.#tabs.element}
       </div>`;
   }

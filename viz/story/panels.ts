@@ -49,8 +49,12 @@ export class PanelStack implements TabContent {
       const results = await session.engine.panels(slot, ids, frame);
       if (this.#disposed) return;
       const adjacent = Math.abs(frame - (drawn.frame ?? Number.NaN)) === 1;
+      const hadFocus = this.element.contains(document.activeElement);
       for (const [index, draw] of draws.entries())
         draw(results[index], { frame, width, duration: adjacent ? duration : 0 });
+      // What had the focus may have been drawn anew.
+      if (hadFocus && !this.element.contains(document.activeElement))
+        this.element.closest<HTMLElement>('[role=tabpanel]')?.focus({ preventScroll: true });
       drawn = { frame, width };
       this.element.dataset.frame = String(frame);
     });

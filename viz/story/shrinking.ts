@@ -1,5 +1,4 @@
 import { proxy } from 'comlink';
-import { sameJson } from '../../sim/kernel/json.ts';
 import type { Progress } from '../../sim/model/report.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
 import { latestOnly, Session } from '../worker/session.ts';
@@ -7,33 +6,39 @@ import { latestOnly, Session } from '../worker/session.ts';
 /** Long enough to see each shorter trace. */
 const DWELL_MILLISECONDS = 150;
 
+const lengthOf = ({ steps = [] }: Scenario): number => steps.length;
+
 /** Shrinks in a worker of its own, and shows the best scenario so far as it goes. */
 export class Shrinking {
   readonly #session = new Session();
   readonly #stopped = new AbortController();
 
-  /** Settles once the shortest scenario found is shown, or once stopped. */
-  async run(scenario: Scenario, show: (shorter: Scenario) => Promise<void>): Promise<void> {
+  /** Resolves, once nothing more will be shown, to whether it ran to its end. Only a run of fewer steps is shown. */
+  async run(scenario: Scenario, show: (shorter: Scenario) => Promise<void>): Promise<boolean> {
     const { signal } = this.#stopped;
-    let shown = scenario;
+    let [shown, showing] = [scenario, Promise.resolve()];
     const present = latestOnly(async (shorter: Scenario) => {
-      // Progress comes even when nothing has been gained.
-      if (signal.aborted || sameJson([shorter.steps, shorter.params], [shown.steps, shown.params])) return;
+      if (signal.aborted || shorter === shown || lengthOf(shorter) >= lengthOf(scenario)) return;
       shown = shorter;
-      // The description tells of steps that may be gone.
-      await show({ ...shorter, model: scenario.model, description: undefined });
+      showing = show(shorter);
+      await showing;
       await new Promise((done) => setTimeout(done, DWELL_MILLISECONDS));
     });
-    const listener = proxy((progress: Progress) => void (progress.phase === 'shrink' && present(progress.scenario)));
-    const work = async (): Promise<void> => {
+    const listener = proxy((progress: Progress) => {
+      // Progress comes even when nothing has been gained.
+      if (progress.phase === 'shrink' && lengthOf(progress.scenario) < lengthOf(shown)) present(progress.scenario);
+    });
+    const work = async (): Promise<boolean> => {
       await this.#session.load(scenario.model);
-      const shortest = await this.#session.engine.shrink(scenario, listener);
-      if (!sameJson(shortest.steps, scenario.steps)) await present(shortest);
+      await present(await this.#session.engine.shrink(scenario, listener));
+      return true;
     };
+    const stopped = new Promise<boolean>((done) => signal.addEventListener('abort', () => done(false)));
     try {
-      await Promise.race([work(), new Promise((done) => signal.addEventListener('abort', done))]);
+      return await Promise.race([work(), stopped]);
     } finally {
       this.stop();
+      await showing;
     }
   }
 

@@ -14,8 +14,12 @@ export class Tabs {
   #content: TabContent | undefined;
   #frame = 0;
 
+  get label(): string | undefined {
+    return this.#specs[this.#active]?.label;
+  }
+
   /** Stays on the tab of the same label, if there is one. */
-  load(specs: readonly TabSpec[], label = this.#specs[this.#active]?.label): void {
+  load(specs: readonly TabSpec[], label = this.label): void {
     this.#specs = specs;
     const index = specs.findIndex((spec) => spec.label === label);
     this.#activate(Math.max(0, index));

@@ -1,60 +1,72 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Violation } from '../../sim/kernel/trace.ts';
+import type { WordedViolation } from '../../sim/present/findings.ts';
 import { count } from '../text.ts';
 import type { Story } from '../worker/story.ts';
 
 type Seek = (frame: number) => void;
 
-function when({ property, at }: Violation, { liveness }: Story, seek: Seek | undefined): TemplateResult | string {
-  if (liveness.includes(property)) return 'by this endless run';
-  const text = at === 0 ? 'from the start' : `at step ${at}`;
-  return seek ? html`<button class="link" @click=${() => seek(at)}>${text}</button>` : text;
+const DIFFERS = /\s*<- differs$/;
+const UNFOLDED_LINES = 8;
+
+/** The type shrinks until the longest line fits. A row that is marked as differing is coloured instead. */
+function detailsView(lines: readonly string[]): TemplateResult {
+  const indent = Math.min(...lines.map((line) => line.search(/\S|$/)));
+  const rows = lines.map((line) => ({ text: line.slice(indent).replace(DIFFERS, ' ≠'), differs: DIFFERS.test(line) }));
+  const longest = rows.reduce((most, { text }) => Math.max(most, text.length), 1);
+  const table = html`<pre tabindex="0" role="group" aria-label="Details" style="--columns: ${longest}">${rows.map(
+    ({ text, differs }) => html`<span class=${differs ? 'bad' : ''}>${text}${'\n'}</span>`,
+  )}</pre>`;
+  return lines.length > UNFOLDED_LINES
+    ? html`<details><summary>${lines.length} lines of detail</summary>${table}</details>`
+    : table;
 }
 
-function violationView(violation: Violation, story: Story, seek: Seek | undefined): TemplateResult {
-  const { property, description, explanation = '' } = violation;
+function violationView(violation: WordedViolation, seek: Seek | undefined): TemplateResult {
+  const { property, description, explanation = '', evidence, when, at, endless } = violation;
   const [summary, ...details] = explanation.split('\n');
+  const place = seek && !endless ? html`<button class="link" @click=${() => seek(at)}>${when}</button>` : when;
   return html`<div class="verdict violated">
-    <h2><span aria-hidden="true">✕</span> ${property} is violated ${when(violation, story, seek)}</h2>
+    <h2><span aria-hidden="true">✕</span> ${property} is violated ${place}</h2>
     ${description ? html`<p class="rule"><span class="muted">The rule:</span> ${description}</p>` : nothing}
-    ${summary ? html`<p class="summary">${summary}</p>` : nothing}
-    ${details.length > 0 ? html`<pre tabindex="0" role="group" aria-label="Details">${details.join('\n')}</pre>` : nothing}
+    ${summary ? html`<p class="summary">${summary}</p>` : nothing} ${details.length > 0 ? detailsView(details) : nothing}
+    ${evidence ? html`<p class="evidence">${evidence}</p>` : nothing}
   </div>`;
 }
 
-function cleanView({ diagram, invariants }: Story): TemplateResult {
-  return html`<div class="verdict clean">
-    <h2><span aria-hidden="true">✓</span> No violation in ${count(diagram.nodes.length - 1, 'step')}</h2>
-    <details>
-      <summary>${count(invariants.length, 'invariant')} judged, on this run only</summary>
-      ${invariants.join(', ')}
-    </details>
+/** Green only if every judged property had its chance to fail, and the scenario expects no other outcome. */
+function unviolatedView({ taken, doubts, properties, problem }: Story): TemplateResult {
+  const steps = count(taken.length, 'step');
+  if (doubts.length > 0) return troubleView(`? Inconclusive after ${steps}`, ...doubts);
+  const judged = properties.filter((property) => property.judged).map(({ name }) => name);
+  return html`<div class="verdict ${problem || taken.length === 0 ? 'neutral' : 'clean'}">
+    <h2>${problem ? nothing : html`<span aria-hidden="true">✓</span>`} No violation in ${steps}</h2>
+    <p class="rule">Judged on this run only: ${judged.join(', ')}.</p>
   </div>`;
 }
 
-function troubleView(title: string, trouble: string): TemplateResult {
-  const [summary, ...details] = trouble.split('\n');
-  return html`<div class="verdict trouble">
-    <h2>${title}</h2>
-    <p>${summary}</p>
-    ${details.length > 0 ? html`<details><summary>Show the list</summary><p>${details.join('\n')}</p></details>` : nothing}
-  </div>`;
+export function troubleView(title: string, ...troubles: string[]): TemplateResult {
+  const paragraph = (trouble: string): TemplateResult => {
+    const [summary, ...details] = trouble.split('\n');
+    return html`<p>${summary}</p>
+      ${details.length > 0 ? html`<details><summary>Show the list</summary><p>${details.join('\n')}</p></details>` : nothing}`;
+  };
+  return html`<div class="verdict trouble"><h2>${title}</h2>${troubles.map(paragraph)}</div>`;
 }
 
 /** What went wrong, or that nothing did. One run proves nothing about the others, so it never says "holds". */
 export function verdictView(story: Story, seek?: Seek): TemplateResult {
-  const { diagram, scenario, failure, problem } = story;
-  const expected = ({ property }: Violation): number => Number(property === scenario.expect?.violates);
-  const [first, ...others] = diagram.violations.toSorted((a, b) => expected(b) - expected(a));
+  const { diagram, failure, problem, doubts } = story;
+  const [first, ...others] = diagram.violations;
   const also = html`<details class="others">
     <summary>Also violated: ${others.map(({ property }) => property).join(', ')}</summary>
-    ${others.map((violation) => violationView(violation, story, seek))}
+    ${others.map((violation) => violationView(violation, seek))}
   </details>`;
+  const notes = [...(first || failure ? doubts : []), ...story.notes];
   return html`
     ${failure ? troubleView('The schedule cannot go on', failure) : nothing}
-    ${first ? violationView(first, story, seek) : nothing}
-    ${first || failure ? nothing : cleanView(story)}
+    ${first ? violationView(first, seek) : failure ? nothing : unviolatedView(story)}
     ${others.length > 0 ? also : nothing}
     ${problem && !failure ? troubleView('Not as the scenario expects', problem) : nothing}
+    ${notes.map((note) => html`<p class="note muted">${note}</p>`)}
   `;
 }

@@ -1,33 +1,63 @@
+import type { Action, Move } from '../../sim/kernel/actions.ts';
 import type { Trace } from '../../sim/kernel/trace.ts';
+import { messageOf } from '../../sim/model/errors.ts';
 import type { Step } from '../../sim/model/scenario.ts';
 import type { ActionKind } from '../../sim/model/workload.ts';
-import { sentenceOf } from '../../sim/present/sentences.ts';
+import { sentenceOf, spellStep } from '../../sim/present/sentences.ts';
+import { hasWords } from '../text.ts';
 
 const LISTED = 40;
 
-export interface ActionGroup extends ActionKind {
-  readonly actions: readonly { readonly step: Step; readonly sentence: string }[];
-  /** Whether more match than are listed. */
-  readonly more: boolean;
+export interface Offer {
+  readonly step: Step;
+  readonly sentence: string;
+  /** The step with all of its data. */
+  readonly spelled: string;
+  /** What the model throws if it is taken. */
+  readonly problem?: string;
 }
 
-/** The steps enabled in a frame whose sentences have all the words of `filter`, by actor and kind. */
+export interface ActionGroup extends ActionKind {
+  readonly actions: readonly Offer[];
+  /** Whether more match than are listed. */
+  readonly more: boolean;
+  /** What the model throws when asked for the options. */
+  readonly problem?: string;
+}
+
+/** The steps enabled in a frame that have all the words of `filter`, by actor and kind. */
 export function actionsAt({ system, frames, configuration }: Trace, frame: number, filter: string): ActionGroup[] {
   const { vector } = frames[Math.min(frame, frames.length - 1)];
-  const words = filter.toLowerCase().split(/\s+/);
-  return system.actionsIn(vector).flatMap((action) => {
-    const { actor, kind, role } = action;
-    const actions: { step: Step; sentence: string }[] = [];
-    for (const move of action.movesIn(vector)) {
+
+  function offerOf(move: Move): Offer | undefined {
+    const [{ step }, spelled] = [move, spellStep(move.step)];
+    try {
       const taken = system.record(vector, move);
-      if (!taken) continue;
-      const sentence = sentenceOf(taken.record, configuration, system.network);
-      const text = `${actor} ${kind} ${sentence}`.toLowerCase();
-      if (words.every((word) => text.includes(word))) actions.push({ step: move.step, sentence });
-      if (actions.length > LISTED) break;
+      return taken && { step, spelled, sentence: sentenceOf(taken.record, configuration, system.network) };
+    } catch (error) {
+      return { step, spelled, sentence: spelled, problem: messageOf(error) };
     }
-    return actions.length > 0
-      ? [{ actor, kind, role, actions: actions.slice(0, LISTED), more: actions.length > LISTED }]
-      : [];
+  }
+
+  function offersOf(action: Action): Offer[] {
+    const offers: Offer[] = [];
+    for (const move of action.movesIn(vector)) {
+      const offer = offerOf(move);
+      if (offer && hasWords(`${action.actor} ${action.kind} ${offer.sentence}`, filter)) offers.push(offer);
+      if (offers.length > LISTED) break;
+    }
+    return offers;
+  }
+
+  return system.actionsIn(vector).flatMap((action): ActionGroup[] => {
+    const { actor, kind, role } = action;
+    try {
+      const offers = offersOf(action);
+      return offers.length > 0
+        ? [{ actor, kind, role, actions: offers.slice(0, LISTED), more: offers.length > LISTED }]
+        : [];
+    } catch (error) {
+      return [{ actor, kind, role, actions: [], more: false, problem: messageOf(error) }];
+    }
   });
 }

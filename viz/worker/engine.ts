@@ -1,27 +1,19 @@
-import { configure, type Selection } from '../../sim/model/configure.ts';
 import { WeftError } from '../../sim/model/errors.ts';
 import type { AnyModel } from '../../sim/model/model.ts';
-import type { Control, Progress, Report } from '../../sim/model/report.ts';
+import type { Control, Progress } from '../../sim/model/report.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
 import { toSvg } from '../../sim/present/export/svg.ts';
-import { type SimulateOptions, simulate } from '../../sim/random/simulate.ts';
-import { check } from '../../sim/search/check.ts';
 import { shrink } from '../../sim/shrink/shrink.ts';
+import type { Inquiry } from '../inquiry.ts';
 import { type ActionGroup, actionsAt } from './actions.ts';
+import { type Answer, answer } from './answer.ts';
 import { builtIns, infoOf, loadModel, type ModelInfo, type Setup, setupOf } from './models.ts';
-import { computePanel, type PanelData, type Replayed, replayStory, type Story } from './story.ts';
+import { computePanel, type PanelData, type Replayed, replayDerived, replayStory, type Story } from './story.ts';
 
 /** The scenario that is open, or the variant that it is compared with. */
 export type Slot = 'main' | 'variant';
 
-export type Job =
-  | { method: 'check'; options: { maxStates: number; probe: boolean; shrink: boolean } }
-  | { method: 'simulate'; options: Pick<SimulateOptions, 'runs' | 'seed' | 'strategy' | 'keepGoing' | 'shrink'> };
-
 type Listener = (progress: Progress) => void;
-
-/** Well within what a browser lets one tab have. */
-const MAX_MEMORY_MB = 1500;
 
 /** All that the page asks of a worker. A worker serves one model. */
 export class Engine {
@@ -30,27 +22,27 @@ export class Engine {
   #job = new AbortController();
 
   builtIns(): ModelInfo[] {
-    return builtIns.map(infoOf);
+    return builtIns.map((model) => infoOf(model));
   }
 
   async load(key: string, code: string | undefined): Promise<ModelInfo> {
     this.#loaded = await loadModel(key, code);
-    return infoOf(this.#loaded);
+    return infoOf(this.#loaded, code === undefined ? undefined : key);
   }
 
-  setup(selection: Selection): Setup {
-    return setupOf(this.#model, selection);
+  setup(inquiry: Inquiry): Setup {
+    return setupOf(this.#model, inquiry);
   }
 
   /** If it fails, the slot keeps what it had. */
-  async replay(slot: Slot, scenario: Scenario): Promise<Story> {
-    const replayed = await replayStory(this.#model, scenario);
+  async replay(slot: Slot, scenario: Scenario, derived = false): Promise<Story> {
+    const replayed = await (derived ? replayDerived : replayStory)(this.#model, scenario);
     this.#slots.set(slot, replayed);
     return replayed.story;
   }
 
   panels(slot: Slot, ids: readonly string[], frame: number): PanelData[] {
-    return ids.map((id) => computePanel(this.#in(slot).trace, id, frame));
+    return ids.map((id) => computePanel(this.#in(slot), id, frame));
   }
 
   actions(frame: number, filter: string): ActionGroup[] {
@@ -59,15 +51,11 @@ export class Engine {
 
   svg(): string {
     const { trace, story } = this.#in('main');
-    return toSvg(trace, story.scenario.title);
+    return toSvg(trace, story.scenario.title, story.scenario.expect?.violates);
   }
 
-  run(selection: Selection, job: Job, listener: Listener): Promise<Report> {
-    const configuration = configure(this.#model, selection);
-    const control = this.#control(listener);
-    return job.method === 'check'
-      ? check(configuration, { ...job.options, maxMemoryMB: MAX_MEMORY_MB, ...control })
-      : simulate(configuration, { ...job.options, ...control });
+  answer(inquiry: Inquiry, listener: Listener): Promise<Answer> {
+    return answer(this.#model, inquiry, this.#control(listener));
   }
 
   shrink(scenario: Scenario, listener: Listener): Promise<Scenario> {

@@ -1,14 +1,18 @@
 import * as xstate from 'xstate';
 import { z } from 'zod';
 import * as weft from '../../sim/index.ts';
-import { configure, type Selection } from '../../sim/model/configure.ts';
+import { type Configuration, configure } from '../../sim/model/configure.ts';
 import { messageOf, resolveName, WeftError } from '../../sim/model/errors.ts';
 import type { Shape } from '../../sim/model/input.ts';
 import type { AnyModel, Params } from '../../sim/model/model.ts';
 import { defaultsOf } from '../../sim/model/params.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
 import { SHARED_GLOBAL, type SHARED_MODULES } from '../../sim/node/viewer/host.ts';
+import type { Inquiry, PropertyInfo } from '../inquiry.ts';
 
 export interface ModelInfo {
+  /** What scenarios in the page call it. */
+  readonly key: string;
   readonly name: string;
   readonly description?: string;
   readonly fields: Readonly<Record<string, Shape>>;
@@ -16,10 +20,13 @@ export interface ModelInfo {
   readonly presets: readonly { readonly name: string; readonly description: string }[];
 }
 
-/** A selection, settled. */
+/** An inquiry, settled. */
 export interface Setup {
-  readonly params: Params;
-  readonly properties: readonly { name: string; kind: string; description?: string; judged: boolean }[];
+  readonly properties: readonly PropertyInfo[];
+  /** The ticked properties, if they are not those that the preset or the model judges. */
+  readonly only?: readonly string[];
+  /** The same inquiry as a run of no steps. */
+  readonly scenario: Scenario;
 }
 
 export const builtIns: readonly AnyModel[] = Object.values(
@@ -61,9 +68,10 @@ export async function loadModel(key: string, code: string | undefined): Promise<
   return model;
 }
 
-export function infoOf(model: AnyModel): ModelInfo {
+export function infoOf(model: AnyModel, key = model.name): ModelInfo {
   const { properties = {} } = z.toJSONSchema(model.params, { io: 'input', unrepresentable: 'any' });
   return {
+    key,
     name: model.name,
     description: model.description,
     fields: properties as Record<string, Shape>,
@@ -72,13 +80,23 @@ export function infoOf(model: AnyModel): ModelInfo {
   };
 }
 
-export function setupOf(model: AnyModel, selection: Selection): Setup {
-  const { params, properties, judged } = configure(model, selection);
+export function propertiesOf({ properties, judged }: Configuration): PropertyInfo[] {
+  return properties.map((property) => {
+    const { name, kind, description, optIn } = property;
+    return { name, kind, description, optIn, judged: judged.includes(property) };
+  });
+}
+
+export function setupOf(model: AnyModel, { model: key, preset, params, ticks }: Inquiry): Setup {
+  const configuration = configure(model, { preset, params });
+  const usual = propertiesOf(configuration);
+  const properties = usual.map((it) => (Object.hasOwn(ticks, it.name) ? { ...it, judged: ticks[it.name] } : it));
+  const ticked = properties.filter(({ judged }) => judged);
+  const isUsual = properties.every(({ judged }, at) => judged === usual[at].judged);
+  const judge = ticked.flatMap(({ name, kind, optIn }) => (optIn && kind !== 'sometimes' ? name : []));
   return {
-    params,
-    properties: properties.map((property) => {
-      const { name, kind, description } = property;
-      return { name, kind, description, judged: judged.includes(property) };
-    }),
+    properties,
+    only: isUsual ? undefined : ticked.map(({ name }) => name),
+    scenario: { model: key, params: configuration.params, steps: [], judge },
   };
 }

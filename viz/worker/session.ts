@@ -1,5 +1,6 @@
 import { type Remote, wrap } from 'comlink';
-import { codeOf } from '../host.ts';
+import { WeftError } from '../../sim/model/errors.ts';
+import { buildOf, hostedModel } from '../host.ts';
 import type { Engine } from './engine.ts';
 import EngineWorker from './main.ts?worker&inline';
 import type { ModelInfo } from './models.ts';
@@ -8,9 +9,18 @@ import type { ModelInfo } from './models.ts';
 export class Session {
   readonly #worker = new EngineWorker();
   readonly engine: Remote<Engine> = wrap<Engine>(this.#worker);
+  #loaded: { key: string; version?: string } | undefined;
 
-  async load(key: string): Promise<ModelInfo> {
-    return this.engine.load(key, await codeOf(key));
+  /** Whether the model has changed since it was loaded here. */
+  get isOutdated(): boolean {
+    return this.#loaded !== undefined && this.#loaded.version !== hostedModel(this.#loaded.key)?.version;
+  }
+
+  async load(written: string): Promise<ModelInfo> {
+    const { key, version, code, problem } = await buildOf(written);
+    this.#loaded = { key, version };
+    if (problem) throw new WeftError(problem);
+    return this.engine.load(key, code);
   }
 
   /** Calls still under way never settle. */

@@ -65,7 +65,9 @@ class Teller<T extends Shapes> {
   }
 
   private nouns(ops: readonly Stamp[]): string {
-    return listText(ops.map((op) => this.words.noun(this.record, op)));
+    const named = ops.length > 5 ? ops.slice(0, 3) : ops;
+    const rest = named === ops ? [] : [`${ops.length - named.length} more ops`];
+    return listText([...named.map((op) => this.words.noun(this.record, op)), ...rest]);
   }
 
   private decisions(): string[] {

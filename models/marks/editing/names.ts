@@ -46,6 +46,7 @@ const LATIN = 26;
 export function spellGlyphs(words: string, { text }: { readonly text: string }): string {
   return words.replace(/[\u4e3d-\u9fff]/g, (glyph) => {
     const index = glyph.charCodeAt(0) - FIRST_IDEOGRAPH - LETTERS.length;
-    return text.includes(glyph) ? glyph : `${LETTERS[index % LATIN]}${Math.floor(index / LATIN) + 2}`;
+    const number = [...String(Math.floor(index / LATIN) + 2)].map((digit) => '₀₁₂₃₄₅₆₇₈₉'[Number(digit)]).join('');
+    return text.includes(glyph) ? glyph : LETTERS[index % LATIN] + number;
   });
 }

@@ -1,8 +1,8 @@
 import { extname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type BuildOptions, build, context, type Message, type Plugin } from 'esbuild';
+import { type BuildOptions, type BuildResult, build, context, type Message, type Plugin } from 'esbuild';
 import { WeftError } from '../../model/errors.ts';
-import { SHARED_GLOBAL, SHARED_MODULES } from './host.ts';
+import { type Build, SHARED_GLOBAL, SHARED_MODULES } from './host.ts';
 import { inlinePrograms } from './programs.ts';
 import { inlineWasm } from './wasm.ts';
 
@@ -57,16 +57,17 @@ export async function bundleModel(path: string): Promise<string> {
   }
 }
 
-/** Calls back whenever the model, or a file that it imports, changes. Resolves to a function that stops watching. */
-export async function watchModel(path: string, onChange: () => void): Promise<() => Promise<void>> {
-  let started = (): void => {};
-  let listener = (): void => started();
-  const firstBuild = new Promise<void>((done) => {
-    started = done;
-  });
-  const watcher = await context(optionsFor(path, { name: 'watch', setup: ({ onEnd }) => onEnd(() => listener()) }));
+export interface Watcher {
+  rebuild(): Promise<unknown>;
+  stop(): Promise<void>;
+}
+
+/** Builds the model again whenever it, or a file that it imports, changes. */
+export async function watchModel(path: string, onBuilt: (built: Omit<Build, 'version'>) => void): Promise<Watcher> {
+  const report = ({ errors, outputFiles }: BuildResult): void =>
+    onBuilt(errors.length > 0 ? { problem: refusal(path, errors).message } : { code: outputFiles?.[0].text });
+  const watcher = await context(optionsFor(path, { name: 'watch', setup: ({ onEnd }) => onEnd(report) }));
   await watcher.watch();
-  await firstBuild;
-  listener = onChange;
-  return () => watcher.dispose();
+  // A failure has been reported by the time that it is thrown.
+  return { rebuild: () => watcher.rebuild().catch(() => {}), stop: () => watcher.dispose() };
 }

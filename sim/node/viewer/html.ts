@@ -8,7 +8,7 @@ import { viewerPage, withHost } from './page.ts';
 export async function toHtml(scenario: Scenario, { model, path, builtIn }: LoadedModel): Promise<string> {
   // The file is for passing on, so it does not tell where the model lies on this machine.
   const key = builtIn ? model.name : `./${basename(path)}`;
-  const models = builtIn && !model.prepare ? [] : [{ key, code: await bundleModel(path) }];
+  const models = builtIn && !model.prepare ? [] : [{ key, shipped: builtIn, code: await bundleModel(path) }];
   const scenarios = [{ file: 'scenario.json', scenario: { ...scenario, model: key } }];
-  return withHost(await viewerPage(), { scenarios, models, served: false });
+  return withHost(await viewerPage(), { scenarios, models, unreadable: [], served: false });
 }

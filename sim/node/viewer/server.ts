@@ -6,6 +6,7 @@ import { viewerPage, withHost } from './page.ts';
 import { Site } from './site.ts';
 
 const LOOPBACK = '127.0.0.1';
+const RETRY_MILLISECONDS = 1000;
 // Any port, as a tunnel may forward from another.
 const LOCAL_HOST_HEADER = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
@@ -27,9 +28,9 @@ function answer(response: ServerResponse, status: number, type: string, body: st
 /** Serves the viewer with these scenarios and models. No request ever names a file. Port 0 takes a free one. */
 export async function serveViewer(paths: readonly string[], port = 0): Promise<Viewer> {
   const listeners = new Set<ServerResponse>();
-  const site = new Site((change) => {
-    for (const listener of listeners) listener.write(`data: ${JSON.stringify(change)}\n\n`);
-  });
+  const tell = (listener: ServerResponse): unknown =>
+    listener.write(`retry: ${RETRY_MILLISECONDS}\ndata: ${JSON.stringify(site.host)}\n\n`);
+  const site = new Site(() => listeners.forEach(tell));
   let page = '';
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -41,15 +42,12 @@ export async function serveViewer(paths: readonly string[], port = 0): Promise<V
     if (pathname === '/') return answer(response, 200, 'text/html', withHost(page, site.host));
     if (pathname === '/model') {
       // A model that does not build is an answer, not a failed request.
-      const result = await site.code(searchParams.get('key') ?? '').then(
-        (code) => ({ code }),
-        (error) => ({ problem: messageOf(error) }),
-      );
-      return answer(response, 200, 'application/json', JSON.stringify(result));
+      return answer(response, 200, 'application/json', JSON.stringify(await site.build(searchParams.get('key') ?? '')));
     }
     if (pathname !== '/changes') return answer(response, 404, 'text/plain', 'Not found.');
     response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' }).flushHeaders();
     listeners.add(response);
+    tell(response);
     response.on('close', () => listeners.delete(response));
   }
 
@@ -62,7 +60,7 @@ export async function serveViewer(paths: readonly string[], port = 0): Promise<V
     await site.close();
   };
   try {
-    await site.add(paths);
+    await site.follow(paths);
     page = await viewerPage();
     await once(server.listen(port, LOOPBACK), 'listening').catch((error: NodeJS.ErrnoException) => {
       const cause = error.code === 'EADDRINUSE' ? 'it is in use' : error.message;

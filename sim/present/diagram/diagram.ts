@@ -1,6 +1,8 @@
-import type { Frame, Journey, Trace, Violation } from '../../kernel/trace.ts';
+import type { Frame, Journey, Trace } from '../../kernel/trace.ts';
 import type { Annotation, Cut, Outage } from '../../model/annotations.ts';
 import { blameModel } from '../../model/errors.ts';
+import { effectsAt, violationsOf, type WordedViolation } from '../findings.ts';
+import { gistOf, spelledBy } from '../sentences.ts';
 
 /** One frame. Lanes are indices into the diagram's `lanes`. */
 export interface Node {
@@ -12,11 +14,19 @@ export interface Node {
   readonly fault: boolean;
   readonly caption: string;
   readonly sentence: string;
+  /** The sentence, shorter. */
+  readonly gist: string;
+  /** What it signalled and changed, where the sentence does not say. */
+  readonly effects: string;
   readonly causes: readonly number[];
+  /** Drawn small, without its caption and its messages. */
+  readonly folded?: boolean;
 }
 
 /** A stretch of a message's journey, from a send or resend to one of its fates. */
 export interface Leg {
+  /** The same for all the legs of one message. */
+  readonly journey: number;
   readonly from: number;
   readonly to: number;
   readonly start: number;
@@ -24,6 +34,8 @@ export interface Leg {
   readonly end?: number;
   readonly fate: 'delivered' | 'duplicated' | 'dropped' | 'in-flight';
   readonly label: string;
+  /** The whole of it, for a tooltip. */
+  readonly description: string;
   readonly highlight?: string;
 }
 
@@ -43,38 +55,52 @@ export interface Diagram {
   readonly partitions: readonly Partition[];
   readonly cuts: readonly Cut[];
   readonly outages: readonly Outage[];
-  readonly violations: readonly Violation[];
+  /** The one that the run is about comes first. */
+  readonly violations: readonly WordedViolation[];
   readonly loop?: number;
 }
 
 type LaneOf = (actor: unknown) => number;
 
-function nodeOf({ record, sentence, causes }: Frame, laneOf: LaneOf, arrival: string | undefined): Node {
-  if (!record) return { lane: 0, called: [], fault: false, caption: '', sentence, causes };
+const FATES = { delivered: 'delivered', duplicated: 'a duplicate', dropped: 'lost', 'in-flight': 'still in flight' };
+
+function nodeOf(trace: Trace, at: number, laneOf: LaneOf, arrival: string | undefined): Node {
+  const { record, sentence, causes, actors } = trace.frames[at];
+  const { configuration, system } = trace;
+  const gist = record && !configuration.model.describe ? gistOf(record, configuration, system.network) : sentence;
+  const words = { sentence, gist, effects: effectsAt(trace, at), causes };
+  if (!record) return { lane: 0, called: [], fault: false, caption: '', ...words };
   const { step, carried, calls, role } = record;
-  const lane = laneOf(carried && step.do === 'resend' ? carried.from : step.actor);
+  const lane = laneOf(actors[0]);
   return {
     lane,
     called: [...new Set(calls.map(({ to }) => laneOf(to)))].filter((other) => other !== lane),
     lostFrom: carried && step.do === 'drop' ? laneOf(carried.from) : undefined,
     fault: role === 'fault',
     caption: (carried && arrival) ?? step.do,
-    sentence,
-    causes,
+    ...words,
   };
 }
 
-function legsOf(journey: Journey, laneOf: LaneOf, highlight: string | undefined): Leg[] {
-  const route = { from: laneOf(journey.from), to: laneOf(journey.to), label: journey.label, highlight };
+function legsOf({ configuration, system, journeys }: Trace, index: number, laneOf: LaneOf, highlight?: string): Leg[] {
+  const journey: Journey = journeys[index];
+  const whole = spelledBy(configuration, journey.label);
+  // A payload would be cut off in a caption.
+  const label = system.network.label ? whole : journey.message.type;
+  const route = { journey: index, from: laneOf(journey.from), to: laneOf(journey.to), label, highlight };
+  const meets = (fate: Leg['fate']): Pick<Leg, 'fate' | 'description'> => ({
+    fate,
+    description: `${whole}, from ${journey.from} to ${journey.to}: ${FATES[fate]}`,
+  });
   const legs: Leg[] = [];
   let start = journey.sentAt;
   let delivered = false;
   for (const { at, fate } of journey.fates) {
     if (fate === 'resent') start = at;
-    else legs.push({ ...route, start, end: at, fate: delivered && fate === 'delivered' ? 'duplicated' : fate });
+    else legs.push({ ...route, start, end: at, ...meets(delivered && fate === 'delivered' ? 'duplicated' : fate) });
     delivered ||= fate === 'delivered';
   }
-  if (!delivered && journey.fates.at(-1)?.fate !== 'dropped') legs.push({ ...route, start, fate: 'in-flight' });
+  if (!delivered && journey.fates.at(-1)?.fate !== 'dropped') legs.push({ ...route, start, ...meets('in-flight') });
   return legs;
 }
 
@@ -108,31 +134,29 @@ function annotationsOf({ configuration: { model, parsed: params }, frames, journ
   }
 }
 
-export function diagramOf(trace: Trace): Diagram {
+/** `expected` is the property that the scenario expects to break. */
+export function diagramOf(trace: Trace, expected?: string | null): Diagram {
   const annotations = annotationsOf(trace);
   const lanes = trace.frames[0].state.ids;
   const laneOf: LaneOf = (actor) => lanes.indexOf(String(actor));
   const highlights = new Map(annotations.flatMap((it) => (it.kind === 'highlight' ? [[it.journey, it.label]] : [])));
-  const legs = trace.journeys.flatMap((journey, index) => legsOf(journey, laneOf, highlights.get(index)));
+  const legs = trace.journeys.flatMap((_, index) => legsOf(trace, index, laneOf, highlights.get(index)));
   const arrivals = new Map(legs.filter(({ fate }) => fate !== 'dropped').map(({ end, label }) => [end, label]));
-  const askedFor = ({ property }: Violation): number =>
-    Number(trace.configuration.judged.some(({ name, optIn }) => optIn && name === property));
   return {
     lanes: [...lanes],
-    nodes: trace.frames.map((frame, at) => nodeOf(frame, laneOf, arrivals.get(at))),
+    nodes: trace.frames.map((_, at) => nodeOf(trace, at, laneOf, arrivals.get(at))),
     legs,
     partitions: partitionsOf(trace.frames, laneOf),
     cuts: annotations.filter((annotation) => annotation.kind === 'cut'),
     outages: annotations.filter((annotation) => annotation.kind === 'outage'),
-    // Where two share a step, the one that was asked for gets the label.
-    violations: trace.violations.toSorted((a, b) => a.at - b.at || askedFor(b) - askedFor(a)),
+    violations: violationsOf(trace, expected),
     loop: trace.loop,
   };
 }
 
-/** The frames that led to `frame`, itself included. */
-export function causalPast({ nodes }: Diagram, frame: number): Set<number> {
-  const past = new Set([0, frame]);
+/** The frames that led to these, themselves included. */
+export function causalPast({ nodes }: Diagram, ...frames: number[]): Set<number> {
+  const past = new Set([0, ...frames]);
   for (const member of past) for (const cause of nodes[member].causes) past.add(cause);
   return past;
 }

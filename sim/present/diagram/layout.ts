@@ -1,17 +1,16 @@
-import type { Diagram } from './diagram.ts';
+import { clip } from '../brief.ts';
+import { type Course, coursesOf } from './courses.ts';
+import type { Diagram, Leg } from './diagram.ts';
+import type { Point } from './route.ts';
 
 export const NODE_RADIUS = 10;
 const CHARACTER_WIDTH = 6.2;
 const CAPTION_LENGTH = 18;
 const LANE_NAME_LENGTH = 16;
 const COLUMN = 36;
+const FOLDED_COLUMN = 9;
 const MAX_STRETCH = 2.4;
 const MARGIN = { top: 46, left: 14, right: 84, bottom: 48, loop: 22 };
-
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-}
 
 export interface Place extends Point {
   readonly caption: string;
@@ -23,16 +22,14 @@ export interface Layout {
   /** By frame, from left to right. */
   readonly places: readonly Place[];
   readonly laneY: readonly number[];
+  /** Between two lanes. */
+  readonly gap: number;
+  readonly courses: ReadonlyMap<Leg, Course>;
   readonly laneNames: readonly string[];
   /** The room that the lanes' names need, to the left of x = 0. */
   readonly gutter: number;
   readonly width: number;
   readonly height: number;
-}
-
-export function clip(text: string, length: number): string {
-  const characters = [...text];
-  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
 }
 
 /** An estimate, as an export has no DOM to measure with. */
@@ -75,22 +72,26 @@ export function layOut(diagram: Diagram, room = 0): Layout {
   const beforeCuts = new Set(diagram.cuts.flatMap(({ after }) => Object.values(after)));
   let x = MARGIN.left - column;
   let free = 0;
-  const packed = nodes.map(({ lane, lostFrom, caption: whole }, frame): Place => {
-    const caption = clip(whole, CAPTION_LENGTH);
+  const packed = nodes.map(({ lane, lostFrom, caption: whole, folded }, frame): Place => {
+    const caption = folded ? '' : clip(whole, CAPTION_LENGTH);
     const half = textWidth(caption) / 2;
     // A row is the space between two lanes, which the captions of both share.
     const row = lane + Number(below[frame]);
-    x = Math.max(x + column, (captionEnds.get(row) ?? 0) + half + 8, free);
+    const stride = ((folded ? FOLDED_COLUMN : column) + (nodes[frame - 1]?.folded ? FOLDED_COLUMN : column)) / 2;
+    x = Math.max(x + stride, folded ? 0 : (captionEnds.get(row) ?? 0) + half + 8, free);
     if (beforeCuts.has(frame)) free = x + clearance(caption) + NODE_RADIUS * 2;
-    captionEnds.set(row, x + half);
+    if (!folded) captionEnds.set(row, x + half);
     const shortfall = lostFrom === undefined ? 0 : (Math.sign(lostFrom - lane) * gap) / 2;
     return { x, y: laneY[lane] + shortfall, caption, captionBelow: below[frame] };
   });
   const stretch = Math.min(MAX_STRETCH, Math.max(1, (room - gutter - MARGIN.right) / x));
+  const places = packed.map((place) => ({ ...place, x: place.x * stretch }));
   return {
     diagram,
-    places: packed.map((place) => ({ ...place, x: place.x * stretch })),
+    places,
     laneY,
+    gap,
+    courses: coursesOf(diagram, places, gap),
     laneNames,
     gutter,
     width: Math.max(x * stretch + MARGIN.right, room - gutter),

@@ -1,4 +1,6 @@
-import { clearance, clip, type Point, textWidth } from './layout.ts';
+import { clip } from '../brief.ts';
+import { clearance, textWidth } from './layout.ts';
+import type { Point } from './route.ts';
 import { box, fading, inSight, label, path, type Scene, type Shape } from './shape.ts';
 
 const OVERHANG = 30;
@@ -63,14 +65,14 @@ export function outageShapes(scene: Scene): Shape[] {
 export function violationShapes(scene: Scene): Shape[] {
   const { places, laneY, diagram, width } = scene.layout;
   const bottom = laneY[laneY.length - 1] + OVERHANG;
-  let labelsEnd = 0;
+  const labels: { centre: number; half: number }[] = [];
   return diagram.violations.flatMap(({ property, at }, index) => {
     const { x } = places[at];
     const text = `✕ ${clip(property, 32)}`;
     const half = textWidth(text) / 2 + 6;
     const centre = Math.max(half, Math.min(x, width - half));
-    const crowded = centre - half < labelsEnd;
-    if (!crowded) labelsEnd = centre + half;
+    const crowded = labels.some((other) => Math.abs(other.centre - centre) < other.half + half);
+    if (!crowded) labels.push({ centre, half });
     if (!inSight(scene, x)) return [];
     const fade = upcoming(scene, at);
     const band = box(`violation ${index}`, `violation${fade}`, { x: x - 15, y: 18 }, 30, bottom - 18, 8);

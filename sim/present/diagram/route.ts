@@ -1,7 +1,10 @@
-import type { Point } from './layout.ts';
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
 
 const SAMPLES = 8;
-const STRAIGHT_LENGTH = 170;
+export const STRAIGHT_LENGTH = 170;
 
 /**
  * Points from left to right. A long straight line would graze the steps on both lanes,
@@ -9,17 +12,23 @@ const STRAIGHT_LENGTH = 170;
  */
 export function route(from: Point, to: Point, channel: number): Point[] {
   if (to.x - from.x <= STRAIGHT_LENGTH) return [from, to];
-  // A slight slope keeps two messages in one channel apart.
-  const drift = Math.sign(to.y - from.y) * 3;
   const turn = (end: Point, direction: number): Point[] => {
-    const y = channel - direction * drift;
-    const reach = direction * Math.min(STRAIGHT_LENGTH / 2, 30 + Math.abs(y - end.y));
+    const reach = direction * Math.min(STRAIGHT_LENGTH / 2, 30 + Math.abs(channel - end.y));
     return Array.from({ length: SAMPLES + 1 }, (_, sample) => {
       const share = sample / SAMPLES;
-      return { x: end.x + reach * share, y: y + (end.y - y) * (1 - share) ** 2 };
+      return { x: end.x + reach * share, y: channel + (end.y - channel) * (1 - share) ** 2 };
     });
   };
   return [...turn(from, 1), ...turn(to, -1).reverse()];
+}
+
+/** A curve that keeps to its own lane a while longer than a straight line. */
+export function bow(from: Point, to: Point): Point[] {
+  return Array.from({ length: SAMPLES + 1 }, (_, sample) => {
+    const share = sample / SAMPLES;
+    const lead = 0.55 * share * (1 - share);
+    return { x: from.x + (to.x - from.x) * (share + lead), y: from.y + (to.y - from.y) * (share - lead) };
+  });
 }
 
 export function pointAt(points: readonly Point[], x: number): Point {

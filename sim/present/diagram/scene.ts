@@ -17,10 +17,12 @@ function laneShapes({ layout, left, right }: Scene): Shape[] {
 function stepShapes(scene: Scene, frame: number): Shape[] {
   const { places, laneY, diagram } = scene.layout;
   const { x, y, caption, captionBelow } = places[frame];
-  const { called, fault, sentence, lostFrom } = diagram.nodes[frame];
+  const { called, fault, sentence, lostFrom, folded } = diagram.nodes[frame];
   const broken = diagram.violations.some(({ at }) => at === frame);
   const classes = `${fault ? ' fault' : ''}${broken ? ' broken' : ''}${fading(scene, frame)}`;
   const key = `step ${frame}`;
+  if (folded)
+    return [{ ...dot(`${key} folded`, `folded${classes}`, { x, y }, 3), frame, tooltip: `${frame}. ${sentence}` }];
   const width = Math.max(NODE_RADIUS * 2, textWidth(String(frame)) + 7);
   const corner = { x: x - width / 2, y: y - NODE_RADIUS };
   const node = box(key, `node${classes}`, corner, width, NODE_RADIUS * 2, fault ? 2 : NODE_RADIUS);
@@ -34,6 +36,29 @@ function stepShapes(scene: Scene, frame: number): Shape[] {
     label(`${key} number`, `number${classes}`, { x, y: y + 3.6 }, String(frame)),
     ...(lostFrom === undefined ? [label(`${key} caption`, `caption${classes}`, { x, y: captionY }, caption)] : []),
   ];
+}
+
+/** The same word again within this many pixels says nothing new. */
+const LABEL_SPACING = 140;
+
+function withoutOverprint(labels: readonly Shape[]): Shape[] {
+  const kept = labels.filter(({ optional }) => !optional);
+  const placed = new Set<string>();
+  for (const one of labels.filter(({ optional }) => optional)) {
+    const clashes = (other: Shape): boolean => {
+      const [dx, dy] = ['x', 'y'].map((axis) =>
+        Math.abs(Number(one.attributes[axis]) - Number(other.attributes[axis])),
+      );
+      // A step's number stands for its whole node.
+      const margin = other.classes.startsWith('number') ? 7 : 2;
+      const reach = (textWidth(one.text ?? '') + textWidth(other.text ?? '')) / 2 + margin;
+      return (dx < reach && dy < 11 + margin) || (other.text === one.text && dx < LABEL_SPACING);
+    };
+    if (placed.has(one.key) || kept.some(clashes)) continue;
+    placed.add(one.key);
+    kept.push(one);
+  }
+  return kept;
 }
 
 /** What a scene shows, back to front. Only what is in sight is built, so a long trace costs no more to draw. */
@@ -52,7 +77,10 @@ export function shapesOf(scene: Scene): Shape[] {
     ...messageShapes(scene),
     ...steps,
   ];
-  return [...shapes.filter(({ tag }) => tag !== 'text'), ...shapes.filter(({ tag }) => tag === 'text')];
+  return [
+    ...shapes.filter(({ tag }) => tag !== 'text'),
+    ...withoutOverprint(shapes.filter(({ tag }) => tag === 'text')),
+  ];
 }
 
 /** The lanes' names, in a gutter that starts at x = 0. */

@@ -1,4 +1,5 @@
-import type { Layout, Point } from './layout.ts';
+import type { Layout } from './layout.ts';
+import type { Point } from './route.ts';
 
 /** One SVG element. The page binds these with d3, and an export writes them out. */
 export interface Shape {
@@ -8,8 +9,12 @@ export interface Shape {
   readonly attributes: Readonly<Record<string, string | number>>;
   readonly text?: string;
   readonly tooltip?: string;
+  /** A label that is left out where it would print over something. */
+  readonly optional?: boolean;
   /** The step that a click on it selects. */
   readonly frame?: number;
+  /** The message that a click on it follows. */
+  readonly journey?: number;
 }
 
 /** The part of a diagram to draw, and the moment to draw it at. */
@@ -21,6 +26,8 @@ export interface Scene {
   readonly right: number;
   /** If given, all other frames are dimmed. */
   readonly focus?: ReadonlySet<number>;
+  /** The journeys to draw whole and bold, however long they are. */
+  readonly followed?: ReadonlySet<number>;
 }
 
 const round = (value: number): number => Math.round(value * 10) / 10;

@@ -1,4 +1,5 @@
 import type { Frame, Trace } from '../../kernel/trace.ts';
+import { worded } from '../findings.ts';
 import { printable } from '../printable.ts';
 
 /** Whatever Mermaid or HTML could read as syntax becomes an entity. */
@@ -26,7 +27,9 @@ function linesOf({ record, sentence, actors }: Frame, at: number, lane: (id: str
 }
 
 /** A Mermaid sequence diagram. A message is drawn where it arrives. */
-export function toMermaid({ frames, loop, violations }: Trace, title?: string): string {
+export function toMermaid(trace: Trace, title?: string): string {
+  const { frames, loop } = trace;
+  const violations = trace.violations.map((violation) => worded(trace, violation));
   const { ids } = frames[0].state;
   // An id may be a word of Mermaid's own, such as "end".
   const lane = (id: string): string => `a${ids.indexOf(id)}`;

@@ -1,9 +1,14 @@
 import type { Trace } from '../../kernel/trace.ts';
-import { diagramOf } from '../diagram/diagram.ts';
-import { layOut } from '../diagram/layout.ts';
+import { defaultsOf } from '../../model/params.ts';
+import { brief } from '../brief.ts';
+import { changesIn } from '../changes.ts';
+import { type Diagram, diagramOf } from '../diagram/diagram.ts';
+import { type Layout, layOut, textWidth } from '../diagram/layout.ts';
+import { legendOf, SAMPLE_SIZE } from '../diagram/legend.ts';
 import { laneNameShapes, shapesOf } from '../diagram/scene.ts';
-import type { Shape } from '../diagram/shape.ts';
+import { label, type Shape } from '../diagram/shape.ts';
 import { diagramStyle, EXPORT_COLOURS } from '../diagram/style.ts';
+import { loopNote } from '../findings.ts';
 
 const PADDING = 20;
 const MIN_WIDTH = 760;
@@ -13,6 +18,7 @@ const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 const PROSE_STYLE = `text{font-family:Inter,system-ui,Helvetica,Arial,sans-serif;font-size:13px;fill:${EXPORT_COLOURS.ink}}
 .heading{font-size:15px;font-weight:600}
+.aside{fill:${EXPORT_COLOURS.muted}}
 .verdict{font-weight:600;fill:${EXPORT_COLOURS.bad}}
 .aligned{font-family:ui-monospace,Menlo,Consolas,monospace;font-size:12px;white-space:pre}`;
 
@@ -42,12 +48,30 @@ function prose(lines: readonly Line[], top: number): string[] {
   });
 }
 
-function findings({ violations, failure }: Trace): Line[] {
-  const broken = violations.flatMap(({ property, at, explanation = '' }) => {
-    const [summary, ...details] = explanation.split('\n');
+/** The model, and the parameters that are not its defaults. */
+function scopeOf({ configuration: { model, params } }: Trace): string {
+  const defaults = defaultsOf(model);
+  const changed = Object.entries(params).filter(([name, value]) => changesIn(name, defaults[name], value).length > 0);
+  return [model.name, ...changed.map(([name, value]) => `${name}: ${brief(value)}`)].join(' · ');
+}
+
+function legend(layout: Layout, y: number): { markup: string[]; width: number } {
+  let width = PADDING;
+  const markup = legendOf(layout).map(({ name, sample }) => {
+    const word = label(name, 'caption', { x: SAMPLE_SIZE.width + 5 + textWidth(name) / 2, y: 11 }, name);
+    const x = width;
+    width += Math.round(SAMPLE_SIZE.width + textWidth(name) + PADDING);
+    return `<g class="diagram" transform="translate(${x} ${y})">${[...sample, word].map(element).join('')}</g>`;
+  });
+  return { markup, width };
+}
+
+function findings({ violations }: Diagram, failure?: string): Line[] {
+  const broken = violations.flatMap(({ property, when, explanation, evidence = '' }) => {
+    const [summary, ...details] = (explanation ?? evidence).split('\n');
     return [
       { text: '', classes: '' },
-      ...wrapped(`✕ ${property} is violated at step ${at}`, 'verdict'),
+      ...wrapped(`✕ ${property} is violated ${when}`, 'verdict'),
       ...wrapped(summary),
       ...details.map((text) => ({ text, classes: 'aligned' })),
     ];
@@ -56,16 +80,22 @@ function findings({ violations, failure }: Trace): Line[] {
 }
 
 /** The space-time diagram, with each step's sentence and what was violated, as an image that refers to nothing else. */
-export function toSvg(trace: Trace, title?: string): string {
-  const layout = layOut(diagramOf(trace), MIN_WIDTH);
+export function toSvg(trace: Trace, title?: string, expected?: string | null): string {
+  const diagram = diagramOf(trace, expected);
+  const layout = layOut(diagram, MIN_WIDTH);
   const name = title ?? trace.configuration.model.name;
-  const heading = wrapped(name, 'heading');
-  const steps = trace.frames.slice(1).flatMap(({ sentence }, index) => wrapped(`${index + 1}. ${sentence}`));
-  const below = [...steps, ...findings(trace)];
+  const heading = [...wrapped(name, 'heading'), ...wrapped(scopeOf(trace), 'aside')];
+  const steps = diagram.nodes
+    .slice(1)
+    .flatMap(({ sentence, effects }, index) => [...wrapped(`${index + 1}. ${sentence}`), ...wrapped(effects, 'aside')]);
+  const loop = diagram.loop === undefined ? [] : wrapped(loopNote(diagram.loop, diagram.nodes.length - 1));
+  const below = [...steps, ...loop, ...findings(diagram, trace.failure)];
   const top = PADDING / 2 + heading.length * LINE_HEIGHT + 8;
   const longest = [...heading, ...below].reduce((most, { text }) => Math.max(most, text.length), 0);
-  const width = Math.ceil(Math.max(layout.gutter + layout.width + PADDING, longest * 7.4 + PADDING * 2));
-  const height = top + layout.height + below.length * LINE_HEIGHT + PADDING;
+  const key = legend(layout, top + layout.height);
+  const foot = top + layout.height + PADDING;
+  const width = Math.ceil(Math.max(key.width, layout.gutter + layout.width + PADDING, longest * 7.4 + PADDING * 2));
+  const height = foot + below.length * LINE_HEIGHT + PADDING;
   const shapes = shapesOf({ layout, time: trace.frames.length - 1, left: 0, right: layout.width });
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,
@@ -78,7 +108,8 @@ export function toSvg(trace: Trace, title?: string): string {
     `<g transform="translate(${Math.round(layout.gutter)} 0)">`,
     ...shapes.map(element),
     '</g></g>',
-    ...prose(below, top + layout.height),
+    ...key.markup,
+    ...prose(below, foot),
     '</svg>\n',
   ].join('\n');
 }

@@ -9,6 +9,8 @@ import { printTrace } from '../../../sim/present/print.ts';
 import { groundsOf, readsOf } from '../../../sim/present/reads.ts';
 import { replay } from '../../../sim/scenario/replay.ts';
 
+const SYNC = 'test/cases/users/sync-rejoin.json';
+
 async function traceOf(file, changes = {}) {
   const { scenario, loaded } = await readScenario(file.includes('/') ? file : `test/viz/fixtures/${file}.json`);
   return (await replay(loaded.model, { ...scenario, ...changes })).trace;
@@ -65,10 +67,13 @@ describe('a model without words of its own', () => {
 
 describe('a violation', () => {
   it('marks what the property read of the actors that failed it', async () => {
-    const trace = await traceOf('sync-rejoin');
+    const trace = await traceOf(SYNC);
     const { fields, states } = readsOf(trace, trace.violations[0]);
     expect(fields).toEqual(new Map(['A', 'B'].map((id) => [id, new Set(['version', 'doc'])])));
     expect(states.size).toBe(0);
+    expect(printTrace(trace)).toContain(
+      'convergence is violated at step 18:\n  It read A: version = 2, doc = {x: "A1"}\n  and B: version = 2, doc = {x: "B2"}',
+    );
   });
 
   it('rests on the last steps of all those actors, and not only on its own', async () => {
@@ -77,7 +82,7 @@ describe('a violation', () => {
   });
 
   it('comes first if it is the expected one', async () => {
-    const trace = await traceOf('sync-rejoin');
+    const trace = await traceOf(SYNC);
     expect(violationsOf(trace, 'Reads-Identical').map(({ property }) => property)).toEqual([
       'reads-identical',
       'convergence',
@@ -95,13 +100,13 @@ describe('a long run of marks', () => {
     const trace = await traceOf('long');
     expect(trace.failure).toBeUndefined();
     expect(printTrace(trace)).not.toMatch(/\p{Ideographic}/u);
-    expect(trace.frames.at(-1).sentence.split(';').length).toBeLessThan(7);
+    expect(Math.max(...trace.frames.map(({ sentence }) => sentence.length))).toBeLessThan(320);
   });
 
   it('spells fresh glyphs apart, and leaves those of the starting text', () => {
     const glyphs = Array.from({ length: 2000 }, (_, at) => String.fromCodePoint(0x4e3d + at));
     expect(new Set(glyphs.map((glyph) => spellGlyphs(glyph, { text: 'ab' }))).size).toBe(glyphs.length);
-    expect(spellGlyphs('丽 人', { text: '人' })).toBe('n2 人');
+    expect(spellGlyphs('丽 人', { text: '人' })).toBe('n₂ 人');
   });
 });
 

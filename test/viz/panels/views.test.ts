@@ -35,6 +35,7 @@ describeViewer(
   (stage) => {
     it('draw a user’s chart with its active states lit, and its context against the step before', async () => {
       const page = await stage().open(JSON.parse(readFileSync(PLAYER, 'utf8')), { step: 2 });
+      await showTab(page, 'Machines');
       expect(await lit(page)).toEqual(['playing', 'list']);
       expect(await attributes(page, '.machines-state', 'data-type')).toEqual(
         expect.arrayContaining(['parallel', 'compound', 'deep-history', 'final', 'any']),

@@ -18,7 +18,8 @@ export function actorPicker(root: Block, onPick: () => void): (choices: readonly
   add(follow, 'span', '', 'Follow');
 
   return (choices, lead) => {
-    const shown = pinned ?? lead;
+    // A child that was picked may have ended.
+    const shown = pinned !== undefined && choices.includes(pinned) ? pinned : lead;
     root.property('hidden', choices.length < 2);
     following.property('checked', pinned === undefined).on('change', () => pin(pinned ? undefined : shown));
     const buttons = row

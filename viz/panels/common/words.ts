@@ -5,9 +5,7 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
-}
+export { clip } from '../../../sim/present/brief.ts';
 
 const conjunction = new Intl.ListFormat('en-GB');
 

@@ -94,12 +94,14 @@ function listingOf(trace: Trace, frame: number, now: DirectoryView): Listing {
   const spent = processes.map(({ id, status, position }) =>
     status !== 'running' || position.includes('collectScratch') ? lastVerdicts(trace, frame, id) : [],
   );
-  const opinions = ({ name, inode }: File, deletion?: Deletion): Opinion[] =>
+  const opinions = ({ name }: File, deletion?: Deletion): Opinion[] =>
     processes.map((process, index) => {
       if (process.id === deletion?.process.id) return opinionOf(deletion.process, name, true, true);
       const opinion = opinionOf(process, name, isPresent(name));
-      const entry = spent[index].find((it) => it.name === name && (it.ghost?.inode ?? inode) === inode);
-      return entry ? { ...opinion, verdict: verdictOf(entry), drops: isDroppable(entry.verdict) } : opinion;
+      const entry = spent[index].find((it) => it.name === name);
+      if (!entry) return opinion;
+      const stale = stalenessOf(entry, isPresent(name));
+      return { ...opinion, verdict: verdictOf(entry), drops: isDroppable(entry.verdict), stale };
     });
 
   const present = now.files.map((file) => ({

@@ -1,11 +1,13 @@
 import type { File } from '../../../models/snapshots/directory/disk.ts';
 import {
   type DirectoryView,
+  type EntryView,
+  entryViews,
   inspectDirectories,
   type ProcessView,
   verdictsIn,
 } from '../../../models/snapshots/inspect.ts';
-import type { Entry } from '../../../models/snapshots/process/context.ts';
+import type { ProcessContext } from '../../../models/snapshots/process/context.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 
 /** Deleted files and spent verdicts stay in the listing for this many steps. */
@@ -39,12 +41,14 @@ export function deletionsIn(trace: Trace, frame: number, id: string): Deletion[]
   });
 }
 
-/** The verdicts of the process's latest survey. */
-export function lastVerdicts({ frames }: Trace, frame: number, process: string): readonly Entry[] {
+/** The verdicts of the process's latest survey, against the directory as it is now. */
+export function lastVerdicts({ frames }: Trace, frame: number, process: string): readonly EntryView[] {
   for (const at of recentFrames(frame)) {
     const { record } = frames[at];
     const entries = record?.step.actor === process ? verdictsIn(record) : undefined;
-    if (entries) return entries;
+    if (!record || !entries) continue;
+    const context = record.before.actor(process).context as ProcessContext;
+    return entryViews({ ...context, entries }, frames[frame].state.actor(context.self.directory).context.disk);
   }
   return [];
 }

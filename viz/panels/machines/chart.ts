@@ -89,11 +89,14 @@ export function activeIn(state: ChartState, value: StateValue | undefined): numb
   return [state.id, ...active.flatMap((child) => activeIn(child, inner[child.name]))];
 }
 
-/** The names of the active states that have none inside them. */
-export function innermost(value: StateValue | undefined): string[] {
-  if (typeof value === 'string') return [value];
+/** The paths of the active states that have none inside them. */
+export function activePaths(value: StateValue | undefined): string[][] {
+  if (typeof value === 'string') return [[value]];
   return Object.entries(value ?? {}).flatMap(([name, inner]) => {
-    const names = innermost(inner);
-    return names.length > 0 ? names : name;
+    const paths = activePaths(inner);
+    return paths.length > 0 ? paths.map((path) => [name, ...path]) : [[name]];
   });
 }
+
+export const innermost = (value: StateValue | undefined): string[] =>
+  activePaths(value).flatMap((path) => path.slice(-1));

@@ -2,7 +2,7 @@ import { select, sort } from 'd3';
 import type { Block } from '../common/dom.ts';
 import { runsOf } from '../common/lists.ts';
 import { clip, plural } from '../common/words.ts';
-import { compare, type Difference, isContainer } from './diff.ts';
+import { compare, type Difference, isContainer, leafText } from './diff.ts';
 
 /** Rows drawn at a time, so that a long list costs no more than a short one. */
 const PAGE = 40;
@@ -12,7 +12,7 @@ const SIGNS = { same: '', added: '+', removed: '−', changed: '~', nested: '' }
 
 /** The value on one line, given up soon after `room` characters. */
 function preview(value: unknown, room = LINE): string {
-  if (!isContainer(value)) return typeof value === 'string' ? JSON.stringify(value) : String(value);
+  if (!isContainer(value)) return leafText(value);
   const list = Array.isArray(value);
   let text = '';
   for (const [key, item] of list ? value.entries() : Object.entries(value)) {

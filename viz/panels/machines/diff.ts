@@ -1,4 +1,6 @@
+import { brief } from '../../../sim/present/brief.ts';
 import { align, pairsOf } from '../common/align.ts';
+import { TEXT } from './shown.ts';
 
 /** One entry of a context, against the step before. */
 export type Difference = { readonly key: string } & (
@@ -8,8 +10,11 @@ export type Difference = { readonly key: string } & (
 );
 
 export function isContainer(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
+  return typeof value === 'object' && value !== null && !(TEXT in value);
 }
+
+export const leafText = (leaf: unknown): string =>
+  (leaf as { [TEXT]?: string } | null)?.[TEXT] ?? brief(leaf, Number.POSITIVE_INFINITY);
 
 function compareObjects(before: Record<string, unknown>, after: Record<string, unknown>): Difference[] {
   return [...new Set([...Object.keys(after), ...Object.keys(before)])].map((key) => {
@@ -35,7 +40,8 @@ const isVector = (list: readonly unknown[]): boolean =>
 
 /** The engine makes equal parts one object, and a structured clone keeps them so. */
 export function compare(key: string, before: unknown, value: unknown): Difference {
-  if (Object.is(before, value)) return { key, kind: 'same', value };
+  const areLeaves = !isContainer(before) && !isContainer(value);
+  if (before === value || (areLeaves && leafText(before) === leafText(value))) return { key, kind: 'same', value };
   if (Array.isArray(before) && Array.isArray(value)) {
     if (isVector(before) && isVector(value)) return { key, kind: 'changed', before, value };
     return { key, kind: 'nested', list: true, inside: compareLists(before, value) };

@@ -1,10 +1,11 @@
 import type { AnyStateMachine, StateValue } from 'xstate';
-import { toJson } from '../../../sim/kernel/codec.ts';
+import { sameJson } from '../../../sim/kernel/json.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 import type { ChildState, SystemState } from '../../../sim/model/state.ts';
 import { isMachine } from '../../../sim/model/validate.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type Chart, chartOf } from './chart.ts';
+import { shownOf } from './shown.ts';
 
 interface Moment {
   readonly value: StateValue;
@@ -16,6 +17,8 @@ export interface Machine {
   readonly chart: Chart;
   readonly before: Moment;
   readonly after: Moment;
+  /** Of a child that this step has started, or ended. One that has ended is shown as it last was. */
+  readonly life?: 'started' | 'ended';
 }
 
 export interface MachinesData {
@@ -41,13 +44,10 @@ function familiesIn({ actors }: Trace['system'], state: SystemState): ChildState
   );
 }
 
-// Kept, as the view tells an unchanged context by its identity.
-const contexts = new WeakMap<object, unknown>();
+const momentOf = ({ value, context }: ChildState): Moment => ({ value, context: shownOf(context) });
 
-function momentOf({ value, context }: ChildState): Moment {
-  if (!contexts.has(context)) contexts.set(context, toJson(context));
-  return { value, context: contexts.get(context) };
-}
+const hasMoved = ({ before, after, life }: Machine): boolean =>
+  life === 'started' || before.context !== after.context || !sameJson(before.value, after.value);
 
 const source: PanelSource<MachinesData> = {
   id: 'machines',
@@ -57,13 +57,25 @@ const source: PanelSource<MachinesData> = {
   compute({ system, frames }, frame) {
     const { state, actors } = frames[frame];
     const previous = familiesIn(system, frames[Math.max(0, frame - 1)].state);
-    const machines = familiesIn(system, state).map((now) => ({
-      actor: now.id,
-      chart: cachedChart(now.machine),
-      before: momentOf(previous.find(({ id }) => id === now.id) ?? now),
-      after: momentOf(now),
-    }));
-    return { machines, acting: actors[0] ?? state.ids[0] };
+    const current = familiesIn(system, state);
+    const ended = previous.filter(({ id }) => !current.some((now) => now.id === id));
+    const machineOf = (now: ChildState): Machine => {
+      const was = previous.find(({ id }) => id === now.id);
+      const life = ended.includes(now) ? 'ended' : was ? undefined : 'started';
+      return {
+        actor: now.id,
+        chart: cachedChart(now.machine),
+        before: momentOf(was ?? now),
+        after: momentOf(now),
+        life,
+      };
+    };
+    const ownerOf = ({ id }: ChildState): number => state.ids.findLastIndex((it) => `${id}/`.startsWith(`${it}/`));
+    const machines = [...current, ...ended].sort((a, b) => ownerOf(a) - ownerOf(b)).map(machineOf);
+    // The first of the acting family that the step has moved.
+    const acting = actors[0] ?? state.ids[0];
+    const moved = machines.find((it) => `${it.actor}/`.startsWith(`${acting}/`) && hasMoved(it));
+    return { machines, acting: moved?.actor ?? acting };
   },
 };
 

@@ -6,6 +6,7 @@ import { listed } from '../common/words.ts';
 import { innermost } from './chart.ts';
 import { contextView } from './context.ts';
 import type { Machine, MachinesData } from './machines.source.ts';
+import { movement } from './movement.ts';
 import { statechartView } from './statechart.ts';
 import '../common/panels.css';
 import './machines.css';
@@ -19,11 +20,18 @@ function heightIn(root: HTMLElement): number {
   return tab > 160 ? Math.max(200, tab - CHROME) : 300;
 }
 
-function movement({ actor, before, after }: Machine): string {
-  const [was, is] = [innermost(before.value), innermost(after.value)];
-  const [from, to] = [was.filter((name) => !is.includes(name)), is.filter((name) => !was.includes(name))];
-  if (from.length > 0 && to.length > 0) return `${actor} went from ${listed(from)} to ${listed(to)}`;
-  return `${actor} is in ${listed(is) || 'its only state'}`;
+/** What a machine has invoked or spawned, or who has started it. */
+function kinOf({ actor }: Machine, { machines }: MachinesData): string {
+  const parentOf = (id: string): string | undefined => machines.findLast((it) => id.startsWith(`${it.actor}/`))?.actor;
+  const children = machines.filter((it) => parentOf(it.actor) === actor);
+  const told = children.map(({ actor: id, after, life }) => {
+    const state = life === 'ended' ? 'ended' : innermost(after.value).join(', ');
+    return `${id.slice(actor.length + 1)}${state ? ` (${state})` : ''}`;
+  });
+  const parent = parentOf(actor);
+  return [parent && `A child of ${parent}.`, told.length > 0 && `Its children: ${listed(told)}.`]
+    .filter(Boolean)
+    .join(' ');
 }
 
 const view: PanelView<MachinesData> = {
@@ -41,6 +49,7 @@ const view: PanelView<MachinesData> = {
     const everything = add(unfold, 'input', '').attr('type', 'checkbox');
     everything.on('change', () => redraw());
     add(unfold, 'span', '', 'Whole chart');
+    const kin = add(left, 'p', 'machines-kin panel-hint muted');
     const drawChart = statechartView(scroller(left, 'machines-chart', 'Statechart').node() as HTMLElement);
     const changes = add(right, 'div', 'panel-heading');
     const drawContext = contextView(scroller(right, 'machines-context mono', 'Context').node() as HTMLElement);
@@ -54,6 +63,7 @@ const view: PanelView<MachinesData> = {
       const machine = data.machines.find(({ actor }) => actor === shown) ?? data.machines[0];
       panel.classed('panel-narrow', drawing.width < 640);
       where.text(movement(machine));
+      kin.text(kinOf(machine, data));
       const same = machine.before.context === machine.after.context;
       changes.text(drawing.frame === 0 ? 'Its data' : `Its data, ${same ? 'unchanged' : 'as changed'} by this step`);
       unfold.property('hidden', !drawChart(machine, everything.property('checked'), drawing));

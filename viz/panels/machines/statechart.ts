@@ -113,7 +113,7 @@ export function statechartView(viewport: HTMLElement): (machine: Machine, whole:
       height: Number.parseFloat(getComputedStyle(viewport).maxHeight) - 6,
     };
     const cached = (part: unknown, make: () => Box): Box => {
-      const key = JSON.stringify([actor, room, part]);
+      const key = JSON.stringify([actor, chart.root.name, sizeOf(chart.root), room, part]);
       const box = layouts.get(key) ?? make();
       layouts.set(key, box);
       return box;

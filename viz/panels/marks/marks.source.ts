@@ -39,7 +39,13 @@ const source: PanelSource<MarksData> = {
     // A replica that reads wrongly comes before one that merely acted.
     const wrong = texts.filter(({ differences }) => differences.length > 0).map(({ replica }) => replica);
     const candidates = wrong.length > 0 ? wrong : replicas;
-    return { texts, figures, lead: acted.findLast((actor) => candidates.includes(actor)) ?? candidates[0] };
+    // With many replicas, one that differs would otherwise be out of sight.
+    const ordered = texts.toSorted((a, b) => Number(wrong.includes(b.replica)) - Number(wrong.includes(a.replica)));
+    return {
+      texts: texts.length > 2 ? ordered : texts,
+      figures,
+      lead: acted.findLast((actor) => candidates.includes(actor)) ?? candidates[0],
+    };
   },
 };
 

@@ -27,7 +27,8 @@ describe('the viewer server', () => {
   });
 
   it('gives out only the models that it was started with, and no file', async () => {
-    expect(await (await ask('/model?key=./relay.model.ts')).json()).toEqual({
+    expect(await (await ask('/model?key=./test/viz/fixtures/relay.model.ts')).json()).toEqual({
+      version: expect.any(String),
       code: expect.stringContaining('heard-once'),
     });
     expect(await (await ask('/model?key=starter/race.model.ts')).json()).toEqual({ problem: expect.any(String) });

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { WeftError } from '../sim/model/errors.ts';
+import type { Scenario } from '../sim/model/scenario.ts';
+import { STRATEGIES } from '../sim/random/strategies.ts';
+import { parseJson } from '../sim/scenario/json.ts';
+
+/** Well within what a browser lets one tab have. */
+const MAX_MEMORY_MB = 1500;
+const PREFIX = '#run=';
+
+const shrink = z.boolean().default(true).describe('Shorten a counterexample.');
+
+export const METHODS = {
+  check: z.object({
+    maxStates: z.int().min(1).default(5_000_000).describe('Past this, the verdict is inconclusive.'),
+    maxMemoryMB: z.int().min(1).max(MAX_MEMORY_MB).default(MAX_MEMORY_MB).describe('And past this.'),
+    probe: z.boolean().default(true).describe('Try a few random runs first.'),
+    shrink,
+  }),
+  simulate: z.object({
+    runs: z.int().min(1).default(1000),
+    seed: z.int().min(0).default(1),
+    strategy: z.enum(STRATEGIES).default('swarm'),
+    keepGoing: z.boolean().default(false).describe('Count every failing run.'),
+    shrink,
+  }),
+};
+
+const values = z.record(z.string(), z.unknown()).default({});
+
+const inquirySchema = z.object({
+  model: z.string(),
+  preset: z.string().optional(),
+  /** Laid over the preset's. */
+  params: values,
+  /** Only those that the user has set, as parameters and edits make properties come and go. */
+  ticks: z.record(z.string(), z.boolean()).default({}),
+  method: z.enum(['check', 'simulate']).default('check'),
+  /** Of both methods. */
+  options: values,
+});
+
+/** All that is asked of a model. It is never changed, but replaced: a verdict answers one inquiry, of one version. */
+export type Inquiry = Readonly<z.output<typeof inquirySchema>>;
+
+export interface PropertyInfo {
+  readonly name: string;
+  readonly kind: string;
+  readonly description?: string;
+  readonly optIn: boolean;
+  readonly judged: boolean;
+}
+
+/** What a scenario asks. One that has been replayed names each opt-in property that was judged. */
+export function inquiryOf({ model, params, judge = [] }: Scenario): Inquiry {
+  return inquirySchema.parse({ model, params, ticks: Object.fromEntries(judge.map((name) => [name, true])) });
+}
+
+export const toRunFragment = (inquiry: Inquiry): string => PREFIX + encodeURIComponent(JSON.stringify(inquiry));
+
+export function fromRunFragment(fragment: string): Inquiry | undefined {
+  if (!fragment.startsWith(PREFIX)) return undefined;
+  try {
+    return inquirySchema.parse(parseJson(decodeURIComponent(fragment.slice(PREFIX.length)), 'link'));
+  } catch {
+    throw new WeftError('This link is damaged or cut short. Ask for it again.');
+  }
+}

@@ -1,0 +1,49 @@
+import { configure } from '../../sim/model/configure.ts';
+import { isWeftError, type ModelError, messageOf } from '../../sim/model/errors.ts';
+import { validate } from '../../sim/model/input.ts';
+import type { AnyModel } from '../../sim/model/model.ts';
+import type { Control, Verdict } from '../../sim/model/report.ts';
+import type { Scenario } from '../../sim/model/scenario.ts';
+import { printReport } from '../../sim/present/print-report.ts';
+import { simulate } from '../../sim/random/simulate.ts';
+import { showingSteps } from '../../sim/scenario/print-error.ts';
+import { replay } from '../../sim/scenario/replay.ts';
+import { check } from '../../sim/search/check.ts';
+import { type Inquiry, METHODS } from '../inquiry.ts';
+import { setupOf } from './models.ts';
+
+/** What came of an inquiry. */
+export interface Answer {
+  /** Absent if the job failed. */
+  readonly verdict?: Verdict;
+  /** What the command line prints, with its colours. */
+  readonly text: string;
+  /** The counterexample, or the steps that make the model throw. */
+  readonly scenario?: Scenario;
+  readonly cancelled?: boolean;
+  readonly seconds?: number;
+}
+
+export async function answer(model: AnyModel, inquiry: Inquiry, control: Control): Promise<Answer> {
+  const { only, scenario: start } = setupOf(model, inquiry);
+  if (only?.length === 0) return { text: 'No property is ticked, so there is nothing to judge.' };
+  const configuration = configure(model, { preset: inquiry.preset, params: inquiry.params, only });
+  const { method, options } = inquiry;
+  try {
+    const report = await showingSteps(model, configuration.params, () =>
+      method === 'check'
+        ? check(configuration, { ...validate(METHODS.check, options), ...control })
+        : simulate(configuration, { ...validate(METHODS.simulate, options), ...control }),
+    );
+    const { verdict, counterexample, seconds } = report;
+    const trace = counterexample && (await replay(model, counterexample)).trace;
+    // Shrinking may have lowered a parameter on which a ticked property depends.
+    const judge = start.judge?.filter((name) => trace?.configuration.properties.some((it) => it.name === name));
+    const scenario = counterexample && { ...counterexample, model: inquiry.model, judge };
+    const text = printReport(report, model, trace, { color: true });
+    return { verdict, text, scenario, seconds, cancelled: control.signal?.aborted };
+  } catch (error) {
+    const steps = isWeftError(error) ? (error as ModelError).steps : undefined;
+    return { text: messageOf(error), scenario: steps?.length ? { ...start, steps } : undefined };
+  }
+}
