@@ -14,12 +14,27 @@ import type { Files, Operation, Operations } from './operation.ts';
 
 const DEFAULT_READ = 16_384;
 
+const overlap = (first: Buffer, second: Buffer): boolean =>
+  first.buffer === second.buffer &&
+  Math.max(first.byteOffset, second.byteOffset) <
+    Math.min(first.byteOffset + first.length, second.byteOffset + second.length);
+
 /** The functions whose first argument is a descriptor. */
 export function handleOperations({ realm, descriptors, Stats }: Files): Operations {
+  /** Node fills these at any time, and Weft only as it answers. */
+  const beingFilled = new Set<Buffer>();
+
   function reading(fd: unknown, spans: Buffer[], position: number | undefined): Operation {
     const length = spans.reduce((sum, span) => sum + span.length, 0);
     const read = { call: 'read', ...descriptors.of(fd), length, position } as const;
+    if (spans.some((span) => [...beingFilled].some((other) => overlap(span, other)))) {
+      realm.loop.refuse('reads into a buffer that another read is still filling');
+    }
+    for (const span of spans) beingFilled.add(span);
     return {
+      settle(): void {
+        for (const span of spans) beingFilled.delete(span);
+      },
       // For no bytes, Node makes no system call.
       request: length > 0 ? read : { call: 'sequence', calls: [] },
       finish: (data: Bytes = '') =>

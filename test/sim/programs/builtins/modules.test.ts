@@ -70,3 +70,16 @@ test('a listener may make a Sync call, and may be taken off again', async () => 
     }`;
   expect(await outcomes(source)).toEqual([['kept']]);
 });
+
+test('two reads at once into the same bytes are refused, and into other bytes are not', async () => {
+  const source = (offset) => `import fsp from 'node:fs/promises';
+    export async function main() {
+      await fsp.writeFile('/f', 'ab');
+      const [file, buffer] = [await fsp.open('/f'), Buffer.alloc(2)];
+      await file.read(buffer, 0, 1, 0);
+      await Promise.all([file.read(buffer, 0, 1, 0), file.read(buffer, ${offset}, 1, 1)]);
+      return String(buffer);
+    }`;
+  expect(await outcomes(source(1))).toEqual(['ab']);
+  await expect(outcomes(source(0))).rejects.toThrow('another read is still filling (app.mjs:6)');
+});
