@@ -2,7 +2,7 @@ import type { StepRecord } from '../../sim/index.ts';
 import type { FileCall, Result } from './directory/calls.ts';
 import type { DirectoryContext, DirectoryEvent, SystemCall } from './directory/machine.ts';
 import { pathOf, verdictsIn } from './inspect.ts';
-import { currentEntry, type Outcome, ownFile, type ProcessContext, rulesFor } from './process/context.ts';
+import { type BootResult, currentEntry, ownFile, type ProcessContext, rulesFor } from './process/context.ts';
 import { readingOf } from './process/evidence.ts';
 import { isCandidate, isScratch } from './rules/names.ts';
 import { bodyText, HOUR, headerOf, type Stamp, sameStamp } from './rules/snapshot.ts';
@@ -86,7 +86,7 @@ function verdictsText(record: StepRecord): string | undefined {
   return entries && `Verdicts: ${entries.map(({ name, verdict }) => `${name} ${verdict}`).join(', ')}`;
 }
 
-function outcomeText({ adopted, refused }: Outcome): string {
+function outcomeText({ adopted, refused }: BootResult): string {
   if (adopted) return `It adopts ${adopted.name}`;
   return refused ? `The guard refuses ${refused}, so it replays in full` : 'It replays in full';
 }

@@ -2,13 +2,20 @@ import type { StateValue } from 'xstate';
 import type { ActorState, StepRecord, SystemState } from '../../sim/index.ts';
 import { type Disk, type File, fileAt, filesOf } from './directory/disk.ts';
 import { directory } from './directory/machine.ts';
-import { type Entry, type Outcome, ownFile, type ProcessContext, type Role, rulesFor } from './process/context.ts';
+import {
+  type BootResult,
+  ownFile,
+  type ProcessContext,
+  type Role,
+  rulesFor,
+  type SurveyedFile,
+} from './process/context.ts';
 import { giveVerdicts, noteReading, noteStamp } from './process/evidence.ts';
 import { isCandidate, isScratch } from './rules/names.ts';
 import { type Verdict, verdictsOf } from './rules/rules.ts';
 import type { Reading } from './rules/snapshot.ts';
 
-export interface EntryView extends Omit<Entry, 'ghost'> {
+export interface EntryView extends Omit<SurveyedFile, 'ghost'> {
   /** The name has gone, or come to lead to another file, since this process read it. */
   readonly replaced: boolean;
   /** The verdict that the same process would give the directory as it is now. Absent if the name has gone. */
@@ -27,7 +34,7 @@ export interface ProcessView {
   /** The file of its next call, where that has one. */
   readonly file: string | null;
   readonly entries: readonly EntryView[];
-  readonly outcome: Outcome | null;
+  readonly outcome: BootResult | null;
 }
 
 export interface DirectoryView {
@@ -103,7 +110,7 @@ function probesInSurvey(value: StateValue): boolean {
 }
 
 /** The verdicts that this step's actor gave, if it ended a survey. A doctor or a boot forgets them in the same step. */
-export function verdictsIn({ step, calls, before, after }: StepRecord): readonly Entry[] | undefined {
+export function verdictsIn({ step, calls, before, after }: StepRecord): readonly SurveyedFile[] | undefined {
   const [was, is] = [before, after].map((state) => state.actor(step.actor));
   const [process, result] = [was.context as ProcessContext, calls[0]?.reply?.result];
   if (!result || !probesInSurvey(was.value) || probesInSurvey(is.value)) return undefined;

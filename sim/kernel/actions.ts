@@ -3,7 +3,7 @@ import { blameModel } from '../model/errors.ts';
 import type { SystemSpec } from '../model/model.ts';
 import type { Step } from '../model/scenario.ts';
 import type { AnyEvent } from '../model/state.ts';
-import type { ActionKind } from '../model/workload.ts';
+import type { ActionName } from '../model/workload.ts';
 import type { Rule } from './behaviour.ts';
 import { fromJson, toJson } from './codec.ts';
 import type { Component } from './component.ts';
@@ -25,7 +25,7 @@ export interface Stage {
 }
 
 /** One actor's one kind of step, before its data is picked. */
-export class Action implements ActionKind {
+export class Action implements ActionName {
   readonly actor: string;
   readonly kind: string;
   readonly role: Role;

@@ -2,8 +2,8 @@ import type { Role } from './actor.ts';
 import type { Step } from './scenario.ts';
 import type { SystemState } from './state.ts';
 
-/** One actor's one kind of action, before its data is picked. */
-export interface ActionKind {
+/** Which action a step takes, before its data is picked. */
+export interface ActionName {
   readonly actor: string;
   readonly kind: string;
   readonly role: Role;
@@ -24,7 +24,7 @@ export interface ScriptedRun {
   /** Takes this very step. False if it is not enabled. */
   take(step: Step): boolean;
   /** Takes a random enabled step among those that pass both filters. False if there is none. */
-  takeAny(kinds: (action: ActionKind) => boolean, steps?: (step: Step, event: unknown) => boolean): boolean;
+  takeAny(kinds: (action: ActionName) => boolean, steps?: (step: Step, event: unknown) => boolean): boolean;
 }
 
 /** Shapes random runs. Exhaustive search ignores it. */
@@ -32,7 +32,7 @@ export interface Workload {
   /** Steps before the run is drained. */
   steps?: number;
   /** How likely a kind of action is, against the default of 1. */
-  weight?(action: ActionKind): number;
+  weight?(action: ActionName): number;
   /** Drives the run in place of the strategy. The drain follows. */
   script?(run: ScriptedRun): void;
   /** Liveness properties that must be met once a run is drained, although they are opt-in. */

@@ -1,5 +1,5 @@
 // Calls and their answers, in words.
-import type { Answer, Bytes, DeviceCall, Entry, Stat } from './calls/calls.ts';
+import type { Answer, Bytes, DeviceCall, DirectoryEntry, Stat } from './calls/calls.ts';
 import { FLAGS, flagBits } from './calls/flags.ts';
 
 const MAX_QUOTED = 48;
@@ -92,7 +92,7 @@ export function wordCall(call: DeviceCall): string {
 export function wordAnswer({ call }: DeviceCall, { value, error }: Answer): string | undefined {
   if (error) return error.code;
   if (call === 'read' || call === 'get') return value === undefined ? 'nothing' : wordBytes(value as Bytes);
-  if (call === 'readdir' || call === 'range') return wordNames((value as Entry[]).map(([name]) => name));
+  if (call === 'readdir' || call === 'range') return wordNames((value as DirectoryEntry[]).map(([name]) => name));
   if (!call.endsWith('stat')) return undefined;
   return (value as Stat).directory ? 'a directory' : count((value as Stat).size, 'byte');
 }

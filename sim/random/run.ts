@@ -8,7 +8,7 @@ import { LIMITS } from '../model/limits.ts';
 import type { Signal } from '../model/model.ts';
 import { isLiveness } from '../model/properties.ts';
 import type { Step } from '../model/scenario.ts';
-import type { ActionKind } from '../model/workload.ts';
+import type { ActionName } from '../model/workload.ts';
 import type { Failure } from '../scenario/counterexample.ts';
 import type { Engine } from '../scenario/engine.ts';
 import { addToTotals, type Outcome } from './tally.ts';
@@ -87,7 +87,7 @@ export class Run {
   }
 
   /** Picks an actor's kind of action first and its data second, so that many variants do not starve a single one. */
-  takeWeighted(weightOf: (action: ActionKind) => number, take = (move: Move): boolean => this.take(move)): boolean {
+  takeWeighted(weightOf: (action: ActionName) => number, take = (move: Move): boolean => this.take(move)): boolean {
     let actions = this.system.actionsIn(this.state);
     if (actions.length > MANY_ACTIONS) actions = actions.filter((action) => action.movesIn(this.state).length > 0);
     this.work += this.system.actions.length;
@@ -102,7 +102,7 @@ export class Run {
 
   /** Takes what is bound to happen, heals included. Liveness is judged only at rest, where nothing more is owed. */
   drain(limit: number): void {
-    const owed = ({ role }: ActionKind): number => (role === 'progress' ? 1 : 0);
+    const owed = ({ role }: ActionName): number => (role === 'progress' ? 1 : 0);
     const take = (move: Move): boolean => this.take(move, 'change');
     const end = Math.min(this.moves.length + limit, LIMITS.steps);
     while (this.moves.length < end && !this.over) {

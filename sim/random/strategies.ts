@@ -1,12 +1,12 @@
 import type { Move } from '../kernel/actions.ts';
-import type { ActionKind } from '../model/workload.ts';
+import type { ActionName } from '../model/workload.ts';
 import type { Run } from './run.ts';
 
 export const STRATEGIES = ['random', 'pct', 'swarm'] as const;
 
 export type Strategy = (typeof STRATEGIES)[number];
 
-type Weight = (action: ActionKind) => number;
+type Weight = (action: ActionName) => number;
 
 /** Drives a run for at most `steps` steps. */
 type Driver = (run: Run, weight: Weight, steps: number) => void;

@@ -1,7 +1,7 @@
 import type { Configuration } from '../model/configure.ts';
 import { blameModel, ModelError, resolveName } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import type { ActionKind, ScriptedRun, Workload } from '../model/workload.ts';
+import type { ActionName, ScriptedRun, Workload } from '../model/workload.ts';
 import type { Run } from './run.ts';
 
 const DEFAULT_STEPS = 200;
@@ -11,7 +11,7 @@ const MAX_WORKLOAD_STEPS = LIMITS.steps / 2;
 /** A model's workload, with its defaults filled in and its answers checked. */
 export interface CheckedWorkload {
   readonly steps: number;
-  weight(action: ActionKind): number;
+  weight(action: ActionName): number;
   script?(run: Run): void;
   readonly demands: readonly string[];
 }
@@ -46,7 +46,7 @@ export function withDemands(configuration: Configuration): Configuration {
   };
 }
 
-function weigh(workload: Workload, action: ActionKind): number {
+function weigh(workload: Workload, action: ActionName): number {
   if (!workload.weight) return 1;
   try {
     const weight = workload.weight(action);

@@ -2,7 +2,7 @@ import type { Action, Move } from '../../sim/kernel/actions.ts';
 import type { Trace } from '../../sim/kernel/trace.ts';
 import { messageOf } from '../../sim/model/errors.ts';
 import type { Step } from '../../sim/model/scenario.ts';
-import type { ActionKind } from '../../sim/model/workload.ts';
+import type { ActionName } from '../../sim/model/workload.ts';
 import { sentenceOf, spellStep } from '../../sim/present/sentences.ts';
 import { hasWords } from '../text.ts';
 
@@ -17,7 +17,7 @@ export interface Offer {
   readonly problem?: string;
 }
 
-export interface ActionGroup extends ActionKind {
+export interface ActionGroup extends ActionName {
   readonly actions: readonly Offer[];
   /** Whether more match than are listed. */
   readonly more: boolean;

@@ -3,7 +3,7 @@ import { listText } from '../common/words.ts';
 import type { Op } from '../protocol/messages.ts';
 import { dotName, replicaName } from '../protocol/vector.ts';
 import type { ReplicaContext, Replicated } from '../replica/datatype.ts';
-import { type Move, onCertificate, onProposal } from '../replica/moves.ts';
+import { onCertificate, onProposal, type ReplicaChange } from '../replica/moves.ts';
 import type { Roster, RosterCertificate, RosterProposal, Welcome } from './messages.ts';
 import { membershipRules } from './rules.ts';
 
@@ -15,7 +15,7 @@ export interface MemberContext extends ReplicaContext {
   readonly handedBack: readonly Op[];
 }
 
-export function onRosterProposal(type: Replicated, context: MemberContext, proposal: RosterProposal): Move {
+export function onRosterProposal(type: Replicated, context: MemberContext, proposal: RosterProposal): ReplicaChange {
   const { durable, settings, ghost } = context;
   return onProposal(type, context, proposal, {
     ...(proposal.changes && { ops: membershipRules(settings).toReport(durable, settings.slot) }),
@@ -23,7 +23,11 @@ export function onRosterProposal(type: Replicated, context: MemberContext, propo
   });
 }
 
-export function onRosterCertificate(type: Replicated, context: MemberContext, certificate: RosterCertificate): Move {
+export function onRosterCertificate(
+  type: Replicated,
+  context: MemberContext,
+  certificate: RosterCertificate,
+): ReplicaChange {
   const move = onCertificate(type, context, certificate);
   const isShort = certificate.roster.some(({ term, member }) => term > 0 && !member);
   return move.collected && isShort
@@ -51,7 +55,7 @@ function auditEdits({ settings: { slot }, durable, handedBack }: MemberContext, 
   ];
 }
 
-export function onWelcome({ subject, twin }: Replicated, context: MemberContext, welcome: Welcome): Move {
+export function onWelcome({ subject, twin }: Replicated, context: MemberContext, welcome: Welcome): ReplicaChange {
   const { settings } = context;
   const { durable, ghost } = welcome.snapshot;
   const { term } = welcome.roster[settings.slot];

@@ -5,7 +5,7 @@ import { decode, type Encoded, encode } from './codec.ts';
 import { catchingPanics, type Failure } from './failure.ts';
 
 /** One call on a document. `reload` is a save and a load, and `load` takes what a peer saved. */
-export type Entry = readonly [call: 'edit' | 'receive' | 'compact' | 'save' | 'load' | 'reload', data?: Encoded];
+export type DocumentCall = readonly [call: 'edit' | 'receive' | 'compact' | 'save' | 'load' | 'reload', data?: Encoded];
 
 interface Shown {
   readonly read: Encoded;
@@ -17,12 +17,12 @@ interface Shown {
 
 /** A document as plain data: how to rebuild it, and what it then shows. */
 export interface Copy extends Shown, Identity<Encoded> {
-  readonly history: readonly Entry[];
+  readonly history: readonly DocumentCall[];
   /** What each entry returned. */
   readonly results: readonly (Encoded | null)[];
 }
 
-interface Outcome extends Shown {
+interface CallResult extends Shown {
   readonly result: Encoded | null;
   readonly rejected: boolean;
 }
@@ -45,7 +45,7 @@ interface Held {
   document: unknown;
 }
 
-const TASKS: Record<Entry[0], string> = {
+const TASKS: Record<DocumentCall[0], string> = {
   edit: 'make its edit',
   receive: 'import an update',
   compact: 'compact',
@@ -66,7 +66,7 @@ export class Documents {
   readonly type: ReplicatedType;
   readonly #updatesVary: boolean;
   readonly #live: QuickLRU<string, Held>;
-  readonly #outcomes: QuickLRU<string, Outcome>;
+  readonly #outcomes: QuickLRU<string, CallResult>;
 
   constructor(
     type: ReplicatedType,
@@ -88,7 +88,7 @@ export class Documents {
     });
   }
 
-  apply(copy: Copy, entry: Entry): Applied {
+  apply(copy: Copy, entry: DocumentCall): Applied {
     if (copy.failure !== null) return { copy, result: null, rejected: false };
     const next = { ...copy, history: [...copy.history, entry] };
     const key = keyOf(next);
@@ -98,7 +98,7 @@ export class Documents {
     return { copy: { ...next, ...shown, results: [...copy.results, result] }, result, rejected };
   }
 
-  #run(copy: Copy, entry: Entry, nextKey: string): Outcome {
+  #run(copy: Copy, entry: DocumentCall, nextKey: string): CallResult {
     const held = this.#take(copy);
     let task = TASKS[entry[0]];
     const attempt = catchingPanics(() => {
@@ -142,7 +142,7 @@ export class Documents {
     else this.#live.set(key, held);
   }
 
-  #call(held: Held, copy: Copy, [call, data]: Entry): Pick<Outcome, 'result' | 'rejected'> {
+  #call(held: Held, copy: Copy, [call, data]: DocumentCall): Pick<CallResult, 'result' | 'rejected'> {
     const { type } = this;
     const { document } = held;
     const given = data === undefined ? undefined : decode(data);

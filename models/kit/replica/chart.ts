@@ -5,7 +5,7 @@ import { ownCut, withHeard } from '../protocol/durable.ts';
 import type { Heartbeat, Op, OpMessage, ToReplica } from '../protocol/messages.ts';
 import { covers, replicaNames } from '../protocol/vector.ts';
 import type { ReplicaContext, Replicated, Subject } from './datatype.ts';
-import { type JournalEntry, type Move, onCertificate, onEdit, onOp, onProposal } from './moves.ts';
+import { type JournalEntry, onCertificate, onEdit, onOp, onProposal, type ReplicaChange } from './moves.ts';
 
 /** Beside the edits, which each replicated type names for itself. */
 export type ReplicaEvent<TEdit = unknown> =
@@ -37,7 +37,7 @@ export function replicaParts<TContext extends ReplicaContext, TEvent extends Eve
     >[0],
   ) => enqueueActions(collect);
   const action = <TParams extends object | undefined = undefined>(
-    moveOn: (context: TContext, params: TParams) => Move,
+    moveOn: (context: TContext, params: TParams) => ReplicaChange,
   ) =>
     enqueuing<TParams>(({ context, enqueue }, params) => {
       const { durable, ghost, entry, effects = [], minted } = moveOn(context, params);

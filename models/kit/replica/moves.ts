@@ -10,7 +10,7 @@ export type JournalEntry<TEdit = unknown> =
   { readonly op: Op<TEdit> } | { readonly certificate: Certificate<Op<TEdit>> } | { readonly proposal: Proposal };
 
 /** What one event does to a replica. */
-export interface Move {
+export interface ReplicaChange {
   readonly durable: Durable;
   readonly ghost: unknown;
   readonly entry?: JournalEntry;
@@ -25,7 +25,7 @@ function nextOp({ vector }: Durable, author: number, time: number, edit: unknown
 
 const shadowed = (op: Op, shadow: unknown): ShadowedOp => (shadow === undefined ? op : { ...op, shadow });
 
-export function onEdit({ subject, twin }: Replicated, context: ReplicaContext, event: Shapes['event']): Move {
+export function onEdit({ subject, twin }: Replicated, context: ReplicaContext, event: Shapes['event']): ReplicaChange {
   const { durable, settings } = context;
   const time = subject.timeOf?.(event) ?? durable.clock + 1;
   const { base, edit } = subject.edit(context, event, time);
@@ -35,7 +35,7 @@ export function onEdit({ subject, twin }: Replicated, context: ReplicaContext, e
   return { durable: withOp({ ...durable, base }, minted), ghost, effects, minted, entry: { op } };
 }
 
-export function onOp({ subject, twin }: Replicated, context: ReplicaContext, message: OpMessage): Move {
+export function onOp({ subject, twin }: Replicated, context: ReplicaContext, message: OpMessage): ReplicaChange {
   const { op } = message;
   const { slot } = context.settings;
   const { base, echo, unlogged } = subject.receive(context, op);
@@ -51,7 +51,12 @@ export function onOp({ subject, twin }: Replicated, context: ReplicaContext, mes
 }
 
 /** `more` is laid over the report. */
-export function onProposal({ subject }: Replicated, context: ReplicaContext, proposal: Proposal, more?: object): Move {
+export function onProposal(
+  { subject }: Replicated,
+  context: ReplicaContext,
+  proposal: Proposal,
+  more?: object,
+): ReplicaChange {
   const { durable, settings, ghost } = context;
   const report = reportOf(durable, settings.slot, proposal.epoch);
   return {
@@ -66,7 +71,7 @@ export function onCertificate(
   { subject, twin }: Replicated,
   context: ReplicaContext,
   certificate: Certificate<Op>,
-): Move & { readonly collected: boolean } {
+): ReplicaChange & { readonly collected: boolean } {
   const settlement = subject.compact(context, certificate);
   const { ghost, signals: effects, collected } = twin.compact(context, certificate, settlement);
   return { durable: settlement.durable, ghost, effects, collected, entry: { certificate } };

@@ -1,6 +1,6 @@
 import { anchorsOf, type Edit, isInsert, ROOT } from '../document/document.ts';
 
-export type Entry = Edit | { readonly op: 'cut'; readonly inFlight: readonly Edit[] };
+export type HistoryItem = Edit | { readonly op: 'cut'; readonly inFlight: readonly Edit[] };
 
 /** A delete has no id: it goes by its target. */
 export const keyOf = (edit: Edit): string => (edit.op === 'delete' ? `delete ${edit.target}` : `op ${edit.id}`);
@@ -83,7 +83,7 @@ class Contract {
 
 /** The first entry that no run of the protocol could produce. `no-dedupe` and `stale-anchors` each lift one rule. */
 export function breachIn(
-  history: readonly Entry[],
+  history: readonly HistoryItem[],
   flaws: readonly string[],
 ): { index: number; message: string } | undefined {
   const contract = new Contract(flaws);

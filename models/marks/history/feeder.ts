@@ -4,12 +4,12 @@ import type { ToReplica } from '../../kit/protocol/messages.ts';
 import { replicaName } from '../../kit/protocol/vector.ts';
 import type { Edit } from '../document/document.ts';
 import type { Op } from '../protocol/messages.ts';
-import { type Entry, keyOf } from './contract.ts';
+import { type HistoryItem, keyOf } from './contract.ts';
 
 export const SUBJECT = replicaName(0);
 
 /** The history as one author's ops, numbered in their order of arrival, and a certificate for each cut. */
-export function messagesOf(history: readonly Entry[]): ToReplica[] {
+export function messagesOf(history: readonly HistoryItem[]): ToReplica[] {
   const opOf = (edit: Edit, seq: number): Op => ({ author: 0, seq, time: seq, past: [seq - 1], edit });
   const keys = history.flatMap((entry) => (entry.op === 'cut' ? [] : keyOf(entry)));
   let [arrived, epoch] = [0, 0];

@@ -1,7 +1,7 @@
 import { z } from '../../../sim/index.ts';
 import { charSchema, MAX_ID, markTypeSchema, sideSchema } from '../document/schemas.ts';
 import { compactionFields, requirePairDrop } from '../scope/params.ts';
-import { breachIn, type Entry } from './contract.ts';
+import { breachIn, type HistoryItem } from './contract.ts';
 
 const MAX_ENTRIES = 1000;
 const MAX_DECLARED = 100;
@@ -39,7 +39,7 @@ const EXAMPLE = [
   { op: 'delete', target: 3 },
   { op: 'cut', inFlight: [STRAGGLER] },
   STRAGGLER,
-] satisfies Entry[];
+] satisfies HistoryItem[];
 
 export const historyParams = z
   .object({

@@ -6,7 +6,7 @@ import { isCandidate, isScratch } from '../rules/names.ts';
 import { SCRATCH_TTL } from '../rules/rules.ts';
 import type { Seen } from '../rules/selectors.ts';
 import { bodyText } from '../rules/snapshot.ts';
-import { currentEntry, type Entry, ownFile, type ProcessContext, rulesFor } from './context.ts';
+import { currentEntry, ownFile, type ProcessContext, rulesFor, type SurveyedFile } from './context.ts';
 import { droppable, outcomeOf } from './evidence.ts';
 
 // The signals that the properties watch. No process reads anything worked out here.
@@ -32,7 +32,7 @@ export function auditVerdicts(context: ProcessContext): Effect[] {
   });
 }
 
-function weakness({ reading }: Entry, file: File): string | undefined {
+function weakness({ reading }: SurveyedFile, file: File): string | undefined {
   if (reading?.kind === 'newer-schema') return 'whose schema is newer';
   if (reading?.kind === 'unreadable' || reading?.kind === 'absent') return 'which it could not read';
   return file.stamped ? undefined : 'which has no stamp';

@@ -41,7 +41,7 @@ export interface Job {
 }
 
 /** One file, from its listing to its verdict. */
-export interface Entry extends Seen {
+export interface SurveyedFile extends Seen {
   /** Absent if the `stat` failed, or is still to come. */
   readonly stamp?: Stamp;
   readonly verdict?: Verdict;
@@ -55,7 +55,7 @@ export interface Entry extends Seen {
   };
 }
 
-export interface Outcome {
+export interface BootResult {
   /** Null is a full replay. */
   readonly adopted: Decoded | null;
   /** The file that the adoption guard turned down. */
@@ -69,13 +69,13 @@ export interface ProcessContext {
   readonly started: boolean;
   /** The paths that the current procedure has yet to handle. Calls go to the first. */
   readonly queue: readonly string[];
-  readonly entries: readonly Entry[];
+  readonly entries: readonly SurveyedFile[];
   /** Scratch files found stale. */
   readonly stale: readonly string[];
   /** What a repair's first survey found droppable. */
   readonly plan: readonly string[] | null;
   /** A boot's. */
-  readonly outcome: Outcome | null;
+  readonly outcome: BootResult | null;
   /** What a boot would also have read, if nothing had ever been deleted. */
   readonly ghost: { readonly deleted: readonly DeletedFile[] };
 }
@@ -98,6 +98,6 @@ export function ownFile({ job }: ProcessContext): string | null {
   return job?.actor ? fileOf(job.actor) : null;
 }
 
-export function currentEntry({ entries, queue }: ProcessContext): Entry | undefined {
+export function currentEntry({ entries, queue }: ProcessContext): SurveyedFile | undefined {
   return entries.find(({ name }) => name === queue[0]);
 }

@@ -3,7 +3,7 @@ import { isCandidate } from '../rules/names.ts';
 import { isDroppable, verdictsOf } from '../rules/rules.ts';
 import { isDecoded, ranked, rivals, type Seen } from '../rules/selectors.ts';
 import { decodes, headerOf, isUsable, type Reading, sameStamp } from '../rules/snapshot.ts';
-import { type Entry, type Outcome, ownFile, type ProcessContext, rulesFor } from './context.ts';
+import { type BootResult, ownFile, type ProcessContext, rulesFor, type SurveyedFile } from './context.ts';
 
 type Change = Partial<ProcessContext>;
 
@@ -11,7 +11,10 @@ export function readingOf({ body, error }: Result): Reading {
   return body ?? { kind: error === 'ENOENT' ? 'absent' : 'unreadable' };
 }
 
-function changeCurrent({ entries, queue }: ProcessContext, change: (entry: Entry) => Partial<Entry>): Entry[] {
+function changeCurrent(
+  { entries, queue }: ProcessContext,
+  change: (entry: SurveyedFile) => Partial<SurveyedFile>,
+): SurveyedFile[] {
   return entries.map((entry) => (entry.name === queue[0] ? { ...entry, ...change(entry) } : entry));
 }
 
@@ -65,7 +68,7 @@ export function giveVerdicts(context: ProcessContext): Change {
   return { entries: context.entries.map((entry, index) => ({ ...entry, verdict: verdicts[index] })) };
 }
 
-export function droppable({ entries }: ProcessContext): Entry[] {
+export function droppable({ entries }: ProcessContext): SurveyedFile[] {
   return entries.filter(({ verdict }) => isDroppable(verdict));
 }
 
@@ -95,7 +98,7 @@ export function forgetFilesPassed({ entries, queue, ghost }: ProcessContext): Ch
 }
 
 /** There is no second choice: a file that the adoption guard refuses means a full replay. */
-export function outcomeOf(context: ProcessContext, choice: Seen | undefined): Outcome {
+export function outcomeOf(context: ProcessContext, choice: Seen | undefined): BootResult {
   if (!choice || !isDecoded(choice)) return { adopted: null, refused: null };
   const [{ name, reading }, { adopts, log }] = [choice, rulesFor(context)];
   return adopts(reading.cutoff, log) ? { adopted: { name, reading }, refused: null } : { adopted: null, refused: name };

@@ -48,7 +48,7 @@ export interface Stat {
   readonly birthtime: number;
 }
 
-export type Entry = readonly [name: string, directory: boolean];
+export type DirectoryEntry = readonly [name: string, directory: boolean];
 
 export interface Failure {
   readonly code: string;

@@ -1,6 +1,6 @@
 // Node's functions that make several system calls. They run outside the program's code, so the order in which two of
 // them advance leaves no trace in a process's history: only their answers do.
-import type { Answer, Bytes, DeviceCall, Entry, Failure, Stat, Syscall } from './calls.ts';
+import type { Answer, Bytes, DeviceCall, DirectoryEntry, Failure, Stat, Syscall } from './calls.ts';
 import { FLAGS } from './flags.ts';
 
 interface Opening {
@@ -144,10 +144,10 @@ function* mkdirAll(path: string, mode: number | undefined): Routine<string | und
 
 /** Returns each directory, by its path from `path`, with its entries. */
 function* readdirAll(path: string): Routine {
-  const found: [string, readonly Entry[]][] = [];
+  const found: [string, readonly DirectoryEntry[]][] = [];
   const directories = [''];
   for (const directory of directories) {
-    const entries = (yield { call: 'readdir', path: directory ? inside(path, directory) : path }) as Entry[];
+    const entries = (yield { call: 'readdir', path: directory ? inside(path, directory) : path }) as DirectoryEntry[];
     found.push([directory, entries]);
     for (const [name, isDirectory] of entries)
       if (isDirectory) directories.push(directory ? `${directory}/${name}` : name);
@@ -157,7 +157,7 @@ function* readdirAll(path: string): Routine {
 
 function* remove(path: string, isDirectory: boolean, together: boolean): Routine {
   if (!isDirectory) return yield { call: 'unlink', path };
-  const entries = (yield { call: 'readdir', path }) as Entry[];
+  const entries = (yield { call: 'readdir', path }) as DirectoryEntry[];
   const removals = entries.map(([name, directory]) =>
     ignoring('ENOENT', remove(inside(path, name), directory, together)),
   );

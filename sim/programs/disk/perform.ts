@@ -1,4 +1,4 @@
-import { type Answer, type Entry, failureOf, type Stat, SYSCALLS, type Syscall } from '../calls/calls.ts';
+import { type Answer, type DirectoryEntry, failureOf, type Stat, SYSCALLS, type Syscall } from '../calls/calls.ts';
 import { canRead, canWrite, FLAGS, flagBits } from '../calls/flags.ts';
 import { hashOf } from '../calls/hash.ts';
 import { Errno, existing, fail, locate } from './lookup.ts';
@@ -111,7 +111,7 @@ function onExisting(volume: Volume, call: Exclude<Syscall, { fd: number } | { pi
       return [amended(volume, key, { mode: (call.mode ?? 0) & 0o7777 })];
     case 'readdir':
       if (!isDirectory(inode)) return fail('ENOTDIR');
-      return [volume, inode.content.map(([name, child]): Entry => [name, isDirectory(volume.inodes[child])])];
+      return [volume, inode.content.map(([name, child]): DirectoryEntry => [name, isDirectory(volume.inodes[child])])];
     default:
       return [volume];
   }

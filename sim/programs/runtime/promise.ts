@@ -4,13 +4,13 @@ import type { Loop } from './loop.ts';
 
 type Callback = (value: unknown) => unknown;
 type Executor = (resolve: Callback, reject: Callback) => void;
-type Outcome = 'fulfilled' | 'rejected';
+type Settlement = 'fulfilled' | 'rejected';
 
 const NativePromise = Promise;
 
 export function promiseClass(loop: Loop): PromiseConstructor {
   class Simulated {
-    #outcome: Outcome | undefined;
+    #outcome: Settlement | undefined;
     #value: unknown;
     #waiting: (() => void)[] = [];
 
@@ -52,7 +52,7 @@ export function promiseClass(loop: Loop): PromiseConstructor {
       else loop.microtask(() => this.#resolveBy((resolve, reject) => then.call(value, resolve, reject)));
     }
 
-    #settle(outcome: Outcome, value: unknown): void {
+    #settle(outcome: Settlement, value: unknown): void {
       this.#outcome = outcome;
       this.#value = outcome === 'rejected' ? loop.thrown(value) : value;
       if (outcome === 'rejected' && this.#waiting.length === 0) loop.unhandled.set(this, value);

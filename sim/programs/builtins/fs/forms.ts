@@ -5,9 +5,9 @@ import { absolutePath } from './arguments.ts';
 import { errorOf } from './errors.ts';
 import type { Operation, Operations } from './operation.ts';
 
-type Outcome = { readonly error: Error } | { readonly error?: undefined; readonly result: unknown };
+type Conclusion = { readonly error: Error } | { readonly error?: undefined; readonly result: unknown };
 
-function conclude(realm: Realm, operation: Operation, values: readonly unknown[], answer: Answer): Outcome {
+function conclude(realm: Realm, operation: Operation, values: readonly unknown[], answer: Answer): Conclusion {
   const { value, error } = answer;
   operation.settle?.(error);
   if (!error) return { result: operation.finish ? operation.finish(value as never) : value };
@@ -18,7 +18,12 @@ function conclude(realm: Realm, operation: Operation, values: readonly unknown[]
   return { error: realm.loop.thrown(errorOf({ ...error, path: asGiven(error.path), dest: asGiven(error.dest) })) };
 }
 
-function begin(realm: Realm, operation: Operation, values: readonly unknown[], done: (outcome: Outcome) => void): void {
+function begin(
+  realm: Realm,
+  operation: Operation,
+  values: readonly unknown[],
+  done: (outcome: Conclusion) => void,
+): void {
   const { signal } = operation;
   if (signal?.aborted) {
     operation.settle?.(undefined);

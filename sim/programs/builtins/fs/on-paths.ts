@@ -1,4 +1,4 @@
-import type { Entry, Stat } from '../../calls/calls.ts';
+import type { DirectoryEntry, Stat } from '../../calls/calls.ts';
 import { absolutePath, integerOf, modeOf, type Options, optionsOf, spelledPath, timeOf } from './arguments.ts';
 import { openDirectory } from './directory.ts';
 import type { Files, Form, Operation, Operations } from './operation.ts';
@@ -36,7 +36,7 @@ export function pathOperations({ realm, Stats, Dirent }: Files): Operations {
 
   function readdir(_: Form, path: unknown, given: unknown): Operation {
     const options = optionsOf(given);
-    const list = (inside: string, entries: readonly Entry[]): unknown[] => {
+    const list = (inside: string, entries: readonly DirectoryEntry[]): unknown[] => {
       const parent = inside ? `${spelledPath(path).replace(/\/$/, '')}/${inside}` : spelledPath(path);
       return entries.map(([name, isDirectory]) =>
         options.withFileTypes
@@ -45,9 +45,9 @@ export function pathOperations({ realm, Stats, Dirent }: Files): Operations {
       );
     };
     if (!options.recursive) {
-      return { request: { call: 'readdir', path: at(path) }, finish: (entries: Entry[]) => list('', entries) };
+      return { request: { call: 'readdir', path: at(path) }, finish: (entries: DirectoryEntry[]) => list('', entries) };
     }
-    const finish = (found: [string, Entry[]][]): unknown[] => found.flatMap((directory) => list(...directory));
+    const finish = (found: [string, DirectoryEntry[]][]): unknown[] => found.flatMap((directory) => list(...directory));
     return { request: { call: 'readdirAll', path: at(path) }, finish };
   }
 
