@@ -1,4 +1,5 @@
 import type { Arbitrary } from 'fast-check';
+import type { CheckOptions as SearchOptions } from './check/check.ts';
 import { configure } from './model/configure.ts';
 import type { AnyModel, Model, Params } from './model/model.ts';
 import type { Control, Report } from './model/report.ts';
@@ -6,7 +7,6 @@ import type { Scenario } from './model/scenario.ts';
 import type { ScheduleOptions } from './random/schedules.ts';
 import type { SimulateOptions as RunOptions } from './random/simulate.ts';
 import type { DrivenRun } from './scenario/drive.ts';
-import type { CheckOptions as SearchOptions } from './search/check.ts';
 
 // Every model imports this file, so each function loads its engine only when it is called.
 export * from './index.ts';
@@ -39,7 +39,7 @@ export async function check<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   options: CheckOptions<NoInfer<TInput>> = {},
 ): Promise<Report> {
-  const engine = await import('./search/check.ts');
+  const engine = await import('./check/check.ts');
   return engine.check(configure(model as AnyModel, options), options);
 }
 

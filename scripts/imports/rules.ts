@@ -13,6 +13,7 @@ const SIM = [
   ['shrink'],
   ['random'],
   ['search'],
+  ['check'],
   ['conform'],
   ['node'],
   ['cli'],

@@ -1,19 +1,27 @@
-import { totalmem } from 'node:os';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { CheckOptions } from '../api.ts';
+import { machineMB } from '../search/space/limits.ts';
 import { type ModelFlags, oneOf, seconds, wholeNumber, withModelFlags } from './support/options.ts';
 
 // Not imported from the search, which would then load for every command.
 const REDUCTIONS = ['auto', 'none', 'symmetry', 'partial-order'] satisfies CheckOptions['reduction'][];
 const SMALLEST_HEAP_MB = 512;
 
-interface Flags extends ModelFlags, Pick<CheckOptions, 'probe' | 'shrink' | 'reduction' | 'maxStates' | 'maxDepth'> {
+interface Flags
+  extends ModelFlags,
+    Pick<CheckOptions, 'probe' | 'shrink' | 'reduction' | 'maxStates' | 'maxDepth' | 'parts' | 'keepGoing'> {
+  workers?: number;
+  redis?: string;
+  resume?: string;
   maxTime?: number;
   maxMemory?: number;
 }
 
-/** A container's limit counts, where there is one. */
-const machineMB = (): number => Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20);
+function partCount(text: string): number | 'auto' {
+  if (text.trim().toLowerCase() === 'auto') return 'auto';
+  if (Number.isSafeInteger(Number(text)) && Number(text) >= 1) return Number(text);
+  throw new InvalidArgumentError('Expected auto, or a whole number from 1 up.');
+}
 
 export function register(program: Command): void {
   withModelFlags(program.command('check').description('a short random probe, then exhaustive search'))
@@ -22,11 +30,28 @@ export function register(program: Command): void {
     .option('--max-states <n>', 'stop at this many states', wholeNumber(1))
     .option('--max-depth <n>', 'search no deeper than this many steps', wholeNumber(0))
     .option('--max-time <seconds>', 'stop after this long', seconds)
-    .option('--max-memory <mb>', "stop at this much memory (default: 3/4 of the machine's)", wholeNumber(1))
+    .option(
+      '--max-memory <mb>',
+      "stop at this much memory, over all workers (default: 3/4 of the machine's)",
+      wholeNumber(1),
+    )
+    .option('--keep-going', 'give every property a verdict, in place of stopping at the first violation')
+    .option('--parts <n|auto>', 'split the search into parts; 1 keeps it whole (default: auto)', partCount)
+    .option('--workers <n>', 'threads that search the parts (default: all cores)', wholeNumber(1))
+    .option('--redis <url>', 'hand the parts to "weft worker" processes through this Redis')
+    .option('--resume <file>', 'record finished parts here, and go on from those that it has')
     .action(async (model: string, flags: Flags) => {
       const { probe, shrink, reduction, maxStates, maxDepth, maxTime: maxSeconds } = flags;
+      const { keepGoing, parts = 'auto', workers, redis, resume } = flags;
       const maxMemoryMB = flags.maxMemory ?? Math.floor(machineMB() * 0.75);
-      const options = { probe, shrink, reduction, maxStates, maxDepth, maxSeconds, maxMemoryMB };
+      // This machine's memory says nothing about the workers behind a Redis.
+      const bounds = {
+        maxStates,
+        maxDepth,
+        maxSeconds,
+        maxMemoryMB: redis === undefined ? maxMemoryMB : flags.maxMemory,
+      };
+      const options = { ...bounds, probe, shrink, reduction, keepGoing, parts, workers, redis, resume };
       // With room to spare, so that the bound is met before V8's own limit.
       const heapMB = Math.max(SMALLEST_HEAP_MB, Math.min(machineMB(), Math.ceil(maxMemoryMB * 1.25)));
       const { runJob } = await import('./jobs/run.ts');

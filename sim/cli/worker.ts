@@ -4,7 +4,7 @@ import { wholeNumber } from './support/options.ts';
 
 async function serve(nameOrPath: string | undefined, flags: { redis: string; workers?: number }): Promise<void> {
   const { loadModel } = await import('../node/models.ts');
-  const { workerCount } = await import('./jobs/distribute.ts');
+  const { workerCount } = await import('./jobs/workers.ts');
   const { startWorker } = await import('../node/distributed/redis/worker.ts');
   const log = (line: string): void => console.error(printable(line));
   const concurrency = workerCount(flags.workers);
@@ -18,9 +18,9 @@ async function serve(nameOrPath: string | undefined, flags: { redis: string; wor
 export function register(program: Command): void {
   program
     .command('worker')
-    .description('make runs for "weft simulate --redis"')
+    .description('work for "weft check --redis" and "weft simulate --redis"')
     .argument('[model]', 'a model file to serve beside the built-in models')
     .requiredOption('--redis <url>', 'such as redis://localhost:6379')
-    .option('--workers <n>', 'processes (default: all cores)', wholeNumber(1))
+    .option('--workers <n>', 'jobs at a time (default: all cores)', wholeNumber(1))
     .action(serve);
 }

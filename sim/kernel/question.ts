@@ -155,7 +155,7 @@ export class Question {
     return purely(this.where, () => values.guarding(given, run));
   }
 
-  private noteFound(machine: Machine, count: number, asOne: boolean): void {
+  noteFound(machine: Machine, count: number, asOne: boolean): void {
     const known = this.found.get(machine);
     if (!known || count > known.most || (known.asOne && !asOne)) {
       this.found.set(machine, { most: Math.max(count, known?.most ?? 0), asOne: asOne && (known?.asOne ?? true) });

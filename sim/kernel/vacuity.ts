@@ -112,10 +112,28 @@ function namesInVain(system: System, question: Question): string | undefined {
   return undefined;
 }
 
+function fieldsRead({ condition }: Question): string[] {
+  return [...new Set([...String(condition.test).matchAll(/\bcontext\??\.([\w$]+)/g)].map((match) => match[1]))];
+}
+
+const latestFields = ({ actors, fieldsElsewhere }: System): string[] => [
+  ...actors.flatMap(({ locals }) => Object.keys(locals.at(-1)?.context ?? {})),
+  ...fieldsElsewhere,
+];
+
+/** The fields that bear on these questions, and that are no mistake. */
+export function knownFields(system: System, questions: readonly Question[]): string[] {
+  const read = questions.flatMap((question) => {
+    const stray = strayFields(system, question);
+    return fieldsRead(question).filter((name) => !stray.includes(name));
+  });
+  return [...new Set([...latestFields(system), ...read])];
+}
+
 /** The fields that it reads of a context, and that no context has had and no chart mentions. */
-export function strayFields({ actors, charts }: System, { condition }: Question): string[] {
-  const read = [...String(condition.test).matchAll(/\bcontext\??\.([\w$]+)/g)].map((match) => match[1]);
+export function strayFields({ actors, charts, fieldsElsewhere }: System, question: Question): string[] {
   const hasField = (name: string): boolean =>
+    fieldsElsewhere.has(name) ||
     actors.some(({ locals, behaviour }) =>
       locals.some((local) =>
         [local, ...(behaviour.childrenOf?.(local) ?? [])].some(({ context }) => name in Object(context)),
@@ -123,12 +141,12 @@ export function strayFields({ actors, charts }: System, { condition }: Question)
     );
   const isMentioned = (name: string): boolean =>
     charts.some(({ signature }) => signature.split(/[^\w$]+/).includes(name));
-  return [...new Set(read)].filter((name) => !hasField(name) && !isMentioned(name));
+  return fieldsRead(question).filter((name) => !hasField(name) && !isMentioned(name));
 }
 
 /** A field may be absent because only a flaw sets it. So this takes a near miss of a real one. */
 function mistypedField(system: System, question: Question): string | undefined {
-  const fields = system.actors.flatMap(({ locals }) => Object.keys(locals.at(-1)?.context ?? {}));
+  const fields = latestFields(system);
   for (const name of strayFields(system, question)) {
     const meant = fields.find(
       (field) => distance(field.toLowerCase(), name.toLowerCase()) <= Math.min(2, name.length / 3),

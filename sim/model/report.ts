@@ -14,6 +14,29 @@ export interface PropertyReport {
   explanation?: string;
   /** Simulation: the runs that violated it or, for a `sometimes`, reached it. */
   runs?: number;
+  /** With `keepGoing`, a check's counterexample to this property, unless that is the report's own. */
+  counterexample?: Scenario;
+}
+
+/** A part of the state that keeps taking new values. */
+export interface Growth {
+  actor: string;
+  /** A path into its context. Without one, it is the actor's inbox that grows. */
+  field?: string;
+  /** How many the search has met. */
+  values: number;
+  /** The steps that make it grow. */
+  fedBy: { actor: string; do: string; budget?: string }[];
+}
+
+/** Why a search did not end. */
+export interface Outlook {
+  /** If there is none, the space looks finite. */
+  growing: Growth[];
+  /** A rough estimate of a finite space. */
+  states?: number;
+  /** The estimate is only a lower bound. */
+  atLeast?: boolean;
 }
 
 export interface ReductionReport {
@@ -34,9 +57,21 @@ export interface Report {
   reason?: string;
   bound?: Bound;
 
+  outlook?: Outlook;
+
+  /** These two are sums over the parts, which overlap a little. */
   states?: number;
   transitions?: number;
   depth?: number;
+  /** Under partial-order reduction, the most states that one of `states` stands for. */
+  largestGroup?: number;
+  /** 1 for a search that ran whole. */
+  parts?: number;
+  /** If a search in parts ended early: how many are done and, after a bound, their estimated share of the states. */
+  partsDone?: number;
+  shareDone?: number;
+  /** The check went on after a violation. */
+  keptGoing?: boolean;
   foundBy?: 'probe' | 'search';
   reduction?: ReductionReport;
   /** The constraints that bound the scope, each with the number of states from which the search did not go on. */
@@ -57,7 +92,16 @@ export interface Report {
 }
 
 export type Progress =
-  | { phase: 'search'; states: number; statesPerSecond: number; depth: number; queue: number; memoryBytes: number }
+  | {
+      phase: 'search';
+      states: number;
+      statesPerSecond: number;
+      depth: number;
+      queue: number;
+      memoryBytes: number;
+      /** `share` and `secondsLeft` are estimates. */
+      parts?: { done: number; all: number; share: number; secondsLeft?: number };
+    }
   | { phase: 'probe' | 'simulate'; runs: number; failedRuns: number; steps: number }
   /** `scenario` is the smallest so far, and may be as it was the last time. */
   | { phase: 'shrink'; scenario: Scenario; tries: number };

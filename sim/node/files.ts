@@ -33,10 +33,10 @@ function decoded(source: string, decode: () => string): string {
 }
 
 /** `ignoreBOM` leaves a byte order mark in the text, for writing it back. */
-export function readText(path: string, { ignoreBOM = false } = {}): string {
+export function readText(path: string, { ignoreBOM = false, maxBytes = LIMITS.fileBytes } = {}): string {
   const bytes = onFile(path, 'read', () => {
-    if (statInput(path).size > LIMITS.fileBytes) {
-      throw new WeftError(`${path}: Larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
+    if (statInput(path).size > maxBytes) {
+      throw new WeftError(`${path}: Larger than the limit of ${maxBytes / 2 ** 20} MB.`);
     }
     return readFileSync(path);
   });

@@ -24,7 +24,7 @@ export function printReport(report: Report, model: AnyModel, trace?: Trace, { co
   const { bold, green, red, yellow } = picocolors.createColors(color);
   const paints = { holds: green, 'not-found': green, violated: red, inconclusive: yellow };
   // A check ends at its first violation, so a row for each property that it did not get to would say nothing.
-  const endedEarly = report.foundBy !== undefined;
+  const endedEarly = report.foundBy !== undefined && !report.keptGoing;
   const listed = report.properties.filter(({ verdict }) => !endedEarly || verdict !== 'inconclusive');
   const rows = columns(listed.map((property) => [property.name, property.kind, standing(property, report)]));
   const unlisted = report.properties.length - listed.length;
@@ -35,9 +35,10 @@ export function printReport(report: Report, model: AnyModel, trace?: Trace, { co
     value.toLocaleString('en', { maximumFractionDigits: 3 }),
   ]);
   const reduction = reductionOf(report).map((line, at) => (at === 0 ? line : `  ${line}`));
+  const shorter = report.foundBy === 'probe' ? ['--no-probe may find a shorter counterexample.'] : [];
   const sections = [
     [bold(heading(report, model)), ...table.map(indent)],
-    [...effort(report), ...reduction, ...caveats(report)].map(printable),
+    [...effort(report), ...shorter, ...reduction, ...caveats(report)].map(printable),
     stats.length > 0 ? ['Stats:', ...columns(stats).map(indent)] : [],
   ];
   if (trace) {

@@ -1,4 +1,4 @@
-import type { Progress, PropertyReport, Report } from '../model/report.ts';
+import type { Growth, Progress, PropertyReport, Report } from '../model/report.ts';
 import { count } from './printable.ts';
 
 // What a report says, for the terminal and the viewer alike. They only lay it out.
@@ -15,18 +15,69 @@ export function standing({ kind, verdict, runs }: PropertyReport, report: Report
   const inRuns = runs ? ` in ${count(runs, 'run')}` : '';
   if (kind === 'sometimes') {
     if (verdict === 'holds') return `witnessed${inRuns}`;
-    return report.bound || report.verdict === 'violated' ? 'not witnessed so far' : 'no witness';
+    return report.bound || (report.verdict === 'violated' && !report.neverFired)
+      ? 'not witnessed so far'
+      : 'no witness';
   }
   if (verdict === 'violated') return `violated${inRuns}`;
   return { holds: 'holds', 'not-found': 'no violation found', inconclusive: 'undecided' }[verdict];
 }
 
-/** What was done, as a sentence. A report on a shrunk file has none. */
-export function effort({ states, transitions, depth, foundBy, runs, failedRuns, steps, seed }: Report): string[] {
-  if (foundBy === 'probe') return ['Found by the random probe, before the search.'];
-  if (states !== undefined) {
-    return [`Searched ${count(states, 'state')} and ${count(transitions ?? 0, 'transition')}, to depth ${depth}.`];
+/** Under a reduction, each stored state stands for a group. */
+function searched({ states = 0, transitions = 0, depth, reduction, largestGroup = 1 }: Report): string {
+  const [steps, reach] = [count(transitions, 'transition'), `to depth ${depth}`];
+  const groups = `Searched ${count(states, 'group')}`;
+  if (reduction?.applied === 'symmetry')
+    return `${groups} of states that differ only in which actor is which, and ${steps}, ${reach}.`;
+  if (largestGroup === 1) return `Searched ${count(states, 'state')} and ${steps}, ${reach}.`;
+  if (states === 1) return `Searched ${count(largestGroup, 'state')}, which the reduction stores as one group.`;
+  return `${groups} of up to ${count(largestGroup, 'state')} each, and ${steps} between groups, ${reach}.`;
+}
+
+export const percent = (share: number): string => `${(share * 100).toFixed(share < 0.1 ? 1 : 0)}%`;
+
+function partsOf({ parts = 1, partsDone, shareDone }: Report): string[] {
+  if (parts === 1) return [];
+  const share = shareDone === undefined ? '' : `, about ${percent(shareDone)} of the states`;
+  const done = partsDone === undefined ? '' : ` Done: ${count(partsDone, 'part')}${share}.`;
+  return [`The search was split into ${count(parts, 'part')}. They overlap, and these counts are their sums.${done}`];
+}
+
+function growthIn({ actor, field, values, fedBy }: Growth): string {
+  const steps = fedBy.map(
+    ({ actor: whose, do: kind, budget }) =>
+      `${whose}'s "${kind}" (${budget === undefined ? 'no budget' : `budget "${budget}"`})`,
+  );
+  const place = field === undefined ? `the inbox of ${actor}` : `"${field}" of ${actor}`;
+  return `Still growing: ${place}, with ${count(values, 'value')} so far, fed by ${steps.join(', ')}.`;
+}
+
+/** Why a search did not end, and what to do next. */
+export function outlookOf({ outlook, bound, parts = 1 }: Report): string[] {
+  if (!outlook) return [];
+  const { growing, states, atLeast } = outlook;
+  if (growing.length > 0) {
+    const isBudgeted = growing.every(({ fedBy }) => fedBy.every(({ budget }) => budget !== undefined));
+    const advice = isBudgeted
+      ? 'Lower those budgets, or simulate the model.'
+      : 'The space may have no end. Give those steps a budget, bound the value with a guard or a constraint, or simulate the model.';
+    return [...growing.map(growthIn), advice];
   }
+  const rounded = states?.toLocaleString('en', {
+    maximumSignificantDigits: 2,
+    roundingMode: atLeast ? 'floor' : 'halfExpand',
+  } as Intl.NumberFormatOptions);
+  const size = states === undefined ? '' : `, with ${atLeast ? 'at least' : 'roughly'} ${rounded} states to store`;
+  const next = bound === 'interrupt' ? 'Give it longer' : `Raise ${bound}`;
+  const resuming = parts > 1 ? ' (--resume FILE keeps the parts that are done)' : '';
+  return [`Nothing keeps growing: the space looks finite${size}. ${next}${resuming}, or lower the model's scope.`];
+}
+
+/** What was done, as a sentence. A report on a shrunk file has none. */
+export function effort(report: Report): string[] {
+  const { states, depth, foundBy, runs, failedRuns, steps, seed } = report;
+  const probed = foundBy === 'probe' ? ['Found by the random probe, before the search.'] : [];
+  if (states !== undefined) return depth === undefined ? probed : [...probed, searched(report), ...partsOf(report)];
   if (runs === undefined) return [];
   const failed = `${(failedRuns ?? 0).toLocaleString('en')} failed`;
   return [`Made ${count(runs, 'run')} (${count(steps ?? 0, 'step')}) from seed ${seed}; ${failed}.`];
@@ -38,7 +89,9 @@ export function reductionOf({ reduction }: Report): string[] {
 }
 
 /** What to know before trusting the verdict. */
-export function caveats({ neverFired, bound, notes = [] }: Report): string[] {
+export function caveats(report: Report): string[] {
+  const { neverFired, bound } = report;
+  const notes = [...(report.notes ?? []), ...outlookOf(report)];
   if (!neverFired?.length) return notes;
   return [`${bound ? 'Not fired so far' : 'Never fired'}: ${neverFired.join(', ')}.`, ...notes];
 }

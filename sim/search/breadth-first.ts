@@ -13,6 +13,15 @@ const MAX_STRIDE = 1024;
 /** A false assumption of a reduction mostly shows by now, long before the audit at the end. */
 const EARLY_AUDIT = 256;
 
+/** What a state and a memoised value or transition cost, in about microseconds. */
+const WORK = { state: 2, memo: 40, checkEvery: 32 };
+
+/** Is shown a search once that has done so much work, and may end it by throwing. */
+export interface Reviewer {
+  readonly work: number;
+  review(search: BreadthFirst): Promise<void>;
+}
+
 /** Walks a space until a property is violated, a bound is met, or nothing is left. */
 export class BreadthFirst implements Visitor {
   readonly store: Store;
@@ -22,13 +31,19 @@ export class BreadthFirst implements Visitor {
   /** 1 if the first stored state is the one before the step `start`. */
   readonly unstarted: number;
   depth = 0;
-  private readonly space: Space;
+  /** The number of states up to each depth. */
+  readonly levels: number[] = [1];
+  readonly space: Space;
   private readonly judge: Judge;
   private readonly limits: Limits;
   private watches: readonly StateWatch[];
   private hit: (Finding & { index: number }) | undefined;
   private cursor = 0;
   private levelEnd = 1;
+  private readonly memoBefore: number;
+  private reviewer: Reviewer | undefined;
+  private isDue = false;
+  private horizon = Number.POSITIVE_INFINITY;
 
   constructor(space: Space, judge: Judge, limits: Limits) {
     this.space = space;
@@ -37,11 +52,29 @@ export class BreadthFirst implements Visitor {
     this.watches = judge.onStates;
     this.unstarted = Number(!space.system.hasStarted(space.system.initial));
     this.store = new Store(() => space.system.greatest());
+    this.memoBefore = space.system.memoSize;
   }
 
-  /** Undefined once every state has been judged and none violates. Throws Stopped at a bound. */
-  async run(): Promise<{ property: string; steps: Step[] } | undefined> {
+  get expanded(): number {
+    return this.cursor;
+  }
+
+  /** A measure of time and memory that is the same on every machine. */
+  get work(): number {
+    return this.store.size * WORK.state + (this.space.system.memoSize - this.memoBefore) * WORK.memo;
+  }
+
+  /** Whether a constraint keeps the search from going on from a state. */
+  isBoundary(state: State): boolean {
+    const { judge } = this;
+    return judge.constraints.length > 0 && judge.system.hasStarted(state) && !!judge.boundaryOf(judge.sceneOf(state));
+  }
+
+  /** Undefined once every state has been judged and none violates. Throws Stopped at a bound, or beyond `horizon`. */
+  async run(reviewer?: Reviewer, horizon = this.horizon): Promise<{ property: string; steps: Step[] } | undefined> {
     const { space, store, limits } = this;
+    this.reviewer = reviewer;
+    this.horizon = horizon;
     const { maxStates = Number.POSITIVE_INFINITY, maxDepth } = limits.options;
     store.offer(space.representative(space.system.initial));
     store.flush();
@@ -78,6 +111,7 @@ export class BreadthFirst implements Visitor {
     limits.enforce();
     for (let before = limits.seconds; this.advance(stride); before = limits.seconds) {
       stride = limits.seconds - before > 0.01 ? Math.ceil(stride / 4) : Math.min(stride * 2, MAX_STRIDE);
+      if (this.isDue) await this.review();
       if (!limits.pace.due()) continue;
       await limits.rest(store.imminentBytes);
       limits.options.onProgress?.({
@@ -91,14 +125,25 @@ export class BreadthFirst implements Visitor {
     }
   }
 
+  private async review(): Promise<void> {
+    const { stepper } = this.space.system;
+    const held = stepper.vector.slice();
+    this.isDue = false;
+    this.store.flush();
+    await this.reviewer?.review(this);
+    stepper.load(held);
+  }
+
   /** Visits up to `count` states. False when the walk is over. */
   private advance(count: number): boolean {
     const { space, store } = this;
-    for (let left = count; left > 0; left--, this.cursor++) {
+    for (let left = count; left > 0 && !this.isDue; left--, this.cursor++) {
       if (this.cursor === this.levelEnd) {
         store.flush();
         if (this.cursor === store.size) return false;
+        if (this.depth >= this.horizon) throw new Stopped('max-depth', 'No shorter counterexample lies in this part.');
         this.levelEnd = store.size;
+        this.levels.push(store.size);
         if (++this.depth === this.limits.options.maxDepth) store.limit = store.size;
       }
       if (this.cursor === EARLY_AUDIT) space.audit();
@@ -109,6 +154,7 @@ export class BreadthFirst implements Visitor {
         store.flush();
         return false;
       }
+      if (this.reviewer && this.cursor % WORK.checkEvery === 0) this.isDue = this.work >= this.reviewer.work;
     }
     return true;
   }

@@ -14,7 +14,7 @@ const DUPLICATES_ARE_PROMPT =
  * The choices that no actor took, and the events in a machine's chart that it never handled.
  * Either is a part of the model that the verdict says nothing about.
  */
-export function neverFired({ actions, actors }: System): string[] {
+function neverFired({ actions, actors }: System): string[] {
   const outlines = actors.flatMap(({ behaviour }) => behaviour.outline ?? []);
   const fired = new Set(actions.filter((action) => action.fired).map(({ kind }) => kind));
   const handled = new Set(outlines.flatMap((outline) => [...outline.handled]));
@@ -42,24 +42,34 @@ function resembles(name: string, other: string): boolean {
   );
 }
 
-/** Signs that a "holds" may mean less than it seems to: a message or a signal mistyped, or a property left out. */
-export function caveats(judge: Judge, { properties, judged }: Configuration): string[] {
-  const { system } = judge;
+/** What a system's actors have emitted so far. */
+export interface Traffic {
+  readonly emitted: readonly string[];
+  /** A sentence for each kind of message that its receiver cannot handle. */
+  readonly strays: readonly string[];
+}
+
+export function trafficOf(system: System): Traffic {
   const outputs = system.outputs.lists.flat();
-  const strays = outputs.flatMap(({ sent }) =>
-    sent && system.actors[system.ids.indexOf(sent.to)].behaviour.outline?.expects(sent.message.type) === false
-      ? [`${sent.to} is sent "${sent.message.type}", which none of its states handles.`]
+  const sent = new Map(outputs.flatMap(({ sent }) => (sent ? [[`${sent.to} ${sent.message.type}`, sent]] : [])));
+  const strays = [...sent.values()].flatMap(({ to, message: { type } }) =>
+    system.actors[system.ids.indexOf(to)].behaviour.outline?.expects(type) === false
+      ? [`${to} is sent "${type}", which none of its states handles.`]
       : [],
   );
-  const emitted = new Set(outputs.flatMap(({ signal }) => signal?.name ?? []));
+  return { emitted: [...new Set(outputs.flatMap(({ signal }) => signal?.name ?? []))], strays };
+}
+
+/** Signs that a "holds" may mean less than it seems to: a message or a signal mistyped, or an actor left out. */
+function caveats(judge: Judge, traffic: Traffic): string[] {
+  const { system } = judge;
+  const emitted = new Set(traffic.emitted);
   const unwatched = [...emitted].filter((name) => !judge.onSignals.has(name));
   const typos = [...judge.onSignals.keys()].flatMap((name) =>
     unwatched
       .filter((other) => !emitted.has(name) && resembles(name, other))
       .map((other) => `The signal "${name}" is watched and never emitted, but "${other}" is emitted.`),
   );
-  const skipped = properties.filter((property) => property.optIn && !judged.includes(property)).map(({ name }) => name);
-  const optIns = skipped.length > 0 ? [`Judged only when named: ${skipped.join(', ')}.`] : [];
   const lookalikes = judge.questions.flatMap((question) => {
     const ids = leftOutOf(system, question);
     return ids.length > 0
@@ -77,5 +87,26 @@ export function caveats(judge: Judge, { properties, judged }: Configuration): st
     judge.metSpentBudget &&
       'In some states, actors wait only because a budget is spent. That is the edge of the scope, and no deadlock.',
   ].filter((note) => typeof note === 'string');
-  return [...new Set([...strays, ...typos, ...lookalikes, ...absent, ...assumptions, ...optIns])];
+  return [...new Set([...traffic.strays, ...typos, ...lookalikes, ...absent, ...assumptions])];
+}
+
+export function optInsOf({ properties, judged }: Configuration): string[] {
+  const skipped = properties.filter((property) => property.optIn && !judged.includes(property)).map(({ name }) => name);
+  return skipped.length > 0 ? [`Judged only when named: ${skipped.join(', ')}.`] : [];
+}
+
+/** What a search that has found no violation says of its own reach. */
+export interface Coverage {
+  /** The proven properties that have checked nothing, each with the reason. */
+  readonly vacuous: readonly (readonly [name: string, reason: string])[];
+  readonly neverFired: readonly string[];
+  readonly caveats: readonly string[];
+}
+
+export function coverageOf(judge: Judge, proven: readonly string[], traffic: Traffic): Coverage {
+  const vacuous = judge.properties.flatMap((property) => {
+    const reason = proven.includes(property.name) ? judge.vacuity(property) : undefined;
+    return reason ? [[property.name, reason] as const] : [];
+  });
+  return { vacuous, neverFired: neverFired(judge.system), caveats: caveats(judge, traffic) };
 }

@@ -3,14 +3,25 @@ import type { Judge } from '../kernel/judge.ts';
 import { ModelError, reachedBy } from '../model/errors.ts';
 import type { Answer } from '../model/properties.ts';
 import type { Failure } from '../scenario/counterexample.ts';
-import { BreadthFirst } from './breadth-first.ts';
+import { BreadthFirst, type Reviewer } from './breadth-first.ts';
 import { Graph } from './graph.ts';
 import { type Lasso, LassoSearch } from './liveness.ts';
 import { NewlyCalled } from './partial-order/fused-space.ts';
 import { pathTo } from './paths.ts';
 import type { Reductions } from './reductions.ts';
 import { type Limits, Stopped } from './space/limits.ts';
+import type { Part } from './space/part.ts';
 import { Reconsider, type Space } from './space/space.ts';
+
+/** How much of the runs one search is to cover. */
+export interface Extent {
+  readonly part: Part;
+  readonly reviewer?: Reviewer;
+  /** States deeper than this are not judged. */
+  readonly horizon?: number;
+}
+
+export const WHOLE: Extent = { part: [] };
 
 /** What one exhaustive search has established so far. */
 export interface SearchResult {
@@ -73,10 +84,10 @@ async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome
   );
 }
 
-async function exhaustSpace(space: Space, judge: Judge, limits: Limits): Promise<SearchResult> {
+async function exhaustSpace(space: Space, judge: Judge, limits: Limits, extent: Extent): Promise<SearchResult> {
   const outcome: SearchResult = { search: new BreadthFirst(space, judge, limits), proven: new Set() };
   try {
-    outcome.failure = await outcome.search.run();
+    outcome.failure = await outcome.search.run(extent.reviewer, extent.horizon);
     if (outcome.failure) return outcome;
     limits.refuseIfCut();
     for (const { name, kind } of judge.properties) if (kind === 'always') outcome.proven.add(name);
@@ -91,10 +102,15 @@ async function exhaustSpace(space: Space, judge: Judge, limits: Limits): Promise
 }
 
 /** Searches under the best reduction that turns out to be sound. The memoised transitions survive a new start. */
-export async function exhaust(judge: Judge, reductions: Reductions, limits: Limits): Promise<SearchResult> {
+export async function exhaust(
+  judge: Judge,
+  reductions: Reductions,
+  limits: Limits,
+  extent: Extent,
+): Promise<SearchResult> {
   for (;;) {
     try {
-      return await exhaustSpace(reductions.spaceFor(judge.system), judge, limits);
+      return await exhaustSpace(reductions.spaceFor(judge.system, extent.part), judge, limits, extent);
     } catch (error) {
       if (!(error instanceof Reconsider) || reductions.applied === 'none') throw error;
       if (!(error instanceof NewlyCalled)) reductions.ruleOut(reductions.applied, error.message);

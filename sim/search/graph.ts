@@ -2,6 +2,7 @@ import type { Move } from '../kernel/actions.ts';
 import type { Predicate } from '../kernel/conditions.ts';
 import type { Judge } from '../kernel/judge.ts';
 import type { State } from '../kernel/slots.ts';
+import { ABSENT } from '../kernel/tables.ts';
 import { FullSpace } from './full-space.ts';
 import type { Limits } from './space/limits.ts';
 import type { Space } from './space/space.ts';
@@ -9,6 +10,7 @@ import type { Store } from './space/store.ts';
 
 export interface Edge {
   readonly move: Move;
+  /** ABSENT if the step is left to another part. Fairness must know of it all the same. */
   readonly to: number;
   readonly changed: boolean;
   /** The duties that it does, or ends without doing. */
@@ -26,7 +28,7 @@ export class Graph {
   private readonly scratch: State;
 
   constructor(judge: Judge, store: Store, limits: Limits) {
-    const space = new FullSpace(judge.system, limits, true);
+    const space = new FullSpace(judge.system, limits, [], true);
     this.judge = judge;
     this.space = space;
     this.store = store;
@@ -68,7 +70,7 @@ export class Graph {
   route(from: number, allowed: (index: number) => boolean, wanted: (edge: Edge) => boolean): Edge[] {
     const arrivals = new Map<number, [number, Edge] | undefined>([[from, undefined]]);
     for (const index of arrivals.keys()) {
-      for (const edge of this.edgesFrom(index).filter(({ to }) => allowed(to))) {
+      for (const edge of this.edgesFrom(index).filter(({ to }) => to !== ABSENT && allowed(to))) {
         if (wanted(edge)) {
           const path = [edge];
           for (let back = arrivals.get(index); back; back = arrivals.get(back[0])) path.push(back[1]);

@@ -57,6 +57,12 @@ function trialsOf({ system, questions }: Judge): Trial[] {
 
 const REMEDY = 'Keep all that changes in a context, and let actors share it by call() or by messages.';
 
+export function refuseReassigned(closures: Closures | undefined): void {
+  const name = closures?.reassigned();
+  if (name === undefined) return;
+  throw new ModelError(`The model is impure: it assigns to the variable "${name}", and reads it. ${REMEDY}`);
+}
+
 /**
  * Each answer of a model's code is remembered, so none may depend on a variable outside the contexts. This asks again
  * in other orders and, where `closures` can see such variables, with each as it was at first and as each trial leaves it.
@@ -73,12 +79,7 @@ export function refuseHiddenState(judge: Judge, closures: Closures | undefined, 
     }
     if (!agrees) throw new ModelError(`${trial.what} is impure: it depends on a variable outside the state. ${REMEDY}`);
   };
-  const refuseReassigned = (): void => {
-    const name = closures?.reassigned();
-    if (name === undefined) return;
-    throw new ModelError(`The model is impure: it assigns to the variable "${name}", and reads it. ${REMEDY}`);
-  };
-  refuseReassigned();
+  refuseReassigned(closures);
   const trials = sample(all, judge.system.hasForms ? MAX_TRIALS : MAX_PAIRED);
   for (const trial of trials.toReversed()) run(trial);
   if (!judge.system.hasForms) return;
@@ -91,7 +92,7 @@ export function refuseHiddenState(judge: Judge, closures: Closures | undefined, 
   }
   for (const writer of paired) {
     run(writer);
-    refuseReassigned();
+    refuseReassigned(closures);
     const again = closures ? closures.rewind() : (): void => run(writer);
     for (const reader of again ? paired : []) {
       again?.();

@@ -1,6 +1,6 @@
 import type { Move } from '../kernel/actions.ts';
 import type { Predicate } from '../kernel/conditions.ts';
-import { Ints } from '../kernel/tables.ts';
+import { ABSENT, Ints } from '../kernel/tables.ts';
 import type { Edge, Graph } from './graph.ts';
 import type { Limits } from './space/limits.ts';
 
@@ -83,7 +83,7 @@ export class LassoSearch {
         open.push(entering);
         low[entering] = open.length;
         for (const item of [entering, open.length, successors.length]) path.push(item);
-        for (const { to } of edges) if (low[to] !== FINISHED && this.unmet(to)) successors.push(to);
+        for (const { to } of edges) if (to !== ABSENT && low[to] !== FINISHED && this.unmet(to)) successors.push(to);
         entering = -1;
       }
       const [index, position, first] = path.items.subarray(path.length - 3, path.length);
@@ -105,7 +105,8 @@ export class LassoSearch {
 
   private async isFair(members: Int32Array): Promise<boolean> {
     // All that a component reaches is finished by now, or meets the goal and was never entered, or is inside it.
-    const inside = (index: number): boolean => this.low[index] !== 0 && this.low[index] !== FINISHED;
+    const inside = (index: number): boolean =>
+      index !== ABSENT && this.low[index] !== 0 && this.low[index] !== FINISHED;
     const neglected = dutiesOf(this.graph.edgesFrom(members[0]));
     for (const member of members) {
       if (this.limits.pace.due()) await this.limits.rest();

@@ -9,9 +9,9 @@ import type { ReductionReport } from '../model/report.ts';
 import type { Failure } from '../scenario/counterexample.ts';
 import { play } from '../scenario/play.ts';
 import { Closures } from './closures.ts';
-import { exhaust, type SearchResult } from './exhaust.ts';
+import { type Extent, exhaust, type SearchResult, WHOLE } from './exhaust.ts';
 import { auditForms, metSeveralForms } from './fidelity.ts';
-import { refuseHiddenState } from './hidden-state.ts';
+import { refuseHiddenState, refuseReassigned } from './hidden-state.ts';
 import { type Reduction, Reductions } from './reductions.ts';
 import { type Limits, Stopped } from './space/limits.ts';
 
@@ -53,6 +53,7 @@ export class Prover {
   private readonly limits: Limits;
   private readonly first: readonly [Judge, Reductions];
   private latest: System | undefined;
+  private extent: Extent = WHOLE;
   private readonly closures: Closures | undefined;
 
   /** Refuses a bad model or reduction at once, and notes its closures before any step has been taken. */
@@ -66,8 +67,17 @@ export class Prover {
     this.closures = system.hasForms ? Closures.of([system.spec, judged]) : undefined;
   }
 
-  async prove(): Promise<Proof> {
+  get reductionReport(): ReductionReport {
+    return this.first[1].report;
+  }
+
+  get hasBudgets(): boolean {
+    return this.first[0].system.limits.some((limit) => limit > 0);
+  }
+
+  async prove(extent = WHOLE): Promise<Proof> {
     const { judged } = this.configuration;
+    this.extent = extent;
     const proof = await this.search(judged, this.first, !judged.some(isLiveness));
     const { system, onDeadlock } = proof.judge;
     const unsure =
@@ -85,6 +95,12 @@ export class Prover {
     if (!judge.system.hasForms) return;
     play(judge, steps, loop);
     this.bounded(() => refuseHiddenState(judge, this.closures, this.limits));
+  }
+
+  /** A later prover takes the model's variables as it finds them, and so would miss what this one has changed. */
+  restore(): void {
+    refuseReassigned(this.closures);
+    this.closures?.rewind();
   }
 
   cutShort(): string | undefined {
@@ -127,7 +143,7 @@ export class Prover {
     let proof: Proof | undefined;
     let doubt: string | undefined;
     try {
-      const result = await exhaust(judge, reductions, this.limits);
+      const result = await exhaust(judge, reductions, this.limits, this.extent);
       const { failure } = result;
       result.stopped ??= this.bounded(() => {
         if (failure && merged() && !this.replays(failure)) doubt = 'they change whether a counterexample replays';

@@ -6,6 +6,7 @@ import { FullSpace } from './full-space.ts';
 import { FusedSpace } from './partial-order/fused-space.ts';
 import { isLocal } from './partial-order/product.ts';
 import type { Limits } from './space/limits.ts';
+import type { Part } from './space/part.ts';
 import type { Space } from './space/space.ts';
 import { SymmetricSpace } from './symmetry/symmetric-space.ts';
 
@@ -62,8 +63,9 @@ export class Reductions {
     return { applied, notes };
   }
 
-  spaceFor(system: System): Space {
-    return new SPACES[this.applied](system, this.limits);
+  spaceFor(system: System, part: Part): Space {
+    if (part.length > 0) this.ruleOut('symmetry', 'a part of a search is not symmetric');
+    return new SPACES[this.applied](system, this.limits, part);
   }
 
   ruleOut(name: Applied, reason: string): void {

@@ -1,8 +1,8 @@
+import { check } from '../../sim/check/check.ts';
 import { isStill } from '../../sim/kernel/deadlock.ts';
 import { systemOf } from '../../sim/machines/assemble.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { defineModel } from '../../sim/model/model.ts';
-import { check } from '../../sim/search/check.ts';
 
 export const configured = (spec, properties = []) =>
   configure(defineModel({ name: 'test', system: () => spec, properties }));

@@ -1,3 +1,4 @@
+import { check } from '../../sim/check/check.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { isWeftError, type ModelError, messageOf } from '../../sim/model/errors.ts';
 import { validate } from '../../sim/model/input.ts';
@@ -8,7 +9,6 @@ import { printReport } from '../../sim/present/print-report.ts';
 import { simulate } from '../../sim/random/simulate.ts';
 import { showingSteps } from '../../sim/scenario/print-error.ts';
 import { replay } from '../../sim/scenario/replay.ts';
-import { check } from '../../sim/search/check.ts';
 import { type Inquiry, METHODS } from '../inquiry.ts';
 import { setupOf } from './models.ts';
 

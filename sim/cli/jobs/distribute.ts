@@ -1,22 +1,16 @@
-import { availableParallelism } from 'node:os';
 import type { Configuration } from '../../model/configure.ts';
 import { WeftError } from '../../model/errors.ts';
 import type { Report } from '../../model/report.ts';
 import { threads } from '../../node/distributed/threads.ts';
-import { type SimulateOptions, wholeNumber } from '../../random/options.ts';
+import type { SimulateOptions } from '../../random/options.ts';
 import { type Source, simulateOn, thisThread } from '../../random/simulate.ts';
+import { workerCount } from './workers.ts';
 
 export interface DistributeOptions extends SimulateOptions {
   /** Threads. Defaults to one a core. */
   workers?: number;
   /** Hands the runs to the workers at this Redis URL. */
   redis?: string;
-}
-
-const MAX_WORKERS = 256;
-
-export function workerCount(workers = Math.min(availableParallelism(), MAX_WORKERS)): number {
-  return wholeNumber('The number of workers', workers, 1, MAX_WORKERS);
 }
 
 async function sourceOf(path: string, { workers, redis }: DistributeOptions): Promise<Source> {

@@ -8,7 +8,12 @@ import type { Failure } from '../support/output.ts';
 
 /** Long work that ends in a report. It runs in a process of its own, so it is plain data. */
 export type Job =
-  | { command: 'check'; model: string; flags: ModelFlags; options: CheckOptions }
+  | {
+      command: 'check';
+      model: string;
+      flags: ModelFlags;
+      options: CheckOptions & { workers?: number; redis?: string; resume?: string };
+    }
   | {
       command: 'simulate';
       model: string;

@@ -1,4 +1,5 @@
-import { ModelError, messageOf } from '../../model/errors.ts';
+import { resolve } from 'node:path';
+import { ModelError, messageOf, WeftError } from '../../model/errors.ts';
 import type { AnyModel, Params } from '../../model/model.ts';
 import type { Control, Report } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
@@ -21,6 +22,13 @@ interface Result {
 
 type Allow = Watchdog['allow'];
 
+function checkResumeFile(file: string | undefined, out: string | undefined, inputs: (string | undefined)[]): void {
+  checkOutput(file, inputs);
+  if (file !== undefined && out !== undefined && resolve(file) === resolve(out)) {
+    throw new WeftError(`${file}: --resume and --out name the same file.`);
+  }
+}
+
 async function explore(
   job: Exclude<Job, { command: 'shrink' | 'conform' }>,
   { paramsText, found }: Assignment,
@@ -31,16 +39,19 @@ async function explore(
   allow(seconds.around);
   const loaded = await loadModel(job.model);
   checkOutput(job.flags.out, [loaded.path]);
+  if (job.command === 'check') checkResumeFile(job.options.resume, job.flags.out, [loaded.path, job.flags.params]);
   const configuration = configureFrom(loaded.model, job.flags, paramsText);
   if (found) return { loaded, report: await reportOn(loaded.model, configuration.params, found.scenario) };
   const report = await inFile(job.model, () =>
     showingSteps(loaded.model, configuration.params, async () => {
       if (job.command === 'check') {
-        const { check } = await import('../../search/check.ts');
+        const { checkModel } = await import('./check.ts');
         // Before the clock starts, as it does in the check.
         await loaded.model.prepare?.();
         allow(seconds.check);
-        return check(configuration, { ...job.options, ...control }).finally(() => allow(seconds.around));
+        return checkModel(loaded.path, configuration, { ...job.options, ...control }).finally(() =>
+          allow(seconds.around),
+        );
       }
       const { simulateModel } = await import('./distribute.ts');
       return simulateModel(loaded.path, configuration, { ...job.options, ...control });

@@ -1,9 +1,14 @@
 import type { Progress } from '../../model/report.ts';
 import { count } from '../../present/printable.ts';
-import { PHASES } from '../../present/wording.ts';
+import { PHASES, percent } from '../../present/wording.ts';
 
 const REDRAW_MILLISECONDS = 100;
 const LOG_MILLISECONDS = 10_000;
+
+function roughTime(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
 
 export function describeProgress(progress: Progress): string {
   if (progress.phase === 'shrink') {
@@ -11,10 +16,14 @@ export function describeProgress(progress: Progress): string {
     return `${PHASES.shrink}: ${steps}, after ${count(progress.tries, 'attempt')}`;
   }
   if (progress.phase === 'search') {
-    const { states, statesPerSecond, depth, queue, memoryBytes } = progress;
+    const { states, statesPerSecond, depth, queue, memoryBytes, parts } = progress;
     const [rate, queued, megabytes] = [statesPerSecond, queue, memoryBytes / 2 ** 20].map((amount) =>
       Math.round(amount).toLocaleString('en'),
     );
+    if (parts) {
+      const left = parts.secondsLeft === undefined ? '' : `, about ${roughTime(parts.secondsLeft)} left`;
+      return `${parts.done} of ${parts.all} parts, ${percent(parts.share)}${left}; ${count(states, 'state')}, ${rate}/s, ${megabytes} MB`;
+    }
     return `${count(states, 'state')}, ${rate}/s, depth ${depth}, queue ${queued}, ${megabytes} MB`;
   }
   const { phase, runs, steps, failedRuns } = progress;

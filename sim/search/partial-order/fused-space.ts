@@ -4,6 +4,7 @@ import type { State } from '../../kernel/slots.ts';
 import { actorAt } from '../../kernel/slots.ts';
 import type { System } from '../../kernel/system.ts';
 import type { Limits } from '../space/limits.ts';
+import type { Part } from '../space/part.ts';
 import { EDGE, END, HEADER, MOVE, type Site } from '../space/site.ts';
 import { Reconsider, Space, type Visitor } from '../space/space.ts';
 import { Closure } from './closure.ts';
@@ -22,8 +23,8 @@ export class FusedSpace extends Space {
   private readonly closures: readonly Closure[];
   private readonly product: Product;
 
-  constructor(system: System, limits: Limits) {
-    super(system, limits);
+  constructor(system: System, limits: Limits, part: Part) {
+    super(system, limits, part);
     this.closures = this.sites.map((site) => new Closure(system, site));
     this.product = new Product(this.closures, system.initial.length, limits);
   }
@@ -31,6 +32,7 @@ export class FusedSpace extends Space {
   override expand(visitor: Visitor): void {
     const { vector } = this.stepper;
     const { closures, product } = this;
+    let group = 1;
     product.focus.set(vector);
     for (let number = 0; number < closures.length; number++) {
       const closure = closures[number];
@@ -45,7 +47,9 @@ export class FusedSpace extends Space {
       }
       site.place(nodes[0], vector);
       site.place(nodes[0], product.focus);
+      group *= nodes.length;
     }
+    this.largestGroup = Math.max(this.largestGroup ?? 1, Math.min(group, Number.MAX_SAFE_INTEGER));
     if (this.system.outputs.called.size > 0 && closures.some((closure) => closure.mistaken())) throw new NewlyCalled();
   }
 
@@ -63,7 +67,7 @@ export class FusedSpace extends Space {
   private *stuckFrom(number: number, state: State, waits: boolean): Generator<State> {
     const closure = this.closures[number];
     this.limits.tick();
-    if (!closure && waits && !this.system.isCut(state)) yield state.slice();
+    if (!closure && waits && !this.system.isCut(state) && !this.goesOnElsewhere(state)) yield state.slice();
     for (const node of closure?.stuck ?? []) {
       closure.site.place(node, state);
       yield* this.stuckFrom(number + 1, state, waits || closure.waitsAt(node));

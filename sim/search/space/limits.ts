@@ -23,18 +23,26 @@ interface Memory {
   heapFull: boolean;
 }
 
+/** In Node only. A container's limit counts, where there is one. */
+export const machineMB = (): number =>
+  Math.floor(
+    Math.min(process.getBuiltinModule('node:os').totalmem(), process.constrainedMemory() || Infinity) / MEGABYTE,
+  );
+
 function measureMemory(): Memory {
   if (typeof process === 'undefined' || !process.getBuiltinModule) {
     return { used: 0, available: Number.POSITIVE_INFINITY, heapFull: false };
   }
   const heap = process.getBuiltinModule('node:v8').getHeapStatistics();
-  const total = Math.min(process.getBuiltinModule('node:os').totalmem(), process.constrainedMemory() || Infinity);
   return {
     used: process.memoryUsage.rss(),
-    available: total * SHARE_OF_MACHINE,
+    available: machineMB() * MEGABYTE * SHARE_OF_MACHINE,
     heapFull: heap.used_heap_size > heap.heap_size_limit * SHARE_OF_HEAP,
   };
 }
+
+/** Whether the model itself has set the bound, so that more time or memory would not help. */
+export const isOwnBound = (bound: Bound | undefined): boolean => bound === 'max-steps' || bound === 'constraint';
 
 /** Thrown to end a search at a bound. */
 export class Stopped extends Error {

@@ -1,7 +1,7 @@
 import type { Action, Move } from '../../kernel/actions.ts';
-import type { Component } from '../../kernel/component.ts';
 import type { System } from '../../kernel/system.ts';
 import { ABSENT, Ints, PairTable } from '../../kernel/tables.ts';
+import { allows, type Part } from './part.ts';
 
 /** A move's number, the next local state, and the outputs. */
 export const ROW = 3;
@@ -17,16 +17,20 @@ export class MoveTable {
   readonly moves: Move[] = [];
   /** Lists, each the index of its end and then its entries. The list at 1 is the empty one. */
   readonly lists: Ints = new Ints();
+  /** By how much of the budget is spent, the table to use in place of this one, where a part allows only some moves. */
+  readonly narrowed: (MoveTable | undefined)[] = [];
   private readonly starts: Ints = new Ints();
   /** (action, event) -> move. Two actions may share an event and differ in role, as a first and a later delivery do. */
   private readonly numbers: PairTable = new PairTable();
-  private readonly component: Component;
+  private readonly system: System;
+  private readonly clauses: Part;
 
-  constructor(component: Component, actions: readonly Action[]) {
+  constructor(system: System, actions: readonly Action[], clauses: Part = []) {
     this.slot = actions[0].slot;
     this.budgetSlot = actions[0].budgetSlot;
     this.actions = actions;
-    this.component = component;
+    this.system = system;
+    this.clauses = clauses;
     this.lists.set(1, 2);
   }
 
@@ -36,10 +40,12 @@ export class MoveTable {
   }
 
   private compile(local: number): number {
-    const { component, lists } = this;
+    const { system, lists } = this;
+    const component = system.components[this.slot];
     const entries: number[] = [];
     for (const [index, action] of this.actions.entries()) {
       for (const move of action.movesAt(local)) {
+        if (!allows(system, this.clauses, move, local)) continue;
         const at = component.react(local, move.eventId, 0);
         const { rows } = component.memo;
         if (rows[at] >= 0) entries.push(this.numberOf(index, move), rows[at], rows[at + 1]);
@@ -62,16 +68,18 @@ export class MoveTable {
   }
 }
 
-export function tablesOf({ components, actions }: System): MoveTable[] {
-  return components.flatMap((component, slot) => {
-    const own = actions.filter((action) => action.slot === slot);
-    const budgets = [...new Set(own.map(({ budgetSlot }) => budgetSlot))];
-    return budgets.map(
-      (budget) =>
-        new MoveTable(
-          component,
-          own.filter(({ budgetSlot }) => budgetSlot === budget),
-        ),
-    );
+export function tablesOf(system: System, part: Part): MoveTable[] {
+  return system.components.flatMap((_, slot) => {
+    const own = system.actions.filter((action) => action.slot === slot);
+    return [...new Set(own.map(({ budgetSlot }) => budgetSlot))].map((budgetSlot) => {
+      const actions = own.filter((action) => action.budgetSlot === budgetSlot);
+      const table = new MoveTable(system, actions);
+      const clauses = part.filter(({ budget }) => system.budgetSlots.get(budget) === budgetSlot);
+      for (const { spent } of clauses) {
+        const alike = clauses.filter((clause) => clause.spent === spent);
+        table.narrowed[spent] ??= new MoveTable(system, actions, alike);
+      }
+      return table;
+    });
   });
 }

@@ -6,6 +6,7 @@ import { NO_BUDGET, type Stepper } from '../../kernel/stepper.ts';
 import type { System } from '../../kernel/system.ts';
 import type { Limits } from './limits.ts';
 import { ROW, tablesOf } from './move-table.ts';
+import type { Part } from './part.ts';
 import { CONFINED, EDGE, END, FLAGS, HEADER, MOVE, NEXT, NEXT_ACTOR, NEXT_INBOX, OUTPUTS, Site } from './site.ts';
 import type { Store } from './store.ts';
 
@@ -24,19 +25,29 @@ export class Reconsider extends Error {}
  */
 export abstract class Space implements Scene {
   readonly system: System;
+  /** The steps that the part leaves to others are not taken. */
+  readonly part: Part;
   protected readonly sites: readonly Site[];
   protected readonly stepper: Stepper;
   protected readonly limits: Limits;
+  /** The most states that one stored state has stood for, where that is known. */
+  largestGroup: number | undefined;
   /** Whether the last expansion met a step, other than a fault, that changes the state. */
   protected lively = false;
 
   /** With `everyStep`, the steps that change nothing are visited too. */
-  constructor(system: System, limits: Limits, everyStep = false) {
+  constructor(system: System, limits: Limits, part: Part, everyStep = false) {
     this.system = system;
     this.limits = limits;
-    const tables = tablesOf(system);
+    this.part = part;
+    const tables = tablesOf(system, part);
     this.sites = system.ids.map((_, actor) => new Site(system, slotOfActor(actor), tables, everyStep));
     this.stepper = system.stepper;
+  }
+
+  /** A space of the same kind. */
+  within(part: Part, limits: Limits): Space {
+    return Reflect.construct(this.constructor, [this.system, limits, part]);
   }
 
   /** Puts a stored state in the stepper. The search opens each in turn, from the first. */
@@ -70,7 +81,9 @@ export abstract class Space implements Scene {
   /** After `expand`: likewise, those that are stuck. */
   stuck(): Iterable<State> | undefined {
     const { vector } = this.stepper;
-    return this.lively || this.system.waiting(vector).length === 0 ? undefined : [vector.slice()];
+    if (this.lively || this.system.waiting(vector).length === 0) return undefined;
+    const state = vector.slice();
+    return this.goesOnElsewhere(state) ? undefined : [state];
   }
 
   /** The state from which the step being visited starts, or in which a model has just thrown. */
@@ -85,6 +98,20 @@ export abstract class Space implements Scene {
 
   /** Throws Reconsider unless all that the search has seen bears the reduction out. */
   audit(): void {}
+
+  /** Whether a step that is left to another part leads on from a state, which is then no deadlock. */
+  protected goesOnElsewhere(state: State): boolean {
+    const { system, stepper, part } = this;
+    const slots = part.flatMap(({ budget, spent }) => {
+      const slot = system.budgetSlots.get(budget) as number;
+      return state[slot] === spent ? slot : [];
+    });
+    if (slots.length === 0) return false;
+    const held = stepper.vector.slice();
+    const move = system.firstChange(state, ({ role, budgetSlot }) => role !== 'fault' && slots.includes(budgetSlot));
+    stepper.load(held);
+    return move !== undefined;
+  }
 
   protected visitNode(site: Site, node: number, visitor: Visitor, store?: Store): void {
     for (let at = node + HEADER, end = site.nodes.items[node + END]; at < end; at += EDGE) {
@@ -136,9 +163,10 @@ export abstract class Space implements Scene {
   private spend({ budgeted }: Site, visitor: Visitor): void {
     const { stepper } = this;
     for (let index = 0; index < budgeted.length; index++) {
-      const table = budgeted[index];
-      const { slot, budgetSlot } = table;
+      const { slot, budgetSlot, narrowed } = budgeted[index];
       if (!this.system.affords(stepper.vector, budgetSlot)) continue;
+      const spent = stepper.vector[budgetSlot];
+      const table = (spent < narrowed.length && narrowed[spent]) || budgeted[index];
       const start = table.listAt(stepper.vector[slot]);
       const list = table.lists.items;
       for (let at = start + 1, end = list[start]; at < end; at += ROW) {

@@ -16,7 +16,7 @@ export class SymmetricSpace extends Space {
   private readonly tried: Map<Watch, Set<string>> = new Map();
 
   constructor(system: System, limits: Limits) {
-    super(system, limits);
+    super(system, limits, []);
     const groups = system.spec.symmetric ?? [];
     if (new Set(groups.flat()).size < groups.flat().length) throw new Reconsider('an actor is declared in it twice');
     this.orbits = new Orbits(system, groups, limits);

@@ -1,8 +1,8 @@
 // One measurement in a process of its own, so that peak memory and warm-up are its alone.
 import marks from '../../../models/marks/marks.model.ts';
 import twoPhase from '../../../models/two-phase/two-phase.model.ts';
+import { check } from '../../../sim/check/check.ts';
 import { configure } from '../../../sim/model/configure.ts';
-import { check } from '../../../sim/search/check.ts';
 import { naiveSearch } from '../../oracle/naive.ts';
 import { walkWithXstateGraph } from './xstate-graph.ts';
 

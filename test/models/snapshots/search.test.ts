@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { FLAW_NAMES } from '../../../models/snapshots/rules/flaws.ts';
 import model from '../../../models/snapshots/snapshots.model.ts';
+import { check } from '../../../sim/check/check.ts';
 import { configure } from '../../../sim/model/configure.ts';
-import { check } from '../../../sim/search/check.ts';
 
 const search = (preset, params = {}, only = undefined) =>
   check(configure(model, { preset, params, only: only && [only] }), { probe: false, shrink: false });

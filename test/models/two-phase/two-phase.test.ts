@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import twoPhase from '../../../models/two-phase/two-phase.model.ts';
+import { check } from '../../../sim/check/check.ts';
 import { configure } from '../../../sim/model/configure.ts';
-import { check } from '../../../sim/search/check.ts';
 
 test.each([
   ['none', 3, 288],

@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { directory } from '../../../models/snapshots/directory/machine.ts';
 import { PROCESSES } from '../../../models/snapshots/process/machine.ts';
 import model from '../../../models/workspace/workspace.model.ts';
+import { check } from '../../../sim/check/check.ts';
 import { configure } from '../../../sim/model/configure.ts';
 import { simulate } from '../../../sim/random/simulate.ts';
-import { check } from '../../../sim/search/check.ts';
 
 const search = (params, only = undefined) =>
   check(configure(model, { preset: 'small', params, only }), { probe: false, shrink: false });

@@ -1,19 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
-import { isWeftError, messageOf, WeftError } from '../../../model/errors.ts';
+import { WeftError } from '../../../model/errors.ts';
 import type { Source } from '../../../random/simulate.ts';
 import type { Outcome } from '../../../random/tally.ts';
-import { builtInModels } from '../../models.ts';
-import { shellWord } from '../../shell-word.ts';
 import { pieces, take, taskOf } from '../task.ts';
-import { addressOf, CONNECT_TIMEOUT_MS, connect, loadPeers, QUEUE_OPTIONS } from './connection.ts';
-import { contentHash } from './hash.ts';
-import { isServed } from './presence.ts';
+import { addressOf } from './connection.ts';
 import { type JobData, jobId, queueOf, RUNS_PER_JOB } from './protocol.ts';
+import { openQueue, WORKER_PATIENCE_MS } from './queue.ts';
 
 const JOBS_AHEAD = 512;
 const POLL_MS = 25;
-const WORKER_PATIENCE_MS = 10_000;
 const KEPT = { age: 600, count: 4 * JOBS_AHEAD };
 
 type Jobs = Queue<JobData, Outcome[]>;
@@ -49,31 +45,11 @@ async function resultOf(queue: Jobs, data: JobData, { signal, watchWorkers }: Wa
 
 /** Hands runs to `weft worker` processes, through Redis. */
 export function overRedis(path: string, url: string, patience = WORKER_PATIENCE_MS): Source {
-  const address = addressOf(url);
+  // A mistyped URL is refused before any run is made.
+  addressOf(url);
   return async function* (job) {
-    const builtInName = [...builtInModels()].find(([, file]) => file === path)?.[0];
-    const model = {
-      model: builtInName ?? job.configuration.model.name,
-      builtIn: Boolean(builtInName),
-      hash: contentHash(path),
-    };
-    const connection = await connect(url, { retryStrategy: () => null, commandTimeout: CONNECT_TIMEOUT_MS });
-    const queue: Jobs = new (await loadPeers()).bullmq.Queue(queueOf(model.model, model.builtIn), {
-      connection,
-      ...QUEUE_OPTIONS,
-    });
-    // Failures reach the calls below.
-    queue.on('error', () => {});
-    let workerSeenAt = performance.now();
-    const watchWorkers = async (): Promise<void> => {
-      if (performance.now() - workerSeenAt < patience / 10) return;
-      if (await isServed(connection, queue.name)) workerSeenAt = performance.now();
-      if (performance.now() - workerSeenAt < patience) return;
-      const command = `weft worker ${model.builtIn ? '' : `${shellWord(path)} `}--redis ${address}`;
-      throw new WeftError(
-        `No worker has served model ${model.model} for ${patience / 1000} s. Start one with: ${command}`,
-      );
-    };
+    const link = await openQueue<JobData, Outcome[]>(path, job.configuration, url, queueOf, patience);
+    const { queue, model, watchWorkers } = link;
     const ahead: JobData[] = [];
     try {
       const ranges = pieces(job.range, () => RUNS_PER_JOB);
@@ -86,14 +62,11 @@ export function overRedis(path: string, url: string, patience = WORKER_PATIENCE_
         ahead.shift();
       }
     } catch (error) {
-      throw isWeftError(error)
-        ? error
-        : new WeftError(`Redis at ${address} failed: ${messageOf(error)}`, { cause: error });
+      throw link.failure(error);
     } finally {
       // Another client that wants one of these adds it again.
       await Promise.allSettled(ahead.map((data) => queue.remove(jobId(data))));
-      await queue.close().catch(() => {});
-      connection.disconnect();
+      await link.close();
     }
   };
 }

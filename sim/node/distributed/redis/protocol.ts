@@ -1,18 +1,22 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { MAX_PARTS } from '../../../check/parts/divider.ts';
+import type { Progress } from '../../../model/report.ts';
 import { MAX_RUNS } from '../../../random/options.ts';
 import { STRATEGIES } from '../../../random/strategies.ts';
+import { REDUCTIONS } from '../../../search/reductions.ts';
 
 /** Short, so that little is lost with a worker. Fixed, so that the same work always has the same id. */
 export const RUNS_PER_JOB = 50;
 
 const runNumber = z.int().min(1).max(MAX_RUNS);
 
-/** A job's data. It names a model and never gives a path or code: a worker runs only what it has been given. */
-export const jobData = z.object({
-  model: z.string(),
-  builtIn: z.boolean(),
-  hash: z.string(),
+/** A job names a model and never gives a path or code: a worker runs only what it has been given. */
+const modelName = z.object({ model: z.string(), builtIn: z.boolean(), hash: z.string() });
+
+export type ModelName = z.infer<typeof modelName>;
+
+export const jobData = modelName.extend({
   task: z.object({
     params: z.record(z.string(), z.unknown()),
     judged: z.array(z.string()).readonly(),
@@ -29,6 +33,36 @@ export function jobId({ hash, task: { range, ...settings } }: JobData): string {
   const digest = createHash('sha256').update(JSON.stringify(settings)).digest('hex');
   return `${hash.slice(0, 20)}-${digest.slice(0, 20)}-${range.first}-${range.last}`;
 }
+
+const count = z.int().min(0);
+
+export const partData = modelName.extend({
+  /** The part is wanted for as long as this name is announced. */
+  call: z.string(),
+  params: z.record(z.string(), z.unknown()),
+  task: z.object({
+    judged: z.array(z.string()).readonly(),
+    reduction: z.enum(REDUCTIONS),
+    part: z.array(z.object({ budget: z.string(), spent: count, salt: count, buckets: z.int32() })).readonly(),
+    divide: z
+      .object({
+        into: z.union([count.max(MAX_PARTS), z.literal('auto')]),
+        work: z.number(),
+        sizes: z.object({ first: z.number(), small: z.number(), aim: z.number(), most: z.number() }),
+      })
+      .optional(),
+    horizon: count.optional(),
+    maxStates: count.optional(),
+    maxDepth: count.optional(),
+  }),
+});
+
+export type PartData = z.infer<typeof partData>;
+
+/** `worker` tells processes apart, as the memory is that of a whole process. */
+export type PartProgress = { worker: string; progress: Progress & { phase: 'search' } };
+
+export const partsQueueOf = (model: string, builtIn: boolean): string => `${queueOf(model, builtIn)}-parts`;
 
 export const BUILT_IN_QUEUE = 'weft-built-in';
 

@@ -4,7 +4,8 @@ import type { LoadedModel } from '../../models.ts';
 import { childEnvironment } from '../../watchdog.ts';
 import { addressOf, connect, loadPeers, QUEUE_OPTIONS } from './connection.ts';
 import { announce } from './presence.ts';
-import { BUILT_IN_QUEUE, queueOf } from './protocol.ts';
+import { partsQueueOf, queueOf } from './protocol.ts';
+import { searcherFor } from './searcher.ts';
 
 export interface WorkerOptions {
   /** Served beside the built-in models. */
@@ -28,14 +29,21 @@ export async function startWorker(
     execArgv: entryArguments(),
     env: { ...childEnvironment(), WEFT_WORKER_MODEL: own?.path ?? '' },
   };
-  const queues = own ? [BUILT_IN_QUEUE, queueOf(own.model.name, false)] : [BUILT_IN_QUEUE];
-  const fallSilent = await announce(connection, queues).catch((error) => {
+  const searcher = searcherFor(connection, own?.path);
+  const queues = (own ? [true, false] : [true]).flatMap((builtIn) => [
+    { name: queueOf(own?.model.name ?? '', builtIn), processor: entryFile('distributed/redis/sandbox') },
+    { name: partsQueueOf(own?.model.name ?? '', builtIn), processor: searcher.serve },
+  ]);
+  const fallSilent = await announce(
+    connection,
+    queues.map(({ name }) => name),
+  ).catch((error) => {
     connection.disconnect();
     throw new WeftError(`Redis at ${addressOf(url)} failed: ${messageOf(error)}`, { cause: error });
   });
   connection.on('reconnecting', () => log('Lost Redis; connecting again.'));
-  const workers = queues.map((queue) =>
-    new bullmq.Worker(queue, entryFile('distributed/redis/sandbox'), {
+  const workers = queues.map(({ name, processor }) =>
+    new bullmq.Worker(name, processor, {
       connection,
       concurrency,
       workerForkOptions,
@@ -50,6 +58,7 @@ export async function startWorker(
   return async () => {
     fallSilent();
     await Promise.all(workers.map((worker) => worker.close(connection.status !== 'ready')));
+    await searcher.close();
     connection.disconnect();
   };
 }

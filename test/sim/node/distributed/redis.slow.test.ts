@@ -5,13 +5,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { checkModel } from '../../../../sim/cli/jobs/check.ts';
 import { simulateModel } from '../../../../sim/cli/jobs/distribute.ts';
 import { configure } from '../../../../sim/model/configure.ts';
+import { contentHash } from '../../../../sim/node/distributed/hash.ts';
 import { overRedis } from '../../../../sim/node/distributed/redis/client.ts';
-import { contentHash } from '../../../../sim/node/distributed/redis/hash.ts';
 import { startWorker } from '../../../../sim/node/distributed/redis/worker.ts';
 import { loadModel } from '../../../../sim/node/models.ts';
 import { simulate, simulateOn } from '../../../../sim/random/simulate.ts';
+import picks from '../../check/parts/picks.model.ts';
 import { AWKWARD, ended } from '../../cli/harness.ts';
 import { closedPort, timeless, treePath, treeWith } from '../../random/helpers.ts';
 
@@ -159,6 +161,31 @@ describe.skipIf(!hasRedis)('with a Redis server', () => {
     await ended(Number(/under way in (\d+)/.exec(worker.output())[1]));
     client.abort();
     expect((await report).bound).toBe('interrupt');
+  });
+
+  test('a search in parts gives the report of one thread, although a worker is lost in the middle of a part', async () => {
+    const { url: own } = await startRedis();
+    const path = fileURLToPath(new URL('../../check/parts/picks.model.ts', import.meta.url));
+    const configuration = configure(picks, { params: { picks: 3 } });
+    const options = { probe: false, parts: 4 };
+    const doomed = weftWorker(own, path);
+    const heir = weftWorker(own, path);
+    await Promise.all([doomed.says('Serving'), heir.says('Serving')]);
+    const shared = checkModel(path, configuration, { ...options, redis: own });
+    await doomed.says(/Started part/);
+    await doomed.kill();
+    const report = timeless(await shared);
+    expect(heir.output()).toContain(doomed.output().match(/Started part .*/)[0]);
+    expect(report).toMatchObject({ verdict: 'holds', parts: 4 });
+    expect(report).toEqual(timeless(await checkModel(path, configuration, { ...options, workers: 1 })));
+
+    // The worker gives an endless part up with its client, or it could not end.
+    const endless = configure(picks, { params: { numbers: 1, steps: 1e9 } });
+    const client = new AbortController();
+    const onProgress = () => client.abort();
+    const cut = await checkModel(path, endless, { probe: false, redis: own, signal: client.signal, onProgress });
+    expect(cut).toMatchObject({ verdict: 'inconclusive', bound: 'interrupt' });
+    expect(await heir.stop()).toEqual([0, null]);
   });
 
   test('a user without CLIENT and INFO is served, with a % in the password, escaped or not', async () => {

@@ -1,0 +1,136 @@
+// One search, of a part or of the whole, from plain data to plain data. So it can run anywhere, and be saved.
+import type { Judge } from '../../kernel/judge.ts';
+import type { Configuration } from '../../model/configure.ts';
+import { isWeftError, type ModelError } from '../../model/errors.ts';
+import type { Bound, Control, Outlook, ReductionReport } from '../../model/report.ts';
+import type { Step } from '../../model/scenario.ts';
+import type { Failure } from '../../scenario/counterexample.ts';
+import { type Coverage, coverageOf, trafficOf } from '../../search/coverage.ts';
+import { outlookOf } from '../../search/outlook/outlook.ts';
+import { type Proof, Prover } from '../../search/prove.ts';
+import type { Reduction } from '../../search/reductions.ts';
+import { Limits, Stopped } from '../../search/space/limits.ts';
+import type { Part } from '../../search/space/part.ts';
+import { Divided, Divider, type Division, type Sizes, WHY_WHOLE } from './divider.ts';
+import { hasNamelessChild, type Sightings, sightingsOf } from './sightings.ts';
+
+export interface Task {
+  readonly judged: readonly string[];
+  readonly reduction: Reduction;
+  readonly part: Part;
+  /** After `work`, the search may end with a division in place of a result. */
+  readonly divide?: { readonly into: number | 'auto'; readonly work: number; readonly sizes: Sizes };
+  /** Looks only for a counterexample that is no deeper than this, and proves nothing. */
+  readonly horizon?: number;
+  readonly maxStates?: number;
+  readonly maxDepth?: number;
+}
+
+export interface Result {
+  readonly states: number;
+  readonly transitions: number;
+  readonly depth: number;
+  readonly largestGroup?: number;
+  readonly reduction: ReductionReport;
+  readonly proven: readonly string[];
+  readonly witnessed: readonly string[];
+  readonly cutOff: readonly (readonly [constraint: string, states: number])[];
+  readonly notes: readonly string[];
+  readonly failure?: Failure;
+  readonly stopped?: { readonly bound: Bound; readonly message: string };
+  readonly outlook?: Outlook;
+  /** Why a search that was asked to divide did not. */
+  readonly whyWhole?: string;
+  /** Without a failure, the whole search has the one, and a part the other. */
+  readonly coverage?: Coverage;
+  readonly sightings?: Sightings;
+}
+
+export type Answer =
+  | { readonly result: Result }
+  | { readonly division: Division; readonly reduction: ReductionReport }
+  /** The parts' results cannot be put together, for this reason. */
+  | { readonly whyWhole: string }
+  | { readonly error: { readonly name: string; readonly message: string; readonly steps?: readonly Step[] } };
+
+/** The reason of an abort after which nobody will read the answer. */
+export const OBSOLETE = 'obsolete';
+
+/** Whether an answer would be the same another time, and so is worth keeping. */
+export const isFinal = (answer: Answer): boolean =>
+  !('error' in answer || ('result' in answer && answer.result.stopped));
+
+function findingsOf(judge: Judge, proven: readonly string[], { part }: Task): Pick<Result, 'coverage' | 'sightings'> {
+  if (part.length === 0) return { coverage: coverageOf(judge, proven, trafficOf(judge.system)) };
+  return hasNamelessChild(judge.system) ? {} : { sightings: sightingsOf(judge) };
+}
+
+async function resultOf(proof: Proof, task: Task, signal: AbortSignal | undefined): Promise<Result> {
+  const { search, judge, failure, reduction, notes } = proof;
+  const proven = [...proof.proven];
+  const stopped = task.horizon !== undefined && proof.stopped?.bound === 'max-depth' ? undefined : proof.stopped;
+  return {
+    states: search.store.size - search.unstarted,
+    transitions: Math.max(search.store.offered - 1, 0),
+    depth: search.depth,
+    largestGroup: search.space.largestGroup,
+    reduction,
+    proven,
+    witnessed: [...search.witnessed],
+    cutOff: [...search.cutOff],
+    notes,
+    failure,
+    ...(!failure && findingsOf(judge, proven, task)),
+    ...(stopped && { stopped: { bound: stopped.bound, message: stopped.message } }),
+    // Last, as it takes steps that the search did not.
+    ...(stopped && signal?.reason !== OBSOLETE && { outlook: await outlookOf(search, stopped.bound) }),
+  };
+}
+
+/** With a prover that has been made for the task. What a model throws is thrown. */
+export async function searchWith(prover: Prover, task: Task, limits: Limits): Promise<Answer> {
+  const { part, divide, horizon } = task;
+  const reviewer = divide && new Divider(divide.into, divide.work, divide.sizes, limits);
+  try {
+    const proof = await prover.prove({ part, reviewer, horizon });
+    if (proof.failure) prover.vet(proof.failure);
+    const isComplete = !proof.failure && !proof.stopped;
+    if (isComplete && part.length > 0 && hasNamelessChild(proof.judge.system)) return { whyWhole: WHY_WHOLE.nameless };
+    // Whoever names a number of parts gets them, however small the search.
+    if (isComplete && typeof divide?.into === 'number') {
+      await reviewer?.review(proof.search).catch((error) => error instanceof Stopped || Promise.reject(error));
+    }
+    return { result: { ...(await resultOf(proof, task, limits.options.signal)), whyWhole: reviewer?.whyWhole } };
+  } catch (error) {
+    if (!(error instanceof Divided)) throw error;
+    prover.restore();
+    return { division: error.division, reduction: prover.reductionReport };
+  }
+}
+
+function answerTo(error: unknown): Answer {
+  if (!isWeftError(error)) throw error;
+  return { error: { name: error.name, message: error.message, steps: (error as ModelError).steps } };
+}
+
+/** Leaves the model's own variables as it found them, for the next task. */
+export async function searchPart(
+  configuration: Configuration,
+  task: Task,
+  control: Control & { maxMemoryMB?: number },
+): Promise<Answer> {
+  const judged = configuration.properties.filter(({ name }) => task.judged.includes(name));
+  const limits = new Limits({ ...control, maxStates: task.maxStates, maxDepth: task.maxDepth });
+  let prover: Prover | undefined;
+  try {
+    prover = new Prover({ ...configuration, judged }, task.reduction, limits);
+    limits.cutShort = prover.cutShort.bind(prover);
+    const answer = await searchWith(prover, task, limits);
+    prover.restore();
+    return answer;
+  } catch (error) {
+    return answerTo(error);
+  } finally {
+    prover?.close();
+  }
+}
