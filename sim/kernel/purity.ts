@@ -1,8 +1,10 @@
 import { blameModel, ModelError } from '../model/errors.ts';
+import { watchEntropy } from './entropy.ts';
 
 interface Watch {
   armed: boolean;
   caught: string | undefined;
+  spying?: boolean;
 }
 
 // Global, because a user's model may import `trusted` from another copy of Weft.
@@ -43,6 +45,8 @@ export const isMutation = (error: unknown): boolean =>
 
 /** Runs a model's code, whose result will be memoised: so it may not read the clock or draw a random number. */
 export function purely<TResult>(where: () => string, run: () => TResult): TResult {
+  if (!watch.spying) watchEntropy(() => watch.armed, notice);
+  watch.spying = true;
   const { random } = Math;
   const { Date: date } = globalThis;
   const { now } = performance;

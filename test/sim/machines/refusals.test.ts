@@ -1,3 +1,5 @@
+import { randomInt } from 'node:crypto';
+import { LoroDoc } from 'loro-crdt';
 import { expect, test } from 'vitest';
 import { assign, createMachine, emit, fromCallback, fromPromise, raise, sendParent, sendTo } from 'xstate';
 import { actor, always, call, defineModel, each, fifo, happens, reply, send, trusted } from '../../../sim/index.ts';
@@ -20,6 +22,9 @@ test.each([
   ['Math.random', keeping(() => Math.random() < 2), /impure.*Math\.random/],
   ['Date.now', keeping(() => Date.now() > 0), /impure.*Date\.now/],
   ['new Date', keeping(() => new Date().getFullYear() > 0), /impure.*new Date/],
+  ['an imported randomInt', keeping(() => randomInt(1e9) === 7), /impure.*crypto\.randomInt/],
+  ['the global crypto', keeping(() => crypto.randomUUID() === ''), /impure.*crypto\.randomUUID/],
+  ['process.hrtime', keeping(() => process.hrtime.bigint() < 0n), /impure.*process\.hrtime/],
   ['hidden state', keeping(() => counter++), /impure.*two different results/],
   ['mutation', keeping(({ context }) => context.list.push(1)), /frozen context/],
   ['an async assign', doing(assign(async () => ({}))), /async/],
@@ -80,4 +85,9 @@ test('what is vouched for or ignored is let through, and the clock is given back
   const machine = doing([assign({ list: () => trusted(() => Date.now() > 0) }), 'save']);
   expect(await run(machine, { ignoreActions: ['save'] })).toMatchObject({ verdict: 'holds', states: 2 });
   expect(Math.random).toBe(random);
+});
+
+test('a library may draw a random number that the model does not use', async () => {
+  const machine = doing(assign({ list: () => new LoroDoc().getText('text').length }));
+  expect(await run(machine)).toMatchObject({ verdict: 'holds' });
 });
