@@ -2,8 +2,8 @@
 type Builtin = (...values: unknown[]) => unknown;
 
 /**
- * Libraries draw ids that a model then overwrites, as `new LoroDoc()` does. So only the model's own calls count, and
- * a library's are left to the second run of each transition.
+ * A library may draw an id that the model then overwrites. So only the model's own calls count, and a
+ * library's are left to the second run of each transition.
  */
 function calledByModel(spy: Builtin): boolean {
   const trace = { stack: '' };

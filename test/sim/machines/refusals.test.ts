@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { LoroDoc } from 'loro-crdt';
+import { randomBytes } from '@noble/hashes/utils';
 import { expect, test } from 'vitest';
 import { assign, createMachine, emit, fromCallback, fromPromise, raise, sendParent, sendTo } from 'xstate';
 import { actor, always, call, defineModel, each, fifo, happens, reply, send, trusted } from '../../../sim/index.ts';
@@ -88,6 +88,6 @@ test('what is vouched for or ignored is let through, and the clock is given back
 });
 
 test('a library may draw a random number that the model does not use', async () => {
-  const machine = doing(assign({ list: () => new LoroDoc().getText('text').length }));
+  const machine = doing(assign({ list: () => randomBytes(4).length }));
   expect(await run(machine)).toMatchObject({ verdict: 'holds' });
 });
