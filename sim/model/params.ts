@@ -33,16 +33,14 @@ export function respellParams(model: AnyModel, layer: Params): Params {
   return blamingSchema(model, () => respell(model.params, layer, 'parameter'));
 }
 
-/** Lays each layer of parameters over the one before, and validates the result. */
-export function parseParams(model: AnyModel, ...layers: Params[]): Params {
-  return settleParams(model, ...layers).parsed;
-}
-
 /** As a file spells them. Empty if some parameter has no default. */
 export const defaultsOf = (model: AnyModel): Params =>
   model.params.safeParse({}).success ? settleParams(model).params : {};
 
-/** `params` is what a file must say to get `parsed` again. They differ where the schema transforms a value. */
+/**
+ * Lays each layer of parameters over the one before, and validates the result. `params` is what a file must say to get
+ * `parsed` again. They differ where the schema transforms a value.
+ */
 export function settleParams(model: AnyModel, ...layers: Params[]): { params: Params; parsed: Params } {
   const given = Object.fromEntries(layers.flatMap((layer) => Object.entries(respellParams(model, layer))));
   const parsed = blamingSchema(model, () => validate(model.params, given));

@@ -9,7 +9,7 @@ import { repaired } from './repaired.ts';
 
 export type Doc = Automerge.Doc<Record<string, unknown>>;
 
-export function storeAdapter(store: Store): StorageAdapterInterface {
+function storeAdapter(store: Store): StorageAdapterInterface {
   const loadRange = async (prefix: string[]) =>
     (await store.range(`${prefix.join('/')}/`)).map(([key, data]) => ({ key: key.split('/'), data }));
   return {

@@ -27,7 +27,7 @@ export type DiskEvent =
   | { type: 'weft.endFaults' };
 
 /** A file system, with the clock and the power supply of the computer that it is in. */
-export const diskMachine = setup({
+const diskMachine = setup({
   types: { context: {} as DiskContext, events: {} as DiskEvent, input: {} as Omit<DiskContext, 'attached'> },
   guards: {
     powerIsSafe: ({ context }) => context.lossesLeft === 0,

@@ -17,7 +17,7 @@ const MAX_OUTCOMES = 100_000;
 export type Kept = Readonly<Record<string, number>>;
 
 /** By inode: its path, or for one that has none now, the path at which it was made. */
-export function labelsOf(volume: Volume): Map<string, string> {
+function labelsOf(volume: Volume): Map<string, string> {
   const unnamed = Object.keys(volume.inodes).map((key): [string, string] => [key, `(removed) ${key}`]);
   return new Map([...unnamed, ...tree(volume).map(([path, key]): [string, string] => [key, path])]);
 }

@@ -36,7 +36,7 @@ export function performOnStore(records: Records, call: StoreCall): [Records, Ans
 }
 
 /** An ordered key-value store. It has no phases, as each call is atomic and durable. */
-export const storeMachine = setup({
+const storeMachine = setup({
   types: {
     context: {} as { records: Records },
     events: {} as { type: 'request' } & StoreCall,

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { defineModel, z } from '../../../sim/index.ts';
-import { parseParams } from '../../../sim/model/params.ts';
+import { settleParams } from '../../../sim/model/params.ts';
+
+const parseParams = (...given) => settleParams(...given).parsed;
 
 const side = z.enum(['before', 'after']);
 const tree = z.object({

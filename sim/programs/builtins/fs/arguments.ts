@@ -16,7 +16,7 @@ export interface Options {
   readonly signal?: AbortSignal;
 }
 
-export const invalidValue = (name: string, value: unknown): Error =>
+const invalidValue = (name: string, value: unknown): Error =>
   nodeError(TypeError, 'ERR_INVALID_ARG_VALUE', `The argument '${name}' is invalid. Received ${String(value)}`);
 
 export function optionsOf(given: unknown): Options {
