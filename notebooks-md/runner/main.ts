@@ -19,15 +19,15 @@ async function run(wanted: string[], { slow, check }: { slow?: true | string[]; 
   const known = slow ? paths.flatMap(slowBlocksOf) : [];
   const names = Array.isArray(slow) ? slow.map((name) => resolveName('slow block', name, known)) : known;
   for (const path of paths) {
-    const { changed, staleSlow } = await refresh(path, {
+    const { changed, staleSlow, outdated } = await refresh(path, {
       check,
       rerun: (name) => names.includes(name),
       onSlowBlock: (name) => console.error(`${basename(path)}: running the slow block ${name}`),
     });
     const difference = check ? `stale: ${changed.join(', ')}. Run: npm run notebooks` : `wrote ${changed.join(', ')}`;
     console.log(`${basename(path)}: ${changed.length > 0 ? difference : 'quick blocks are up to date'}`);
-    if (staleSlow.length > 0)
-      console.log(`  Slow blocks are stale. Run: npm run notebooks -- --slow ${staleSlow.join(' ')}`);
+    const stale = [...staleSlow, ...outdated];
+    if (stale.length > 0) console.log(`  Slow blocks are stale. Run: npm run notebooks -- --slow ${stale.join(' ')}`);
     if (staleSlow.length > 0 || (check && changed.length > 0)) process.exitCode = 1;
   }
 }

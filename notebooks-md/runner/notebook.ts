@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { importsHash } from './imports.ts';
 import type { Output } from './output.ts';
 import { type Block, type Piece, parseNotebook } from './parse.ts';
 import { render } from './render.ts';
-import { unseal } from './seal.ts';
+import { type Saved, unseal } from './seal.ts';
 import { Session } from './session.ts';
 
 export interface Options {
@@ -19,6 +20,8 @@ export interface Outcome {
   changed: string[];
   /** Slow blocks with no saved output for their present code. */
   staleSlow: string[];
+  /** Slow blocks whose imports have changed since they ran. The notebook says so under each. */
+  outdated: string[];
 }
 
 function readText(path: string): string | undefined {
@@ -33,15 +36,17 @@ export function slowBlocksOf(path: string): string[] {
 }
 
 /** Reads the notebook afresh, as it may have been edited during a long run, and matches results to it by their code. */
-function save(path: string, results: readonly [Block, Output][], check: boolean): Outcome {
+function save(path: string, results: readonly [Block, Saved][], check: boolean): Outcome {
   const read = (file: string): string | undefined => readText(join(dirname(path), file));
   const pieces = piecesOf(path);
   const unclaimed = [...results];
-  const outputs = new Map<Block, Output>();
+  const outputs = new Map<Block, Saved>();
   for (const block of blocksIn(pieces)) {
     const index = unclaimed.findIndex(([ran]) => ran.code === block.code && ran.slow === block.slow);
     const output = index >= 0 ? unclaimed.splice(index, 1)[0][1] : block.slow && unseal(block, read);
-    if (output) outputs.set(block, output);
+    if (!output) continue;
+    const isOutdated = block.slow !== undefined && (!output.imports || output.imports !== importsHash(block, dirname(path)));
+    outputs.set(block, { ...output, isOutdated });
   }
   const files = [
     ...[...outputs.values()].flatMap(({ figures }) => Object.entries(figures)),
@@ -52,7 +57,8 @@ function save(path: string, results: readonly [Block, Output][], check: boolean)
     writeFileSync(join(dirname(path), file), text);
   }
   const staleSlow = blocksIn(pieces).flatMap((block) => (block.slow && !outputs.has(block) ? block.slow : []));
-  return { changed: files.map(([file]) => file), staleSlow };
+  const outdated = [...outputs].flatMap(([{ slow }, { isOutdated }]) => (slow && isOutdated ? slow : []));
+  return { changed: files.map(([file]) => file), staleSlow, outdated };
 }
 
 function captioned(output: Output, name: string, path: string): Output {
@@ -66,14 +72,15 @@ function captioned(output: Output, name: string, path: string): Output {
 /** Runs a notebook's quick blocks, and the slow ones asked for, and brings it and its figures up to date. */
 export async function refresh(path: string, { rerun, check = false, onSlowBlock }: Options = {}): Promise<Outcome> {
   const session = new Session(dirname(path));
-  const results: [Block, Output][] = [];
+  const results: [Block, Saved][] = [];
   const changed: string[] = [];
   try {
     for (const block of blocksIn(piecesOf(path))) {
       if (!block.slow) results.push([block, await session.run(block)]);
       else if (rerun?.(block.slow)) {
         onSlowBlock?.(block.slow);
-        results.push([block, captioned(await session.run(block), block.slow, path)]);
+        const imports = importsHash(block, dirname(path));
+        results.push([block, { ...captioned(await session.run(block), block.slow, path), imports }]);
         // At once, so that a later failure does not lose it.
         if (!check) changed.push(...save(path, results, check).changed);
       }

@@ -1,7 +1,7 @@
 import { unknownName, WeftError } from '../../sim/model/errors.ts';
 import type { Output } from './output.ts';
 import { type Block, CLOSING, type Piece } from './parse.ts';
-import { seal } from './seal.ts';
+import { OUTDATED, type Saved, seal } from './seal.ts';
 
 // Inline code comes first, so that a name inside it is left alone.
 const QUOTATION = /`[^`]*`|\{\{([\w-]+)\}\}|<span data-result="([\w-]+)">[^<]*<\/span>/g;
@@ -10,10 +10,12 @@ function region(note: string, body: string): string {
   return `\n\n${['<!-- output', note, '-->'].filter(Boolean).join(' ')}\n\n${body}\n\n${CLOSING}`;
 }
 
-function below(block: Block, output: Output | undefined): string {
+function below(block: Block, output: Saved | undefined): string {
   // A stale output stays until a new one replaces it: it may have taken long to make.
   if (!output) return block.saved ? region(block.saved.note, block.saved.body) : '';
-  return output.body ? region(block.slow ? seal(block, output) : '', output.body) : '';
+  return output.body
+    ? region(block.slow ? seal(block, output) : '', output.body + (output.isOutdated ? OUTDATED : ''))
+    : '';
 }
 
 function allQuotes(outputs: ReadonlyMap<Block, Output>): Map<string, string> {

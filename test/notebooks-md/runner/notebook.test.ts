@@ -17,7 +17,7 @@ const SETUP = block('ts setup', `import { figure, quote, table } from '${resolve
 const write = (...parts) => writeFileSync(path, `${parts.join('\n\n')}\n`);
 const read = () => readFileSync(path, 'utf8');
 const edit = (from, to) => writeFileSync(path, read().replace(from, to));
-const FRESH = { changed: [], staleSlow: [] };
+const FRESH = { changed: [], staleSlow: [], outdated: [] };
 const rerun = () => true;
 
 describe('quick blocks', () => {
@@ -78,7 +78,7 @@ describe('slow blocks', () => {
   beforeEach(() => write(SETUP, SLOW, 'It is {{big}}.'));
 
   test('run only on request, and are then kept', async () => {
-    expect(await refresh(path)).toEqual({ changed: [], staleSlow: ['long'] });
+    expect(await refresh(path)).toEqual({ ...FRESH, staleSlow: ['long'] });
     await refresh(path, { rerun });
     expect(read()).toContain('`npm run notebooks -- 7 --slow long`');
     edit('>5<', '>6<');
@@ -96,7 +96,23 @@ describe('slow blocks', () => {
   ])('go stale when their %s changes, and keep the old output', async (_, change) => {
     await refresh(path, { rerun });
     change();
-    expect(await refresh(path)).toEqual({ changed: [], staleSlow: ['long'] });
+    expect(await refresh(path)).toEqual({ ...FRESH, staleSlow: ['long'] });
+  });
+
+  test('are marked stale once code that they import has changed, at any depth, but not for a comment', async () => {
+    const define = (code) => writeFileSync(join(folder, 'inner.ts'), code);
+    define('export const size = 5;');
+    writeFileSync(join(folder, 'outer.ts'), `export * from './inner.ts';`);
+    write(block('ts slow=long', `import { size } from './outer.ts'; console.log(size);`));
+    await refresh(path, { rerun });
+    define('// In bytes\nexport const size: number = 5;');
+    expect(await refresh(path)).toEqual(FRESH);
+    define('export const size = 6;');
+    expect(await refresh(path)).toEqual({ ...FRESH, changed: ['7-trial.md'], outdated: ['long'] });
+    expect(read()).toMatch(/\n5\n.*Stale:/s);
+    expect(await refresh(path, { check: true })).toEqual({ ...FRESH, outdated: ['long'] });
+    await refresh(path, { rerun });
+    expect(read()).not.toContain('Stale:');
   });
 
   test('keep their result when a later block fails, and prose edited meanwhile', async () => {

@@ -54,7 +54,7 @@ function drawStart(parent: Block<SVGGElement>, { x, y }: Box): void {
   group.append('path').attr('d', arrowhead({ x: -5, y: 6 }, { x: 0, y: 7 }, 5));
 }
 
-function drawBox(parent: Block<SVGGElement>, box: Box): void {
+export function drawBox(parent: Block<SVGGElement>, box: Box): void {
   const { width, height, type } = box;
   const group = parent.append('g').attr('transform', `translate(${box.x},${box.y})`);
   const shape = group.append('g').datum(box).attr('class', 'machines-state');
