@@ -13,6 +13,8 @@ import { viewIn } from '../scenario/record.ts';
 import { nearestFirst, obstacleTo } from '../scenario/refusal.ts';
 import { invariantsOf, toScenario } from '../scenario/replay.ts';
 import { stagesOf, stepsOf, type Walk } from '../scenario/walk.ts';
+import { Closures } from '../search/closures.ts';
+import { refuseHiddenState } from '../search/hidden-state.ts';
 import { Limits, Stopped } from '../search/space/limits.ts';
 import { type Advance, Follower } from './follower.ts';
 import { hiddenMoves } from './hidden.ts';
@@ -67,7 +69,20 @@ class Session {
     this.follower = new Follower(configuration, this.judge, { hidden, anyRun: !!options.anyRun, spend: this.spend });
   }
 
+  /** The model's answers are remembered, so a pass counts only if none of them rests on a variable outside the state. */
   async run(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
+    const { judge, limits } = this;
+    const closures = judge.system.hasForms ? Closures.of([judge.system.spec, judge.properties]) : undefined;
+    try {
+      const ending = await this.follow(lines, source);
+      if (ending.verdict === 'holds') refuseHiddenState(judge, closures, limits);
+      return ending;
+    } finally {
+      closures?.close();
+    }
+  }
+
+  private async follow(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
     const { follower, counts } = this;
     for await (const line of lines) {
       this.line = line;
