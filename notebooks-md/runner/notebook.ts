@@ -15,7 +15,7 @@ export interface Options {
   onSlowBlock?(name: string): void;
 }
 
-export interface Outcome {
+export interface Staleness {
   /** Files that differed from what the blocks produce, by path from the notebook's folder. */
   changed: string[];
   /** Slow blocks with no saved output for their present code. */
@@ -36,7 +36,7 @@ export function slowBlocksOf(path: string): string[] {
 }
 
 /** Reads the notebook afresh, as it may have been edited during a long run, and matches results to it by their code. */
-function save(path: string, results: readonly [Block, Saved][], check: boolean): Outcome {
+function save(path: string, results: readonly [Block, Saved][], check: boolean): Staleness {
   const read = (file: string): string | undefined => readText(join(dirname(path), file));
   const pieces = piecesOf(path);
   const unclaimed = [...results];
@@ -45,7 +45,8 @@ function save(path: string, results: readonly [Block, Saved][], check: boolean):
     const index = unclaimed.findIndex(([ran]) => ran.code === block.code && ran.slow === block.slow);
     const output = index >= 0 ? unclaimed.splice(index, 1)[0][1] : block.slow && unseal(block, read);
     if (!output) continue;
-    const isOutdated = block.slow !== undefined && (!output.imports || output.imports !== importsHash(block, dirname(path)));
+    const isOutdated =
+      block.slow !== undefined && (!output.imports || output.imports !== importsHash(block, dirname(path)));
     outputs.set(block, { ...output, isOutdated });
   }
   const files = [
@@ -70,7 +71,7 @@ function captioned(output: Output, name: string, path: string): Output {
 }
 
 /** Runs a notebook's quick blocks, and the slow ones asked for, and brings it and its figures up to date. */
-export async function refresh(path: string, { rerun, check = false, onSlowBlock }: Options = {}): Promise<Outcome> {
+export async function refresh(path: string, { rerun, check = false, onSlowBlock }: Options = {}): Promise<Staleness> {
   const session = new Session(dirname(path));
   const results: [Block, Saved][] = [];
   const changed: string[] = [];

@@ -11,7 +11,7 @@ import { PROJECT, runShell } from './shell.ts';
 const DURATION = /\b\d[\d,.]* ?(ms|s)\b/g;
 
 /** Applies a diff without line numbers: its unchanged and `-` lines must stand in the text exactly once. */
-function applyDiff(text: string, diff: string): string {
+export function applyDiff(text: string, diff: string): string {
   return diff.split(/^@@.*\n/m).reduce((current, hunk) => {
     const lines = hunk.split('\n').slice(0, -1);
     const without = (sign: string): string =>

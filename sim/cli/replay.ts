@@ -24,17 +24,17 @@ async function replayAll(paths: string[], { json, junit, update }: Flags): Promi
       color: hasColor() && !junit,
     });
     results.push(result);
-    if (result.entry.error) warn(`weft: ${result.entry.error}`);
+    if (result.row.error) warn(`weft: ${result.row.error}`);
     else if (!json) print(printReplayed(result, hasColor()));
   }
-  const entries = results.map(({ entry }) => entry);
+  const rows = results.map(({ row }) => row);
   if (junit) writeText(junit, (await import('./support/junit.ts')).toJunit(results));
-  if (json) printJson(entries);
-  else if (files.length > 1) print(`\n${printTotals(entries)}`);
-  const isOutdated = entries.some(({ error, problem }) => OUTDATED.test(error ?? problem ?? ''));
+  if (json) printJson(rows);
+  else if (files.length > 1) print(`\n${printTotals(rows)}`);
+  const isOutdated = rows.some(({ error, problem }) => OUTDATED.test(error ?? problem ?? ''));
   if (isOutdated && !json && !update) warn(OUTDATED_ADVICE);
-  if (entries.some(({ error }) => error)) process.exitCode = EXIT.unusable;
-  else if (entries.some(({ ok }) => !ok)) process.exitCode = EXIT.failed;
+  if (rows.some(({ error }) => error)) process.exitCode = EXIT.unusable;
+  else if (rows.some(({ ok }) => !ok)) process.exitCode = EXIT.failed;
 }
 
 export function register(program: Command): void {

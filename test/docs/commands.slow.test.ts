@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { describe, expect, test } from 'vitest';
+import { applyDiff } from '../../notebooks-md/runner/session.ts';
 import { createProgram } from '../../sim/cli/program.ts';
 import { writeText } from '../../sim/node/files.ts';
 import { PACKAGE_ROOT } from '../../sim/node/package.ts';
@@ -9,7 +10,8 @@ import { viewerPage } from '../../sim/node/viewer/page.ts';
 import { buildWeft, folderWith, run } from '../sim/cli/harness.ts';
 
 // Each `weft` line of an `sh` block is run, in a folder for the page, and must exit with 0 or its `# exits N`.
-// A block marked `sh manual` or `sh slow` is only checked for its flags. One marked `file=NAME` is written first.
+// A block marked `sh manual` or `sh slow` is only checked for its flags. One marked `file=NAME` is written first,
+// or applied if it is a diff. Each line of a `text output` block must be in what the commands before it printed.
 const WEFT = /^(?:npx )?weft /;
 const main = buildWeft();
 const docs = readdirSync(join(PACKAGE_ROOT, 'docs'), { recursive: true, encoding: 'utf8' });
@@ -41,10 +43,19 @@ describe.each(pages)('%s', (page) => {
     }
 
     let folder = folderWith();
+    let printed = '';
     cpSync(join(PACKAGE_ROOT, 'scenarios'), join(folder, 'scenarios'), { recursive: true });
     for (const block of blocks) {
       const file = /file=(\S+)/.exec(block.meta ?? '')?.[1];
-      if (file) writeText(join(folder, file), block.value);
+      if (file) {
+        const path = join(folder, file);
+        writeText(
+          path,
+          block.lang === 'diff' ? applyDiff(readFileSync(path, 'utf8'), `${block.value}\n`) : block.value,
+        );
+      }
+      if (block.meta === 'output') for (const line of block.value.split('\n')) expect(printed).toContain(line);
+      if (block.lang === 'sh') printed = '';
       if (/\b(manual|slow)\b/.test(block.meta ?? '')) continue;
       for (const line of linesOf(block)) {
         if (line.startsWith('cd ')) folder = join(folder, line.split(' ')[1]);
@@ -56,6 +67,7 @@ describe.each(pages)('%s', (page) => {
           NODE: process.execPath,
           MAIN: main,
         });
+        printed += stdout;
         expect(status, `${line}\n${stdout}${stderr}`).toBe(Number(/# exits (\d)/.exec(line)?.[1] ?? 0));
       }
     }

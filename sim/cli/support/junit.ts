@@ -16,8 +16,8 @@ function splitCdata(text: string): string {
 export function toJunit(results: readonly Replayed[]): string {
   const builder = junit.newBuilder();
   const suite = builder.testSuite().name('weft replay');
-  for (const { entry, summary, story, seconds } of results) {
-    const file = printable(entry.file);
+  for (const { row, summary, story, seconds } of results) {
+    const file = printable(row.file);
     const testCase = suite
       .testCase()
       .className(dirname(file))
@@ -29,8 +29,8 @@ export function toJunit(results: readonly Replayed[]): string {
     const detail = splitCdata(
       printableLines(`${story}\n\n${summary}`.trimStart()).replace(/[\p{Cs}\ufffe\uffff]/gu, '\ufffd'),
     );
-    if (entry.error) testCase.error(headline, undefined, detail);
-    else if (!entry.ok) testCase.failure(headline).stacktrace(detail);
+    if (row.error) testCase.error(headline, undefined, detail);
+    else if (!row.ok) testCase.failure(headline).stacktrace(detail);
   }
   return `${builder.build()}\n`;
 }

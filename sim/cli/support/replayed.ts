@@ -6,8 +6,8 @@ import type { Replay } from '../../scenario/replay.ts';
 import { failureOf } from './output.ts';
 import { printDiff, type Update, update } from './rewritten.ts';
 
-/** An entry of `weft replay --json`. */
-interface Entry extends Update {
+/** An item of `weft replay --json`. */
+interface ReplayRow extends Update {
   file: string;
   ok: boolean;
   violated: string[];
@@ -20,7 +20,7 @@ interface Entry extends Update {
 }
 
 export interface Replayed {
-  entry: Entry;
+  row: ReplayRow;
   /** What happened, in a few words. */
   summary: string;
   /** Its steps, if it is not as expected or is replayed alone. */
@@ -48,7 +48,7 @@ export async function attempt(file: string, { alone, color }: Telling): Promise<
     // A step that is not enabled is already the problem.
     const steps = trace && (alone || !ok) ? printTrace({ ...trace, failure: undefined }, { color }) : '';
     return {
-      entry: { file, ok, violated, final, problem, fixed },
+      row: { file, ok, violated, final, problem, fixed },
       summary: problem ?? (fixed ? staysFixed(fixed) : `${trace ? happened : 'refused'}, as expected`),
       story: steps && scenario.title ? `${printable(scenario.title)}\n${steps}` : steps,
       seconds: seconds(),
@@ -56,7 +56,7 @@ export async function attempt(file: string, { alone, color }: Telling): Promise<
   } catch (thrown) {
     const { error } = failureOf(thrown);
     return {
-      entry: { file, ok: false, violated: [], final: null, error },
+      row: { file, ok: false, violated: [], final: null, error },
       summary: error,
       story: '',
       seconds: seconds(),
@@ -67,34 +67,34 @@ export async function attempt(file: string, { alone, color }: Telling): Promise<
 /** As `attempt`, after repairing the file if it is not as expected. */
 export async function attemptUpdating(file: string, telling: Telling): Promise<Replayed> {
   const first = await attempt(file, telling);
-  if (first.entry.ok) return first;
+  if (first.row.ok) return first;
   const { updated, notUpdated } = await update(file).catch((thrown): Update => {
     const { error } = failureOf(thrown);
-    return error === first.entry.error ? {} : { notUpdated: error };
+    return error === first.row.error ? {} : { notUpdated: error };
   });
   if (updated) {
     const second = await attempt(file, telling);
     const story = `${printable(`Updated ${file}: ${updated.changes.join('; ')}.`)}\n${printDiff(updated.diff, telling.color)}`;
-    return { ...second, entry: { ...second.entry, updated }, story };
+    return { ...second, row: { ...second.row, updated }, story };
   }
   if (notUpdated === undefined) return first;
   const summary = `${first.summary}\nNot updated. ${notUpdated}`;
-  return { ...first, summary, entry: { ...first.entry, notUpdated, error: first.entry.error && summary } };
+  return { ...first, summary, row: { ...first.row, notUpdated, error: first.row.error && summary } };
 }
 
-export function printReplayed({ entry, summary, story }: Replayed, color: boolean): string {
+export function printReplayed({ row, summary, story }: Replayed, color: boolean): string {
   const { green, red } = picocolors.createColors(color);
-  const file = printable(entry.file);
-  const line = entry.ok
+  const file = printable(row.file);
+  const line = row.ok
     ? `${green('ok')}    ${file}: ${printable(summary)}`
     : `${red('FAIL')}  ${file}\n${indent(printableLines(summary))}`;
-  return story ? `${entry.ok ? '' : '\n'}${story}\n\n${line}` : line;
+  return story ? `${row.ok ? '' : '\n'}${story}\n\n${line}` : line;
 }
 
-export function printTotals(entries: readonly Entry[]): string {
-  const passed = entries.filter(({ ok }) => ok).length;
-  const unusable = entries.filter(({ error }) => error).length;
-  const failed = entries.length - passed - unusable;
+export function printTotals(rows: readonly ReplayRow[]): string {
+  const passed = rows.filter(({ ok }) => ok).length;
+  const unusable = rows.filter(({ error }) => error).length;
+  const failed = rows.length - passed - unusable;
   const parts = [`${passed} as expected`, failed > 0 && `${failed} not`, unusable > 0 && `${unusable} unusable`];
-  return `${count(entries.length, 'scenario')}: ${parts.filter(Boolean).join(', ')}.`;
+  return `${count(rows.length, 'scenario')}: ${parts.filter(Boolean).join(', ')}.`;
 }
