@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { isWeftError, resolveName } from '../../sim/model/errors.ts';
-import { refresh, slowBlocksOf } from './notebook.ts';
+import { markStale, refresh, slowBlocksOf } from './notebook.ts';
 import { PROJECT } from './shell.ts';
 
 const FOLDER = join(PROJECT, 'notebooks-md');
@@ -14,18 +14,27 @@ function select(wanted: readonly string[]): string[] {
   return (wanted.length > 0 ? wanted.map(find) : files).map((file) => join(FOLDER, file));
 }
 
-async function run(wanted: string[], { slow, check }: { slow?: true | string[]; check?: true }): Promise<void> {
+interface Flags {
+  slow?: true | string[];
+  check?: true;
+  mark?: true;
+}
+
+async function run(wanted: string[], { slow, check, mark }: Flags): Promise<void> {
   const paths = select(wanted);
   const known = slow ? paths.flatMap(slowBlocksOf) : [];
   const names = Array.isArray(slow) ? slow.map((name) => resolveName('slow block', name, known)) : known;
   for (const path of paths) {
-    const { changed, staleSlow, outdated } = await refresh(path, {
-      check,
-      rerun: (name) => names.includes(name),
-      onSlowBlock: (name) => console.error(`${basename(path)}: running the slow block ${name}`),
-    });
+    const { changed, staleSlow, outdated } = mark
+      ? markStale(path, check)
+      : await refresh(path, {
+          check,
+          rerun: (name) => names.includes(name),
+          onSlowBlock: (name) => console.error(`${basename(path)}: running the slow block ${name}`),
+        });
     const difference = check ? `stale: ${changed.join(', ')}. Run: npm run notebooks` : `wrote ${changed.join(', ')}`;
-    console.log(`${basename(path)}: ${changed.length > 0 ? difference : 'quick blocks are up to date'}`);
+    const same = mark ? 'nothing to mark' : 'quick blocks are up to date';
+    console.log(`${basename(path)}: ${changed.length > 0 ? difference : same}`);
     const stale = [...staleSlow, ...outdated];
     if (stale.length > 0) console.log(`  Slow blocks are stale. Run: npm run notebooks -- --slow ${stale.join(' ')}`);
     if (staleSlow.length > 0 || (check && changed.length > 0)) process.exitCode = 1;
@@ -37,6 +46,7 @@ try {
     .description('Runs the blocks of the notebooks, and refreshes their outputs, figures and quoted values.')
     .argument('[notebooks...]', 'numbers or file names (default: all)')
     .option('--slow [names...]', 'also rerun these slow blocks, or all of them')
+    .addOption(new Option('--mark', 'run no block, and only mark the slow ones that are stale').conflicts('slow'))
     .option('--check', 'change nothing, and fail if anything is stale')
     .action(run)
     .parseAsync();

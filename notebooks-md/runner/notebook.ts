@@ -62,6 +62,9 @@ function save(path: string, results: readonly [Block, Saved][], check: boolean):
   return { changed: files.map(([file]) => file), staleSlow, outdated };
 }
 
+/** Runs no block, and says under each slow one whether its imports have changed. */
+export const markStale = (path: string, check = false): Staleness => save(path, [], check);
+
 function captioned(output: Output, name: string, path: string): Output {
   const command = `npm run notebooks -- ${basename(path).split(/[-.]/)[0]} --slow ${name}`;
   return {

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { refresh } from '../../../notebooks-md/runner/notebook.ts';
+import { markStale, refresh } from '../../../notebooks-md/runner/notebook.ts';
 
 let folder = '';
 let path = '';
@@ -113,6 +113,20 @@ describe('slow blocks', () => {
     expect(await refresh(path, { check: true })).toEqual({ ...FRESH, outdated: ['long'] });
     await refresh(path, { rerun });
     expect(read()).not.toContain('Stale:');
+  });
+
+  test('are marked without running a block, and stay as marked whatever changes next', async () => {
+    const define = (size) => writeFileSync(join(folder, 'size.ts'), `export const size = ${size};`);
+    const code = `import { size } from './size.ts'; console.log(size);`;
+    define(5);
+    write(block('ts', code), block('ts slow=long', code));
+    await refresh(path, { rerun });
+    const before = read();
+    define(6);
+    expect(markStale(path)).toEqual({ ...FRESH, changed: ['7-trial.md'], outdated: ['long'] });
+    expect(read().replace(/\n\n.*Stale:.*/, '')).toBe(before);
+    define(7);
+    expect(markStale(path, true)).toEqual({ ...FRESH, outdated: ['long'] });
   });
 
   test('keep their result when a later block fails, and prose edited meanwhile', async () => {
