@@ -57,11 +57,8 @@ export async function replay<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   scenario: Scenario,
 ): Promise<ReplayResult> {
-  const [engine, { validateScenario }] = await Promise.all([
-    import('./scenario/replay.ts'),
-    import('./scenario/parse.ts'),
-  ]);
-  const { ok, violated, final, problem } = await engine.replay(model as AnyModel, validateScenario(scenario));
+  const [engine, { validateScenario }] = await Promise.all([import('./check/pure.ts'), import('./scenario/parse.ts')]);
+  const { ok, violated, final, problem } = await engine.replayVetted(model as AnyModel, validateScenario(scenario));
   return { ok, violated, final, ...(problem !== undefined && { problem }) };
 }
 

@@ -1,4 +1,5 @@
 // Whether a real system's log is a run of its model.
+import { ifPure } from '../check/pure.ts';
 import { Judge } from '../kernel/judge.ts';
 import { systemOf } from '../machines/assemble.ts';
 import type { Configuration } from '../model/configure.ts';
@@ -13,8 +14,6 @@ import { viewIn } from '../scenario/record.ts';
 import { nearestFirst, obstacleTo } from '../scenario/refusal.ts';
 import { invariantsOf, toScenario } from '../scenario/replay.ts';
 import { stagesOf, stepsOf, type Walk } from '../scenario/walk.ts';
-import { Closures } from '../search/closures.ts';
-import { refuseHiddenState } from '../search/hidden-state.ts';
 import { Limits, Stopped } from '../search/space/limits.ts';
 import { type Advance, Follower } from './follower.ts';
 import { hiddenMoves } from './hidden.ts';
@@ -69,17 +68,9 @@ class Session {
     this.follower = new Follower(configuration, this.judge, { hidden, anyRun: !!options.anyRun, spend: this.spend });
   }
 
-  /** The model's answers are remembered, so a pass counts only if none of them rests on a variable outside the state. */
-  async run(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
-    const { judge, limits } = this;
-    const closures = judge.system.hasForms ? Closures.of([judge.system.spec, judge.properties]) : undefined;
-    try {
-      const ending = await this.follow(lines, source);
-      if (ending.verdict === 'holds') refuseHiddenState(judge, closures, limits);
-      return ending;
-    } finally {
-      closures?.close();
-    }
+  run(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
+    const follow = (): Promise<Ending> => this.follow(lines, source);
+    return ifPure(this.judge, follow, ({ verdict }) => verdict === 'holds', this.limits);
   }
 
   private async follow(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {

@@ -1,14 +1,15 @@
+import { replayVetted } from '../check/pure.ts';
 import { showingSteps } from '../scenario/print-error.ts';
-import { replay } from '../scenario/replay.ts';
+import type { Replay } from '../scenario/replay.ts';
 import { inFile, readScenario, type ScenarioFile } from './scenarios.ts';
 
-export type ReplayedFile = ScenarioFile & Awaited<ReturnType<typeof replay>>;
+export type ReplayedFile = ScenarioFile & Replay;
 
 /** Replays a scenario file on the model that it names. Throws if the file cannot be used. */
 export async function replayFile(file: string): Promise<ReplayedFile> {
   const { scenario, loaded } = await readScenario(file);
   const result = await inFile(file, () =>
-    showingSteps(loaded.model, scenario.params, () => replay(loaded.model, scenario)),
+    showingSteps(loaded.model, scenario.params, () => replayVetted(loaded.model, scenario)),
   );
   return { ...result, scenario, loaded };
 }

@@ -89,33 +89,45 @@ function replayRefusal(model: AnyModel, scenario: Scenario, words: string): Repl
 }
 
 /** Only the properties that it names are judged: the others may be broken by design. */
-function replayFixed(model: AnyModel, { params, steps = [], loop, judge = [], expect = {} }: Scenario): Replay {
+function configureFixed(model: AnyModel, { params, judge = [], expect }: Scenario): Configuration {
   const all = configure(model, { params });
-  const properties = [...new Set([...(expect.fixed ?? []), ...judge].map((name) => breakable(all, name)))];
-  const configuration = { ...all, judged: all.properties.filter(({ name }) => properties.includes(name)) };
-  const system = systemOf(configuration);
-  const { followed, states, doubt, ...run } = probeFixed(new Judge(system, configuration.judged), steps, loop);
+  const names = [...(expect?.fixed ?? []), ...judge].map((name) => breakable(all, name));
+  return { ...all, judged: all.properties.filter(({ name }) => names.includes(name)) };
+}
+
+function replayFixed(configuration: Configuration, judge: Judge, { steps = [], loop, expect = {} }: Scenario): Replay {
+  const { system } = judge;
+  const { followed, states, doubt, ...run } = probeFixed(judge, steps, loop);
   const trace = recordTrace(configuration, run.steps, { loop: run.loop, system });
   const violated = trace.violations.map(({ property }) => property);
   const needed = expect.follows ?? Math.ceil(steps.length / 2);
   const tooLittle =
     `Too little of the schedule is left to mean anything: the model takes ${followed} of its ` +
     `${count(steps.length, 'step')}, and ${needed} ${needed === 1 ? 'is' : 'are'} needed.`;
-  const firstRefusal = (): string | undefined => recordTrace({ ...all, judged: [] }, steps, { system }).failure;
+  const firstRefusal = (): string | undefined =>
+    recordTrace({ ...configuration, judged: [] }, steps, { system }).failure;
   const problem =
     (violated.length > 0 ? `Expected it to be fixed, but found a violation of ${violated.join(', ')}.` : undefined) ??
     trace.failure ??
     (followed < needed ? `${tooLittle} ${firstRefusal() ?? ''}`.trim() : undefined) ??
     (doubt && `It cannot be told whether it is fixed. ${doubt}`);
+  const properties = configuration.judged.map(({ name }) => name);
   const fixed = { properties, followed, steps: steps.length, states };
   return { ok: problem === undefined, violated, final: viewOf(trace), problem, trace, fixed };
 }
 
-export async function replay(model: AnyModel, scenario: Scenario): Promise<Replay> {
+/** Runs the search around a fixed scenario, and may refuse the model. */
+type Vet = (judge: Judge, probe: () => Replay) => Replay | Promise<Replay>;
+
+export async function replay(model: AnyModel, scenario: Scenario, vet: Vet = (_, probe) => probe()): Promise<Replay> {
   if (scenario.expect?.refused !== undefined) return replayRefusal(model, scenario, scenario.expect.refused);
   if (scenario.loop !== undefined && !scenario.steps) throw new WeftError('A scenario with a "loop" needs "steps".');
   await model.prepare?.();
-  if (scenario.expect?.fixed) return replayFixed(model, scenario);
+  if (scenario.expect?.fixed) {
+    const fixed = configureFixed(model, scenario);
+    const judge = new Judge(systemOf(fixed), fixed.judged);
+    return vet(judge, () => replayFixed(fixed, judge, scenario));
+  }
   const configuration = configureScenario(model, scenario);
   const trace = recordTrace(configuration, scenario.steps, { loop: scenario.loop });
   const violated = trace.violations.map(({ property }) => property);

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { replayVetted } from '../../check/pure.ts';
 import { WeftError } from '../../model/errors.ts';
 import { checkOutput, readText, writeNewText, writeText } from '../../node/files.ts';
 import { inFile, placedIn, readScenario } from '../../node/scenarios.ts';
@@ -7,7 +8,6 @@ import { printable, printableLines } from '../../present/printable.ts';
 import { keptAsFixed } from '../../scenario/keep.ts';
 import { parseScenario } from '../../scenario/parse.ts';
 import { showingSteps } from '../../scenario/print-error.ts';
-import { replay } from '../../scenario/replay.ts';
 import { EXIT, hasColor, print, sendLogsToStderr } from '../support/output.ts';
 import { staysFixed } from '../support/replayed.ts';
 import { diffOf, printDiff } from '../support/rewritten.ts';
@@ -31,7 +31,7 @@ export async function keep(file: string, { set = [], only, follows, out }: KeepF
   const text = keptAsFixed(before, file, { only, params, follows, model });
   const scenario = parseScenario(text, file);
   const { problem, trace, fixed } = await inFile(file, () =>
-    showingSteps(loaded.model, scenario.params, () => replay(loaded.model, scenario)),
+    showingSteps(loaded.model, scenario.params, () => replayVetted(loaded.model, scenario)),
   );
   const color = hasColor();
   if (problem !== undefined || !fixed) {

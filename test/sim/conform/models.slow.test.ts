@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { assign, createMachine, fromCallback, fromPromise, sendParent, setup } from 'xstate';
+import { assign, fromCallback, fromPromise, sendParent, setup } from 'xstate';
 import { actor, always, check, defineModel, each, replay, start } from '../../../sim/api.ts';
 import { conform } from '../../../sim/conform/conform.ts';
 import { configure } from '../../../sim/model/configure.ts';
@@ -87,28 +87,4 @@ test('a log need not say how the system started', async () => {
 test("a child's renamed choice and state are repaired", async () => {
   const { changes } = await repair(family({ tap: 'press', sending: 'putting' }), formatScenario(cases[0][2]));
   expect(changes).toEqual(['the action "tap" is now "press"', expect.stringMatching(/^the invoke .*putting"$/)]);
-});
-
-test('a model that keeps state outside its contexts passes no log', async () => {
-  let isTaken = false;
-  const take = () => {
-    isTaken = true;
-    return {};
-  };
-  const machine = createMachine({
-    context: { saw: false },
-    on: { take: { actions: assign(take) }, look: { actions: assign({ saw: () => isTaken }) } },
-  });
-  const model = defineModel({
-    name: 'shared',
-    system: () => ({ actors: { A: actor(machine, { choices: { take: {}, look: {} } }) } }),
-    properties: [
-      always(
-        'unseen',
-        each(machine, ({ context }) => !context.saw),
-      ),
-    ],
-  });
-  const log = logOf([{ do: 'look' }, { do: 'take' }, { do: 'look' }]);
-  await expect(conform(configure(model), log, 'log')).rejects.toThrow('impure');
 });
