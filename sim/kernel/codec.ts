@@ -11,6 +11,8 @@ export abstract class Token {
   }
 }
 
+const FEW_KEYS = 16;
+
 export type Fields = Record<string, unknown>;
 
 /** A kind of object that is neither a plain record nor a plain array. */
@@ -98,6 +100,8 @@ const BY_CLASS = new Map<unknown, Species>([
 
 /** The objects for which a model has supplied a key. They are never opened, frozen or copied. */
 const suppliedKeys = new WeakMap<object, string>();
+/** Most models supply none, and are spared a lookup for each object. */
+let anySupplied = false;
 
 const KEYED: Species<object> = {
   parts: (value) => [`${suppliedKeys.get(value)}\n`],
@@ -106,17 +110,18 @@ const KEYED: Species<object> = {
 };
 
 export function supplyKey(value: object, key: string): void {
+  anySupplied = true;
   suppliedKeys.set(value, key);
 }
 
-export const isKeyed = (value: object): boolean => suppliedKeys.has(value);
+export const isKeyed = (value: object): boolean => anySupplied && suppliedKeys.has(value);
 
 export const hasParts = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && !(value instanceof Token);
 
 /** Undefined for a plain record or array, and `unknown` for an object that cannot be taken apart. */
 export function speciesOf(value: object): Species<object> | 'unknown' | undefined {
-  if (suppliedKeys.has(value)) return KEYED;
+  if (isKeyed(value)) return KEYED;
   const prototype = Object.getPrototypeOf(value);
   if (Array.isArray(value)) {
     if (!Array.isArray(prototype)) return 'unknown';
@@ -124,8 +129,9 @@ export function speciesOf(value: object): Species<object> | 'unknown' | undefine
     for (let index = 0; plain && index < value.length; index++) plain = value[index] !== undefined || index in value;
     return plain ? undefined : (RAGGED as Species<object>);
   }
-  // Not compared with Object.prototype itself, which differs between realms.
-  if (prototype === null || (Object.getPrototypeOf(prototype) === null && prototype.valueOf)) return undefined;
+  if (prototype === null || prototype === Object.prototype) return undefined;
+  // Another realm has another Object.prototype.
+  if (Object.getPrototypeOf(prototype) === null && prototype.valueOf) return undefined;
   if (value instanceof Error || Object.prototype.toString.call(value) === '[object Error]') {
     return hidesFields(value as Error) ? 'unknown' : (ERROR as Species<object>);
   }
@@ -137,11 +143,23 @@ export function speciesOf(value: object): Species<object> | 'unknown' | undefine
 export function partsOf(value: object): unknown[] {
   const species = speciesOf(value);
   if (species) return species === 'unknown' ? [] : species.parts(value);
-  return Array.isArray(value)
-    ? value
-    : Object.keys(value)
-        .sort()
-        .map((key) => (value as Fields)[key]);
+  if (Array.isArray(value)) return value;
+  const parts: unknown[] = sortedKeys(value);
+  for (let index = 0; index < parts.length; index++) parts[index] = (value as Fields)[parts[index] as string];
+  return parts;
+}
+
+/** `sort` takes longer to start than a few keys take to be put in place one by one. */
+export function sortedKeys(record: object): string[] {
+  const keys = Object.keys(record);
+  if (keys.length > FEW_KEYS) return keys.sort();
+  for (let index = 1; index < keys.length; index++) {
+    const key = keys[index];
+    let at = index;
+    for (; at > 0 && keys[at - 1] > key; at--) keys[at] = keys[at - 1];
+    keys[at] = key;
+  }
+  return keys;
 }
 
 /** A new object like `original`, of other parts. A record has its keys in the order of `keys`. */
@@ -151,7 +169,7 @@ export function rebuild(original: object, parts: unknown[], keys?: readonly stri
   if (Array.isArray(original)) return parts;
   const record: Fields = Object.create(Object.getPrototypeOf(original));
   for (const key of keys ?? Object.keys(original)) record[key] = undefined;
-  for (const [index, key] of Object.keys(original).sort().entries()) record[key] = parts[index];
+  for (const [index, key] of sortedKeys(original).entries()) record[key] = parts[index];
   return record;
 }
 
@@ -210,10 +228,10 @@ export function toJson(value: unknown, exact = false): unknown {
   if (!hasParts(value)) return value;
   const species = speciesOf(value);
   if (species) return species === 'unknown' ? value : toJson(species.json(value), exact);
-  const entries = Object.entries(value);
-  const mapped = entries.map(([key, part]) => [key, toJson(part, exact)] as const);
-  if (mapped.every(([, part], at) => Object.is(part, entries[at][1]))) return value;
-  return Array.isArray(value) ? mapped.map(([, part]) => part) : Object.fromEntries(mapped);
+  const parts: unknown[] = Array.isArray(value) ? value : Object.values(value);
+  const mapped = parts.map((part) => toJson(part, exact));
+  if (mapped.every((part, at) => Object.is(part, parts[at]))) return value;
+  return Array.isArray(value) ? mapped : Object.fromEntries(Object.keys(value).map((key, at) => [key, mapped[at]]));
 }
 
 const REVIVERS = new Map<string, (data: never) => unknown>([

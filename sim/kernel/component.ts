@@ -80,7 +80,9 @@ export class Component {
   numberOf(local: Local): number {
     const { values, forms, mergesForms } = this.shared;
     const { control } = local;
-    const context = values.intern(local.context, this.contextName);
+    const context = this.behaviour.byValue
+      ? values.intern(local.context, this.contextName)
+      : values.internAgain(local.context, this.contextName);
     const hidden = local.hidden && values.intern(local.hidden, this.hiddenName);
     const data = values.idOf(hidden ? values.intern([context, hidden], this.id) : context);
     const where = (this.behaviour.byValue ? control.id : (control.likeness ?? control.id)) * 2 + (hidden ? 1 : 0);
@@ -131,7 +133,9 @@ export class Component {
   /** The index in `memo.rows` of the reaction. `gated` is 1 for a message or a call, which `accepts` may defer. */
   react(local: number, eventId: number, gated: 0 | 1): number {
     const at = this.memo.find(local, eventId * 2 + gated);
-    return at === ABSENT ? this.memo.add(local, eventId * 2 + gated, ...this.compute(local, eventId, gated)) : at;
+    if (at !== ABSENT) return at;
+    const reaction = this.compute(local, eventId, gated);
+    return this.memo.add(local, eventId * 2 + gated, reaction[0], reaction[1]);
   }
 
   /** As `react`, past the memo. */
@@ -209,7 +213,7 @@ export class Component {
     ) {
       return [DEFERRED, 0];
     }
-    const branches = this.checked(where, [...dataOf(state), event], () => behaviour.react(state, event));
+    const branches = this.checked(where, [state.context, state.hidden, event], () => behaviour.react(state, event));
     if (branches.length === 0 || branches[0].label === undefined) {
       return [branches[0]?.next ?? UNHANDLED, branches[0]?.outputs ?? 0];
     }
@@ -219,13 +223,20 @@ export class Component {
 
   private checked(where: () => string, given: readonly unknown[], run: () => Reactions | undefined): Branch[] {
     const again = ++this.runs <= FIRST_RERUNS || this.runs % RERUN_EVERY === 0;
-    const [first, second] = this.call(where, given, run, again).map((reactions) =>
-      [reactions ?? []].flat().map((reaction) => this.numbered(where, reaction, given)),
-    );
+    const results = this.call(where, given, run, again);
+    const first = this.branchesOf(where, results[0], given);
+    if (results.length === 1) return first;
+    const second = this.branchesOf(where, results[1], given);
     const same = ({ next, outputs }: Branch, at: number): boolean =>
       next === first[at].next && outputs === first[at].outputs;
-    if (!second || (second.length === first.length && second.every(same))) return first;
+    if (second.length === first.length && second.every(same)) return first;
     throw new ModelError(`${where()} is impure: the same state and event gave two different results.`);
+  }
+
+  private branchesOf(where: () => string, reactions: Reactions | undefined, given: readonly unknown[]): Branch[] {
+    if (!reactions) return [];
+    if ('control' in reactions) return [this.numbered(where, reactions, given)];
+    return reactions.map((reaction) => this.numbered(where, reaction, given));
   }
 
   private numbered(where: () => string, reaction: Reaction, given: readonly unknown[]): Branch {

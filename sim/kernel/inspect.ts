@@ -18,6 +18,33 @@ export interface Readable extends Shared {
 
 export type Member = ActorState & { readonly machine?: Machine };
 
+/** A member whose machine is out of sight of whoever spreads or prints it. Hiding a field of a plain object is slow. */
+export class Seen implements ActorState {
+  readonly id: string;
+  readonly value: ActorState['value'];
+  readonly context: ActorState['context'];
+  readonly status: ActorState['status'];
+  matches: ActorState['matches'];
+  hasTag: ActorState['hasTag'];
+  readonly children: ActorState['children'];
+  readonly #machine: Machine | undefined;
+
+  constructor(state: ActorState, context: object, children: ActorState['children'], machine: Machine | undefined) {
+    this.id = state.id;
+    this.value = state.value;
+    this.context = context;
+    this.status = state.status;
+    this.matches = state.matches;
+    this.hasTag = state.hasTag;
+    this.children = children;
+    this.#machine = machine;
+  }
+
+  get machine(): Machine | undefined {
+    return this.#machine;
+  }
+}
+
 /** All that an inspection sees goes through this, so that a caller can learn what a property reads. */
 export interface Lens {
   read(slot: number): number;
@@ -51,14 +78,17 @@ export function familyOf(component: Component, local: number, shown: (context: o
   const all = state.children.map(see);
   const children = all.map((child) => ({ ...child, children: all.filter(({ id }) => id.startsWith(`${child.id}/`)) }));
   const machine = component.behaviour.outline?.chart.machine;
-  // Out of sight of whoever spreads or prints a state.
-  return [Object.defineProperty({ ...see(state), children: all }, 'machine', { value: machine }), ...children];
+  return [new Seen(state, see(state).context, all, machine), ...children];
 }
 
 export function plainLens({ components, views }: Readable, read: Lens['read']): Lens {
   return {
     read,
-    family: (slot) => familyOf(components[slot], read(slot), (context) => views.of(context, 'real')),
+    family: (slot) => {
+      const [actor, ...children] = familyOf(components[slot], read(slot), (context) => views.of(context, 'real'));
+      // A plain object, as a model's view may hand it on.
+      return [Object.defineProperty({ ...actor }, 'machine', { value: actor.machine }), ...children];
+    },
     message: ({ message }) => message,
   };
 }

@@ -1,9 +1,15 @@
-import { toJson } from './codec.ts';
+import { type Fields, sortedKeys, toJson } from './codec.ts';
 
-const sorted = (_: string, part: unknown): unknown =>
-  typeof part === 'object' && part !== null && !Array.isArray(part)
-    ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : part;
+/** A copy, as a replacer would slow `JSON.stringify` down several times. */
+function sorted(part: unknown): unknown {
+  if (typeof part !== 'object' || part === null) return part;
+  if (Array.isArray(part)) return part.map(sorted);
+  if (Object.hasOwn(part, '__proto__'))
+    return Object.fromEntries(sortedKeys(part).map((key) => [key, sorted((part as Fields)[key])]));
+  const copy: Fields = {};
+  for (const key of sortedKeys(part)) copy[key] = sorted((part as Fields)[key]);
+  return copy;
+}
 
 const texts = new WeakMap<object, string>();
 
@@ -11,7 +17,7 @@ const texts = new WeakMap<object, string>();
 export function textOf(value: object): string {
   let text = texts.get(value);
   if (text === undefined) {
-    text = JSON.stringify(toJson(value, true), sorted);
+    text = JSON.stringify(sorted(toJson(value, true)));
     texts.set(value, text);
   }
   return text;

@@ -134,7 +134,11 @@ export class Outputs {
         return this.mergesForms ? effect : { ...effect, form };
       });
       const key = this.values.intern([actor, ...formed] as const, what);
-      return this.listFor(key, () => key.slice(1).flatMap((effect) => this.resolve(actor, effect as Routed)));
+      return this.listFor(key, () => {
+        const list: Output[] = [];
+        for (let at = 1; at < key.length; at++) list.push(...this.resolve(actor, key[at] as Routed));
+        return list;
+      });
     } catch (error) {
       throw blameModel(where(), error);
     }

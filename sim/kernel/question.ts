@@ -1,7 +1,7 @@
 import { ModelError, unknownName } from '../model/errors.ts';
 import type { Answer, StateCondition } from '../model/properties.ts';
 import type { ActorState, Machine } from '../model/state.ts';
-import { familyOf, hostsOf, Inspection, type Lens, type Member, runs } from './inspect.ts';
+import { familyOf, hostsOf, Inspection, type Lens, type Member, runs, Seen } from './inspect.ts';
 import type { Letter } from './outputs.ts';
 import { asModel, purely } from './purity.ts';
 import type { System } from './system.ts';
@@ -77,8 +77,17 @@ export class Question {
     this.count++;
     if (typeof answer === 'string' && answer !== '') this.text ??= answer;
     if (this.log.length > this.logLimit) this.overflowed = true;
-    else for (const item of [reads.size, Number(answer === true), ...[...reads].flat()]) this.log.push(item);
+    else this.note(reads, answer === true);
     return answer;
+  }
+
+  private note(reads: Asked['reads'], passed: boolean): void {
+    this.log.push(reads.size);
+    this.log.push(Number(passed));
+    for (const [slot, local] of reads) {
+      this.log.push(slot);
+      this.log.push(local);
+    }
   }
 
   /** Asks again what has been asked, with other local states or messages in place of those that were read. */
@@ -118,41 +127,67 @@ export class Question {
     formOf?: (letter: Letter) => number,
   ): Answer {
     const { condition, system } = this;
-    const { values, events, forms } = system;
-    const shown = <TValue extends object>(value: TValue): TValue => (view ? system.views.of(value, view) : value);
-    const lens: Lens = {
+    const run = (): Answer => {
+      if (condition.scope !== 'system') return this.askMembers(view, subjects.length > 0 ? subjects : this.slots, read);
+      const state = new Inspection(system, this.lensOf(view, read, formOf));
+      return this.checked(asModel(() => condition.test(state)));
+    };
+    const given = subjects.map((slot) => system.components[slot].locals[read(slot)].context);
+    return purely(this.where, () => system.values.guarding(given, run));
+  }
+
+  private lensOf(view: View | undefined, read: Lens['read'], formOf?: (letter: Letter) => number): Lens {
+    const { events, forms } = this.system;
+    return {
       read,
-      family: (slot) => familyOf(system.components[slot], read(slot), shown).map((member) => this.watched(member)),
+      family: (slot) => this.familyAt(view, slot, read(slot)),
       message: (letter) => {
         const { message } = letter;
         const form = letter.form ?? events.at(formOf?.(letter) ?? events.formsOf(message)[0])[1];
-        return form ? shown(asModel(() => forms.build(message, form), false)) : message;
+        return form
+          ? this.shown(
+              view,
+              asModel(() => forms.build(message, form), false),
+            )
+          : message;
       },
       found: (machine, count, asOne) => this.noteFound(machine, count, asOne),
     };
-    const judged = (test: () => Answer): Answer => {
-      const answer = asModel(test);
-      if (typeof answer === 'boolean' || typeof answer === 'string') return answer;
-      throw new ModelError(`${this.where()} returned ${String(answer)}. It must return true, false or an explanation.`);
-    };
-    const run = (): Answer => {
-      const state = new Inspection(system, lens);
-      if (condition.scope === 'system') return judged(() => condition.test(state));
-      const { machine } = condition;
-      const slots = subjects.length > 0 ? subjects : this.slots;
-      const members = slots.flatMap((slot) => lens.family(slot).filter((member) => runs(member.machine, machine)));
-      this.noteFound(machine, members.length, false);
-      const answers =
-        condition.scope === 'pair'
-          ? members.flatMap((one) =>
-              members.flatMap((other) => (one === other ? [] : judged(() => condition.test(one, other)))),
-            )
-          : members.map((one) => judged(() => condition.test(one)));
-      const passes = condition.scope === 'some' ? answers.includes(true) : answers.every((answer) => answer === true);
-      return passes || (answers.find((answer) => typeof answer === 'string') ?? false);
-    };
-    const given = subjects.map((slot) => system.components[slot].locals[read(slot)].context);
-    return purely(this.where, () => values.guarding(given, run));
+  }
+
+  private shown<TValue extends object>(view: View | undefined, value: TValue): TValue {
+    return view ? this.system.views.of(value, view) : value;
+  }
+
+  private familyAt(view: View | undefined, slot: number, local: number): Member[] {
+    const family = familyOf(this.system.components[slot], local, (context) => this.shown(view, context));
+    return family.map((member) => this.watched(member));
+  }
+
+  /** Every member, or pair of them, is asked, so that what a test throws does not depend on the others. */
+  private askMembers(view: View | undefined, slots: readonly number[], read: Lens['read']): Answer {
+    const { condition } = this;
+    if (condition.scope === 'system') return true;
+    const members: Member[] = [];
+    for (const slot of slots) {
+      for (const member of this.familyAt(view, slot, read(slot)))
+        if (runs(member.machine, condition.machine)) members.push(member);
+    }
+    this.noteFound(condition.machine, members.length, false);
+    const answers: Answer[] = [];
+    for (const one of members) {
+      if (condition.scope !== 'pair') answers.push(this.checked(asModel(() => condition.test(one))));
+      else
+        for (const other of members)
+          if (one !== other) answers.push(this.checked(asModel(() => condition.test(one, other))));
+    }
+    const passes = condition.scope === 'some' ? answers.includes(true) : answers.every((answer) => answer === true);
+    return passes || (answers.find((answer) => typeof answer === 'string') ?? false);
+  }
+
+  private checked(answer: unknown): Answer {
+    if (typeof answer === 'boolean' || typeof answer === 'string') return answer;
+    throw new ModelError(`${this.where()} returned ${String(answer)}. It must return true, false or an explanation.`);
   }
 
   noteFound(machine: Machine, count: number, asOne: boolean): void {
@@ -179,21 +214,21 @@ export class Question {
 
   private watched(member: Member): Member {
     const { machine } = member;
-    const state = {
-      ...member,
-      children: member.children.map((child) => ({
-        ...this.watched({ ...child, children: [] }),
-        machine: child.machine,
-      })),
-      matches: (value: ActorState['value']): boolean => {
-        for (const path of pathsIn(value)) this.noteName('state', path.replaceAll('\\', ''), machine);
-        return member.matches(value);
-      },
-      hasTag: (tag: string): boolean => {
-        this.noteName('tag', tag, machine);
-        return member.hasTag(tag);
-      },
+    const children = member.children.map((child) => ({
+      ...this.watched({ ...child, children: [] }),
+      machine: child.machine,
+    }));
+    const matches = (value: ActorState['value']): boolean => {
+      for (const path of pathsIn(value)) this.noteName('state', path.replaceAll('\\', ''), machine);
+      return member.matches(value);
     };
-    return Object.defineProperty(state, 'machine', { value: machine, enumerable: false });
+    const hasTag = (tag: string): boolean => {
+      this.noteName('tag', tag, machine);
+      return member.hasTag(tag);
+    };
+    const state = new Seen(member, member.context, children, machine);
+    state.matches = matches;
+    state.hasTag = hasTag;
+    return state;
   }
 }

@@ -1,6 +1,8 @@
 import { ModelError } from '../model/errors.ts';
 import type { SystemSpec } from '../model/model.ts';
 import { type Fields, hasParts, isKeyed, partsOf, type Species, speciesOf, supplyKey, Token, walk } from './codec.ts';
+import { type Shape, Shapes } from './shapes.ts';
+import { Ints } from './tables.ts';
 
 const MAX_DEPTH = 500;
 
@@ -39,16 +41,14 @@ function mix(hash: number, word: number): number {
   return product ^ (product >>> 15);
 }
 
-function sortedKeys(record: object): string[] {
-  if (Object.getOwnPropertySymbols(record).length > 0) throw new Unkeyable('an object with a symbol key');
-  const keys = Object.keys(record);
-  for (let index = 1; index < keys.length; index++) if (keys[index - 1] > keys[index]) return keys.sort();
-  return keys;
-}
+const hashOfId = (id: number): number => Math.imul(id + 1, 0x85ebca6b);
 
 /** Hash-conses data: equal values become one frozen object with a small id, so equality is `===`. */
 export class Values {
   private readonly all: Composite[] = [];
+  private readonly shapes: Shapes = new Shapes();
+  /** By id. 0 for an array. */
+  private readonly shapeIds: Ints = new Ints();
   private readonly atoms: Map<unknown, number> = new Map();
   /** Pairs of hash and id + 1. */
   private table: Int32Array = new Int32Array(1 << 10);
@@ -57,6 +57,12 @@ export class Values {
   private readonly others: Map<unknown, object> = new Map();
   private readonly classes: Map<unknown, number> = new Map();
   private readonly keyOf: SystemSpec['keyOf'];
+
+  /** For objects that are frozen all the way down, and so cannot have changed: the interned value, and its height. */
+  private readonly twins: WeakMap<object, readonly [twin: unknown, height: number]> = new WeakMap();
+  private remembers = false;
+  /** How deep the walk under way has been. Infinite once it has met something that can change. */
+  private deepest = 0;
 
   constructor(keyOf?: SystemSpec['keyOf']) {
     this.keyOf = keyOf;
@@ -77,6 +83,16 @@ export class Values {
         `${typeof what === 'string' ? what : what()} cannot be keyed: it holds ${error.message}${place}. ` +
           'Use plain data, Map, Set, Date, bigint, Uint8Array or errors, or give the system a keyOf() for it.',
       );
+    }
+  }
+
+  /** As `intern`, for a value that mostly consists of frozen objects which have been interned before. */
+  internAgain<TValue>(value: TValue, what: Name): TValue {
+    this.remembers = !this.keyOf;
+    try {
+      return this.intern(value, what);
+    } finally {
+      this.remembers = false;
     }
   }
 
@@ -119,6 +135,7 @@ export class Values {
 
   private other(value: object, species: Species<object>, depth: number): object {
     const key = this.keyOfOther(value, depth);
+    this.deepest = Number.POSITIVE_INFINITY;
     let known = this.others.get(key);
     if (!known) {
       known = species.build(key.slice(1), value);
@@ -145,33 +162,63 @@ export class Values {
     if (depth > MAX_DEPTH) throw new Unkeyable(`a cycle, or more than ${MAX_DEPTH} levels of nesting,`);
 
     if (value instanceof Token) return value;
+    return this.remembers ? this.twinOf(value, depth) : this.opened(value, depth);
+  }
+
+  private twinOf(value: object, depth: number): unknown {
+    const outer = this.deepest;
+    const known = this.twins.get(value);
+    if (known && depth + known[1] <= MAX_DEPTH) {
+      this.deepest = Math.max(outer, depth + known[1]);
+      return known[0];
+    }
+    this.deepest = Object.isFrozen(value) ? depth : Number.POSITIVE_INFINITY;
+    const twin = this.opened(value, depth);
+    if (Number.isFinite(this.deepest)) this.twins.set(value, [twin, this.deepest - depth]);
+    this.deepest = Math.max(outer, this.deepest);
+    return twin;
+  }
+
+  private opened(value: object, depth: number): unknown {
     if (this.keyOf) this.askForKey(value);
     const species = speciesOf(value);
     if (species === 'unknown') throw new Unkeyable(`an instance of ${value.constructor?.name ?? 'a class'}`);
     if (species) return this.other(value, species, depth);
 
-    const keys = Array.isArray(value) ? undefined : sortedKeys(value);
+    const shape = Array.isArray(value) ? undefined : this.shapeOf(value);
+    const keys = shape?.keys;
     const length = keys ? keys.length : (value as unknown[]).length;
     const parts = new Array<unknown>(length);
-    let hash = keys ? ~length : length;
+    let hash = shape ? ~shape.id : length;
     let index = 0;
     try {
       for (; index < length; index++) {
         const raw = keys ? (value as Record<string, unknown>)[keys[index]] : (value as unknown[])[index];
-        const part = this.canonical(raw, depth + 1);
-        parts[index] = part;
-        hash = mix(keys ? mix(hash, this.hashOf(keys[index])) : hash, this.hashOf(part));
+        // Most parts are small numbers, or have been interned before.
+        const known = typeof raw === 'object' && raw !== null ? Stamp.read(raw) : -1;
+        if (known >= 0 && this.all[known] === raw) {
+          parts[index] = raw;
+          hash = mix(hash, hashOfId(known));
+        } else {
+          parts[index] = typeof raw === 'number' || typeof raw === 'string' ? raw : this.canonical(raw, depth + 1);
+          hash = mix(hash, this.hashOf(parts[index]));
+        }
       }
     } catch (error) {
       if (error instanceof Unkeyable) error.path.unshift(keys ? keys[index] : index);
       throw error;
     }
-    return this.findOrAdd(hash, keys, parts);
+    return this.findOrAdd(hash, shape, parts);
+  }
+
+  private shapeOf(record: object): Shape {
+    if (Object.getOwnPropertySymbols(record).length > 0) throw new Unkeyable('an object with a symbol key');
+    return this.shapes.of(record);
   }
 
   private hashOf(part: unknown): number {
     const id = typeof part === 'object' && part !== null ? Stamp.read(part) : -1;
-    if (id >= 0) return Math.imul(id + 1, 0x85ebca6b);
+    if (id >= 0) return hashOfId(id);
     if (typeof part === 'number' && (part | 0) === part) return part;
     let atom = this.atoms.get(part);
     if (atom === undefined) {
@@ -181,18 +228,21 @@ export class Values {
     return Math.imul(atom + 1, 0xc2b2ae35);
   }
 
-  private findOrAdd(hash: number, keys: string[] | undefined, parts: unknown[]): Composite {
+  private findOrAdd(hash: number, shape: Shape | undefined, parts: unknown[]): Composite {
     const { table } = this;
+    const keys = shape?.keys;
+    const shapeId = shape?.id ?? 0;
     const mask = table.length - 1;
     let at = (hash << 1) & mask;
     for (; table[at + 1] !== 0; at = (at + 2) & mask) {
-      if (table[at] !== hash) continue;
+      if (table[at] !== hash || this.shapeIds.items[table[at + 1] - 1] !== shapeId) continue;
       const known = this.all[table[at + 1] - 1];
       if (consistsOf(known, keys, parts)) return known;
     }
     const made = keys ? recordOf(keys, parts) : parts;
     new Stamp(made, this.all.length);
     Object.freeze(made);
+    this.shapeIds.push(shapeId);
     table[at] = hash;
     table[at + 1] = this.all.push(made);
     if (this.all.length * 3 > table.length) this.grow();
@@ -214,7 +264,7 @@ export class Values {
   }
 }
 
-function recordOf(keys: string[], parts: unknown[]): Record<string, unknown> {
+function recordOf(keys: readonly string[], parts: unknown[]): Record<string, unknown> {
   const record: Record<string, unknown> = {};
   for (let index = 0; index < keys.length; index++) {
     if (keys[index] === '__proto__') throw new Unkeyable('the key "__proto__"');
@@ -223,16 +273,11 @@ function recordOf(keys: string[], parts: unknown[]): Record<string, unknown> {
   return record;
 }
 
-function consistsOf(known: Composite, keys: string[] | undefined, parts: unknown[]): boolean {
-  if (Array.isArray(known)) {
-    if (keys || known.length !== parts.length) return false;
-    for (let index = 0; index < parts.length; index++) if (!Object.is(known[index], parts[index])) return false;
-    return true;
-  }
-  if (!keys || Object.keys(known).length !== keys.length) return false;
-  for (let index = 0; index < keys.length; index++) {
-    if (!Object.is(known[keys[index]], parts[index])) return false;
-    if (parts[index] === undefined && !Object.hasOwn(known, keys[index])) return false;
+/** `known` is a record with these keys or, without any, an array. */
+function consistsOf(known: Composite, keys: readonly string[] | undefined, parts: unknown[]): boolean {
+  if (!keys && known.length !== parts.length) return false;
+  for (let index = 0; index < parts.length; index++) {
+    if (!Object.is(keys ? (known as Fields)[keys[index]] : (known as unknown[])[index], parts[index])) return false;
   }
   return true;
 }

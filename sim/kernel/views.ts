@@ -43,7 +43,7 @@ export class Views {
     const { values, orders, objects } = this;
     const keys = Array.isArray(original) || speciesOf(original) ? undefined : Object.keys(original);
     const inner = partsOf(original).flatMap((part) => (hasParts(part) ? [orders.get(part)] : []));
-    const [value, order] = values.intern([original, [keys, inner]], 'A context');
+    const [value, order] = values.internAgain([original, [keys, inner]], 'A context');
     orders.set(original, order);
     if (!this.firstOrders.has(value)) this.firstOrders.set(value, order);
     this.ordersDiffer ||= this.firstOrders.get(value) !== order;

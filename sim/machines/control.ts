@@ -29,6 +29,8 @@ export class ChartControl extends Token implements Control {
   readonly descriptors: readonly string[];
   /** The ids of the active states' invokes. */
   readonly invoked: readonly string[];
+  /** Those with the same history that steps from here have led to, by their active states in xstate's order. */
+  readonly successors: Map<string, ChartControl> = new Map();
 
   constructor(id: number, likeness: number, snapshot: AnyMachineSnapshot, value: StateValue) {
     super();
@@ -56,11 +58,20 @@ export class ChartControl extends Token implements Control {
 const tables = new WeakMap<object, Map<unknown, ChartControl>>();
 
 export function controlOf(snapshot: AnyMachineSnapshot, previous?: ChartControl): ChartControl {
+  const { historyValue, status } = snapshot;
+  const nodes: AnyStateNode[] = snapshot._nodes;
+  if (previous?.snapshot.historyValue !== historyValue || status !== 'active') return lookUp(snapshot);
+  if (previous.snapshot._nodes === nodes) return previous;
+  let key = '';
+  for (const { order } of nodes) key += `${order} `;
+  const control = previous.successors.get(key) ?? lookUp(snapshot);
+  previous.successors.set(key, control);
+  return control;
+}
+
+function lookUp(snapshot: AnyMachineSnapshot): ChartControl {
   const { machine, historyValue, status } = snapshot;
   const nodes: AnyStateNode[] = snapshot._nodes;
-  if (previous?.snapshot._nodes === nodes && previous.snapshot.historyValue === historyValue && status === 'active') {
-    return previous;
-  }
   const history = Object.entries<AnyStateNode[]>(historyValue)
     .map(([id, remembered]) => [id, ...remembered.map((node) => node.id).sort()])
     .sort();

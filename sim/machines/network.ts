@@ -8,6 +8,7 @@ import { machineBehaviour } from './behaviour.ts';
 import { covers } from './chart.ts';
 import type { ChartControl } from './control.ts';
 import { frontOf, type InboxContext, inbox, type Letter, messageDuty, tidy } from './inbox.ts';
+import { byPattern } from './inbox-patterns.ts';
 
 type Rule = AnyRule<ChartControl>;
 
@@ -102,5 +103,6 @@ export function inboxBehaviour(self: string, network: Network, marksArrivals: bo
     inboxRules(network),
     [],
   );
-  return { ...behaviour, gist: input.marksArrivals ? gist : undefined };
+  const react = network.order === 'causal' ? behaviour.react : byPattern(behaviour.react);
+  return { ...behaviour, react, gist: input.marksArrivals ? gist : undefined };
 }

@@ -23,11 +23,13 @@ interface Memory {
   heapFull: boolean;
 }
 
-/** In Node only. A container's limit counts, where there is one. */
-export const machineMB = (): number =>
-  Math.floor(
-    Math.min(process.getBuiltinModule('node:os').totalmem(), process.constrainedMemory() || Infinity) / MEGABYTE,
-  );
+let machineBytes: number | undefined;
+
+/** In Node only. A container's limit counts, where there is one. Asking for it reads files, so it is done once. */
+export function machineMB(): number {
+  machineBytes ??= Math.min(process.getBuiltinModule('node:os').totalmem(), process.constrainedMemory() || Infinity);
+  return Math.floor(machineBytes / MEGABYTE);
+}
 
 function measureMemory(): Memory {
   if (typeof process === 'undefined' || !process.getBuiltinModule) {
