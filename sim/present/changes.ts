@@ -2,6 +2,7 @@ import { toJson } from '../kernel/codec.ts';
 import { sameJson } from '../kernel/json.ts';
 import type { Signal, StepRecord } from '../model/model.ts';
 import type { ActorState, SystemState } from '../model/state.ts';
+import { spellAddress } from './addresses.ts';
 import { brief, briefEntries, type Collection, collectionOf } from './brief.ts';
 import { count } from './printable.ts';
 
@@ -75,7 +76,7 @@ export function effectsOf({ step, before, after, signals }: StepRecord): string 
     .sort((first, second) => Number(second.id === step.actor) - Number(first.id === step.actor))
     .flatMap(({ id, context }) => {
       const [was, is] = [earlier.get(id), fieldsOf(context)];
-      const owner = id === step.actor ? '' : `${id}'s `;
+      const owner = id === step.actor ? '' : `${spellAddress(id)}'s `;
       const names = was ? [...new Set([...is.keys(), ...was.keys()])] : [];
       return names.flatMap((name) => changesIn(owner + name, was?.get(name), is.get(name)));
     });

@@ -2,6 +2,7 @@
 import type { Trace, Violation } from '../kernel/trace.ts';
 import { matchName } from '../model/errors.ts';
 import { isLiveness } from '../model/properties.ts';
+import { spellAddress } from './addresses.ts';
 import { brief } from './brief.ts';
 import { effectsOf, fieldsOf, signalText } from './changes.ts';
 import { propertyOf, readsOf } from './reads.ts';
@@ -46,7 +47,7 @@ function evidence(trace: Trace, violation: Violation): string | undefined {
     const { value, context } = trace.frames[violation.at].state.actor(id);
     const fields = [...(reads?.fields.get(id) ?? [])].map((name) => `${name} = ${brief(fieldsOf(context).get(name))}`);
     const state = reads?.states.has(id) ? [`in ${spellState(value) || 'its only state'}`] : [];
-    return `${index === 0 ? 'It read' : 'and'} ${id}: ${[...state, ...fields].join(', ')}`;
+    return `${index === 0 ? 'It read' : 'and'} ${spellAddress(id)}: ${[...state, ...fields].join(', ')}`;
   });
   const more = ids.length > LISTED_ACTORS ? [`and ${ids.length - LISTED_ACTORS} more`] : [];
   return [...lines, ...more].join('\n') || undefined;

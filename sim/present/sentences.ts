@@ -5,6 +5,7 @@ import { blameModel } from '../model/errors.ts';
 import type { StepRecord } from '../model/model.ts';
 import type { Network } from '../model/network.ts';
 import type { Step } from '../model/scenario.ts';
+import { spellAddress, spellDelay, spellInvoke } from './addresses.ts';
 import { brief, briefEntries } from './brief.ts';
 
 const PAYLOAD_ROOM = 56;
@@ -42,6 +43,11 @@ interface Naming {
   call(event: AnyEventObject): string;
 }
 
+/** The step's actor, or the child of it in which the step happens. */
+function performerOf({ actor, do: kind, with: data = {} }: Step): string {
+  return spellAddress([actor, (kind === 'after' ? data.child : data.$child) ?? []].flat().join('/'));
+}
+
 function mainClause({ step, carried, event }: StepRecord, naming: Naming): string {
   const { actor, with: data = {} } = step;
   if (carried) {
@@ -51,16 +57,18 @@ function mainClause({ step, carried, event }: StepRecord, naming: Naming): strin
     return `${actor} receives ${step.do === 'duplicate' ? 'a duplicate of ' : ''}${message}`;
   }
   if (!event) return `The link from ${data.from} to ${actor} ${step.do === 'heal' ? 'heals' : 'is partitioned'}`;
-  if (step.do === 'after') return `${[actor, data.child ?? []].flat().join('/')}'s timer ${data.timer} fires`;
-  if (step.do === 'sendBack') return `${actor}'s invoke ${data.invoke} sends ${brief(fromJson(data.value))}`;
-  if (event.type === step.do) return `${[actor, data.$child ?? []].flat().join('/')} does ${spell(event)}`;
+  if (step.do === 'after')
+    return `${performerOf(step)}'s timer ${data.event ? data.timer : spellDelay(String(data.timer))} fires`;
+  const invoke = spellInvoke(actor, String(data.invoke));
+  if (step.do === 'sendBack') return `${invoke} sends ${brief(fromJson(data.value))}`;
+  if (event.type === step.do) return `${performerOf(step)} does ${spell(event)}`;
   const outcome = step.do === 'resolve' ? data.output : data.error;
-  return `${actor}'s invoke ${data.invoke} ${step.do}s${outcome === undefined ? '' : ` with ${brief(fromJson(outcome))}`}`;
+  return `${invoke} ${step.do}s${outcome === undefined ? '' : ` with ${brief(fromJson(outcome))}`}`;
 }
 
 function childClauses({ before, after, step }: StepRecord): string[] {
   const [was, is] = [before, after].map(
-    (state) => new Map(state.actor(step.actor).children.map(({ id, value }) => [id, spellState(value)])),
+    (state) => new Map(state.actor(step.actor).children.map(({ id, value }) => [spellAddress(id), spellState(value)])),
   );
   return [...new Set([...was.keys(), ...is.keys()])].flatMap((id) => {
     if (was.get(id) === is.get(id)) return [];
@@ -75,7 +83,9 @@ function defaultSentence(record: StepRecord, naming: Naming): string {
     return `The run starts with ${briefEntries({ entries: Object.entries(fromJson(data) as object), named: true }, 2 * PAYLOAD_ROOM)}`;
   }
   const [before, after] = [record.before, record.after].map((state) => spellState(state.actor(actor).value));
-  const subject = (id: string): string => (id === actor ? '' : `${id} `);
+  // After a child's step, a clause with no subject would seem to be about the child.
+  const isOwn = performerOf(record.step) === actor && !String(data?.invoke).includes('/');
+  const subject = (id: string): string => (id === actor && isOwn ? '' : `${id} `);
   const clauses = [
     ...record.calls.map(
       ({ from, to, event, reply }) =>
@@ -83,7 +93,7 @@ function defaultSentence(record: StepRecord, naming: Naming): string {
     ),
     ...record.sent.map(({ from, to, message }) => `${subject(from)}sends ${naming.message(message)} to ${to}`),
     ...(record.step.with?.$random ? [`draws ${[record.step.with.$random].flat().join(', ')}`] : []),
-    ...(before === after ? [] : [`is now ${after}`]),
+    ...(before === after ? [] : [`${subject(actor)}is now ${after}`]),
     ...childClauses(record),
   ];
   return [mainClause(record, naming), ...clauses].join('; ');

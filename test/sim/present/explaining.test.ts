@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { createMachine } from 'xstate';
 import { spellGlyphs } from '../../../models/marks/editing/names.ts';
+import { defineModel } from '../../../sim/api.ts';
 import { readScenario } from '../../../sim/node/scenarios.ts';
+import { spellAddress, spellDelay, spellInvoke } from '../../../sim/present/addresses.ts';
 import { brief } from '../../../sim/present/brief.ts';
 import { changesIn } from '../../../sim/present/changes.ts';
 import { violationsOf } from '../../../sim/present/findings.ts';
@@ -62,6 +65,34 @@ describe('a model without words of its own', () => {
       'nothing-is-lost is violated at step 6:',
       'vault signals lost("notes") in step 6, which must never happen.',
     ]);
+  });
+});
+
+describe('what xstate has named', () => {
+  it.each([
+    [spellAddress('uploader/0.(machine).saving'), 'uploader/saving'],
+    [spellAddress('0.a.b/1.part.busy.putting/x:0'), '0.a.b/busy.putting[1]/x:0'],
+    [spellAddress('peer/10.0.0.1/v1.json'), 'peer/10.0.0.1/v1.json'],
+    [spellInvoke('uploader', 'x:0/0.part.putting'), "uploader/x:0's invoke in putting"],
+    [spellInvoke('uploader', 'job'), "uploader's invoke job"],
+    [spellDelay('100.(machine).backoff'), 'of 100 ms in backoff'],
+    [spellDelay('patience.waiting'), 'patience in waiting'],
+  ])('%s reads as %s', (spelled, text) => expect(spelled).toBe(text));
+
+  it('goes by its state in a sentence, which names the parent again after a child', async () => {
+    const saver = createMachine({
+      initial: 'open',
+      states: { open: { after: { 5: 'shut' } }, shut: { type: 'final' } },
+    });
+    const uploader = createMachine({
+      initial: 'saving',
+      states: { saving: { invoke: { src: saver, onDone: 'saved' } }, saved: {} },
+    });
+    const model = defineModel({ name: 'nameless', system: () => ({ actors: { uploader } }), properties: [] });
+    const { trace } = await replay(model, { model: 'nameless', steps: [{ actor: 'uploader', do: 'after' }] });
+    expect(trace.frames[1].sentence).toBe(
+      "uploader/saving's timer of 5 ms in open fires; uploader is now saved; uploader/saving ends",
+    );
   });
 });
 

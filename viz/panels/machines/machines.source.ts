@@ -3,6 +3,7 @@ import { sameJson } from '../../../sim/kernel/json.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 import type { ChildState, SystemState } from '../../../sim/model/state.ts';
 import { isMachine } from '../../../sim/model/validate.ts';
+import { spellAddress } from '../../../sim/present/addresses.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type Chart, chartOf } from './chart.ts';
 import { shownOf } from './shown.ts';
@@ -63,7 +64,7 @@ const source: PanelSource<MachinesData> = {
       const was = previous.find(({ id }) => id === now.id);
       const life = ended.includes(now) ? 'ended' : was ? undefined : 'started';
       return {
-        actor: now.id,
+        actor: spellAddress(now.id),
         chart: cachedChart(now.machine),
         before: momentOf(was ?? now),
         after: momentOf(now),

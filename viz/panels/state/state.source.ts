@@ -1,4 +1,5 @@
 import type { Trace, Violation } from '../../../sim/kernel/trace.ts';
+import { spellAddress } from '../../../sim/present/addresses.ts';
 import { brief } from '../../../sim/present/brief.ts';
 import { changesIn, fieldsOf, membersOf, signalText } from '../../../sim/present/changes.ts';
 import { type Reads, readsOf } from '../../../sim/present/reads.ts';
@@ -71,7 +72,7 @@ function rowsOf({ frames, system }: Trace, frame: number, reads: Reads | undefin
     });
     const [from, to] = [earlier ? spellState(earlier.value) : 'not running', spellState(value)];
     return {
-      id,
+      id: spellAddress(id),
       isChild: !state.ids.includes(id),
       acted: actors.includes(id),
       state: `${to}${status === 'done' ? ' (done)' : ''}`,
