@@ -13,7 +13,7 @@ const shrink = z.boolean().default(true).describe('Shorten a counterexample.');
 export const METHODS = {
   check: z.object({
     maxStates: z.int().min(1).default(5_000_000).describe('Past this, the verdict is inconclusive.'),
-    maxMemoryMB: z.int().min(1).max(MAX_MEMORY_MB).default(MAX_MEMORY_MB).describe('And past this.'),
+    maxMemoryMB: z.int().min(1).max(MAX_MEMORY_MB).default(MAX_MEMORY_MB).describe('And past this, by an estimate.'),
     probe: z.boolean().default(true).describe('Try a few random runs first.'),
     shrink,
   }),

@@ -16,6 +16,9 @@ const EARLY_AUDIT = 256;
 /** What a state and a memoised value or transition cost, in about microseconds. */
 const WORK = { state: 2, memo: 40, checkEvery: 32 };
 
+/** Of a memoised value or transition. It is 200 to 450 for marks, workspace and yjs in Node. */
+const MEMO_BYTES = 500;
+
 /** Is shown a search once that has done so much work, and may end it by throwing. */
 export interface Reviewer {
   readonly work: number;
@@ -108,6 +111,7 @@ export class BreadthFirst implements Visitor {
     const { store, limits } = this;
     const startedAt = limits.seconds;
     let stride = 1;
+    limits.reckoned = () => store.bytes + this.space.system.memoSize * MEMO_BYTES;
     limits.enforce();
     for (let before = limits.seconds; this.advance(stride); before = limits.seconds) {
       stride = limits.seconds - before > 0.01 ? Math.ceil(stride / 4) : Math.min(stride * 2, MAX_STRIDE);

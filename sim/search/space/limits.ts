@@ -31,9 +31,9 @@ export function machineMB(): number {
   return Math.floor(machineBytes / MEGABYTE);
 }
 
-function measureMemory(): Memory {
+function measureMemory(reckoned: () => number): Memory {
   if (typeof process === 'undefined' || !process.getBuiltinModule) {
-    return { used: 0, available: Number.POSITIVE_INFINITY, heapFull: false };
+    return { used: reckoned(), available: Number.POSITIVE_INFINITY, heapFull: false };
   }
   const heap = process.getBuiltinModule('node:v8').getHeapStatistics();
   return {
@@ -63,6 +63,8 @@ export class Limits {
   memoryBytes = 0;
   /** Why an actor was followed no further, if one was. */
   cutShort: () => string | undefined = () => undefined;
+  /** The bytes that the search holds, by its own count. A browser's worker has no way to measure them. */
+  reckoned: () => number = () => 0;
   private cutAt: number | undefined;
   private ticks = 0;
   private enforcedAt = 0;
@@ -86,7 +88,7 @@ export class Limits {
     }
     if (this.cutShort()) this.cutAt ??= this.seconds;
     if (this.cutAt !== undefined && this.seconds - this.cutAt > SECONDS_AFTER_CUT) this.refuseIfCut();
-    const { used, available, heapFull } = measureMemory();
+    const { used, available, heapFull } = measureMemory(this.reckoned);
     this.memoryBytes = used;
     const budget = maxMemoryMB === undefined ? available : maxMemoryMB * MEGABYTE;
     if (used + comingBytes > budget) {

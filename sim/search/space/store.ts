@@ -50,6 +50,10 @@ export class Store {
     this.recent = new Recent(this.layout.words);
   }
 
+  get bytes(): number {
+    return this.table.byteLength + this.chunks.length * (this.chunks[0]?.byteLength ?? 0);
+  }
+
   /** What the next growth of the table will take, once it is near. */
   get imminentBytes(): number {
     return this.size > this.table.length * MAX_LOAD * 0.9 ? this.nextTableLength * Int32Array.BYTES_PER_ELEMENT : 0;
