@@ -112,7 +112,7 @@ export class GalleryPage implements Page {
   #starters(model: string): TemplateResult {
     return html`<div class="starters">
       <button aria-label="Run ${model}" @click=${() => this.#app.run({ model })}>Run</button>
-      <button aria-label="Play ${model} by hand" @click=${() => this.#app.open({ model, steps: [] })}>Play by hand</button>
+      <button aria-label="Play by hand: ${model}" @click=${() => this.#app.open({ model, steps: [] })}>Play by hand</button>
     </div>`;
   }
 

@@ -93,7 +93,7 @@ function refusal(model: AnyModel, { params, expect }: Scenario): WeftError {
 }
 
 function fixedNote({ followed, steps, states }: NonNullable<Replay['fixed']>): string {
-  const searched = `${count(states, 'state')} near them were searched`;
+  const searched = `a search near them covered ${count(states, 'state')}`;
   return `Kept as fixed: the model follows ${followed} of its ${count(steps, 'step')}, and ${searched}.`;
 }
 
