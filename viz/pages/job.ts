@@ -3,7 +3,7 @@ import { messageOf } from '../../sim/model/errors.ts';
 import type { Progress } from '../../sim/model/report.ts';
 import { refuseMalformed } from '../field.ts';
 import type { Inquiry } from '../inquiry.ts';
-import type { Answer } from '../worker/answer.ts';
+import type { InquiryResult } from '../worker/answer.ts';
 import { Session } from '../worker/session.ts';
 
 const PATIENCE_MILLISECONDS = 5000;
@@ -13,7 +13,7 @@ export class Job {
   readonly inquiry: Inquiry;
   readonly session = new Session();
   progress: Progress | undefined;
-  answer: Answer | undefined;
+  answer: InquiryResult | undefined;
   readonly #onChange: () => void;
 
   constructor(inquiry: Inquiry, onChange: () => void) {
@@ -31,14 +31,14 @@ export class Job {
     setTimeout(giveUp, this.progress ? PATIENCE_MILLISECONDS : 0);
   }
 
-  end(answer: Answer): void {
+  end(answer: InquiryResult): void {
     if (this.answer) return;
     this.answer = answer;
     this.session.end();
     this.#onChange();
   }
 
-  async #run(): Promise<Answer> {
+  async #run(): Promise<InquiryResult> {
     const { model, params, options } = this.inquiry;
     refuseMalformed(params);
     refuseMalformed(options);

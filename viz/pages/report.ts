@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Progress, Verdict } from '../../sim/model/report.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
 import { PHASES } from '../../sim/present/wording.ts';
-import type { Answer } from '../worker/answer.ts';
+import type { InquiryResult } from '../worker/answer.ts';
 
 const VERDICTS: Record<Verdict, { sign: string; tone: string; text: string }> = {
   holds: { sign: '✓', tone: 'good', text: 'Holds' },
@@ -43,7 +43,7 @@ export function progressView(progress: Progress | undefined): TemplateResult {
 
 /** The verdict, over the very report that the command line prints. Nothing in it is green unless all is well. */
 export function answerView(
-  { verdict, text, scenario, cancelled, seconds = 0 }: Answer,
+  { verdict, text, scenario, cancelled, seconds = 0 }: InquiryResult,
   open: (scenario: Scenario) => void,
 ): TemplateResult {
   const label = verdict ? 'Open the counterexample' : 'Open these steps';

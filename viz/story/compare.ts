@@ -13,7 +13,7 @@ import { PanelStack, type TabContent } from './panels.ts';
 import { verdictView } from './verdict.ts';
 
 /** What the reader has chosen to compare. It outlives the tab. */
-export interface Choice {
+export interface ComparedValue {
   name?: string;
   value?: unknown;
 }
@@ -42,13 +42,13 @@ function likeliest({ fields, defaults }: ModelInfo, params: Record<string, unkno
 }
 
 /** The same schedule under another value of one parameter, beside the first. */
-export class Comparison implements TabContent {
+export class CompareTab implements TabContent {
   readonly element = Object.assign(document.createElement('div'), { className: 'compare' });
   readonly #session: Session;
   readonly #model: ModelInfo;
   readonly #story: Story;
   readonly #adopt: (variant: Story) => void;
-  readonly #choice: Choice;
+  readonly #choice: ComparedValue;
   readonly #panels: PanelStack;
   readonly #replay = latestOnly<void>(() => this.#replayVariant());
   #name = '';
@@ -56,7 +56,13 @@ export class Comparison implements TabContent {
   #variant: { story: Story; panels: PanelStack } | { problem: string } | undefined;
   #frame = 0;
 
-  constructor(session: Session, model: ModelInfo, story: Story, choice: Choice, adopt: (variant: Story) => void) {
+  constructor(
+    session: Session,
+    model: ModelInfo,
+    story: Story,
+    choice: ComparedValue,
+    adopt: (variant: Story) => void,
+  ) {
     [this.#session, this.#model, this.#story, this.#choice, this.#adopt] = [session, model, story, choice, adopt];
     this.#panels = new PanelStack(session, 'main', story.tabs[0]?.panels ?? []);
     const { name = likeliest(model, this.#params) } = choice;

@@ -9,6 +9,8 @@ import { diagramStyle } from '../../sim/present/diagram/style.ts';
 const OVERDRAW = 160;
 const FOLLOW_MARGIN = 90;
 const LANE_MARGIN = 48;
+/** After a jump, so much of the window shows what led up to the step. */
+const SHARE_OF_PAST = 0.7;
 
 select('head')
   .append('style')
@@ -113,10 +115,11 @@ export class DiagramView {
   }
 
   #follow(): void {
-    if (!this.#layout) return;
+    if (!this.#layout || this.#window === 0) return;
     const x = xAt(this.#layout, this.#time);
     const margin = Math.min(FOLLOW_MARGIN, this.#window / 2);
-    const { scrollLeft } = this.element;
+    const offset = x - this.element.scrollLeft;
+    const scrollLeft = offset < 0 || offset > this.#window ? x - this.#window * SHARE_OF_PAST : x - offset;
     this.element.scrollLeft = Math.min(x - margin, Math.max(scrollLeft, x + margin - this.#window));
     const { y } = this.#layout.places[Math.round(this.#time)];
     const { scrollTop, clientHeight } = this.element;

@@ -11,7 +11,7 @@ import { count } from '../text.ts';
 import type { ModelInfo } from '../worker/models.ts';
 import type { Session } from '../worker/session.ts';
 import type { Story } from '../worker/story.ts';
-import { type Choice, Comparison } from './compare.ts';
+import { type ComparedValue, CompareTab } from './compare.ts';
 import { controls, playerKey } from './controls.ts';
 import { branchOf, playablePartOf, rejudged, shortened } from './derived.ts';
 import { Explorer } from './explore.ts';
@@ -43,7 +43,7 @@ export class StoryPage implements Page {
   readonly #explorer: Explorer;
   readonly #sharing: Sharing;
   readonly #earlier: Earlier[];
-  readonly #compared: Choice = {};
+  readonly #compared: ComparedValue = {};
   /** The scenario as it was given, to tell when its file has changed. */
   readonly #source: Scenario;
   #story: Story;
@@ -191,8 +191,8 @@ export class StoryPage implements Page {
       label,
       create: () => new PanelStack(session, 'main', panels),
     }));
-    const create = (): Comparison =>
-      new Comparison(session, model, story, this.#compared, (variant) => this.#adopt(variant));
+    const create = (): CompareTab =>
+      new CompareTab(session, model, story, this.#compared, (variant) => this.#adopt(variant));
     return Object.keys(model.fields).length > 0 ? [...panels, { label: 'Compare', create }] : panels;
   }
 

@@ -1,6 +1,6 @@
 import { messageOf } from '../../sim/model/errors.ts';
 import type { Drawing, PanelView } from '../panel.ts';
-import type { Slot } from '../worker/engine.ts';
+import type { StorySlot } from '../worker/engine.ts';
 import { latestOnly, type Session } from '../worker/session.ts';
 import type { PanelData } from '../worker/story.ts';
 
@@ -40,7 +40,7 @@ export class PanelStack implements TabContent {
   #frame: number | undefined;
   #disposed = false;
 
-  constructor(session: Session, slot: Slot, ids: readonly string[]) {
+  constructor(session: Session, slot: StorySlot, ids: readonly string[]) {
     const draws = ids.map((id) => mount(this.element, id));
     let drawn: { frame?: number; width?: number } = {};
     this.#request = latestOnly(async ({ frame, duration }) => {

@@ -15,7 +15,7 @@ const EDGE = 6;
 const SEARCHED_FROM = 13;
 
 /** One step, or a stretch of folded ones. */
-interface Row {
+interface StepRow {
   readonly frames: readonly number[];
   readonly folded: boolean;
 }
@@ -72,7 +72,7 @@ export class StepList {
   }
 
   /** A search looks into the folds too. */
-  #rows(): Row[] {
+  #rows(): StepRow[] {
     const { frame, last } = this.#player;
     const kept = this.#matches ? undefined : this.#shown?.sight.kept;
     const isFolded = (at: number): boolean => at !== frame && kept?.has(at) === false;
@@ -116,14 +116,14 @@ export class StepList {
     if (!this.element.contains(document.activeElement)) this.#list?.focus({ preventScroll: true });
   }
 
-  #render(rows: readonly Row[]): void {
+  #render(rows: readonly StepRow[]): void {
     if (!this.#shown) return;
     const { diagram, sight } = this.#shown;
     const { last } = this.#player;
     const listed = rows.length > LISTED_WHOLE ? WINDOW : rows.length;
     this.#first = Math.max(0, Math.min(this.#first, rows.length - listed));
     const end = this.#first + listed;
-    const beyond = (part: readonly Row[], word: string, by: number): TemplateResult | typeof nothing => {
+    const beyond = (part: readonly StepRow[], word: string, by: number): TemplateResult | typeof nothing => {
       const amount = part.reduce((sum, { frames }) => sum + frames.length, 0);
       return amount > 0
         ? html`<button class="link beyond" @click=${() => this.#page(by)}>${count(amount, `${word} step`)}</button>`
@@ -159,7 +159,7 @@ export class StepList {
     );
   }
 
-  #fold({ frames }: Row, sight: Sight): TemplateResult {
+  #fold({ frames }: StepRow, sight: Sight): TemplateResult {
     const unfold = (): void => {
       for (const frame of frames) sight.kept?.add(frame);
       this.#onFolding();

@@ -6,15 +6,17 @@ import type { Story } from '../worker/story.ts';
 type Seek = (frame: number) => void;
 
 const DIFFERS = /\s*<- differs$/;
+/** A sentence, with no columns that wrapping would break. */
+const PROSE = /^\s*(\S+ )+\S+\.$/;
 const UNFOLDED_LINES = 8;
 
-/** The type shrinks until the longest line fits. A row that is marked as differing is coloured instead. */
+/** The type shrinks until the longest line of a table fits. A row that is marked as differing is coloured instead. */
 function detailsView(lines: readonly string[]): TemplateResult {
   const indent = Math.min(...lines.map((line) => line.search(/\S|$/)));
   const rows = lines.map((line) => ({ text: line.slice(indent).replace(DIFFERS, ' ≠'), differs: DIFFERS.test(line) }));
-  const longest = rows.reduce((most, { text }) => Math.max(most, text.length), 1);
+  const longest = rows.reduce((most, { text }) => Math.max(most, PROSE.test(text) ? 0 : text.length), 1);
   const table = html`<pre tabindex="0" role="group" aria-label="Details" style="--columns: ${longest}">${rows.map(
-    ({ text, differs }) => html`<span class=${differs ? 'bad' : ''}>${text}${'\n'}</span>`,
+    ({ text, differs }) => html`<span class=${differs ? 'bad' : PROSE.test(text) ? 'prose' : ''}>${text}${'\n'}</span>`,
   )}</pre>`;
   return lines.length > UNFOLDED_LINES
     ? html`<details><summary>${lines.length} lines of detail</summary>${table}</details>`

@@ -13,7 +13,7 @@ import { type Inquiry, METHODS } from '../inquiry.ts';
 import { setupOf } from './models.ts';
 
 /** What came of an inquiry. */
-export interface Answer {
+export interface InquiryResult {
   /** Absent if the job failed. */
   readonly verdict?: Verdict;
   /** What the command line prints, with its colours. */
@@ -24,7 +24,7 @@ export interface Answer {
   readonly seconds?: number;
 }
 
-export async function answer(model: AnyModel, inquiry: Inquiry, control: Control): Promise<Answer> {
+export async function answer(model: AnyModel, inquiry: Inquiry, control: Control): Promise<InquiryResult> {
   const { only, scenario: start } = setupOf(model, inquiry);
   if (only?.length === 0) return { text: 'No property is ticked, so there is nothing to judge.' };
   const configuration = configure(model, { preset: inquiry.preset, params: inquiry.params, only });

@@ -6,19 +6,19 @@ import { toSvg } from '../../sim/present/export/svg.ts';
 import { shrink } from '../../sim/shrink/shrink.ts';
 import type { Inquiry } from '../inquiry.ts';
 import { type ActionGroup, actionsAt } from './actions.ts';
-import { type Answer, answer } from './answer.ts';
+import { answer, type InquiryResult } from './answer.ts';
 import { builtIns, infoOf, loadModel, type ModelInfo, type Setup, setupOf } from './models.ts';
 import { computePanel, type PanelData, type Replayed, replayDerived, replayStory, type Story } from './story.ts';
 
 /** The scenario that is open, or the variant that it is compared with. */
-export type Slot = 'main' | 'variant';
+export type StorySlot = 'main' | 'variant';
 
 type Listener = (progress: Progress) => void;
 
 /** All that the page asks of a worker. A worker serves one model. */
 export class Engine {
   #loaded: AnyModel | undefined;
-  readonly #slots = new Map<Slot, Replayed>();
+  readonly #slots = new Map<StorySlot, Replayed>();
   #job = new AbortController();
 
   builtIns(): ModelInfo[] {
@@ -35,13 +35,13 @@ export class Engine {
   }
 
   /** If it fails, the slot keeps what it had. */
-  async replay(slot: Slot, scenario: Scenario, derived = false): Promise<Story> {
+  async replay(slot: StorySlot, scenario: Scenario, derived = false): Promise<Story> {
     const replayed = await (derived ? replayDerived : replayStory)(this.#model, scenario);
     this.#slots.set(slot, replayed);
     return replayed.story;
   }
 
-  panels(slot: Slot, ids: readonly string[], frame: number): PanelData[] {
+  panels(slot: StorySlot, ids: readonly string[], frame: number): PanelData[] {
     return ids.map((id) => computePanel(this.#in(slot), id, frame));
   }
 
@@ -54,7 +54,7 @@ export class Engine {
     return toSvg(trace, story.scenario.title, story.scenario.expect?.violates);
   }
 
-  answer(inquiry: Inquiry, listener: Listener): Promise<Answer> {
+  answer(inquiry: Inquiry, listener: Listener): Promise<InquiryResult> {
     return answer(this.#model, inquiry, this.#control(listener));
   }
 
@@ -77,7 +77,7 @@ export class Engine {
     return this.#loaded;
   }
 
-  #in(slot: Slot): Replayed {
+  #in(slot: StorySlot): Replayed {
     const replayed = this.#slots.get(slot);
     if (!replayed) throw new WeftError('No scenario is open.');
     return replayed;

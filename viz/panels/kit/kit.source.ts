@@ -9,7 +9,7 @@ import { align, pairsOf } from '../common/align.ts';
 import { windowAround } from '../common/lists.ts';
 import { clip, replicaStatus } from '../common/words.ts';
 
-export interface Row {
+export interface ReadRow {
   readonly own?: string;
   readonly twin?: string;
   readonly differs: boolean;
@@ -19,7 +19,7 @@ export interface ReadPair extends Pick<ObjectView<unknown>, 'size' | 'failure'> 
   readonly replica: string;
   readonly status: string;
   /** Those around the first difference. */
-  readonly rows: readonly Row[];
+  readonly rows: readonly ReadRow[];
   readonly hiddenBefore: number;
   readonly hiddenAfter: number;
   readonly differs: boolean;

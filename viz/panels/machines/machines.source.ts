@@ -13,7 +13,7 @@ interface Moment {
   readonly context: unknown;
 }
 
-export interface Machine {
+export interface MachineStep {
   readonly actor: string;
   readonly chart: Chart;
   readonly before: Moment;
@@ -23,7 +23,7 @@ export interface Machine {
 }
 
 export interface MachinesData {
-  readonly machines: readonly Machine[];
+  readonly machines: readonly MachineStep[];
   /** The actor to show until the reader picks one. */
   readonly acting: string;
 }
@@ -47,7 +47,7 @@ function familiesIn({ actors }: Trace['system'], state: SystemState): ChildState
 
 const momentOf = ({ value, context }: ChildState): Moment => ({ value, context: shownOf(context) });
 
-const hasMoved = ({ before, after, life }: Machine): boolean =>
+const hasMoved = ({ before, after, life }: MachineStep): boolean =>
   life === 'started' || before.context !== after.context || !sameJson(before.value, after.value);
 
 const source: PanelSource<MachinesData> = {
@@ -60,7 +60,7 @@ const source: PanelSource<MachinesData> = {
     const previous = familiesIn(system, frames[Math.max(0, frame - 1)].state);
     const current = familiesIn(system, state);
     const ended = previous.filter(({ id }) => !current.some((now) => now.id === id));
-    const machineOf = (now: ChildState): Machine => {
+    const machineOf = (now: ChildState): MachineStep => {
       const was = previous.find(({ id }) => id === now.id);
       const life = ended.includes(now) ? 'ended' : was ? undefined : 'started';
       return {

@@ -5,7 +5,7 @@ import { actorPicker } from '../common/picker.ts';
 import { listed } from '../common/words.ts';
 import { innermost } from './chart.ts';
 import { contextView } from './context.ts';
-import type { Machine, MachinesData } from './machines.source.ts';
+import type { MachineStep, MachinesData } from './machines.source.ts';
 import { movement } from './movement.ts';
 import { statechartView } from './statechart.ts';
 import '../common/panels.css';
@@ -21,7 +21,7 @@ function heightIn(root: HTMLElement): number {
 }
 
 /** What a machine has invoked or spawned, or who has started it. */
-function kinOf({ actor }: Machine, { machines }: MachinesData): string {
+function kinOf({ actor }: MachineStep, { machines }: MachinesData): string {
   const parentOf = (id: string): string | undefined => machines.findLast((it) => id.startsWith(`${it.actor}/`))?.actor;
   const children = machines.filter((it) => parentOf(it.actor) === actor);
   const told = children.map(({ actor: id, after, life }) => {

@@ -1,9 +1,9 @@
 import { listed } from '../common/words.ts';
 import { activePaths, innermost } from './chart.ts';
-import type { Machine } from './machines.source.ts';
+import type { MachineStep } from './machines.source.ts';
 
 /** Where a step has taken a machine. States are named from where their paths part, as two may share a name. */
-export function movement({ actor, before, after, life }: Machine): string {
+export function movement({ actor, before, after, life }: MachineStep): string {
   const here = listed(innermost(after.value)) || 'its only state';
   if (life) return life === 'started' ? `${actor} started in ${here}` : `${actor} has ended. It was in ${here}`;
   const [was, is] = [before, after].map(({ value }) => activePaths(value));

@@ -15,7 +15,7 @@ import {
   widthOf,
 } from './layout.ts';
 import type { Size } from './level.ts';
-import type { Machine } from './machines.source.ts';
+import type { MachineStep } from './machines.source.ts';
 
 /** Below this a chart scrolls, and shrinks no further. */
 const SMALLEST_SCALE = 0.82;
@@ -101,7 +101,9 @@ function closeUp(box: Box, active: ReadonlySet<Box['id']>, room: Size, above: re
  * Draws a chart anew only when its shape changes. From step to step it only moves the light. Of a chart too large for
  * the box it shows the part around the active state, unless `whole`. The function returned says if it is too large.
  */
-export function statechartView(viewport: HTMLElement): (machine: Machine, whole: boolean, drawing: Drawing) => boolean {
+export function statechartView(
+  viewport: HTMLElement,
+): (machine: MachineStep, whole: boolean, drawing: Drawing) => boolean {
   const svg = select(viewport).append('svg').attr('role', 'img');
   const layouts = new Map<string, Box>();
   let drawn: Box | undefined;

@@ -7,7 +7,7 @@ import { closeAll, type Directory, isDirectory, tree, type Volume } from '../../
 import type { Records } from '../../../sim/programs/store/machine.ts';
 import { wordBytes } from '../../../sim/programs/wording.ts';
 
-export interface Row {
+export interface DeviceRow {
   /** A path or a key. */
   readonly name: string;
   readonly content: string;
@@ -55,7 +55,7 @@ function unsyncedNames(volume: Volume): Set<string> {
   );
 }
 
-export function fileRows(trace: Trace, frame: number, disk: string): Row[] {
+export function fileRows(trace: Trace, frame: number, disk: string): DeviceRow[] {
   const all = volumesOf(trace, disk);
   const volume = all[frame];
   const changesAt = (at: number): Map<string, Loss> =>
@@ -69,7 +69,7 @@ export function fileRows(trace: Trace, frame: number, disk: string): Row[] {
   );
   const inodes = new Map(tree(volume).map(([path, key]) => [path, volume.inodes[key]]));
   const names = unsyncedNames(volume);
-  const rowOf = (path: string): Row[] => {
+  const rowOf = (path: string): DeviceRow[] => {
     const inode = inodes.get(path);
     const loss = losses.get(path);
     const change = loss ? 'lost' : changes.has(path) ? 'changed' : undefined;
@@ -91,7 +91,7 @@ export function fileRows(trace: Trace, frame: number, disk: string): Row[] {
   return [...new Set([...inodes.keys(), ...names, ...changes.keys(), ...losses.keys()])].sort().flatMap(rowOf);
 }
 
-export function recordRows({ frames }: Trace, frame: number, store: string): Row[] {
+export function recordRows({ frames }: Trace, frame: number, store: string): DeviceRow[] {
   const [before, after] = [Math.max(frame - 1, 0), frame].map(
     (at) => new Map(frames[at].state.actor(store).context.records as Records),
   );

@@ -3,12 +3,12 @@ import type { ProcessCode, ProcessContext } from '../../../sim/programs/process/
 import type { Place } from '../../../sim/programs/runtime/bundle.ts';
 import { placeOfStep } from '../../../sim/programs/sentences.ts';
 import type { PanelSource } from '../../panel.ts';
-import { fileRows, type Row, recordRows } from './files.ts';
+import { type DeviceRow, fileRows, recordRows } from './files.ts';
 
 const LINES_AROUND = 100;
 const MAX_ROWS = 200;
 
-export interface Listing {
+export interface SourceListing {
   readonly file: string;
   /** The number of the first of `lines`. */
   readonly first: number;
@@ -21,14 +21,14 @@ export interface Listing {
 export interface ProcessData {
   readonly id: string;
   readonly phase: string;
-  readonly listing?: Listing;
+  readonly listing?: SourceListing;
 }
 
 export interface ProgramsData {
   readonly devices: readonly {
     readonly id: string;
     readonly isDisk: boolean;
-    readonly rows: readonly Row[];
+    readonly rows: readonly DeviceRow[];
     readonly more: number;
   }[];
   readonly processes: readonly ProcessData[];
@@ -42,7 +42,7 @@ function processesOf({ system }: Trace): { id: string; code: ProcessCode }[] {
   );
 }
 
-function listingAt({ bundle }: ProcessCode, place: Place | undefined, error?: string): Listing | undefined {
+function listingAt({ bundle }: ProcessCode, place: Place | undefined, error?: string): SourceListing | undefined {
   if (!place) return undefined;
   const first = Math.max(place.line - LINES_AROUND, 1);
   const lines = bundle.sources[place.file]

@@ -3,7 +3,7 @@ import { shortPath } from '../../../sim/programs/wording.ts';
 import type { PanelView } from '../../panel.ts';
 import { add, type Block, scroller } from '../common/dom.ts';
 import { actorPicker } from '../common/picker.ts';
-import type { Row } from './files.ts';
+import type { DeviceRow } from './files.ts';
 import type { ProcessData, ProgramsData } from './programs.source.ts';
 import '../common/panels.css';
 import './programs.css';
@@ -19,7 +19,7 @@ const PHASES: Record<string, string> = {
   cut: 'has reached a bound',
 };
 
-function drawRow(list: Block, { name, content, unsynced, change, was, gone }: Row, isDisk: boolean): void {
+function drawRow(list: Block, { name, content, unsynced, change, was, gone }: DeviceRow, isDisk: boolean): void {
   const row = add(list, 'li', `programs-row ${change ?? ''}`).classed('gone', gone);
   add(row, 'span', 'programs-name', shortPath(name)).attr('title', name);
   add(row, 'span', 'programs-content', content);

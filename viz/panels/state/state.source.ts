@@ -10,7 +10,7 @@ const MAX_MESSAGES = 12;
 const MAX_CHANGES = 3;
 const ROOM = { brief: 44, whole: 1500 };
 
-export interface Field {
+export interface StateField {
   readonly name: string;
   readonly value: string;
   /** More of the value, if there is more. */
@@ -29,7 +29,7 @@ export interface MemberRow {
   readonly was?: string;
   readonly stateRead: boolean;
   readonly signals: readonly string[];
-  readonly fields: readonly Field[];
+  readonly fields: readonly StateField[];
 }
 
 export interface StateData {
@@ -58,7 +58,7 @@ function rowsOf({ frames, system }: Trace, frame: number, reads: Reads | undefin
   return membersOf(state).map(({ id, value, context, status }) => {
     const earlier = before.get(id);
     const [was, is] = [fieldsOf((earlier ?? { context }).context), fieldsOf(context)];
-    const fields = [...new Set([...is.keys(), ...was.keys()])].map((name): Field => {
+    const fields = [...new Set([...is.keys(), ...was.keys()])].map((name): StateField => {
       const [short, whole] = [ROOM.brief, ROOM.whole].map((room) => brief(is.get(name), room));
       const changes = changesIn('', was.get(name), is.get(name)).map((change) => change.replace(/^[.: ]+/, ''));
       const read = reads?.fields.get(id)?.has(name) === true;
@@ -75,7 +75,7 @@ function rowsOf({ frames, system }: Trace, frame: number, reads: Reads | undefin
       id: spellAddress(id),
       isChild: !state.ids.includes(id),
       acted: actors.includes(id),
-      state: `${to}${status === 'done' ? ' (done)' : ''}`,
+      state: `${to}${status === 'done' ? ' (final)' : ''}`,
       was: from === to ? undefined : from,
       stateRead: reads?.states.has(id) === true,
       signals: (record?.signals ?? system.initialSignals).filter(({ actor }) => actor === id).map(signalText),

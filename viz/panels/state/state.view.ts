@@ -2,12 +2,12 @@ import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { classMap } from 'lit-html/directives/class-map.js';
 import { repeat } from 'lit-html/directives/repeat.js';
 import type { PanelView } from '../../panel.ts';
-import type { Field, MemberRow, StateData } from './state.source.ts';
+import type { MemberRow, StateData, StateField } from './state.source.ts';
 import './state.css';
 
 const READ = html`<span class="state-eye" role="img" aria-label="read by the broken property">◉</span>`;
 
-function fieldView({ name, value, whole, changes, read }: Field): TemplateResult {
+function fieldView({ name, value, whole, changes, read }: StateField): TemplateResult {
   const classes = classMap({ 'state-field': true, changed: changes.length > 0, read });
   const line = html`${read ? READ : nothing}<b>${name}</b> <span class="state-value">${value}</span>
     ${changes.length > 0 ? html`<span class="state-change">${changes.join('; ')}</span>` : nothing}`;
