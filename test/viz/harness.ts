@@ -30,12 +30,14 @@ function isProgram(path: string): boolean {
   }
 }
 
-export function findChromium(): string | undefined {
-  const { CHROMIUM, PATH = '' } = process.env;
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
-  const onPath = names.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name)));
-  return (CHROMIUM ? [CHROMIUM] : onPath).find(isProgram);
+/** The program that the environment names, or else the first of `names` on the PATH. */
+export function findProgram(named: string | undefined, names: readonly string[]): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return (named ? [named] : names.flatMap((name) => folders.map((folder) => join(folder, name)))).find(isProgram);
 }
+
+export const findChromium = (): string | undefined =>
+  findProgram(process.env.CHROMIUM, ['chromium', 'chromium-browser', 'google-chrome']);
 
 export function launch(): Promise<Browser> {
   const executablePath = findChromium();

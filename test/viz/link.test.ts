@@ -6,6 +6,7 @@ import { loadModel } from '../../sim/node/models.ts';
 import { readScenario } from '../../sim/node/scenarios.ts';
 import { replay } from '../../sim/scenario/replay.ts';
 import { fromFragment, MAX_LINK_LENGTH, packScenario, toFragment } from '../../viz/link.ts';
+import { replayStory } from '../../viz/worker/story.ts';
 
 const { scenario, loaded } = await readScenario('test/viz/fixtures/faults.json');
 const link = toFragment(packScenario(scenario), 3);
@@ -41,6 +42,18 @@ describe('share links', () => {
     );
     expect([old, step]).toEqual([{ model: 'two-phase', params: { managers: 2 } }, 4]);
     expect((await replay((await loadModel(old.model)).model, old)).ok).toBe(true);
+  });
+
+  it('of the first release, which has no judge, keep their opt-in property and every step', async () => {
+    const { scenario: old } = fromFragment(
+      '#v=1&step=1&scenario=tVOxbhsxDP0VQUuXOwNtN2_tUHRsgW5FB1pH-VTrxIPEyyUI_O99ks9Nk3jpkI0SycdHPvLReskTqd2_7-wkA0e7tyXRXEbRYjurQSPj75MpK_NsEMHKxZC5RhkdSU1Qk_iOs_m9DEcekDlwcTnMGiQh_8fIFwSEZO7dyO4ElHfFSByMD5ENpWqkoVSwJbmREpB25jODI6MM4zeGdOpQPXOiqfFIvD5xkUohKCIA1ohJYhPKxnvYgdhMmaZi9-gdZWH8fLQVbOu8p90hJMS5RcX7GkcYz7mzdOSvsmRk4PU85_Aq52D3H17k_OpslCPqwZizOC5lK5-lDbkNyFbs68e46CBr6tcclDMKkFPJ8NBLgh_PFb-gzS0ie4eYKO4UEorahEngw9MSoWwjMdH9l-0J-TVAkmZ5aIJqzzfBR1pbHroqyvOF-ZXPt6q4wIihaGvhlaco9uymJzMNb5jz_epxSFK-7WsT_m-XLw_J3XZdNvQ2xcse26oY389QrIp4FySCHuaK22lX1kuKD_2KNe6D9n8vC0dCuNOn_f13BwF5kKpYVep8_gM',
+    );
+    const { story } = await replayStory((await loadModel(old.model)).model, old);
+    expect([story.taken.length, story.problem, story.scenario.judge]).toEqual([
+      12,
+      undefined,
+      ['deletes-only-what-it-judged'],
+    ]);
   });
 
   it('say to upgrade when newer, and that they are damaged when cut short', () => {

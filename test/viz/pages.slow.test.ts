@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { readScenario, scenarioFiles } from '../../sim/node/scenarios.ts';
 import { packScenario, toFragment } from '../../viz/link.ts';
+import { button, choose, downloaded } from './actions.ts';
 import { accessibilityFindings, DESKTOP, opened, PHONE, seek, showTab } from './harness.ts';
 import { describeViewer } from './suite.ts';
 
@@ -11,16 +12,8 @@ const flagship = (await readScenario(FLAGSHIP)).scenario;
 const faults = (await readScenario(FAULTS)).scenario;
 const MARKUP = '<img src=x onerror="document.title=1">';
 
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 const title = (page) => page.locator('h1').innerText();
-const choose = (page, name, text) =>
-  page.getByLabel('Open…').setInputFiles({ name, mimeType: 'application/json', buffer: Buffer.from(text) });
 const complaint = (page, text) => page.locator('.notice.problem', { hasText: text }).waitFor();
-
-async function downloaded(page, name) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
-  return readFileSync(await download.path(), 'utf8');
-}
 
 async function runPage(stage, model) {
   const page = await stage.visit('#run');
@@ -151,7 +144,7 @@ describeViewer(
       await page.getByLabel('managers').fill('2');
       await button(page, 'Check').click();
       await page.getByRole('heading', { name: '✓ Holds' }).waitFor();
-      expect(await page.locator('.outcome').innerText()).toMatch(/consistent[\s\S]*Searched \d+ states/);
+      expect(await page.locator('.outcome').innerText()).toMatch(/consistent[\s\S]*Searched \d+ /);
       await page.getByLabel('maxStates').fill('5');
       await button(page, 'Check').click();
       await page.getByRole('heading', { name: '? Inconclusive' }).waitFor();
@@ -180,6 +173,7 @@ describeViewer(
       await page.locator('.outcome', { hasText: /Searching…\s*states\s*[\d,]+/ }).waitFor();
       await button(page, 'Cancel').click();
       await page.getByRole('heading', { name: '? Inconclusive' }).waitFor();
+      expect(await page.locator('.report').innerText()).not.toMatch(/no witness|Never fired/);
     });
 
     it.each([

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { readScenario } from '../../sim/node/scenarios.ts';
+import { button, stepOf, untilStep } from './actions.ts';
 import { seek, settled, showTab } from './harness.ts';
 import { describeViewer } from './suite.ts';
 
@@ -8,11 +9,8 @@ const flagship = (await readScenario('scenarios/marks/reanchor-straggler.json'))
 const faults = (await readScenario(FAULTS)).scenario;
 const idle = { actor: 'sender', do: 'idle' };
 
-const stepOf = async (page) => Number(await page.getByRole('slider').inputValue());
 const drawn = (page, selector) => page.locator(`.canvas ${selector}`);
-const button = (page, name) => page.getByRole('button', { name, exact: typeof name === 'string' });
 const sentences = (page) => page.locator('.steps .sentence').allInnerTexts();
-const untilStep = (page, step) => page.locator('.position', { hasText: new RegExp(`^${step} /`) }).waitFor();
 
 describeViewer(
   'a scenario in the viewer',

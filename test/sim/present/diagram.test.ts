@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { readScenario } from '../../../sim/node/scenarios.ts';
 import { causalPast, diagramOf } from '../../../sim/present/diagram/diagram.ts';
 import { layOut, textWidth } from '../../../sim/present/diagram/layout.ts';
+import { idleLanes, narrowed } from '../../../sim/present/diagram/narrow.ts';
 import { shapesOf } from '../../../sim/present/diagram/scene.ts';
 import { EXPORT_COLOURS } from '../../../sim/present/diagram/style.ts';
 import { toSvg } from '../../../sim/present/export/svg.ts';
@@ -51,6 +52,62 @@ describe('the space-time diagram', () => {
     const windows = Array.from({ length: Math.ceil(layout.width / 100) }, (_, at) => keys(at * 100, at * 100 + 100));
     expect(new Set(windows.flat())).toEqual(new Set(keys(0, layout.width)));
     expect(windows[0].length).toBeLessThan(keys(0, layout.width).length / 2);
+  });
+
+  it('prints no label over another, and lays no long line on another, in a long trace', async () => {
+    const layout = layOut(diagramOf(await traceOf('test/viz/fixtures/long.json')));
+    const shapes = shapesOf({ layout, time: 260, left: 0, right: layout.width });
+    const labels = shapes.filter(({ tag }) => tag === 'text');
+    const overlap = (one, other) =>
+      Math.abs(one.attributes.x - other.attributes.x) < (textWidth(one.text) + textWidth(other.text)) / 2 &&
+      Math.abs(one.attributes.y - other.attributes.y) < 11;
+    expect(labels.filter((one) => labels.some((other) => one !== other && overlap(one, other)))).toEqual([]);
+    expect(labels.filter(({ text }) => text === 'straggler').length).toBeGreaterThan(0);
+    const tracked = [...layout.courses].flatMap(([leg, { kind, offset }]) =>
+      kind === 'track' ? { ...leg, track: `${leg.from + Math.sign(leg.to - leg.from) / 2} ${offset}` } : [],
+    );
+    const shares = (a, b) => a !== b && a.track === b.track && a.start < b.end && b.start < a.end;
+    expect(tracked.filter((one) => tracked.some((other) => shares(one, other)))).toEqual([]);
+  });
+
+  it('turns a message in flight away from one that leaves the same step', async () => {
+    const diagram = diagramOf(await traceOf('scenarios/two-phase/early-commit.json'));
+    for (const room of [390, 834, 1400]) {
+      const { courses, places, laneY } = layOut(diagram, room);
+      const [{ reach }] = [...courses.values()].filter(({ kind }) => kind === 'open');
+      const angles = [
+        Math.atan2(places[5].y - places[4].y, places[5].x - places[4].x),
+        Math.atan2((laneY[1] - laneY[0]) / 2, reach),
+      ];
+      expect(Math.abs(angles[0] - angles[1])).toBeGreaterThan(0.2);
+    }
+  });
+
+  it('merges hidden lanes into one, and folds their steps', async () => {
+    const whole = diagramOf(await traceOf('test/viz/fixtures/many.json'));
+    const { lanes, nodes } = narrowed(whole, new Set([...idleLanes(whole), 'M8']));
+    expect(lanes).toEqual(['C', 'M9', '8 others']);
+    expect(nodes.flatMap(({ folded, lane }, at) => (folded ? [[at, lane]] : []))).toEqual([[3, 2]]);
+  });
+
+  it.each(['flaw-truncate-log', 'flaw-unlogged-report', 'flaw-clock-from-document'])(
+    'names the property that %s is about',
+    async (name) => {
+      const file = `scenarios/workspace/${name}.json`;
+      const { violates } = (await readScenario(file)).scenario.expect;
+      expect(toSvg(await traceOf(file), name, violates).match(/>✕ ([\w-]+)</)[1]).toBe(violates);
+    },
+  );
+
+  it('exports the parameters, a legend, and a lasso as the terminal words it', async () => {
+    const svg = toSvg(await traceOf('scenarios/sweepers/both-yield.json'));
+    for (const text of [
+      'rule: &#34;both-yield',
+      '>call<',
+      'Back to step 1, for ever.',
+      'swept is violated by this run',
+    ])
+      expect(svg).toContain(text);
   });
 
   it('exports a trace of no steps', async () => {

@@ -6,6 +6,7 @@ import directory from '../../../viz/panels/directory/directory.source.ts';
 import { compare } from '../../../viz/panels/machines/diff.ts';
 import { layOut } from '../../../viz/panels/machines/layout.ts';
 import machines from '../../../viz/panels/machines/machines.source.ts';
+import { movement } from '../../../viz/panels/machines/movement.ts';
 import marks from '../../../viz/panels/marks/marks.source.ts';
 import { compareTexts } from '../../../viz/panels/text/comparison.ts';
 import { shipped, traceOf } from './traces.ts';
@@ -36,6 +37,23 @@ describe('the data of the panels', () => {
         expect(new Set(files.map(({ inode }) => inode)).size, name).toBe(files.length);
       });
     }
+  });
+
+  it.each([
+    ['two-sweepers-empty-the-directory', 19],
+    ['fault-corrupt', 9],
+    ['a_file_replaced_since_the_survey_is_not_pruned', 11],
+    ['a_file_replaced_since_the_survey_is_not_pruned', 12],
+  ])('keeps a spent verdict stale: %s, step %i', async (name, frame) => {
+    const [{ files }] = directory.compute(await traceOf(shipped(`snapshots/${name}`)), frame).listings;
+    const opinions = files.flatMap(({ gone, opinions }) => opinions.map((opinion) => ({ ...opinion, gone })));
+    expect(opinions.filter(({ stale }) => stale)).not.toEqual([]);
+    expect(opinions.filter(({ gone, verdict, drops, stale }) => gone && verdict && !drops && !stale)).toEqual([]);
+  });
+
+  it('tells two states of one name apart', () => {
+    const [before, after] = ['survey', 'collectScratch'].map((name) => ({ value: { running: { [name]: 'listing' } } }));
+    expect(movement({ actor: 'P', before, after })).toBe('P went from survey.listing to collectScratch.listing');
   });
 
   it('is no larger for a long document than for a middling one', async () => {
