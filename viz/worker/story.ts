@@ -1,3 +1,4 @@
+import { replayVetted } from '../../sim/check/pure.ts';
 import { mapLeaves } from '../../sim/kernel/codec.ts';
 import type { Trace } from '../../sim/kernel/trace.ts';
 import { configure } from '../../sim/model/configure.ts';
@@ -8,7 +9,7 @@ import { type Diagram, diagramOf } from '../../sim/present/diagram/diagram.ts';
 import { count } from '../../sim/present/printable.ts';
 import { groundsOf } from '../../sim/present/reads.ts';
 import { spelledBy, spellStep } from '../../sim/present/sentences.ts';
-import { type Replay, replay } from '../../sim/scenario/replay.ts';
+import type { Replay } from '../../sim/scenario/replay.ts';
 import type { PropertyInfo } from '../inquiry.ts';
 import type { PanelSource } from '../panel.ts';
 import { boundaryNote, doubtsAbout } from './doubts.ts';
@@ -66,7 +67,7 @@ function tabsOf(trace: Trace): Tab[] {
 /** If the model throws, the run ends before that step, with the error as its failure. */
 async function replayUntilError(model: AnyModel, scenario: Scenario): Promise<Replay> {
   try {
-    return await replay(model, scenario);
+    return await replayVetted(model, scenario);
   } catch (error) {
     const steps = isWeftError(error) ? (error as ModelError).steps : undefined;
     if (!steps?.length) throw error;
