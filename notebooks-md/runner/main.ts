@@ -35,8 +35,12 @@ async function run(wanted: string[], { slow, check, mark }: Flags): Promise<void
     const difference = check ? `stale: ${changed.join(', ')}. Run: npm run notebooks` : `wrote ${changed.join(', ')}`;
     const same = mark ? 'nothing to mark' : 'quick blocks are up to date';
     console.log(`${basename(path)}: ${changed.length > 0 ? difference : same}`);
-    const stale = [...staleSlow, ...outdated];
-    if (stale.length > 0) console.log(`  Slow blocks are stale. Run: npm run notebooks -- --slow ${stale.join(' ')}`);
+    if (outdated.length > 0) console.log(`  Slow blocks whose imports have changed: ${outdated.join(' ')}`);
+    if (staleSlow.length > 0) {
+      console.log(
+        `  Slow blocks have no output for their code. Run: npm run notebooks -- --slow ${staleSlow.join(' ')}`,
+      );
+    }
     if (staleSlow.length > 0 || (check && changed.length > 0)) process.exitCode = 1;
   }
 }
