@@ -17,7 +17,7 @@ import { shrink } from '../shrink/shrink.ts';
 import { keepGoing } from './keep-going.ts';
 import { type Crew, thisThread } from './parts/crew.ts';
 import { MAX_PARTS, type Sizes } from './parts/divider.ts';
-import { type Outcome, Search } from './parts/search.ts';
+import { type OverallResult, Search } from './parts/search.ts';
 import { searchWith } from './parts/task.ts';
 
 export interface CheckOptions extends Bounds, Control {
@@ -50,7 +50,7 @@ function checkBounds({ maxStates, maxDepth, maxSeconds, maxMemoryMB, parts = 1 }
   }
 }
 
-function standing({ name, kind }: Property, outcome: Outcome | undefined): PropertyReport {
+function standing({ name, kind }: Property, outcome: OverallResult | undefined): PropertyReport {
   const vacuity = outcome?.coverage?.vacuous.find(([vacuous]) => vacuous === name)?.[1];
   if (vacuity) return { name, kind, verdict: 'inconclusive', explanation: `"${name}" checks nothing: ${vacuity}` };
   const holds = outcome?.witnessed.includes(name) || outcome?.proven.includes(name);
@@ -58,7 +58,7 @@ function standing({ name, kind }: Property, outcome: Outcome | undefined): Prope
 }
 
 /** What a search says of its own reach. `asked` has the properties that were judged at first. */
-function scopeOf(outcome: Outcome, asked: Configuration): Partial<Report> {
+function scopeOf(outcome: OverallResult, asked: Configuration): Partial<Report> {
   const { transitions, depth, largestGroup, reduction, parts, partsDone, shareDone, coverage, whyWhole } = outcome;
   const counts = {
     transitions,

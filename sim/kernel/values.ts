@@ -1,7 +1,7 @@
 import { ModelError } from '../model/errors.ts';
 import type { SystemSpec } from '../model/model.ts';
 import { type Fields, hasParts, isKeyed, partsOf, type Species, speciesOf, supplyKey, Token, walk } from './codec.ts';
-import { type Shape, Shapes } from './shapes.ts';
+import { type KeySet, KeySets } from './key-sets.ts';
 import { Ints } from './tables.ts';
 
 const MAX_DEPTH = 500;
@@ -46,9 +46,9 @@ const hashOfId = (id: number): number => Math.imul(id + 1, 0x85ebca6b);
 /** Hash-conses data: equal values become one frozen object with a small id, so equality is `===`. */
 export class Values {
   private readonly all: Composite[] = [];
-  private readonly shapes: Shapes = new Shapes();
+  private readonly keySets: KeySets = new KeySets();
   /** By id. 0 for an array. */
-  private readonly shapeIds: Ints = new Ints();
+  private readonly keySetIds: Ints = new Ints();
   private readonly atoms: Map<unknown, number> = new Map();
   /** Pairs of hash and id + 1. */
   private table: Int32Array = new Int32Array(1 << 10);
@@ -185,11 +185,11 @@ export class Values {
     if (species === 'unknown') throw new Unkeyable(`an instance of ${value.constructor?.name ?? 'a class'}`);
     if (species) return this.other(value, species, depth);
 
-    const shape = Array.isArray(value) ? undefined : this.shapeOf(value);
-    const keys = shape?.keys;
+    const keySet = Array.isArray(value) ? undefined : this.keySetOf(value);
+    const keys = keySet?.keys;
     const length = keys ? keys.length : (value as unknown[]).length;
     const parts = new Array<unknown>(length);
-    let hash = shape ? ~shape.id : length;
+    let hash = keySet ? ~keySet.id : length;
     let index = 0;
     try {
       for (; index < length; index++) {
@@ -208,12 +208,12 @@ export class Values {
       if (error instanceof Unkeyable) error.path.unshift(keys ? keys[index] : index);
       throw error;
     }
-    return this.findOrAdd(hash, shape, parts);
+    return this.findOrAdd(hash, keySet, parts);
   }
 
-  private shapeOf(record: object): Shape {
+  private keySetOf(record: object): KeySet {
     if (Object.getOwnPropertySymbols(record).length > 0) throw new Unkeyable('an object with a symbol key');
-    return this.shapes.of(record);
+    return this.keySets.of(record);
   }
 
   private hashOf(part: unknown): number {
@@ -228,21 +228,21 @@ export class Values {
     return Math.imul(atom + 1, 0xc2b2ae35);
   }
 
-  private findOrAdd(hash: number, shape: Shape | undefined, parts: unknown[]): Composite {
+  private findOrAdd(hash: number, keySet: KeySet | undefined, parts: unknown[]): Composite {
     const { table } = this;
-    const keys = shape?.keys;
-    const shapeId = shape?.id ?? 0;
+    const keys = keySet?.keys;
+    const keySetId = keySet?.id ?? 0;
     const mask = table.length - 1;
     let at = (hash << 1) & mask;
     for (; table[at + 1] !== 0; at = (at + 2) & mask) {
-      if (table[at] !== hash || this.shapeIds.items[table[at + 1] - 1] !== shapeId) continue;
+      if (table[at] !== hash || this.keySetIds.items[table[at + 1] - 1] !== keySetId) continue;
       const known = this.all[table[at + 1] - 1];
       if (consistsOf(known, keys, parts)) return known;
     }
     const made = keys ? recordOf(keys, parts) : parts;
     new Stamp(made, this.all.length);
     Object.freeze(made);
-    this.shapeIds.push(shapeId);
+    this.keySetIds.push(keySetId);
     table[at] = hash;
     table[at + 1] = this.all.push(made);
     if (this.all.length * 3 > table.length) this.grow();

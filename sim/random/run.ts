@@ -11,7 +11,7 @@ import type { Step } from '../model/scenario.ts';
 import type { ActionName } from '../model/workload.ts';
 import type { Failure } from '../scenario/counterexample.ts';
 import type { Engine } from '../scenario/engine.ts';
-import { addToTotals, type Outcome } from './tally.ts';
+import { addToTotals, type RunSummary } from './tally.ts';
 
 /** What a step must do to be taken: nothing at all, signal or change the state, or change the state. */
 type Needs = 'nothing' | 'effect' | 'change';
@@ -28,7 +28,7 @@ const WEIGHTS_AN_ACTION = 8;
 export class Run {
   readonly system: System;
   readonly random: SeededRandom;
-  readonly outcome: Outcome = { steps: 0, violated: [], witnessed: [], signals: {}, rested: false };
+  readonly outcome: RunSummary = { steps: 0, violated: [], witnessed: [], signals: {}, rested: false };
   state: State;
   /** The actions looked through so far. In a system of many actors, that is where the time goes. */
   work = 0;

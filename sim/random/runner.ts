@@ -4,7 +4,7 @@ import { isWeftError, reachedBy } from '../model/errors.ts';
 import { Engine } from '../scenario/engine.ts';
 import { type Halt, Run } from './run.ts';
 import { drivers, type Strategy } from './strategies.ts';
-import type { Outcome } from './tally.ts';
+import type { RunSummary } from './tally.ts';
 import { type CheckedWorkload, workloadOf } from './workload.ts';
 
 /** With a configuration and a run number, this settles a run. */
@@ -49,7 +49,7 @@ export class Runner {
   }
 
   /** Ends with the first run that ends the simulation. */
-  *outcomes(recipe: Recipe, { first, last }: Range): Generator<Outcome> {
+  *outcomes(recipe: Recipe, { first, last }: Range): Generator<RunSummary> {
     for (let number = first; number <= last; number++) {
       const outcome = this.outcome(recipe, number);
       yield outcome;
@@ -57,7 +57,7 @@ export class Runner {
     }
   }
 
-  private outcome(recipe: Recipe, number: number): Outcome {
+  private outcome(recipe: Recipe, number: number): RunSummary {
     try {
       return this.run(recipe, number).outcome;
     } catch (error) {

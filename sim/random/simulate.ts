@@ -6,7 +6,7 @@ import { confirm, counterexampleOf } from '../scenario/counterexample.ts';
 import { shrink } from '../shrink/shrink.ts';
 import { rangeOf, recipeOf, type SimulateOptions } from './options.ts';
 import { type Range, type Recipe, Runner } from './runner.ts';
-import type { Outcome } from './tally.ts';
+import type { RunSummary } from './tally.ts';
 import { Tally } from './tally.ts';
 import { withDemands } from './workload.ts';
 
@@ -20,9 +20,9 @@ export interface Job {
 }
 
 /** Makes a job's runs, wherever it likes, and yields their outcomes in the order of their numbers. */
-export type Source = (job: Job) => AsyncIterable<Iterable<Outcome>> | Iterable<Iterable<Outcome>>;
+export type RunMaker = (job: Job) => AsyncIterable<Iterable<RunSummary>> | Iterable<Iterable<RunSummary>>;
 
-export const thisThread: Source = ({ configuration, recipe, range }) => [
+export const thisThread: RunMaker = ({ configuration, recipe, range }) => [
   new Runner(configuration).outcomes(recipe, range),
 ];
 
@@ -31,12 +31,12 @@ export function simulate(configuration: Configuration, options: SimulateOptions 
   return simulateOn(thisThread, configuration, options);
 }
 
-export async function simulateOn(source: Source, selected: Configuration, options: SimulateOptions): Promise<Report> {
+export async function simulateOn(maker: RunMaker, selected: Configuration, options: SimulateOptions): Promise<Report> {
   const started = performance.now();
   const [recipe, range] = [recipeOf(options), rangeOf(options)];
   await selected.model.prepare?.();
   const job = { configuration: withDemands(selected), recipe, range, signal: options.signal };
-  const { tally, failed } = await gather(source, job, options);
+  const { tally, failed } = await gather(maker, job, options);
   const summary = { ...tally.report(job.configuration, range.last - range.first + 1), seed: recipe.seed };
   const found = failed && (await explain(job, failed, summary.properties, options));
   return { ...summary, ...found, seconds: (performance.now() - started) / 1000 };
@@ -44,11 +44,11 @@ export async function simulateOn(source: Source, selected: Configuration, option
 
 interface FailedRun {
   readonly number: number;
-  readonly outcome: Outcome;
+  readonly outcome: RunSummary;
 }
 
 async function gather(
-  source: Source,
+  maker: RunMaker,
   job: Job,
   { onProgress }: SimulateOptions,
 ): Promise<{ tally: Tally; failed?: FailedRun }> {
@@ -56,7 +56,7 @@ async function gather(
   const pace = new Pace();
   let failed: FailedRun | undefined;
   if (job.signal?.aborted) return { tally };
-  for await (const outcomes of source(job)) {
+  for await (const outcomes of maker(job)) {
     for (const outcome of outcomes) {
       const number = job.range.first + tally.runs;
       if (outcome.threw) return { tally, failed: { number, outcome } };

@@ -9,7 +9,7 @@ import { isLiveness, type Property } from '../model/properties.ts';
 import type { PropertyReport, Report } from '../model/report.ts';
 
 /** All that a report needs of one run, as JSON. Its steps stay behind: a run can be made again from its number. */
-export interface Outcome {
+export interface RunSummary {
   steps: number;
   /** Properties, in the order of their breaking. */
   violated: string[];
@@ -43,7 +43,7 @@ export class Tally {
   private readonly triggered = new Set<string>();
   private readonly signals: SignalTotals = {};
 
-  add({ steps, violated, witnessed, signals, rested, triggered = [] }: Outcome): void {
+  add({ steps, violated, witnessed, signals, rested, triggered = [] }: RunSummary): void {
     for (const name of triggered) this.triggered.add(name);
     this.runs++;
     this.steps += steps;

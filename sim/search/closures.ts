@@ -4,6 +4,7 @@ import { type Code, Inspector, type Variables } from './inspector.ts';
 const MAX_OBJECTS = 20_000;
 const ASSIGNMENT = String.raw`\s*(\+\+|--|([-+*/%|&^?]|\|\||&&|\?\?)?=[^=>])`;
 const READ_GLOBAL = new RegExp(String.raw`\b(?:globalThis|global)\.([\w$]+)\b(?!${ASSIGNMENT})`, 'g');
+const READ_ENVIRONMENT = /\benv(?:\.|\[['"`])(\w+)/g;
 
 /** Asking the inspector is slow, and most variables never change. */
 const firstSeen = new WeakMap<Code, Variables | undefined>();
@@ -18,6 +19,13 @@ function contentsOf(holder: object): unknown[] {
   // A getter would run the model's code.
   for (const key of Object.keys(holder)) contents.push(key, Object.getOwnPropertyDescriptor(holder, key)?.value);
   return contents;
+}
+
+/** Without what `partsOf` finds in it. */
+function spelling(value: unknown): string {
+  if (ArrayBuffer.isView(value)) return `${new Uint8Array(value.buffer, value.byteOffset, value.byteLength)}`;
+  if (value instanceof Date) return `${value.getTime()}`;
+  return Object(value) !== value || value instanceof RegExp ? `${typeof value} ${String(value)}` : typeof value;
 }
 
 function refill(holder: object, contents: readonly unknown[]): void {
@@ -44,13 +52,18 @@ export class Closures {
   private readonly watched: Map<() => Variables | undefined, Variables> = new Map();
   private complete = true;
 
-  private constructor(inspector: Inspector, roots: readonly unknown[]) {
+  private constructor(inspector: Inspector, roots: readonly unknown[], met?: (value: unknown) => void) {
     this.inspector = inspector;
     const seen = new Set<unknown>(roots);
     for (const found of seen) {
-      if (seen.size > MAX_OBJECTS) this.complete = false;
+      if (seen.size > MAX_OBJECTS && !met) this.complete = false;
       if (!this.complete) break;
-      for (const part of this.partsOf(found)) if (Object(part) === part) seen.add(part);
+      const parts = this.partsOf(found);
+      met?.(parts.length);
+      for (const part of parts) {
+        met?.(part);
+        if (Object(part) === part) seen.add(part);
+      }
     }
     this.watchAssigned();
   }
@@ -59,6 +72,17 @@ export class Closures {
   static of(roots: readonly unknown[]): Closures | undefined {
     const inspector = Inspector.open();
     return inspector && new Closures(inspector, roots);
+  }
+
+  /** Writes out all the data that the roots and their code hold, and the environment variables that the code names. */
+  static spell(roots: readonly unknown[], write: (text: string) => void): void {
+    const inspector = Inspector.open();
+    if (!inspector) return;
+    const { mentions } = new Closures(inspector, roots, (value) => write(spelling(value)));
+    inspector.close();
+    for (const code of mentions.keys()) {
+      for (const [, name] of String(code).matchAll(READ_ENVIRONMENT)) write(spelling(process.env[name]));
+    }
   }
 
   /** Whether some of the code may list keys with `for...in`, which cannot be watched. */

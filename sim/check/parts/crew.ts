@@ -1,11 +1,11 @@
 import type { Configuration } from '../../model/configure.ts';
 import type { Control } from '../../model/report.ts';
-import { type Answer, searchPart, type Task } from './task.ts';
+import { type PartAnswer, type PartTask, searchPart } from './task.ts';
 
 export interface Order extends Control {
   readonly signal: AbortSignal;
   /** Given if the task may as well be done on this thread, which is idle and has it prepared. */
-  readonly here?: () => Promise<Answer>;
+  readonly here?: () => Promise<PartAnswer>;
 }
 
 /** Does a search's tasks, wherever it likes. */
@@ -15,7 +15,7 @@ export interface Crew {
   /** Of its processes, apart from this one. */
   readonly memoryBytes?: () => number;
   /** After an abort it settles soon, if need be without an answer. */
-  search(task: Task, order: Order): Promise<Answer | undefined>;
+  search(task: PartTask, order: Order): Promise<PartAnswer | undefined>;
   close?(): Promise<void>;
 }
 

@@ -34,6 +34,7 @@ export const WHY_WHOLE = {
   symmetry: 'the symmetry reduction applies, and a part would not be symmetric',
   noBudget: 'no budget is spent in more than one way',
   overlap: 'the ways of spending its budgets lead to much the same states',
+  unbalanced: 'its parts met different options, as they do if a model makes up values whenever it is loaded',
   nameless:
     'an actor spawns a machine that its setup({ actors }) does not name, so parts cannot compare their notes on it',
 };

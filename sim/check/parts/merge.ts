@@ -4,15 +4,15 @@ import type { Configuration } from '../../model/configure.ts';
 import { coverageOf } from '../../search/coverage.ts';
 import { absorb } from './sightings.ts';
 import { isComplete, sumOf } from './standing.ts';
-import type { Result } from './task.ts';
+import type { PartResult } from './task.ts';
 
 /** The result of all parts as one. `missing` parts have none, and then nothing is proven. */
 export function merge(
   configuration: Configuration,
-  results: readonly Result[],
+  results: readonly PartResult[],
   missing: number,
-  verdict: Pick<Result, 'reduction' | 'failure' | 'stopped' | 'outlook'>,
-): Result {
+  verdict: Pick<PartResult, 'reduction' | 'failure' | 'stopped' | 'outlook'>,
+): PartResult {
   const isCovered =
     missing === 0 &&
     results.length > 0 &&

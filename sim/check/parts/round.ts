@@ -1,7 +1,7 @@
 import type { Progress } from '../../model/report.ts';
 import { divided, type Part } from '../../search/space/part.ts';
 import type { Crew, Order } from './crew.ts';
-import { type Answer, OBSOLETE, type Result, type Task } from './task.ts';
+import { OBSOLETE, type PartAnswer, type PartResult, type PartTask } from './task.ts';
 
 /** A part that is still to be searched. */
 export interface Pending {
@@ -13,12 +13,12 @@ export interface Pending {
 }
 
 /** A pending part, and what has come of it so far. */
-export interface Job extends Pending {
+export interface Errand extends Pending {
   /** Never rejects. */
   readonly settled: Promise<void>;
-  answer?: Answer;
+  answer?: PartAnswer;
   thrown?: { error: unknown };
-  children?: Job[];
+  children?: Errand[];
   progress?: Progress & { phase: 'search' };
 }
 
@@ -28,21 +28,22 @@ export interface Job extends Pending {
  */
 export class Round {
   /** In the order in which they are to be read. */
-  readonly queue: Job[];
+  readonly queue: Errand[];
+  readonly startedAt: number = performance.now();
   private readonly crew: Crew;
-  private readonly taskOf: (pending: Pending) => Task;
+  private readonly taskOf: (pending: Pending) => PartTask;
   private readonly abort: AbortController = new AbortController();
-  private readonly all: Job[] = [];
+  private readonly all: Errand[] = [];
 
-  constructor(crew: Crew, pending: readonly Pending[], taskOf: (pending: Pending) => Task, here?: Order['here']) {
+  constructor(crew: Crew, pending: readonly Pending[], taskOf: (pending: Pending) => PartTask, here?: Order['here']) {
     this.crew = crew;
     this.taskOf = taskOf;
     this.queue = pending.map((one) => this.launch(one, here));
   }
 
-  /** The jobs that have not been read, with each one that has been divided replaced by its parts. */
-  get leaves(): Job[] {
-    const leavesOf = (job: Job): Job[] => job.children?.flatMap(leavesOf) ?? [job];
+  /** The errands that have not been read, with each one that has been divided replaced by its parts. */
+  get leaves(): Errand[] {
+    const leavesOf = (errand: Errand): Errand[] => errand.children?.flatMap(leavesOf) ?? [errand];
     return this.queue.flatMap(leavesOf);
   }
 
@@ -51,7 +52,7 @@ export class Round {
     return this.all.reduce((sum, { progress, children }) => sum + (children ? 0 : (progress?.states ?? 0)), 0);
   }
 
-  /** Has every job end where it is. */
+  /** Has every errand end where it is. */
   halt(): void {
     this.abort.abort();
   }
@@ -65,16 +66,16 @@ export class Round {
     await this.settled();
   }
 
-  private launch({ part, states, delays }: Pending, here?: Order['here']): Job {
+  private launch({ part, states, delays }: Pending, here?: Order['here']): Errand {
     const { signal } = this.abort;
     const onProgress = (progress: Progress): void => {
-      if (progress.phase === 'search') job.progress = progress;
+      if (progress.phase === 'search') errand.progress = progress;
     };
-    const onAnswer = (answer: Answer | undefined): void => {
-      job.answer = answer;
+    const onAnswer = (answer: PartAnswer | undefined): void => {
+      errand.answer = answer;
       if (!answer || !('division' in answer)) return;
       const { halvings, states: expected } = answer.division;
-      job.children = divided(part, halvings).map((child, at) =>
+      errand.children = divided(part, halvings).map((child, at) =>
         this.launch({ part: child, states: expected[at], delays: halvings.length === 0 ? delays + 1 : 0 }),
       );
     };
@@ -82,13 +83,13 @@ export class Round {
       .search(this.taskOf({ part, states, delays }), { signal, onProgress, here })
       .then(onAnswer)
       .catch((error: unknown) => {
-        job.thrown = { error };
+        errand.thrown = { error };
       });
-    const job: Job = { part, states, delays, settled };
-    this.all.push(job);
-    return job;
+    const errand: Errand = { part, states, delays, settled };
+    this.all.push(errand);
+    return errand;
   }
 }
 
-export const resultIn = ({ answer }: Job): Result | undefined =>
+export const resultIn = ({ answer }: Errand): PartResult | undefined =>
   answer && 'result' in answer ? answer.result : undefined;

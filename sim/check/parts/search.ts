@@ -2,13 +2,14 @@ import type { Configuration } from '../../model/configure.ts';
 import { ModelError, WeftError } from '../../model/errors.ts';
 import type { ReductionReport } from '../../model/report.ts';
 import type { Reduction } from '../../search/reductions.ts';
+import { isBalanced } from '../../search/space/ledger.ts';
 import { isOwnBound, type Limits, Stopped } from '../../search/space/limits.ts';
 import type { Crew } from './crew.ts';
-import { PATIENCE, SIZES, type Sizes } from './divider.ts';
+import { PATIENCE, SIZES, type Sizes, WHY_WHOLE } from './divider.ts';
 import { merge } from './merge.ts';
-import { type Job, type Pending, Round, resultIn } from './round.ts';
+import { type Errand, type Pending, Round, resultIn } from './round.ts';
 import { type Finished, isComplete, type Standing, standingOf, sumOf } from './standing.ts';
-import type { Answer, Result, Task } from './task.ts';
+import type { PartAnswer, PartResult, PartTask } from './task.ts';
 
 const WATCH_MILLISECONDS = 100;
 /** Before this, the first parts have told too little. */
@@ -23,7 +24,7 @@ export interface Settings {
   readonly sizes?: Sizes;
 }
 
-export interface Outcome extends Result {
+export interface OverallResult extends PartResult {
   readonly parts: number;
   readonly partsDone: number;
   readonly shareDone?: number;
@@ -31,7 +32,7 @@ export interface Outcome extends Result {
   readonly mayBeLonger?: boolean;
 }
 
-type Here = (task: Task) => Promise<Answer>;
+type Here = (task: PartTask) => Promise<PartAnswer>;
 
 /** An exhaustive search, whole or in parts. After a violation it can go on, with fewer properties. */
 export class Search {
@@ -44,7 +45,7 @@ export class Search {
   private whyWhole: string | undefined;
   /** Set once the search has been divided. */
   private reduction: ReductionReport | undefined;
-  private stopped: Result['stopped'];
+  private stopped: PartResult['stopped'];
 
   constructor(crew: Crew, settings: Settings, limits: Limits) {
     const { maxStates, maxDepth } = limits.options;
@@ -78,12 +79,13 @@ export class Search {
     await round?.discard();
   }
 
-  async prove(configuration: Configuration, here?: Here): Promise<Outcome> {
+  async prove(configuration: Configuration, here?: Here): Promise<OverallResult> {
     const round = this.begin(configuration, here);
     const last = await this.read(round, this.finished);
-    if (last?.answer && 'whyWhole' in last.answer) {
+    const whyWhole = this.obstacleAfter(last);
+    if (whyWhole !== undefined) {
       await this.discard();
-      [this.whyWhole, this.pending, this.finished, this.reduction] = [last.answer.whyWhole, [ROOT], [], undefined];
+      [this.whyWhole, this.pending, this.finished, this.reduction] = [whyWhole, [ROOT], [], undefined];
       return this.prove(configuration);
     }
     const outcome = this.outcomeOf(configuration, round, last);
@@ -94,7 +96,15 @@ export class Search {
     return mayBeLong ? { ...outcome, ...(await this.shorten(configuration, found)) } : outcome;
   }
 
-  private taskOf({ judged }: Configuration, { part, delays }: Pending, horizon?: number): Task {
+  /** Why the parts' results cannot be put together, if so. */
+  private obstacleAfter(last: Errand | undefined): string | undefined {
+    if (last) return last.answer && 'whyWhole' in last.answer ? last.answer.whyWhole : undefined;
+    const results = this.finished.map(({ result }) => result);
+    const isSound = !results.every(isComplete) || isBalanced(results.flatMap(({ dealt }) => dealt ?? []));
+    return isSound ? undefined : WHY_WHOLE.unbalanced;
+  }
+
+  private taskOf({ judged }: Configuration, { part, delays }: Pending, horizon?: number): PartTask {
     const { parts: into, reduction, sizes = SIZES } = this.settings;
     const { maxStates, maxDepth } = this.limits.options;
     const work = part.length === 0 ? sizes.first : sizes.most * PATIENCE ** delays;
@@ -102,31 +112,30 @@ export class Search {
     return { judged: judged.map(({ name }) => name), reduction, part, divide, horizon, maxStates, maxDepth };
   }
 
-  /** Reads answers in order, up to the job that ends the round, which stays in the queue. Undefined if none does. */
-  private async read(round: Round, finished: Finished[]): Promise<Job | undefined> {
-    const startedAt = this.limits.seconds;
-    const watching = setInterval(() => this.watch(round, finished, startedAt), WATCH_MILLISECONDS);
+  /** Reads answers in order, up to the errand that ends the round, which stays in the queue. Undefined if none does. */
+  private async read(round: Round, finished: Finished[]): Promise<Errand | undefined> {
+    const watching = setInterval(() => this.watch(round, finished), WATCH_MILLISECONDS);
     const { queue } = round;
     try {
       for (; queue.length > 0; queue.shift()) {
-        const [job] = queue;
-        await job.settled;
-        const { answer, thrown, children } = job;
+        const [errand] = queue;
+        await errand.settled;
+        const { answer, thrown, children } = errand;
         if (thrown) throw thrown.error;
         if (answer && 'error' in answer) {
           const { name, message, steps } = answer.error;
           throw name === 'ModelError' ? Object.assign(new ModelError(message), { steps }) : new WeftError(message);
         }
-        const result = resultIn(job);
+        const result = resultIn(errand);
         if (children && answer && 'division' in answer) {
           this.reduction ??= answer.reduction;
           queue.push(...children);
-        } else if (result && job.part.length > 0 && (isComplete(result) || isOwnBound(result.stopped?.bound))) {
+        } else if (result && errand.part.length > 0 && (isComplete(result) || isOwnBound(result.stopped?.bound))) {
           // After a bound of the model's own nothing can be proved, but another part may still hold a violation.
-          finished.push({ expected: job.states, result });
+          finished.push({ expected: errand.states, result });
         } else {
           if (!result?.failure && !(answer && 'whyWhole' in answer)) await this.halt(round);
-          return job;
+          return errand;
         }
       }
       return undefined;
@@ -140,7 +149,7 @@ export class Search {
     await round.settled();
   }
 
-  private watch(round: Round, finished: readonly Finished[], startedAt: number): void {
+  private watch(round: Round, finished: readonly Finished[]): void {
     const { limits, crew } = this;
     const elsewhere = crew.memoryBytes?.() ?? 0;
     try {
@@ -153,7 +162,7 @@ export class Search {
     }
     const { done, parts, states, statesExpected, running } = standingOf(finished, round.leaves);
     if (parts === 1 && running.length === 0) return;
-    const seconds = limits.seconds - startedAt;
+    const seconds = (performance.now() - round.startedAt) / 1000;
     const statesPerSecond = round.statesSearched / seconds;
     const knows = seconds > SECONDS_BEFORE_ESTIMATE && statesPerSecond > 0;
     const secondsLeft = knows ? (statesExpected - states) / statesPerSecond : undefined;
@@ -168,14 +177,14 @@ export class Search {
     });
   }
 
-  /** Why a job has no complete result. A job that was halted only knows that it was interrupted. */
-  private stopOf(result: Result | undefined): Result['stopped'] {
+  /** Why an errand has no complete result. An errand that was halted only knows that it was interrupted. */
+  private stopOf(result: PartResult | undefined): PartResult['stopped'] {
     const own = result?.stopped;
     if (own && own.bound !== 'interrupt') return own;
     return this.stopped ?? own ?? { bound: 'interrupt', message: 'A part of the search was lost.' };
   }
 
-  private outcomeOf(configuration: Configuration, round: Round, last: Job | undefined): Outcome {
+  private outcomeOf(configuration: Configuration, round: Round, last: Errand | undefined): OverallResult {
     const own = last && resultIn(last);
     const { parts } = this.settings;
     const isBounded = (this.limits.options.maxStates ?? this.limits.options.maxDepth) !== undefined;
@@ -186,10 +195,10 @@ export class Search {
     }
     // What lies behind a violation depends on the timing, so it is left out. After a stop, everything does.
     const unread = own?.failure
-      ? round.queue.map((job) => (job === last ? job : { ...job, answer: undefined }))
+      ? round.queue.map((errand) => (errand === last ? errand : { ...errand, answer: undefined }))
       : round.leaves;
     const read = this.finished.map(({ result }) => result);
-    const results = [...read, ...unread.flatMap((job) => resultIn(job) ?? [])];
+    const results = [...read, ...unread.flatMap((errand) => resultIn(errand) ?? [])];
     const failure = results.find((result) => result.failure)?.failure;
     const stopped = last ? this.stopOf(own) : read.find((result) => result.stopped)?.stopped;
     const standing = standingOf(this.finished, unread);
@@ -206,8 +215,8 @@ export class Search {
   /** The parts before the one with a counterexample have none. Those after it may have a shorter one. */
   private async shorten(
     configuration: Configuration,
-    first: Result,
-  ): Promise<Pick<Outcome, 'failure' | 'mayBeLonger'>> {
+    first: PartResult,
+  ): Promise<Pick<OverallResult, 'failure' | 'mayBeLonger'>> {
     let best = first;
     for (let pending = this.pending.slice(1); pending.length > 0 && best.depth > 0; ) {
       const horizon = best.depth - 1;
@@ -222,7 +231,7 @@ export class Search {
   }
 }
 
-function outlookOf(results: readonly Result[], { parts, statesExpected }: Standing): Result['outlook'] {
+function outlookOf(results: readonly PartResult[], { parts, statesExpected }: Standing): PartResult['outlook'] {
   const outlooks = results.flatMap(({ outlook }) => outlook ?? []);
   const endless = outlooks.find(({ growing }) => growing.length > 0);
   return endless ?? (parts > 1 ? { growing: [], states: statesExpected } : undefined);

@@ -1,17 +1,17 @@
 import type { Progress } from '../../model/report.ts';
-import { type Job, resultIn } from './round.ts';
-import type { Result } from './task.ts';
+import { type Errand, resultIn } from './round.ts';
+import type { PartResult } from './task.ts';
 
 /** A part that has been searched to its end. */
 export interface Finished {
   readonly expected: number;
-  readonly result: Result;
+  readonly result: PartResult;
 }
 
 export const sumOf = <TItem>(items: readonly TItem[], amountOf: (item: TItem) => number): number =>
   items.reduce((sum, item) => sum + amountOf(item), 0);
 
-export const isComplete = (result: Result | undefined): boolean =>
+export const isComplete = (result: PartResult | undefined): boolean =>
   result !== undefined && !result.failure && !result.stopped;
 
 /** How far a search in parts has come. */
@@ -26,23 +26,25 @@ export interface Standing {
 }
 
 /** The parts that are done show how far off the expected sizes are, and the others are corrected by as much. */
-export function standingOf(read: readonly Finished[], unread: readonly Job[]): Standing {
+export function standingOf(read: readonly Finished[], unread: readonly Errand[]): Standing {
   const done = [...read];
-  const open: Job[] = [];
-  for (const job of unread) {
-    const result = resultIn(job);
-    if (result && isComplete(result)) done.push({ expected: job.states, result });
-    else open.push(job);
+  const open: Errand[] = [];
+  for (const errand of unread) {
+    const result = resultIn(errand);
+    if (result && isComplete(result)) done.push({ expected: errand.states, result });
+    else open.push(errand);
   }
   const statesDone = sumOf(done, ({ result }) => result.states);
   const correction = statesDone / sumOf(done, ({ expected }) => expected) || 1;
-  const soFar = (job: Job): number => resultIn(job)?.states ?? job.progress?.states ?? 0;
+  const soFar = (errand: Errand): number => resultIn(errand)?.states ?? errand.progress?.states ?? 0;
   return {
     done: done.length,
     parts: done.length + open.length,
     statesDone,
     states: statesDone + sumOf(open, soFar),
-    statesExpected: Math.round(statesDone + sumOf(open, (job) => Math.max(job.states * correction, soFar(job) * 1.1))),
+    statesExpected: Math.round(
+      statesDone + sumOf(open, (errand) => Math.max(errand.states * correction, soFar(errand) * 1.1)),
+    ),
     running: open.flatMap(({ answer, progress }) => (answer ? [] : (progress ?? []))),
   };
 }

@@ -9,12 +9,13 @@ import { type Coverage, coverageOf, trafficOf } from '../../search/coverage.ts';
 import { outlookOf } from '../../search/outlook/outlook.ts';
 import { type Proof, Prover } from '../../search/prove.ts';
 import type { Reduction } from '../../search/reductions.ts';
+import type { Dealt } from '../../search/space/ledger.ts';
 import { Limits, Stopped } from '../../search/space/limits.ts';
 import type { Part } from '../../search/space/part.ts';
 import { Divided, Divider, type Division, type Sizes, WHY_WHOLE } from './divider.ts';
 import { hasNamelessChild, type Sightings, sightingsOf } from './sightings.ts';
 
-export interface Task {
+export interface PartTask {
   readonly judged: readonly string[];
   readonly reduction: Reduction;
   readonly part: Part;
@@ -26,7 +27,7 @@ export interface Task {
   readonly maxDepth?: number;
 }
 
-export interface Result {
+export interface PartResult {
   readonly states: number;
   readonly transitions: number;
   readonly depth: number;
@@ -44,10 +45,11 @@ export interface Result {
   /** Without a failure, the whole search has the one, and a part the other. */
   readonly coverage?: Coverage;
   readonly sightings?: Sightings;
+  readonly dealt?: Dealt;
 }
 
-export type Answer =
-  | { readonly result: Result }
+export type PartAnswer =
+  | { readonly result: PartResult }
   | { readonly division: Division; readonly reduction: ReductionReport }
   /** The parts' results cannot be put together, for this reason. */
   | { readonly whyWhole: string }
@@ -57,15 +59,19 @@ export type Answer =
 export const OBSOLETE = 'obsolete';
 
 /** Whether an answer would be the same another time, and so is worth keeping. */
-export const isFinal = (answer: Answer): boolean =>
+export const isFinal = (answer: PartAnswer): boolean =>
   !('error' in answer || ('result' in answer && answer.result.stopped));
 
-function findingsOf(judge: Judge, proven: readonly string[], { part }: Task): Pick<Result, 'coverage' | 'sightings'> {
+function findingsOf(
+  judge: Judge,
+  proven: readonly string[],
+  { part }: PartTask,
+): Pick<PartResult, 'coverage' | 'sightings'> {
   if (part.length === 0) return { coverage: coverageOf(judge, proven, trafficOf(judge.system)) };
   return hasNamelessChild(judge.system) ? {} : { sightings: sightingsOf(judge) };
 }
 
-async function resultOf(proof: Proof, task: Task, signal: AbortSignal | undefined): Promise<Result> {
+async function resultOf(proof: Proof, task: PartTask, signal: AbortSignal | undefined): Promise<PartResult> {
   const { search, judge, failure, reduction, notes } = proof;
   const proven = [...proof.proven];
   const stopped = task.horizon !== undefined && proof.stopped?.bound === 'max-depth' ? undefined : proof.stopped;
@@ -80,6 +86,7 @@ async function resultOf(proof: Proof, task: Task, signal: AbortSignal | undefine
     cutOff: [...search.cutOff],
     notes,
     failure,
+    ...(task.part.length > 0 && { dealt: search.space.ledger.dealt }),
     ...(!failure && findingsOf(judge, proven, task)),
     ...(stopped && { stopped: { bound: stopped.bound, message: stopped.message } }),
     // Last, as it takes steps that the search did not.
@@ -88,7 +95,7 @@ async function resultOf(proof: Proof, task: Task, signal: AbortSignal | undefine
 }
 
 /** With a prover that has been made for the task. What a model throws is thrown. */
-export async function searchWith(prover: Prover, task: Task, limits: Limits): Promise<Answer> {
+export async function searchWith(prover: Prover, task: PartTask, limits: Limits): Promise<PartAnswer> {
   const { part, divide, horizon } = task;
   const reviewer = divide && new Divider(divide.into, divide.work, divide.sizes, limits);
   try {
@@ -108,7 +115,7 @@ export async function searchWith(prover: Prover, task: Task, limits: Limits): Pr
   }
 }
 
-function answerTo(error: unknown): Answer {
+function answerTo(error: unknown): PartAnswer {
   if (!isWeftError(error)) throw error;
   return { error: { name: error.name, message: error.message, steps: (error as ModelError).steps } };
 }
@@ -116,9 +123,9 @@ function answerTo(error: unknown): Answer {
 /** Leaves the model's own variables as it found them, for the next task. */
 export async function searchPart(
   configuration: Configuration,
-  task: Task,
+  task: PartTask,
   control: Control & { maxMemoryMB?: number },
-): Promise<Answer> {
+): Promise<PartAnswer> {
   const judged = configuration.properties.filter(({ name }) => task.judged.includes(name));
   const limits = new Limits({ ...control, maxStates: task.maxStates, maxDepth: task.maxDepth });
   let prover: Prover | undefined;

@@ -29,7 +29,9 @@ async function crewOf(path: string, configuration: Configuration, options: Sprea
   const count = Math.min(workerCount(workers), Math.floor((maxMemoryMB - MEGABYTES.main) / MEGABYTES.thread));
   if (count <= 1 || options.parts === 1) return thisThread(configuration, options.maxMemoryMB, collectGarbage);
   const { threadCrew } = await import('../../node/distributed/parts/threads.ts');
-  return threadCrew({ path, params: configuration.params, maxMemoryMB: options.maxMemoryMB }, count);
+  // A job has a process of its own, which loads the model first of all.
+  const loadedAt = performance.timeOrigin;
+  return threadCrew({ path, params: configuration.params, maxMemoryMB: options.maxMemoryMB, loadedAt }, count);
 }
 
 /** `check` on many threads or machines, with the same report. `path` is the model's file, which each of them loads. */

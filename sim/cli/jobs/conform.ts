@@ -7,7 +7,7 @@ import { loadModel } from '../../node/models.ts';
 import { placedIn, saveScenario } from '../../node/scenarios.ts';
 import type { Watchdog } from '../../node/watchdog.ts';
 import { showingSteps } from '../../scenario/print-error.ts';
-import type { Assignment, Job, Outcome } from './job.ts';
+import type { Assignment, Job, JobReport } from './job.ts';
 import { allowances } from './overrun.ts';
 import { configureFrom } from './parameters.ts';
 
@@ -17,7 +17,7 @@ export async function performConform(
   { color, paramsText }: Assignment,
   control: Control,
   allow: Watchdog['allow'],
-): Promise<Outcome> {
+): Promise<JobReport> {
   const seconds = allowances(options.maxSeconds);
   allow(seconds.around);
   const loaded = await loadModel(model);

@@ -3,7 +3,7 @@ import { WeftError } from '../../model/errors.ts';
 import type { Report } from '../../model/report.ts';
 import { threads } from '../../node/distributed/threads.ts';
 import type { SimulateOptions } from '../../random/options.ts';
-import { type Source, simulateOn, thisThread } from '../../random/simulate.ts';
+import { type RunMaker, simulateOn, thisThread } from '../../random/simulate.ts';
 import { workerCount } from './workers.ts';
 
 export interface DistributeOptions extends SimulateOptions {
@@ -13,7 +13,7 @@ export interface DistributeOptions extends SimulateOptions {
   redis?: string;
 }
 
-async function sourceOf(path: string, { workers, redis }: DistributeOptions): Promise<Source> {
+async function makerOf(path: string, { workers, redis }: DistributeOptions): Promise<RunMaker> {
   if (redis === undefined) return workerCount(workers) === 1 ? thisThread : threads(path, workerCount(workers));
   if (workers !== undefined) {
     throw new WeftError('With --redis, the runs are made by "weft worker": give --workers to that command.');
@@ -27,5 +27,5 @@ export async function simulateModel(
   configuration: Configuration,
   options: DistributeOptions = {},
 ): Promise<Report> {
-  return simulateOn(await sourceOf(path, options), configuration, options);
+  return simulateOn(await makerOf(path, options), configuration, options);
 }

@@ -33,7 +33,7 @@ export interface Assignment {
   found?: { scenario: Scenario; note: string };
 }
 
-export interface Outcome {
+export interface JobReport {
   report: Report;
   text: string;
   /** Where the counterexample was saved. */
@@ -44,4 +44,4 @@ export interface Outcome {
 
 export type ToChild = Assignment | 'interrupt';
 
-export type ToParent = { progress: string } | { outcome: Outcome } | { failure: Failure };
+export type ToParent = { progress: string } | { outcome: JobReport } | { failure: Failure };

@@ -11,7 +11,7 @@ import type { Watchdog } from '../../node/watchdog.ts';
 import { printReport } from '../../present/print-report.ts';
 import { showingSteps } from '../../scenario/print-error.ts';
 import { replay } from '../../scenario/replay.ts';
-import type { Assignment, Job, Outcome } from './job.ts';
+import type { Assignment, Job, JobReport } from './job.ts';
 import { allowances } from './overrun.ts';
 import { configureFrom } from './parameters.ts';
 
@@ -85,7 +85,7 @@ async function shrinkFile(file: string, out: string | undefined, control: Contro
   return { loaded, report: { ...report, shrunkFrom, seconds: (performance.now() - started) / 1000 } };
 }
 
-export async function perform(assignment: Assignment, control: Control, allow: Allow): Promise<Outcome> {
+export async function perform(assignment: Assignment, control: Control, allow: Allow): Promise<JobReport> {
   const { job, color, found } = assignment;
   if (job.command === 'conform') return (await import('./conform.ts')).performConform(job, assignment, control, allow);
   const { loaded, report } =

@@ -12,7 +12,7 @@ import { childEnvironment, LAST_WORDS_DESCRIPTOR, type LastWords } from '../../n
 import { printable } from '../../present/printable.ts';
 import { EXIT, hasColor, print, printJson, warn } from '../support/output.ts';
 import { ProgressLine } from '../support/progress.ts';
-import type { Assignment, Job, Outcome, ToChild, ToParent } from './job.ts';
+import type { Assignment, Job, JobReport, ToChild, ToParent } from './job.ts';
 import { overrunReason } from './overrun.ts';
 
 const CHILD = fileURLToPath(new URL(`child${extname(import.meta.url)}`, import.meta.url));
@@ -37,7 +37,7 @@ interface Ended {
  * A process of its own gets the heap that the job needs, which Node fixes at start-up. It also keeps a model's
  * logging off standard output, and lets a time limit or a second Ctrl-C end a model that loops.
  */
-function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<Outcome | Ended> {
+function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<JobReport | Ended> {
   const child = fork(CHILD, {
     execArgv: [...process.execArgv, ...nodeFlags],
     env: childEnvironment(),
@@ -61,7 +61,7 @@ function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<
   };
   process.on('SIGINT', interrupt).once('SIGTERM', terminate);
   tell(assignment);
-  return new Promise<Outcome | Ended>((resolve, reject) => {
+  return new Promise<JobReport | Ended>((resolve, reject) => {
     child.on('error', reject);
     child.on('message', (message: ToParent) => {
       if ('progress' in message) progress.show(message.progress);

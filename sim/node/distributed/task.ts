@@ -2,7 +2,7 @@ import { configure } from '../../model/configure.ts';
 import type { AnyModel, Params } from '../../model/model.ts';
 import { type Range, type Recipe, Runner } from '../../random/runner.ts';
 import type { Job } from '../../random/simulate.ts';
-import type { Outcome } from '../../random/tally.ts';
+import type { RunSummary } from '../../random/tally.ts';
 
 /** A range of runs, as JSON for another thread or machine. */
 export interface Task {
@@ -20,7 +20,7 @@ export function taskOf({ configuration, recipe }: Job, range: Range): Task {
 let latest: { model: AnyModel; key: string; runner: Runner } | undefined;
 const prepared = new WeakSet<AnyModel>();
 
-export async function perform(model: AnyModel, { params, judged, recipe, range }: Task): Promise<Outcome[]> {
+export async function perform(model: AnyModel, { params, judged, recipe, range }: Task): Promise<RunSummary[]> {
   if (!prepared.has(model)) await model.prepare?.();
   prepared.add(model);
   const key = JSON.stringify([params, judged]);

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../random/tally.ts';
+import type { RunSummary } from '../../random/tally.ts';
 import { type LoadedModel, loadModel } from '../models.ts';
 import { perform, type Task } from './task.ts';
 
@@ -11,7 +11,7 @@ export default async function serve({
 }: {
   path: string;
   task: Task;
-}): Promise<{ outcomes: Outcome[]; milliseconds: number }> {
+}): Promise<{ outcomes: RunSummary[]; milliseconds: number }> {
   loaded ??= loadModel(path);
   const { model } = await loaded;
   const started = performance.now();

@@ -1,8 +1,8 @@
 import { Tinypool } from 'tinypool';
 import { isWeftError, messageOf, WeftError } from '../../model/errors.ts';
 import { type Range, Runner } from '../../random/runner.ts';
-import type { Job, Source } from '../../random/simulate.ts';
-import type { Outcome } from '../../random/tally.ts';
+import type { Job, RunMaker } from '../../random/simulate.ts';
+import type { RunSummary } from '../../random/tally.ts';
 import { entryArguments, entryFile } from '../entry.ts';
 import { pieces, take, taskOf } from './task.ts';
 import type serve from './thread.ts';
@@ -12,7 +12,7 @@ const HEAD_START_MS = 300;
 const TASK = { milliseconds: 50, maxRuns: 2000, aheadPerThread: 4 };
 
 /** Spreads runs over threads. Timing decides only who makes a run, never what it finds. */
-export function threads(path: string, count: number, headStart = HEAD_START_MS): Source {
+export function threads(path: string, count: number, headStart = HEAD_START_MS): RunMaker {
   return async function* (job) {
     const rest = yield* makeFirstRuns(job, headStart);
     if (rest.first > rest.last) return;
@@ -24,7 +24,7 @@ export function threads(path: string, count: number, headStart = HEAD_START_MS):
     });
     let size = 1;
     let interrupt = (): void => {};
-    const submit = async (range: Range): Promise<Outcome[]> => {
+    const submit = async (range: Range): Promise<RunSummary[]> => {
       const { outcomes, milliseconds }: Awaited<ReturnType<typeof serve>> = await pool.run({
         path,
         task: taskOf(job, range),
@@ -37,7 +37,7 @@ export function threads(path: string, count: number, headStart = HEAD_START_MS):
     job.signal?.addEventListener('abort', onAbort);
     try {
       const ranges = pieces(rest, () => size);
-      const ahead: Promise<Outcome[]>[] = [];
+      const ahead: Promise<RunSummary[]>[] = [];
       while (!job.signal?.aborted) {
         for (const range of take(ranges, count * TASK.aheadPerThread - ahead.length)) {
           const pending = submit(range);
@@ -47,7 +47,7 @@ export function threads(path: string, count: number, headStart = HEAD_START_MS):
         }
         const next = ahead.shift();
         if (!next) return;
-        yield await new Promise<Outcome[]>((resolve, reject) => {
+        yield await new Promise<RunSummary[]>((resolve, reject) => {
           interrupt = () => resolve([]);
           next.then(resolve, reject);
         });
@@ -65,7 +65,7 @@ export function threads(path: string, count: number, headStart = HEAD_START_MS):
 function* makeFirstRuns(
   { configuration, recipe, range }: Job,
   milliseconds: number,
-): Generator<Iterable<Outcome>, Range> {
+): Generator<Iterable<RunSummary>, Range> {
   const runner = new Runner(configuration);
   const until = performance.now() + milliseconds;
   let { first } = range;

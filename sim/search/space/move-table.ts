@@ -1,6 +1,7 @@
 import type { Action, Move } from '../../kernel/actions.ts';
 import type { System } from '../../kernel/system.ts';
 import { ABSENT, Ints, PairTable } from '../../kernel/tables.ts';
+import type { Ledger } from './ledger.ts';
 import { allows, type Part } from './part.ts';
 
 /** A move's number, the next local state, and the outputs. */
@@ -24,13 +25,15 @@ export class MoveTable {
   private readonly numbers: PairTable = new PairTable();
   private readonly system: System;
   private readonly clauses: Part;
+  private readonly ledger: Ledger;
 
-  constructor(system: System, actions: readonly Action[], clauses: Part = []) {
+  constructor(system: System, actions: readonly Action[], ledger: Ledger, clauses: Part = []) {
     this.slot = actions[0].slot;
     this.budgetSlot = actions[0].budgetSlot;
     this.actions = actions;
     this.system = system;
     this.clauses = clauses;
+    this.ledger = ledger;
     this.lists.set(1, 2);
   }
 
@@ -45,7 +48,7 @@ export class MoveTable {
     const entries: number[] = [];
     for (const [index, action] of this.actions.entries()) {
       for (const move of action.movesAt(local)) {
-        if (!allows(system, this.clauses, move, local)) continue;
+        if (!allows(system, this.clauses, move, local, this.ledger)) continue;
         const at = component.react(local, move.eventId, 0);
         const { rows } = component.memo;
         if (rows[at] >= 0) entries.push(this.numberOf(index, move), rows[at], rows[at + 1]);
@@ -68,16 +71,16 @@ export class MoveTable {
   }
 }
 
-export function tablesOf(system: System, part: Part): MoveTable[] {
+export function tablesOf(system: System, part: Part, ledger: Ledger): MoveTable[] {
   return system.components.flatMap((_, slot) => {
     const own = system.actions.filter((action) => action.slot === slot);
     return [...new Set(own.map(({ budgetSlot }) => budgetSlot))].map((budgetSlot) => {
       const actions = own.filter((action) => action.budgetSlot === budgetSlot);
-      const table = new MoveTable(system, actions);
+      const table = new MoveTable(system, actions, ledger);
       const clauses = part.filter(({ budget }) => system.budgetSlots.get(budget) === budgetSlot);
       for (const { spent } of clauses) {
         const alike = clauses.filter((clause) => clause.spent === spent);
-        table.narrowed[spent] ??= new MoveTable(system, actions, alike);
+        table.narrowed[spent] ??= new MoveTable(system, actions, ledger, alike);
       }
       return table;
     });

@@ -5,6 +5,7 @@ import { textOf } from '../../kernel/json.ts';
 import { isInbox } from '../../kernel/slots.ts';
 import { NO_BUDGET } from '../../kernel/stepper.ts';
 import type { System } from '../../kernel/system.ts';
+import type { Ledger } from './ledger.ts';
 
 export const BUCKETS = 32;
 export const ALL_BUCKETS = -1;
@@ -62,18 +63,22 @@ export function caseOf(system: System, move: Move, local: number): string {
   return textOf([step, system.components[slot].locals[local].control.value, [...new Set(next)].sort()]);
 }
 
-/** The bit of a case's bucket. */
-export function bucketOf(text: string, salt: number): number {
+function hashOf(text: string, salt: number): number {
   let hash = Math.imul(salt, 0x9e3779b1);
   for (let index = 0; index < text.length; index++) {
     hash = Math.imul(hash ^ text.charCodeAt(index), 0x85ebca6b);
     hash ^= hash >>> 15;
   }
-  return 1 << (Math.imul(hash, 0xc2b2ae35) >>> 27);
+  return Math.imul(hash, 0xc2b2ae35);
 }
 
-export function allows(system: System, clauses: Part, move: Move, local: number): boolean {
+/** The bit of a case's bucket. */
+export const bucketOf = (text: string, salt: number): number => 1 << (hashOf(text, salt) >>> 27);
+
+export function allows(system: System, clauses: Part, move: Move, local: number, ledger: Ledger): boolean {
   if (clauses.length === 0) return true;
   const text = caseOf(system, move, local);
-  return clauses.every(({ salt, buckets }) => (bucketOf(text, salt) & buckets) !== 0);
+  const isTaken = clauses.every(({ salt, buckets }) => (bucketOf(text, salt) & buckets) !== 0);
+  ledger[isTaken ? 'taken' : 'left'].add(hashOf(text, 0));
+  return isTaken;
 }

@@ -4,6 +4,7 @@ import type { State } from '../../kernel/slots.ts';
 import { slotOfActor } from '../../kernel/slots.ts';
 import { NO_BUDGET, type Stepper } from '../../kernel/stepper.ts';
 import type { System } from '../../kernel/system.ts';
+import { Ledger } from './ledger.ts';
 import type { Limits } from './limits.ts';
 import { ROW, tablesOf } from './move-table.ts';
 import type { Part } from './part.ts';
@@ -27,6 +28,7 @@ export abstract class Space implements Scene {
   readonly system: System;
   /** The steps that the part leaves to others are not taken. */
   readonly part: Part;
+  readonly ledger: Ledger = new Ledger();
   protected readonly sites: readonly Site[];
   protected readonly stepper: Stepper;
   protected readonly limits: Limits;
@@ -40,7 +42,7 @@ export abstract class Space implements Scene {
     this.system = system;
     this.limits = limits;
     this.part = part;
-    const tables = tablesOf(system, part);
+    const tables = tablesOf(system, part, this.ledger);
     this.sites = system.ids.map((_, actor) => new Site(system, slotOfActor(actor), tables, everyStep));
     this.stepper = system.stepper;
   }

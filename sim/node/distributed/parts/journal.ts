@@ -4,13 +4,13 @@ import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import type { CheckOptions } from '../../../check/check.ts';
 import type { Crew } from '../../../check/parts/crew.ts';
-import { type Answer, isFinal } from '../../../check/parts/task.ts';
+import { isFinal, type PartAnswer } from '../../../check/parts/task.ts';
 import { sameJson, textOf } from '../../../kernel/json.ts';
 import type { Configuration } from '../../../model/configure.ts';
 import { WeftError } from '../../../model/errors.ts';
 import { parseJson } from '../../../scenario/json.ts';
 import { readText, writeText } from '../../files.ts';
-import { contentHash } from '../hash.ts';
+import { fingerprintOf } from '../fingerprint.ts';
 
 const FORMAT = 'weft-resume-1';
 const MAX_BYTES = 2 ** 28;
@@ -23,7 +23,7 @@ const journalFile = z.object({
   answers: z.array(z.object({ task: z.string(), seal: z.string(), answer: fields })),
 });
 
-type Entry = { task: string; seal: string; answer: object };
+type SealedAnswer = { task: string; seal: string; answer: object };
 
 /** Of the value as a file gives it back. */
 const digestOf = (value: object): string =>
@@ -40,13 +40,14 @@ const DIFFERENCES = {
   reduction: 'another --reduction',
   parts: 'another --parts',
   code: 'other code: the model, a package that it imports, or Weft has changed since',
+  data: 'other data: the model has read something else from a file or the environment, or makes values up',
 };
 
 type Question = Record<keyof typeof DIFFERENCES, unknown>;
 
 const sealOf = (question: Question, task: string, answer: object): string => digestOf([question, task, answer]);
 
-function read(file: string, question: Question): Entry[] {
+function read(file: string, question: Question): SealedAnswer[] {
   const text = existsSync(file) ? readText(file, { maxBytes: MAX_BYTES }) : '';
   if (text.trim() === '') return [];
   const { data } = journalFile.safeParse(parseJson(text, file));
@@ -64,11 +65,19 @@ function read(file: string, question: Question): Entry[] {
 export function openJournal(
   file: string,
   modelPath: string,
-  { model, params, judged }: Configuration,
+  configuration: Configuration,
   { reduction = 'auto', parts = 1 }: CheckOptions,
 ): (crew: Crew) => Crew {
-  const code = contentHash(modelPath, { packages: true });
-  const question = { model: model.name, params, judged: judged.map(({ name }) => name), reduction, parts, code };
+  const { model, params, judged } = configuration;
+  const fingerprint = fingerprintOf(modelPath, configuration);
+  const question = {
+    model: model.name,
+    params,
+    judged: judged.map(({ name }) => name),
+    reduction,
+    parts,
+    ...fingerprint,
+  };
   const entries = new Map(read(file, question).map((entry) => [entry.task, entry]));
   const save = (): void => {
     const answers = [...entries.values()].map((entry) => JSON.stringify(entry)).join(',\n');
@@ -82,7 +91,7 @@ export function openJournal(
     async search(task, order) {
       const key = digestOf(task);
       const known = entries.get(key);
-      if (known) return known.answer as Answer;
+      if (known) return known.answer as PartAnswer;
       const answer = await crew.search(task, order);
       if (!answer || !isFinal(answer)) return answer;
       entries.set(key, { task: key, seal: sealOf(question, key, answer), answer });

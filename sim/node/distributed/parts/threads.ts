@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { MessageChannel } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
 import type { Crew, Order } from '../../../check/parts/crew.ts';
-import { type Answer, OBSOLETE, type Task } from '../../../check/parts/task.ts';
+import { OBSOLETE, type PartAnswer, type PartTask } from '../../../check/parts/task.ts';
 import { messageOf, WeftError } from '../../../model/errors.ts';
 import { entryArguments, entryFile } from '../../entry.ts';
 import type { Request, Subject } from './thread.ts';
@@ -16,7 +16,7 @@ const NURSERY_MB = 96;
 export function threadCrew(subject: Subject, count: number): Required<Pick<Crew, 'close'>> & Crew {
   let pool: Tinypool | undefined;
 
-  async function onThread(task: Task, { signal, onProgress }: Order): Promise<Answer | undefined> {
+  async function onThread(task: PartTask, { signal, onProgress }: Order): Promise<PartAnswer | undefined> {
     if (signal.aborted) return undefined;
     pool ??= new Tinypool({
       filename: entryFile('distributed/parts/thread').href,

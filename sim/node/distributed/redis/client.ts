@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import { WeftError } from '../../../model/errors.ts';
-import type { Source } from '../../../random/simulate.ts';
-import type { Outcome } from '../../../random/tally.ts';
+import type { RunMaker } from '../../../random/simulate.ts';
+import type { RunSummary } from '../../../random/tally.ts';
 import { pieces, take, taskOf } from '../task.ts';
 import { addressOf } from './connection.ts';
 import { type JobData, jobId, queueOf, RUNS_PER_JOB } from './protocol.ts';
@@ -12,7 +12,7 @@ const JOBS_AHEAD = 512;
 const POLL_MS = 25;
 const KEPT = { age: 600, count: 4 * JOBS_AHEAD };
 
-type Jobs = Queue<JobData, Outcome[]>;
+type Jobs = Queue<JobData, RunSummary[]>;
 
 /** Adding a job that is there already does nothing, so two clients share the work that they have in common. */
 async function enqueue(queue: Jobs, data: JobData): Promise<void> {
@@ -31,7 +31,7 @@ interface Wait {
 }
 
 /** Each range is read once, in its turn, so it does not matter how often it was made. */
-async function resultOf(queue: Jobs, data: JobData, { signal, watchWorkers }: Wait): Promise<Outcome[]> {
+async function resultOf(queue: Jobs, data: JobData, { signal, watchWorkers }: Wait): Promise<RunSummary[]> {
   while (!signal?.aborted) {
     const job = await queue.getJob(jobId(data));
     if (!job) await enqueue(queue, data);
@@ -44,11 +44,11 @@ async function resultOf(queue: Jobs, data: JobData, { signal, watchWorkers }: Wa
 }
 
 /** Hands runs to `weft worker` processes, through Redis. */
-export function overRedis(path: string, url: string, patience = WORKER_PATIENCE_MS): Source {
+export function overRedis(path: string, url: string, patience = WORKER_PATIENCE_MS): RunMaker {
   // A mistyped URL is refused before any run is made.
   addressOf(url);
   return async function* (job) {
-    const link = await openQueue<JobData, Outcome[]>(path, job.configuration, url, queueOf, patience);
+    const link = await openQueue<JobData, RunSummary[]>(path, job.configuration, url, queueOf, patience);
     const { queue, model, watchWorkers } = link;
     const ahead: JobData[] = [];
     try {

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Crew, Order } from '../../../check/parts/crew.ts';
-import { type Answer, OBSOLETE } from '../../../check/parts/task.ts';
+import { OBSOLETE, type PartAnswer } from '../../../check/parts/task.ts';
 import type { Configuration } from '../../../model/configure.ts';
 import { WeftError } from '../../../model/errors.ts';
+import { fingerprintOf } from '../fingerprint.ts';
 import { announce, forget } from './presence.ts';
 import { type PartData, type PartProgress, partsQueueOf } from './protocol.ts';
 import { openQueue, WORKER_PATIENCE_MS } from './queue.ts';
@@ -17,7 +18,7 @@ const KEPT = { age: 600 };
 interface Wish {
   readonly data: PartData;
   readonly order: Order;
-  resolve(answer: Answer | undefined): void;
+  resolve(answer: PartAnswer | undefined): void;
   reject(error: unknown): void;
   abortedAt?: number;
 }
@@ -29,9 +30,10 @@ export async function redisCrew(
   url: string,
   patience = WORKER_PATIENCE_MS,
 ): Promise<Crew> {
-  const link = await openQueue<PartData, Answer | null>(path, configuration, url, partsQueueOf, patience);
+  const fingerprint = fingerprintOf(path, configuration);
+  const link = await openQueue<PartData, PartAnswer | null>(path, configuration, url, partsQueueOf, patience);
   const { connection, model, watchWorkers, failure } = link;
-  const queue: Queue<PartData, Answer | null> = link.queue;
+  const queue: Queue<PartData, PartAnswer | null> = link.queue;
   const wishes = new Map<string, Wish>();
   /** For each signal, the name under which workers see that its parts are still wanted. */
   const calls = new Map<AbortSignal, { name: string; announced: Promise<() => void> }>();
@@ -57,7 +59,7 @@ export async function redisCrew(
     id: string,
     wish: Wish,
     workers: Map<string, number>,
-  ): Promise<{ answer?: Answer } | undefined> {
+  ): Promise<{ answer?: PartAnswer } | undefined> {
     const { data, order } = wish;
     const job = await queue.getJob(id);
     if (job?.returnvalue) return { answer: job.returnvalue };
@@ -117,7 +119,7 @@ export async function redisCrew(
       if (order.signal.aborted) return undefined;
       const id = `${client}-${++count}`;
       const { name: call, announced } = callOf(order.signal);
-      const data = { ...model, call, params: configuration.params, task };
+      const data = { ...model, call, fingerprint, params: configuration.params, task };
       await announced
         .then(() => enqueue(id, data))
         .catch((error) => {

@@ -39,6 +39,7 @@ const count = z.int().min(0);
 export const partData = modelName.extend({
   /** The part is wanted for as long as this name is announced. */
   call: z.string(),
+  fingerprint: z.object({ code: z.string(), data: z.string() }),
   params: z.record(z.string(), z.unknown()),
   task: z.object({
     judged: z.array(z.string()).readonly(),

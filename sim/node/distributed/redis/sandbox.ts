@@ -1,5 +1,5 @@
 import type { AnyModel } from '../../../model/model.ts';
-import type { Outcome } from '../../../random/tally.ts';
+import type { RunSummary } from '../../../random/tally.ts';
 import { loadModel } from '../../models.ts';
 import { startWatchdog } from '../../watchdog.ts';
 import { contentHash } from '../hash.ts';
@@ -13,7 +13,7 @@ startWatchdog();
 const loaded = new Map<string, { model: AnyModel; hash: string }>();
 
 /** Runs in a process of its own: a busy loop in the worker itself would keep it from renewing its locks. */
-export default async function serve(job: { data: unknown }): Promise<Outcome[]> {
+export default async function serve(job: { data: unknown }): Promise<RunSummary[]> {
   const data = parsed(jobData, job.data);
   const path = pathOf(data, process.env.WEFT_WORKER_MODEL);
   const own = loaded.get(path) ?? { hash: contentHash(path), model: (await loadModel(path)).model };

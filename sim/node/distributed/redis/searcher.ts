@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Job } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { type Answer, isFinal, type Task } from '../../../check/parts/task.ts';
+import { isFinal, type PartAnswer, type PartTask } from '../../../check/parts/task.ts';
 import type { Progress } from '../../../model/report.ts';
 import { machineMB } from '../../../search/space/limits.ts';
 import { contentHash } from '../hash.ts';
@@ -23,7 +23,7 @@ interface Lane {
 
 export interface Searcher {
   /** Null if nobody wants the part any more. */
-  serve(job: Job): Promise<Answer | null>;
+  serve(job: Job): Promise<PartAnswer | null>;
   close(): Promise<void>;
 }
 
@@ -38,7 +38,7 @@ export function searcherFor(connection: Redis, ownPath: string | undefined): Sea
   };
 
   function laneFor(data: ReturnType<typeof partData.parse>): Lane {
-    const { call, params } = data;
+    const { call, params, fingerprint } = data;
     const known = [...idle].find((lane) => lane.call === call);
     if (known) {
       idle.delete(known);
@@ -47,10 +47,10 @@ export function searcherFor(connection: Redis, ownPath: string | undefined): Sea
     }
     const path = pathOf(data, ownPath);
     refuseOtherCode(data, contentHash(path));
-    return { call, crew: threadCrew({ path, params, maxMemoryMB: Math.floor(machineMB() * 0.75) }, 1) };
+    return { call, crew: threadCrew({ path, params, fingerprint, maxMemoryMB: Math.floor(machineMB() * 0.75) }, 1) };
   }
 
-  async function serve(job: Job): Promise<Answer | null> {
+  async function serve(job: Job): Promise<PartAnswer | null> {
     const data = parsed(partData, job.data);
     if (!(await isServed(connection, data.call))) return null;
     const lane = laneFor(data);
@@ -66,7 +66,7 @@ export function searcherFor(connection: Redis, ownPath: string | undefined): Sea
       progress = latest;
     };
     try {
-      const answer = await lane.crew.search(data.task as Task, { signal: abort.signal, onProgress });
+      const answer = await lane.crew.search(data.task as PartTask, { signal: abort.signal, onProgress });
       lane.timer = setTimeout(retire, IDLE_MS, lane);
       idle.add(lane);
       // A client that was only slow to show itself has not asked for a halt.

@@ -6,6 +6,7 @@ import { thisThread } from '../../../../sim/check/parts/crew.ts';
 import { actor, always, each, eventually, some } from '../../../../sim/index.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 import { printReport } from '../../../../sim/present/print-report.ts';
+import { bucketOf } from '../../../../sim/search/space/part.ts';
 import { configured } from '../../helpers.ts';
 import { modelOf } from '../../programs/harness.ts';
 import { timeless } from '../../random/helpers.ts';
@@ -84,6 +85,33 @@ describe('dividing', () => {
     });
     const report = await inParts(chooser(parent), apart('picks'));
     expect(report).toMatchObject({ verdict: 'holds', parts: 1, notes: [expect.stringContaining('spawns a machine')] });
+  });
+
+  test('it starts again whole if a case that one part has left is taken by none', async () => {
+    let loads = 0;
+    const machine = createMachine({ id: 'm', initial: 'a', states: { a: { on: { pick: 'b' } }, b: {} } });
+    const fresh = (id) => ({
+      actors: { a: actor(machine, { choices: { pick: { budget: 'picks', options: () => [{ id }] } } }) },
+      budgets: { picks: 1 },
+    });
+    // Each of the two parts spells the one option so that it falls to the other.
+    const ids = Array.from({ length: 9 }, (_, id) => ({
+      id,
+      low: (bucketOf(`a pick {"id":${id}}`, 1) & 0xffff) !== 0,
+    }));
+    const [low, high] = [true, false].map((wanted) => ids.find((one) => one.low === wanted).id);
+    const stays = each(machine, (one) => one.matches('a'));
+    const configuration = configured(fresh(low), [always('stays', stays)]);
+    configuration.model.system = () => fresh(loads === 0 ? high : low);
+    const halves = [{ index: 0, budget: 'picks', spent: 0, buckets: 0xffff }];
+    const states = [];
+    const report = await inParts(configuration, halves, {}, (answer) => {
+      loads++;
+      states.push(answer.result.states);
+      return answer;
+    });
+    expect(states.slice(0, 2)).toEqual([1, 1]);
+    expect(report).toMatchObject({ verdict: 'violated', parts: 1 });
   });
 
   test('a program is divided by where a kill strikes', async () => {
