@@ -18,15 +18,16 @@ mkdirSync(here('../../node_modules/.cache'), { recursive: true });
 const folder = mkdtempSync(here('../../node_modules/.cache/weft-bench-'));
 const script = join(folder, 'measure.mjs');
 
-function job(request, nodeFlags = []) {
-  return () => JSON.parse(execFileSync(process.execPath, [...nodeFlags, script, JSON.stringify(request)]));
+function job(request) {
+  return () => JSON.parse(execFileSync(process.execPath, [script, JSON.stringify(request)]));
 }
 
 const rate = ({ states, seconds }) => states / seconds;
 const whole = (number) => Math.round(number).toLocaleString('en');
 
 /** Runs the jobs in turn, round after round, and prints each one's median run. */
-function interleave(title, jobs, rounds = Number(values.rounds)) {
+function interleave(title, jobs) {
+  const rounds = Number(values.rounds);
   console.log(`\n${title}`);
   const runs = Array.from({ length: rounds }, () => Object.values(jobs).map((run) => run()));
   return Object.keys(jobs).map((name, at) => {
@@ -75,13 +76,6 @@ const groups = {
     });
     compare(weft, naive, 'the naive search');
     console.log(`  Reduction leaves ${(weft.states / reduced.states).toFixed(2)} times fewer states`);
-  },
-  scopes() {
-    const options = { maxSeconds: 600, maxMemoryMB: 16_384 };
-    for (const params of [{ replicas: 3 }, { cuts: 2 }, { inserts: 2 }]) {
-      const run = job({ tool: 'weft', model: 'marks', params, options }, ['--max-old-space-size=16384']);
-      interleave(`marks, ${JSON.stringify(params)}`, { 'Weft, reduced': run }, 1);
-    }
   },
 };
 

@@ -23,12 +23,15 @@ export interface Sizes {
   readonly first: number;
   /** Below this, a search is left whole. */
   readonly small: number;
-  /** What a part should take, and what it may take before it is divided again. */
+  /**
+   * What a part should be estimated to take, and what it may take before it is divided again. They are far apart, as
+   * estimates are often several times too low, and dividing again throws a part's work away.
+   */
   readonly aim: number;
   readonly most: number;
 }
 
-export const SIZES: Sizes = { first: 1.5e6, small: 8e6, aim: 50e6, most: 150e6 };
+export const SIZES: Sizes = { first: 1.5e6, small: 8e6, aim: 5e6, most: 100e6 };
 
 export const WHY_WHOLE = {
   symmetry: 'the symmetry reduction applies, and a part would not be symmetric',
@@ -87,7 +90,9 @@ export class Divider implements Reviewer {
     const axes = survey(search, limits);
     if (axes.length === 0) return this.leaveWhole(WHY_WHOLE.noBudget);
     const workEach = search.work / store.size;
-    const size = await estimate(space, axes, Math.min(search.work, sizes.aim / 10) / 2, limits);
+    const glance = await estimate(space, axes, Math.min(search.work, sizes.aim) / 2, limits);
+    // Where even a slice is large, a good plan saves far more than a longer look costs.
+    const size = glance.atLeast ? await estimate(space, axes, sizes.aim, limits) : glance;
     const states = Math.max(size.states, store.size);
     const work = Math.max(states * Math.min(workEach, MAX_WORK_EACH), search.work);
     if (into === 'auto' && work < sizes.small && !size.atLeast) return this.leaveWhole(undefined);
