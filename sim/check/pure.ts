@@ -24,7 +24,7 @@ export async function ifPure<TResult>(
   }
 }
 
-/** A replay whose `ok` is shown to the user. A fix that lives outside the state does not count as one. */
+/** A replay whose `ok` is shown to the user. */
 export function replayVetted(model: AnyModel, scenario: Scenario): Promise<Replay> {
   return replay(model, scenario, (judge, probe) => ifPure(judge, probe, ({ ok }) => ok));
 }

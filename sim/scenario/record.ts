@@ -16,10 +16,10 @@ import { refusalOf } from './refusal.ts';
 export function recordTrace(
   configuration: Configuration,
   steps: readonly Step[] | undefined,
-  options: { loop?: number; system?: System } = {},
+  options: { loop?: number; system?: System; judge?: Judge } = {},
 ): Trace {
-  const system = options.system ?? systemOf(configuration);
-  const judge = new Judge(system, configuration.judged);
+  const judge = options.judge ?? new Judge(options.system ?? systemOf(configuration), configuration.judged);
+  const { system } = judge;
   const initial = system.inspect(system.initial);
   const causality = new Causality(system.network, initial);
   const frames: Frame[] = [{ state: initial, vector: system.initial, sentence: 'Start', actors: [], causes: [] }];

@@ -116,7 +116,20 @@ function replayFixed(configuration: Configuration, judge: Judge, { steps = [], l
   return { ok: problem === undefined, violated, final: viewOf(trace), problem, trace, fixed };
 }
 
-/** Runs the search around a fixed scenario, and may refuse the model. */
+function replaySteps(configuration: Configuration, judge: Judge, scenario: Scenario): Replay {
+  const trace = recordTrace(configuration, scenario.steps, { loop: scenario.loop, judge });
+  const violated = trace.violations.map(({ property }) => property);
+  const final = viewOf(trace);
+  const pinned = scenario.expect?.final;
+  const problem =
+    trace.failure ??
+    (trace.cutOff && violated.length === 0 ? CUT_OFF : undefined) ??
+    surprise(expectedOf(configuration, scenario), violated) ??
+    (pinned === undefined ? undefined : mismatch(final, pinned, 'final'));
+  return { ok: problem === undefined, violated, final, problem, trace };
+}
+
+/** Runs a replay that passes by finding no violation, and may refuse the model. */
 type Vet = (judge: Judge, probe: () => Replay) => Replay | Promise<Replay>;
 
 export async function replay(model: AnyModel, scenario: Scenario, vet: Vet = (_, probe) => probe()): Promise<Replay> {
@@ -129,16 +142,9 @@ export async function replay(model: AnyModel, scenario: Scenario, vet: Vet = (_,
     return vet(judge, () => replayFixed(fixed, judge, scenario));
   }
   const configuration = configureScenario(model, scenario);
-  const trace = recordTrace(configuration, scenario.steps, { loop: scenario.loop });
-  const violated = trace.violations.map(({ property }) => property);
-  const final = viewOf(trace);
-  const pinned = scenario.expect?.final;
-  const problem =
-    trace.failure ??
-    (trace.cutOff && violated.length === 0 ? CUT_OFF : undefined) ??
-    surprise(expectedOf(configuration, scenario), violated) ??
-    (pinned === undefined ? undefined : mismatch(final, pinned, 'final'));
-  return { ok: problem === undefined, violated, final, problem, trace };
+  const judge = new Judge(systemOf(configuration), configuration.judged);
+  const run = (): Replay => replaySteps(configuration, judge, scenario);
+  return scenario.expect?.violates ? run() : vet(judge, run);
 }
 
 export function toScenario(

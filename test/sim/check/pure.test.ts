@@ -44,6 +44,11 @@ describe.each(Object.entries(MEMORIES))('a model that keeps a %s outside its con
     await expect(conform(configure(modelOn(memory())), log, 'log')).rejects.toThrow('impure');
   });
 
+  test('passes no scenario that expects no violation', async () => {
+    const scenario = { model: 'shared', steps, expect: { violates: null } };
+    await expect(replay(modelOn(memory()), scenario)).rejects.toThrow('impure');
+  });
+
   test('passes no fixed scenario', async () => {
     const scenario = { model: 'shared', steps, expect: { fixed: ['unseen'] } };
     await expect(replay(modelOn(memory()), scenario)).rejects.toThrow('impure');
