@@ -76,23 +76,28 @@ function learn(
   return { control, effects, queue: after.map((letter) => (queue.includes(letter) ? queue.indexOf(letter) : letter)) };
 }
 
-/** `react` of one inbox without causal order, which is spared most of its sendings and deliveries. */
-export function byPattern(react: React): React {
-  const trie = new PairTable();
-  const lessons = new Map<number, Lesson | undefined>();
-  const links = new Map<string, number>();
-  const descend = (node: number, code: number): number => {
-    const known = trie.get(node, code);
-    if (known !== ABSENT) return known;
-    trie.add(node, code, trie.size + 1);
-    return trie.size;
-  };
-  const codeOf = (context: InboxContext, envelope: Envelope, rank: number): number => {
-    const link = linkOf(context, envelope);
-    if (!links.has(link)) links.set(link, links.size);
-    return ((links.get(link) as number) * RANKS + rank) * 4;
-  };
+// Shared by all inboxes and all systems, as a long simulation makes its system anew every few runs.
+const trie = new PairTable();
+const lessons = new Map<number, Lesson | undefined>();
+const links = new Map<string, number>();
 
+function descend(node: number, code: number): number {
+  const known = trie.get(node, code);
+  if (known !== ABSENT) return known;
+  trie.add(node, code, trie.size + 1);
+  return trie.size;
+}
+
+function codeOf(context: InboxContext, envelope: Envelope, rank: number): number {
+  const link = linkOf(context, envelope);
+  if (!links.has(link)) links.set(link, links.size);
+  return ((links.get(link) as number) * RANKS + rank) * 4;
+}
+
+const bitsOf = (...flags: boolean[]): number => flags.reduce((bits, flag) => bits * 2 + Number(flag), 0);
+
+/** `react` of an inbox without causal order, which is spared most of its sendings and deliveries. */
+export function byPattern(react: React): React {
   return (local, event) => {
     const context = local.context as InboxContext;
     const { queue, order, down } = context;
@@ -101,10 +106,12 @@ export function byPattern(react: React): React {
     const applies = (accepts || type === 'deliver') && queue.length <= MAX_LETTERS;
     const ranks = applies ? ranksOf(queue, envelope, accepts && order === 'unordered') : undefined;
     if (!ranks) return react(local, event);
-    if (trie.size > MAX_NODES) for (const table of [trie, lessons]) table.clear();
+    if (trie.size > MAX_NODES) for (const table of [trie, lessons, links]) table.clear();
 
-    const flags = Number(accepts) + 2 * Number(down.includes(envelope.from)) + 4 * Number(down.length > 0);
-    let node = descend(descend(0, local.control.id * 8 + flags), codeOf(context, envelope, ranks[queue.length]));
+    const settings = bitsOf(order === 'unordered', context.lasting, context.marksArrivals, context.resend);
+    const situation = bitsOf(accepts, down.includes(envelope.from), down.length > 0);
+    const root = descend(0, (local.control.id * 16 + settings) * 8 + situation);
+    let node = descend(root, codeOf(context, envelope, ranks[queue.length]));
     for (let at = 0; at < queue.length; at++) {
       const { envelope: other, lost, arrived } = queue[at];
       node = descend(node, codeOf(context, other, ranks[at]) + (lost ? 1 : 0) + (arrived ? 2 : 0));

@@ -11,7 +11,9 @@ import type { Op } from './messages.ts';
 const MILLION = 1e6;
 
 const positive = (counts: Record<string, number>): Effect[] =>
-  Object.entries(counts).flatMap(([name, count]) => (count > 0 ? signal(name, count) : []));
+  Object.keys(counts)
+    .filter((name) => counts[name] > 0)
+    .map((name) => signal(name, counts[name]));
 
 function unsettled({ settings, ghost }: ReplicaContext, op: Op): Effect {
   const who = replicaName(settings.slot);
