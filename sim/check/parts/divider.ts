@@ -16,6 +16,8 @@ const MIN_PARTS = 6;
 const MAX_OVERLAP = 1.6;
 /** The first states of a search meet far more new transitions than the later ones do. */
 const MAX_WORK_EACH = 100;
+/** A search of cheap states is first weighed once it has done a part's greatest work divided by this. */
+const CHEAP_PATIENCE = 5;
 
 /** In the units of `BreadthFirst.work`, which are about microseconds. */
 export interface Sizes {
@@ -87,15 +89,19 @@ export class Divider implements Reviewer {
     if (space.system.cutShort()) return undefined;
     if (space instanceof SymmetricSpace) return this.leaveWhole(WHY_WHOLE.symmetry);
     if (hasNamelessChild(space.system)) return this.leaveWhole(WHY_WHOLE.nameless);
+    const workEach = search.work / store.size;
+    // Cheap states share their local transitions, which every part would run again. That pays only in a long search.
+    const isCheap = into === 'auto' && workEach < MAX_WORK_EACH;
+    if (isCheap && search.work < sizes.most / CHEAP_PATIENCE) return this.leaveWhole(undefined);
     const axes = survey(search, limits);
     if (axes.length === 0) return this.leaveWhole(WHY_WHOLE.noBudget);
-    const workEach = search.work / store.size;
     const glance = await estimate(space, axes, Math.min(search.work, sizes.aim) / 2, limits);
     // Where even a slice is large, a good plan saves far more than a longer look costs.
     const size = glance.atLeast ? await estimate(space, axes, sizes.aim, limits) : glance;
     const states = Math.max(size.states, store.size);
     const work = Math.max(states * Math.min(workEach, MAX_WORK_EACH), search.work);
-    if (into === 'auto' && work < sizes.small && !size.atLeast) return this.leaveWhole(undefined);
+    if (into === 'auto' && work < (isCheap ? sizes.most : sizes.small) && !size.atLeast)
+      return this.leaveWhole(undefined);
     const wanted = Math.min(Math.max(Math.ceil(work / sizes.aim), MIN_PARTS), size.atLeast ? BLIND_PARTS : MAX_PARTS);
     const { halvings, shares } = into === 'auto' ? plan(axes, wanted, MAX_OVERLAP) : plan(axes, into);
     if (halvings.length === 0) return this.leaveWhole(WHY_WHOLE.overlap);

@@ -46,6 +46,24 @@ describe('dividing', () => {
     expect([...salts]).toContain(2);
   });
 
+  test('auto leaves a search whole for longer if its states share their local transitions', async () => {
+    const dial = createMachine({
+      context: { n: 0 },
+      on: {
+        pick: { actions: assign({ picked: ({ event }) => event.n }) },
+        turn: { actions: assign({ n: ({ context }) => (context.n + 1) % 8 }) },
+      },
+    });
+    const one = actor(dial, { choices: { pick: { budget: 'picks', options }, turn: {} } });
+    const dials = configured({ actors: { a: one, b: one, c: one, d: one }, budgets: { picks: 1 }, byValue: true });
+    const partsWith = async (most) => {
+      const sizes = { first: 60_000, small: 0, aim: 1e6, most };
+      return (await whole(dials, { parts: 'auto', reduction: 'none', sizes })).parts;
+    };
+    expect(await partsWith(1e7)).toBe(1);
+    expect(await partsWith(61_000)).toBeGreaterThan(1);
+  });
+
   test('auto leaves a search whole whose cases lead to the same states', async () => {
     const counter = createMachine({
       context: { n: 0 },
