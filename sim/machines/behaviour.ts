@@ -40,6 +40,7 @@ function handle(step: FamilyStep, event: AnyEventObject): boolean {
 }
 
 function childrenOf(local: Place): ChildState[] {
+  if (!local.hidden) return [];
   return familyIn(local).children.flatMap(({ ref, control, context }) => {
     if (!control) return [];
     const { value, status, matches, hasTag, snapshot } = control;

@@ -47,10 +47,13 @@ function indexOf(queue: Queue, envelope: Envelope, lost: boolean): number {
 
 /** The messages that are next on their link. Loss is only modelled there: losing one earlier shows no difference. */
 export function frontOf({ order, queue }: InboxContext, wanted: (letter: Letter) => boolean): Envelope[] {
-  const next = queue.filter(({ envelope }, index) =>
-    order === 'unordered' ? true : queue[index - 1]?.envelope.from !== envelope.from,
-  );
-  return [...new Set(next.filter(wanted).map(({ envelope }) => envelope))];
+  const front = new Set<Envelope>();
+  for (let at = 0; at < queue.length; at++) {
+    const { envelope } = queue[at];
+    const isNext = order === 'unordered' || at === 0 || queue[at - 1].envelope.from !== envelope.from;
+    if (isNext && wanted(queue[at])) front.add(envelope);
+  }
+  return [...front];
 }
 
 function awaitsItsPast({ self, queue }: InboxContext, { from, past }: Envelope): boolean {

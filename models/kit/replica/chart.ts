@@ -42,7 +42,7 @@ export function replicaParts<TContext extends ReplicaContext, TEvent extends Eve
     enqueuing<TParams>(({ context, enqueue }, params) => {
       const { durable, ghost, entry, effects = [], minted } = moveOn(context, params);
       if (entry) enqueue({ type: 'journal', params: entry as JournalEntry<TEdit> });
-      enqueue.assign(({ context: journaled }) => ({ ...journaled, durable, ghost }));
+      enqueue.assign(() => ({ durable, ghost }) as Partial<TContext>);
       for (const effect of effects) enqueue.emit(effect);
       if (minted) enqueue({ type: 'broadcast', params: minted });
     });

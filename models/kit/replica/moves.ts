@@ -39,7 +39,7 @@ export function onOp({ subject, twin }: Replicated, context: ReplicaContext, mes
   const { op } = message;
   const { slot } = context.settings;
   const { base, echo, unlogged } = subject.receive(context, op);
-  const taken = { ...context.durable, base };
+  const taken = base === context.durable.base ? context.durable : { ...context.durable, base };
   if (unlogged === 'rejected') {
     return { durable: taken, ghost: context.ghost, effects: [send(replicaName(slot), { ...message, retried: true })] };
   }

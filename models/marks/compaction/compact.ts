@@ -41,13 +41,20 @@ function renumber(
   return { levels: levelsOf(root), frozen };
 }
 
+function withoutPairs(document: Document, pairs: readonly Pair[]): Document {
+  if (pairs.length === 0) return document;
+  const paired = new Set(pairs.flatMap(({ add, remove }) => [add, remove]));
+  return { ...document, marks: document.marks.filter((mark) => !paired.has(mark)) };
+}
+
 /** Compacts a document all of whose edits are settled. `declared` are the edits that may still arrive from before. */
 export function compact(settled: Document, declared: readonly Edit[], rules: CompactionRules): Compaction {
   const droppedPairs = rules.pairGuards ? droppablePairs(settled, declared, rules.pairGuards) : [];
-  const paired = new Set(droppedPairs.flatMap(({ add, remove }) => [add, remove]));
-  const marks = rules.rewrite({ ...settled, marks: settled.marks.filter((mark) => !paired.has(mark)) }, declared);
+  const marks = rules.rewrite(withoutPairs(settled, droppedPairs), declared);
 
-  const kept = new Set(rules.keep.flatMap((rule) => rule({ ...settled, marks }, declared)));
+  const rewritten = marks === settled.marks ? settled : { ...settled, marks };
+  const kept = new Set<number>();
+  for (const rule of rules.keep) for (const id of rule(rewritten, declared)) kept.add(id);
   const droppedRecords = settled.deleted.filter((id) => !kept.has(id));
   const { levels, frozen } = renumber(settled.levels, new Set(droppedRecords), new Set(rules.freeze(declared)), rules);
   const deleted = settled.deleted.filter((id) => kept.has(id));

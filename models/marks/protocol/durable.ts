@@ -42,7 +42,7 @@ export interface Settlement extends Settled {
 }
 
 export function settle(durable: Durable, certificate: Certificate<Op>, rules: CompactionRules): Settlement {
-  const settled = settledBy(durable, certificate);
-  const compaction = compact(settled.uncompacted, editsOf(certificate.declared), rules);
-  return { ...settled, compaction, durable: withCut(durable, certificate, compaction.document) };
+  const { ops, uncompacted } = settledBy(durable, certificate);
+  const compaction = compact(uncompacted, editsOf(certificate.declared), rules);
+  return { ops, uncompacted, compaction, durable: withCut(durable, certificate, compaction.document) };
 }

@@ -1,8 +1,13 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Progress } from '../../model/report.ts';
 import { startWatchdog } from '../../node/watchdog.ts';
 import { failureOf } from '../support/output.ts';
 import { describeProgress } from '../support/progress.ts';
 import type { ToChild, ToParent } from './job.ts';
+
+// One line of code makes both the few values that are interned and the many equal ones that die at once. V8 would take
+// it for a source of lasting objects, and put them all in the old generation.
+setFlagsFromString('--no-allocation-site-pretenuring');
 
 const watchdog = startWatchdog();
 const interrupt = new AbortController();

@@ -18,6 +18,8 @@ import { overrunReason } from './overrun.ts';
 const CHILD = fileURLToPath(new URL(`child${extname(import.meta.url)}`, import.meta.url));
 // npm and tsx pass a Ctrl-C on to a process that the terminal has already sent it to.
 const SAME_PRESS_MILLISECONDS = 500;
+/** Most of what a step allocates is garbage at once. A larger nursery is swept less often, and takes 150 MB more. */
+const LARGE_NURSERY = '--max-semi-space-size=64';
 const EXIT_OF = {
   holds: EXIT.passed,
   'not-found': EXIT.passed,
@@ -38,8 +40,9 @@ interface Ended {
  * logging off standard output, and lets a time limit or a second Ctrl-C end a model that loops.
  */
 function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<JobReport | Ended> {
+  const isFrugal = 'maxMemory' in assignment.job.flags;
   const child = fork(CHILD, {
-    execArgv: [...process.execArgv, ...nodeFlags],
+    execArgv: [...(isFrugal ? [] : [LARGE_NURSERY]), ...process.execArgv, ...nodeFlags],
     env: childEnvironment(),
     stdio: [('input' in assignment.job && assignment.job.input) || 'inherit', 2, 2, 'ipc', 'pipe'],
   });

@@ -65,7 +65,7 @@ export type PartProgress = { worker: string; progress: Progress & { phase: 'sear
 
 export const partsQueueOf = (model: string, builtIn: boolean): string => `${queueOf(model, builtIn)}-parts`;
 
-export const BUILT_IN_QUEUE = 'weft-built-in';
+const BUILT_IN_QUEUE = 'weft-built-in';
 
 /** A user's model has a queue of its own, so that its jobs reach only the workers that have it. */
 export function queueOf(model: string, builtIn: boolean): string {
