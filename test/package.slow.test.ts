@@ -142,6 +142,15 @@ describe('installed from npm pack', () => {
     expect(readFileSync(join(folder, 'junit.xml'), 'utf8')).toContain('failures="0"');
   });
 
+  test('keeps a counterexample as fixed, and follows its steps as a log', async () => {
+    await weft('keep', 'race.json', '--set', 'gc=false', '--out', 'kept.json');
+    expect(await weft('replay', 'kept.json')).toContain('fixed');
+    const { steps } = JSON.parse(readFileSync(join(folder, 'race.json'), 'utf8'));
+    writeFileSync(join(folder, 'race.jsonl'), steps.map((step) => `${JSON.stringify(step)}\n`).join(''));
+    const broken = { status: 1, stdout: expect.stringContaining('no-dangling-link') };
+    expect(await attempt('conform', 'race.model.ts', 'race.jsonl')).toMatchObject(broken);
+  });
+
   test("exports a built-in scenario and the user's, in every format", async () => {
     const formats = /--format <format> +(.*)/.exec(await weft('export', '--help'))[1].split(', ');
     for (const format of formats) {
