@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { CheckOptions } from '../api.ts';
 import { machineMB } from '../search/space/limits.ts';
+import type { SpreadOptions } from './jobs/check.ts';
 import { type ModelFlags, oneOf, seconds, wholeNumber, withModelFlags } from './support/options.ts';
 
 // Not imported from the search, which would then load for every command.
@@ -9,10 +10,8 @@ const SMALLEST_HEAP_MB = 512;
 
 interface Flags
   extends ModelFlags,
-    Pick<CheckOptions, 'probe' | 'shrink' | 'reduction' | 'maxStates' | 'maxDepth' | 'parts' | 'keepGoing'> {
-  workers?: number;
-  redis?: string;
-  resume?: string;
+    Pick<CheckOptions, 'probe' | 'shrink' | 'reduction' | 'maxStates' | 'maxDepth' | 'parts' | 'keepGoing'>,
+    Pick<SpreadOptions, 'workers' | 'redis' | 'resume'> {
   maxTime?: number;
   maxMemory?: number;
 }

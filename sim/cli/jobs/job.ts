@@ -1,19 +1,14 @@
-import type { CheckOptions } from '../../api.ts';
 import type { ConformOptions } from '../../conform/conform.ts';
 import type { Report } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
 import type { SimulateOptions } from '../../random/simulate.ts';
 import type { ModelFlags, ReportFlags } from '../support/options.ts';
 import type { Failure } from '../support/output.ts';
+import type { SpreadOptions } from './check.ts';
 
 /** Long work that ends in a report. It runs in a process of its own, so it is plain data. */
 export type Job =
-  | {
-      command: 'check';
-      model: string;
-      flags: ModelFlags;
-      options: CheckOptions & { workers?: number; redis?: string; resume?: string };
-    }
+  | { command: 'check'; model: string; flags: ModelFlags; options: SpreadOptions }
   | {
       command: 'simulate';
       model: string;
