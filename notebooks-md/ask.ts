@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { type Configuration, configure, type Selection } from '../sim/model/configure.ts';
 import { loadModel } from '../sim/node/models.ts';
-import { printTrace } from '../sim/present/print.ts';
-import { parseScenario } from '../sim/scenario/parse.ts';
-import { replay } from '../sim/scenario/replay.ts';
+import { printTrace } from '../sim/report/print.ts';
+import { parseScenario } from '../sim/trace/parse.ts';
+import { replay } from '../sim/trace/replay.ts';
 import { markdown, print } from './runner/output.ts';
 
 export async function configured(name: string, selection: Selection = {}): Promise<Configuration> {

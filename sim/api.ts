@@ -1,12 +1,12 @@
 import type { Arbitrary } from 'fast-check';
 import type { CheckOptions as SearchOptions } from './check/check.ts';
+import type { ScheduleOptions } from './explore/random/schedules.ts';
+import type { SimulateOptions as RunOptions } from './explore/random/simulate.ts';
 import { configure } from './model/configure.ts';
 import type { AnyModel, Model, Params } from './model/model.ts';
 import type { Control, Report } from './model/report.ts';
 import type { Scenario } from './model/scenario.ts';
-import type { ScheduleOptions } from './random/schedules.ts';
-import type { SimulateOptions as RunOptions } from './random/simulate.ts';
-import type { DrivenRun } from './scenario/drive.ts';
+import type { DrivenRun } from './trace/drive.ts';
 
 // Every model imports this file, so each function loads its engine only when it is called.
 export * from './index.ts';
@@ -48,7 +48,7 @@ export async function simulate<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   options: SimulateOptions<NoInfer<TInput>> = {},
 ): Promise<Report> {
-  const engine = await import('./random/simulate.ts');
+  const engine = await import('./explore/random/simulate.ts');
   return engine.simulate(configure(model as AnyModel, options), options);
 }
 
@@ -57,7 +57,7 @@ export async function replay<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   scenario: Scenario,
 ): Promise<ReplayResult> {
-  const [engine, { validateScenario }] = await Promise.all([import('./check/pure.ts'), import('./scenario/parse.ts')]);
+  const [engine, { validateScenario }] = await Promise.all([import('./check/pure.ts'), import('./trace/parse.ts')]);
   const { ok, violated, final, problem } = await engine.replayVetted(model as AnyModel, validateScenario(scenario));
   return { ok, violated, final, ...(problem !== undefined && { problem }) };
 }
@@ -67,7 +67,7 @@ export async function start<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   options: Selecting<NoInfer<TInput>> = {},
 ): Promise<DrivenRun> {
-  const { drive } = await import('./scenario/drive.ts');
+  const { drive } = await import('./trace/drive.ts');
   const configuration = configure(model as AnyModel, options);
   await model.prepare?.();
   return drive(configuration, options.only);
@@ -80,8 +80,8 @@ export async function shrink<TParams extends Params, TInput extends Params>(
   control: Control = {},
 ): Promise<Scenario> {
   const [engine, { validateScenario }] = await Promise.all([
-    import('./shrink/shrink.ts'),
-    import('./scenario/parse.ts'),
+    import('./trace/shrink/shrink.ts'),
+    import('./trace/parse.ts'),
   ]);
   return engine.shrink(model as AnyModel, validateScenario(scenario), control);
 }
@@ -91,6 +91,6 @@ export async function schedules<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   options: Omit<ScheduleOptions, 'params'> & { params?: Partial<NoInfer<TInput>> } = {},
 ): Promise<Arbitrary<Scenario>> {
-  const engine = await import('./random/schedules.ts');
+  const engine = await import('./explore/random/schedules.ts');
   return engine.schedules(model as AnyModel, options);
 }

@@ -1,14 +1,14 @@
+import { type Faults, type ProgramDefinition, programModel } from './actors/process/model.ts';
+import { type Program, programAt } from './actors/process/program.ts';
 import type { Model, Params } from './model/model.ts';
 import { loadCode } from './node/programs/load.ts';
-import { type Faults, type ProgramDefinition, programModel } from './programs/model.ts';
-import { type Program, programAt } from './programs/program.ts';
 
-export type { StoreCall, Syscall } from './programs/calls/calls.ts';
-export { disk } from './programs/disk/machine.ts';
-export { noUncaughtError } from './programs/model.ts';
-export type { ProcessArgument, Store, VerifyArgument } from './programs/sandbox/facilities.ts';
-export { describeStep } from './programs/sentences.ts';
-export { store } from './programs/store/machine.ts';
+export type { StoreCall, Syscall } from './actors/process/calls/calls.ts';
+export { noUncaughtError } from './actors/process/model.ts';
+export type { ProcessArgument, Store, VerifyArgument } from './actors/process/sandbox/facilities.ts';
+export { describeStep } from './actors/process/sentences.ts';
+export { disk } from './devices/disk/machine.ts';
+export { store } from './devices/store/machine.ts';
 export type { Program };
 
 /** A model whose processes are exports of ordinary Node code, on one simulated disk and store. */

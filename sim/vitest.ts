@@ -12,12 +12,12 @@ import type { Scenario } from './model/scenario.ts';
 import { loadModel } from './node/models.ts';
 import { replayFile } from './node/replay.ts';
 import { type Origin, saveScenario, scenarioFiles } from './node/scenarios.ts';
-import { toSvg } from './present/export/svg.ts';
-import { printTrace } from './present/print.ts';
-import { printReport } from './present/print-report.ts';
-import { printableLines } from './present/printable.ts';
-import { showingSteps } from './scenario/print-error.ts';
-import { replay } from './scenario/replay.ts';
+import { toSvg } from './report/export/svg.ts';
+import { printTrace } from './report/print.ts';
+import { printReport } from './report/print-report.ts';
+import { printableLines } from './report/printable.ts';
+import { showingSteps } from './trace/print-error.ts';
+import { replay } from './trace/replay.ts';
 
 export interface AssertOptions<TInput = Params> extends CheckOptions<TInput> {
   /** The model's file, from the test's folder, for a saved scenario to name. Defaults to `NAME.model.ts` there. */

@@ -7,7 +7,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createProgram } from '../sim/cli/program.ts';
 import { PACKAGE_ROOT } from '../sim/node/package.ts';
 import { folderWith, run, said, start } from './sim/cli/harness.ts';
-import { closedPort } from './sim/random/helpers.ts';
+import { closedPort } from './sim/explore/random/helpers.ts';
 
 // Packing builds, so it happens in a copy: the checkout's own dist is never touched.
 const copy = folderWith();

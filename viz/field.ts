@@ -3,7 +3,7 @@ import { live } from 'lit-html/directives/live.js';
 import { sameJson } from '../sim/kernel/json.ts';
 import { messageOf } from '../sim/model/errors.ts';
 import type { Shape } from '../sim/model/input.ts';
-import { parseJson } from '../sim/scenario/json.ts';
+import { parseJson } from '../sim/trace/json.ts';
 import type { PropertyInfo } from './inquiry.ts';
 import { spelled } from './text.ts';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { STRATEGIES } from '../sim/explore/random/strategies.ts';
 import { WeftError } from '../sim/model/errors.ts';
 import type { Scenario } from '../sim/model/scenario.ts';
-import { STRATEGIES } from '../sim/random/strategies.ts';
-import { parseJson } from '../sim/scenario/json.ts';
+import { parseJson } from '../sim/trace/json.ts';
 
 /** Well within what a browser lets one tab have. */
 const MAX_MEMORY_MB = 1500;

@@ -3,7 +3,7 @@ import { fromUint8Array, toUint8Array } from 'js-base64';
 import { isWeftError, WeftError } from '../sim/model/errors.ts';
 import { LIMITS } from '../sim/model/limits.ts';
 import type { Scenario } from '../sim/model/scenario.ts';
-import { parseScenario } from '../sim/scenario/parse.ts';
+import { parseScenario } from '../sim/trace/parse.ts';
 
 const LINK_VERSION = 1;
 /** In characters. Every current browser keeps an address of this length whole. */

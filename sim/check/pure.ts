@@ -1,11 +1,12 @@
 // A model's answers are remembered, so a pass counts only if none of them rests on a variable outside the state.
+
+import { Closures } from '../explore/search/closures.ts';
+import { refuseHiddenState } from '../explore/search/hidden-state.ts';
+import { Limits } from '../explore/search/space/limits.ts';
 import type { Judge } from '../kernel/judge.ts';
 import type { AnyModel } from '../model/model.ts';
 import type { Scenario } from '../model/scenario.ts';
-import { type Replay, replay } from '../scenario/replay.ts';
-import { Closures } from '../search/closures.ts';
-import { refuseHiddenState } from '../search/hidden-state.ts';
-import { Limits } from '../search/space/limits.ts';
+import { type Replay, replay } from '../trace/replay.ts';
 
 /** Runs a job on the judge's system, and refuses an impure model in place of a result that passes. */
 export async function ifPure<TResult>(

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { CheckOptions } from '../api.ts';
-import { machineMB } from '../search/space/limits.ts';
+import { machineMB } from '../explore/search/space/limits.ts';
 import type { SpreadOptions } from './jobs/check.ts';
 import { type ModelFlags, oneOf, seconds, wholeNumber, withModelFlags } from './support/options.ts';
 

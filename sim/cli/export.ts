@@ -2,19 +2,19 @@ import type { Command } from 'commander';
 import type { Trace } from '../kernel/trace.ts';
 import { WeftError } from '../model/errors.ts';
 import type { ScenarioFile } from '../node/scenarios.ts';
-import { escapeJson } from '../present/printable.ts';
+import { escapeJson } from '../report/printable.ts';
 import { oneOf } from './support/options.ts';
 import { sendLogsToStderr } from './support/output.ts';
 
 const EXPORTERS = {
   html: async (_trace, { scenario, loaded }) => (await import('../node/viewer/html.ts')).toHtml(scenario, loaded),
   svg: async (trace, { scenario }) =>
-    (await import('../present/export/svg.ts')).toSvg(trace, scenario.title, scenario.expect?.violates),
+    (await import('../report/export/svg.ts')).toSvg(trace, scenario.title, scenario.expect?.violates),
   mermaid: async (trace, { scenario }) =>
-    (await import('../present/export/mermaid.ts')).toMermaid(trace, scenario.title),
+    (await import('../report/export/mermaid.ts')).toMermaid(trace, scenario.title),
   itf: async (trace, { scenario }) =>
-    escapeJson((await import('../present/export/itf.ts')).toItf(trace, scenario.title)),
-  shiviz: async (trace) => (await import('../present/export/shiviz.ts')).toShiViz(trace),
+    escapeJson((await import('../report/export/itf.ts')).toItf(trace, scenario.title)),
+  shiviz: async (trace) => (await import('../report/export/shiviz.ts')).toShiViz(trace),
 } satisfies Record<string, (trace: Trace, file: ScenarioFile) => Promise<string>>;
 
 type Format = keyof typeof EXPORTERS;

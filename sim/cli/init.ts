@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { WeftError } from '../model/errors.ts';
 import { PACKAGE_ROOT } from '../node/package.ts';
 import { shellWord } from '../node/shell-word.ts';
-import { printable } from '../present/printable.ts';
+import { printable } from '../report/printable.ts';
 import { print, printJson } from './support/output.ts';
 
 /** The model comes first. */

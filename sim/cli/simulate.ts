@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { SimulateOptions } from '../random/simulate.ts';
-import { STRATEGIES } from '../random/strategies.ts';
+import type { SimulateOptions } from '../explore/random/simulate.ts';
+import { STRATEGIES } from '../explore/random/strategies.ts';
 import { type ModelFlags, oneOf, wholeNumber, withModelFlags } from './support/options.ts';
 
 type Flags = ModelFlags & SimulateOptions & { workers?: number; redis?: string };

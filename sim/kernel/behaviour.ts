@@ -1,4 +1,4 @@
-// All that the kernel asks of an actor. sim/machines answers it for xstate.
+// All that the kernel asks of an actor. actors/xstate answers it for xstate.
 import type { ChoiceData, CustomActor, Role } from '../model/actor.ts';
 import type { ActorState, AnyEvent, ChildState, Machine } from '../model/state.ts';
 

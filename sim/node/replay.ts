@@ -1,6 +1,6 @@
 import { replayVetted } from '../check/pure.ts';
-import { showingSteps } from '../scenario/print-error.ts';
-import type { Replay } from '../scenario/replay.ts';
+import { showingSteps } from '../trace/print-error.ts';
+import type { Replay } from '../trace/replay.ts';
 import { inFile, readScenario, type ScenarioFile } from './scenarios.ts';
 
 export type ReplayedFile = ScenarioFile & Replay;

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isWeftError, WeftError } from '../model/errors.ts';
 import type { Scenario } from '../model/scenario.ts';
-import { formatForSaving, parseScenario } from '../scenario/parse.ts';
+import { formatForSaving, parseScenario } from '../trace/parse.ts';
 import { onFile, readText, writeNewText, writeText } from './files.ts';
 import { type LoadedModel, loadModel } from './models.ts';
 

@@ -1,11 +1,11 @@
 import { median } from 'd3';
 import type { Page } from 'playwright-core';
+import { systemOf } from '../../sim/actors/xstate/assemble.ts';
 import { SeededRandom } from '../../sim/kernel/seeded-random.ts';
-import { systemOf } from '../../sim/machines/assemble.ts';
 import { configure } from '../../sim/model/configure.ts';
 import type { Scenario, Step } from '../../sim/model/scenario.ts';
 import { loadModel } from '../../sim/node/models.ts';
-import { toScenario } from '../../sim/scenario/replay.ts';
+import { toScenario } from '../../sim/trace/replay.ts';
 import { opened, Stage, showTab } from '../viz/harness.ts';
 
 const [SHORT, LONG] = [200, 2000];

@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
+import { Prover } from '../../sim/explore/search/prove.ts';
+import { Limits } from '../../sim/explore/search/space/limits.ts';
 import { isLasting } from '../../sim/model/network.ts';
 import { isLiveness } from '../../sim/model/properties.ts';
-import { recordTrace } from '../../sim/scenario/record.ts';
-import { Prover } from '../../sim/search/prove.ts';
-import { Limits } from '../../sim/search/space/limits.ts';
+import { recordTrace } from '../../sim/trace/record.ts';
 import { naiveSearch } from './naive.ts';
 import { naiveVerdict } from './verdicts.ts';
 

@@ -1,6 +1,6 @@
+import { systemOf } from '../../sim/actors/xstate/assemble.ts';
 import { check } from '../../sim/check/check.ts';
 import { isStill } from '../../sim/kernel/deadlock.ts';
-import { systemOf } from '../../sim/machines/assemble.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { defineModel } from '../../sim/model/model.ts';
 

@@ -5,8 +5,8 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, expect, it } from 'vitest';
 import { readScenario, scenarioFiles } from '../../sim/node/scenarios.ts';
 import { toHtml } from '../../sim/node/viewer/html.ts';
-import { toSvg } from '../../sim/present/export/svg.ts';
-import { replay } from '../../sim/scenario/replay.ts';
+import { toSvg } from '../../sim/report/export/svg.ts';
+import { replay } from '../../sim/trace/replay.ts';
 import { opened, seek } from './harness.ts';
 import { describeViewer } from './suite.ts';
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { isWeftError } from '../../sim/model/errors.ts';
 import { loadModel } from '../../sim/node/models.ts';
 import { readScenario } from '../../sim/node/scenarios.ts';
-import { replay } from '../../sim/scenario/replay.ts';
+import { replay } from '../../sim/trace/replay.ts';
 import { fromFragment, MAX_LINK_LENGTH, packScenario, toFragment } from '../../viz/link.ts';
 import { replayStory } from '../../viz/worker/story.ts';
 

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Progress, Verdict } from '../../sim/model/report.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
-import { PHASES } from '../../sim/present/wording.ts';
+import { PHASES } from '../../sim/report/wording.ts';
 import type { InquiryResult } from '../worker/answer.ts';
 
 const VERDICTS: Record<Verdict, { sign: string; tone: string; text: string }> = {

@@ -1,9 +1,9 @@
 import { html, nothing, render, svg, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import type { Diagram, Leg } from '../../sim/present/diagram/diagram.ts';
-import { layOut } from '../../sim/present/diagram/layout.ts';
-import { legendOf, SAMPLE_SIZE } from '../../sim/present/diagram/legend.ts';
-import type { Shape } from '../../sim/present/diagram/shape.ts';
+import type { Diagram, Leg } from '../../sim/report/diagram/diagram.ts';
+import { layOut } from '../../sim/report/diagram/layout.ts';
+import { legendOf, SAMPLE_SIZE } from '../../sim/report/diagram/legend.ts';
+import type { Shape } from '../../sim/report/diagram/shape.ts';
 import { DiagramView } from './diagram.ts';
 import type { Player } from './player.ts';
 import type { Sight } from './sight.ts';

@@ -1,14 +1,14 @@
 import { check } from '../../sim/check/check.ts';
+import { simulate } from '../../sim/explore/random/simulate.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { isWeftError, type ModelError, messageOf } from '../../sim/model/errors.ts';
 import { validate } from '../../sim/model/input.ts';
 import type { AnyModel } from '../../sim/model/model.ts';
 import type { Control, Verdict } from '../../sim/model/report.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
-import { printReport } from '../../sim/present/print-report.ts';
-import { simulate } from '../../sim/random/simulate.ts';
-import { showingSteps } from '../../sim/scenario/print-error.ts';
-import { replay } from '../../sim/scenario/replay.ts';
+import { printReport } from '../../sim/report/print-report.ts';
+import { showingSteps } from '../../sim/trace/print-error.ts';
+import { replay } from '../../sim/trace/replay.ts';
 import { type Inquiry, METHODS } from '../inquiry.ts';
 import { setupOf } from './models.ts';
 

@@ -1,9 +1,9 @@
-import type { BreadthFirst, Reviewer } from '../../search/breadth-first.ts';
-import { estimate } from '../../search/outlook/estimate.ts';
-import { survey } from '../../search/outlook/survey.ts';
-import { Limits } from '../../search/space/limits.ts';
-import type { Halving } from '../../search/space/part.ts';
-import { SymmetricSpace } from '../../search/symmetry/symmetric-space.ts';
+import type { BreadthFirst, Reviewer } from '../../explore/search/breadth-first.ts';
+import { estimate } from '../../explore/search/outlook/estimate.ts';
+import { survey } from '../../explore/search/outlook/survey.ts';
+import { Limits } from '../../explore/search/space/limits.ts';
+import type { Halving } from '../../explore/search/space/part.ts';
+import { SymmetricSpace } from '../../explore/search/symmetry/symmetric-space.ts';
 import { plan } from './plan.ts';
 import { hasNamelessChild } from './sightings.ts';
 

@@ -1,7 +1,7 @@
+import { systemOf } from '../../actors/xstate/assemble.ts';
+import { coverageOf } from '../../explore/search/coverage.ts';
 import { Judge } from '../../kernel/judge.ts';
-import { systemOf } from '../../machines/assemble.ts';
 import type { Configuration } from '../../model/configure.ts';
-import { coverageOf } from '../../search/coverage.ts';
 import { absorb } from './sightings.ts';
 import { isComplete, sumOf } from './standing.ts';
 import type { PartResult } from './task.ts';

@@ -1,5 +1,5 @@
-import type { Axis } from '../../search/outlook/survey.ts';
-import { ALL_BUCKETS, BUCKETS, type Halving } from '../../search/space/part.ts';
+import type { Axis } from '../../explore/search/outlook/survey.ts';
+import { ALL_BUCKETS, BUCKETS, type Halving } from '../../explore/search/space/part.ts';
 
 /** A half that keeps more than this of its part's states is not worth having. */
 const MAX_HALF = 0.85;

@@ -1,5 +1,5 @@
+import { divided, type Part } from '../../explore/search/space/part.ts';
 import type { Progress } from '../../model/report.ts';
-import { divided, type Part } from '../../search/space/part.ts';
 import type { Crew, Order } from './crew.ts';
 import { OBSOLETE, type PartAnswer, type PartResult, type PartTask } from './task.ts';
 

@@ -1,9 +1,9 @@
+import type { Reduction } from '../../explore/search/reductions.ts';
+import { isBalanced } from '../../explore/search/space/ledger.ts';
+import { isOwnBound, type Limits, Stopped } from '../../explore/search/space/limits.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { ModelError, WeftError } from '../../model/errors.ts';
 import type { ReductionReport } from '../../model/report.ts';
-import type { Reduction } from '../../search/reductions.ts';
-import { isBalanced } from '../../search/space/ledger.ts';
-import { isOwnBound, type Limits, Stopped } from '../../search/space/limits.ts';
 import type { Crew } from './crew.ts';
 import { PATIENCE, SIZES, type Sizes, WHY_WHOLE } from './divider.ts';
 import { merge } from './merge.ts';

@@ -1,11 +1,12 @@
 // Whether a property has checked anything, and what never fired, can only be told from all the parts together.
+
+import { type Traffic, trafficOf } from '../../explore/search/coverage.ts';
 import type { Chart } from '../../kernel/behaviour.ts';
 import { runs } from '../../kernel/inspect.ts';
 import type { Judge } from '../../kernel/judge.ts';
 import type { System } from '../../kernel/system.ts';
 import { knownFields } from '../../kernel/vacuity.ts';
 import type { Machine } from '../../model/state.ts';
-import { type Traffic, trafficOf } from '../../search/coverage.ts';
 
 /** A machine as every process knows it: by its place among the named charts, or else by its id. Null stands for none. */
 type MachineName = number | { id: string } | null;

@@ -1,17 +1,18 @@
 // One search, of a part or of the whole, from plain data to plain data. So it can run anywhere, and be saved.
+
+import { type Coverage, coverageOf, trafficOf } from '../../explore/search/coverage.ts';
+import { outlookOf } from '../../explore/search/outlook/outlook.ts';
+import { type Proof, Prover } from '../../explore/search/prove.ts';
+import type { Reduction } from '../../explore/search/reductions.ts';
+import type { Dealt } from '../../explore/search/space/ledger.ts';
+import { Limits, Stopped } from '../../explore/search/space/limits.ts';
+import type { Part } from '../../explore/search/space/part.ts';
 import type { Judge } from '../../kernel/judge.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { isWeftError, type ModelError } from '../../model/errors.ts';
 import type { Bound, Control, Outlook, ReductionReport } from '../../model/report.ts';
 import type { Step } from '../../model/scenario.ts';
-import type { Failure } from '../../scenario/counterexample.ts';
-import { type Coverage, coverageOf, trafficOf } from '../../search/coverage.ts';
-import { outlookOf } from '../../search/outlook/outlook.ts';
-import { type Proof, Prover } from '../../search/prove.ts';
-import type { Reduction } from '../../search/reductions.ts';
-import type { Dealt } from '../../search/space/ledger.ts';
-import { Limits, Stopped } from '../../search/space/limits.ts';
-import type { Part } from '../../search/space/part.ts';
+import type { Failure } from '../../trace/counterexample.ts';
 import { Divided, Divider, type Division, type Sizes, WHY_WHOLE } from './divider.ts';
 import { hasNamelessChild, type Sightings, sightingsOf } from './sightings.ts';
 

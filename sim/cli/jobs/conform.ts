@@ -1,12 +1,12 @@
-import { conform } from '../../conform/conform.ts';
-import { printConformance } from '../../conform/print.ts';
+import { conform } from '../../explore/logs/conform.ts';
+import { printConformance } from '../../explore/logs/print.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Control } from '../../model/report.ts';
 import { checkOutput, textIn } from '../../node/files.ts';
 import { loadModel } from '../../node/models.ts';
 import { placedIn, saveScenario } from '../../node/scenarios.ts';
 import type { Watchdog } from '../../node/watchdog.ts';
-import { showingSteps } from '../../scenario/print-error.ts';
+import { showingSteps } from '../../trace/print-error.ts';
 import type { Assignment, Job, JobReport } from './job.ts';
 import { allowances } from './overrun.ts';
 import { configureFrom } from './parameters.ts';

@@ -1,9 +1,9 @@
+import type { SimulateOptions } from '../../explore/random/options.ts';
+import { type RunMaker, simulateOn, thisThread } from '../../explore/random/simulate.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { WeftError } from '../../model/errors.ts';
 import type { Report } from '../../model/report.ts';
 import { threads } from '../../node/distributed/threads.ts';
-import type { SimulateOptions } from '../../random/options.ts';
-import { type RunMaker, simulateOn, thisThread } from '../../random/simulate.ts';
 import { workerCount } from './workers.ts';
 
 export interface DistributeOptions extends SimulateOptions {

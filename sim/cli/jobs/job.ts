@@ -1,7 +1,7 @@
-import type { ConformOptions } from '../../conform/conform.ts';
+import type { ConformOptions } from '../../explore/logs/conform.ts';
+import type { SimulateOptions } from '../../explore/random/simulate.ts';
 import type { Report } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
-import type { SimulateOptions } from '../../random/simulate.ts';
 import type { ModelFlags, ReportFlags } from '../support/options.ts';
 import type { Failure } from '../support/output.ts';
 import type { SpreadOptions } from './check.ts';

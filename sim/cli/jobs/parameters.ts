@@ -3,7 +3,7 @@ import { WeftError } from '../../model/errors.ts';
 import { InputError } from '../../model/input.ts';
 import type { AnyModel, Params } from '../../model/model.ts';
 import { respellParams } from '../../model/params.ts';
-import { parseJson, placeOf } from '../../scenario/json.ts';
+import { parseJson, placeOf } from '../../trace/json.ts';
 import type { ModelFlags } from '../support/options.ts';
 
 function parseSetting(setting: string): Params {

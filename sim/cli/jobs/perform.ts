@@ -8,9 +8,9 @@ import { type LoadedModel, loadModel } from '../../node/models.ts';
 import { replayFile } from '../../node/replay.ts';
 import { inFile, placedIn, saveScenario } from '../../node/scenarios.ts';
 import type { Watchdog } from '../../node/watchdog.ts';
-import { printReport } from '../../present/print-report.ts';
-import { showingSteps } from '../../scenario/print-error.ts';
-import { replay } from '../../scenario/replay.ts';
+import { printReport } from '../../report/print-report.ts';
+import { showingSteps } from '../../trace/print-error.ts';
+import { replay } from '../../trace/replay.ts';
 import type { Assignment, Job, JobReport } from './job.ts';
 import { allowances } from './overrun.ts';
 import { configureFrom } from './parameters.ts';
@@ -76,7 +76,7 @@ async function reportOn(model: AnyModel, params: Params, counterexample: Scenari
 
 async function shrinkFile(file: string, out: string | undefined, control: Control): Promise<Result> {
   const started = performance.now();
-  const { shrink } = await import('../../shrink/shrink.ts');
+  const { shrink } = await import('../../trace/shrink/shrink.ts');
   const { scenario, loaded, trace } = await replayFile(file);
   checkOutput(out, [loaded.path]);
   const counterexample = await inFile(file, () => shrink(loaded.model, scenario, control));

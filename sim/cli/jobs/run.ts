@@ -9,7 +9,7 @@ import type { Scenario } from '../../model/scenario.ts';
 import { checkOutput, readText } from '../../node/files.ts';
 import { shellWord } from '../../node/shell-word.ts';
 import { childEnvironment, LAST_WORDS_DESCRIPTOR, type LastWords } from '../../node/watchdog.ts';
-import { printable } from '../../present/printable.ts';
+import { printable } from '../../report/printable.ts';
 import { EXIT, hasColor, print, printJson, warn } from '../support/output.ts';
 import { ProgressLine } from '../support/progress.ts';
 import type { Assignment, Job, JobReport, ToChild, ToParent } from './job.ts';

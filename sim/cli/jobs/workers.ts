@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { wholeNumber } from '../../random/options.ts';
+import { wholeNumber } from '../../explore/random/options.ts';
 
 const MAX_WORKERS = 256;
 

@@ -1,6 +1,6 @@
 import type { Progress } from '../../model/report.ts';
-import { count } from '../../present/printable.ts';
-import { PHASES, percent } from '../../present/wording.ts';
+import { count } from '../../report/printable.ts';
+import { PHASES, percent } from '../../report/wording.ts';
 
 const REDRAW_MILLISECONDS = 100;
 const LOG_MILLISECONDS = 10_000;

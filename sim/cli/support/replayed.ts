@@ -1,8 +1,8 @@
 import picocolors from 'picocolors';
 import { replayFile } from '../../node/replay.ts';
-import { indent, printTrace } from '../../present/print.ts';
-import { count, printable, printableLines } from '../../present/printable.ts';
-import type { Replay } from '../../scenario/replay.ts';
+import { indent, printTrace } from '../../report/print.ts';
+import { count, printable, printableLines } from '../../report/printable.ts';
+import type { Replay } from '../../trace/replay.ts';
 import { failureOf } from './output.ts';
 import { printDiff, type Update, update } from './rewritten.ts';
 

@@ -2,8 +2,8 @@ import { structuredPatch } from 'diff';
 import picocolors from 'picocolors';
 import { readText, writeText } from '../../node/files.ts';
 import { inFile, readScenario } from '../../node/scenarios.ts';
-import { printable } from '../../present/printable.ts';
-import { repair } from '../../scenario/repair.ts';
+import { printable } from '../../report/printable.ts';
+import { repair } from '../../trace/repair.ts';
 
 export interface Update {
   /** What was renamed, in words, and the lines that changed. */

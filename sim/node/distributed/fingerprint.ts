@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import { Closures } from '../../explore/search/closures.ts';
 import type { Configuration } from '../../model/configure.ts';
-import { Closures } from '../../search/closures.ts';
 import { contentHash } from './hash.ts';
 
 /** The same in two processes only if they search the same thing. Take it after `prepare`, and before any step. */

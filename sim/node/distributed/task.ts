@@ -1,8 +1,8 @@
+import { type Range, type Recipe, Runner } from '../../explore/random/runner.ts';
+import type { Job } from '../../explore/random/simulate.ts';
+import type { RunSummary } from '../../explore/random/tally.ts';
 import { configure } from '../../model/configure.ts';
 import type { AnyModel, Params } from '../../model/model.ts';
-import { type Range, type Recipe, Runner } from '../../random/runner.ts';
-import type { Job } from '../../random/simulate.ts';
-import type { RunSummary } from '../../random/tally.ts';
 
 /** A range of runs, as JSON for another thread or machine. */
 export interface Task {

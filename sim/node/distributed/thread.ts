@@ -1,4 +1,4 @@
-import type { RunSummary } from '../../random/tally.ts';
+import type { RunSummary } from '../../explore/random/tally.ts';
 import { type LoadedModel, loadModel } from '../models.ts';
 import { perform, type Task } from './task.ts';
 

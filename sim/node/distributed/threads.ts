@@ -1,8 +1,8 @@
 import { Tinypool } from 'tinypool';
+import { type Range, Runner } from '../../explore/random/runner.ts';
+import type { Job, RunMaker } from '../../explore/random/simulate.ts';
+import type { RunSummary } from '../../explore/random/tally.ts';
 import { isWeftError, messageOf, WeftError } from '../../model/errors.ts';
-import { type Range, Runner } from '../../random/runner.ts';
-import type { Job, RunMaker } from '../../random/simulate.ts';
-import type { RunSummary } from '../../random/tally.ts';
 import { entryArguments, entryFile } from '../entry.ts';
 import { pieces, take, taskOf } from './task.ts';
 import type serve from './thread.ts';

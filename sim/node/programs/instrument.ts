@@ -2,7 +2,7 @@ import { originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
 import { type AnyNode, type Node, parse } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
 import MagicString from 'magic-string';
-import type { Place } from '../../programs/runtime/bundle.ts';
+import type { Place } from '../../actors/process/runtime/bundle.ts';
 
 const LOOPS = new Set(['ForStatement', 'ForInStatement', 'ForOfStatement', 'WhileStatement', 'DoWhileStatement']);
 const MARKED = new Set(['ExpressionStatement', 'VariableDeclaration', 'ReturnStatement', 'IfStatement', ...LOOPS]);

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { dirname, extname, join, posix, relative, sep } from 'node:path';
 import type { Loader, OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from 'esbuild';
-import { PROGRAM_FOLDER } from '../../programs/runtime/bundle.ts';
+import { PROGRAM_FOLDER } from '../../actors/process/runtime/bundle.ts';
 
 const LINKED = 'weft-linked';
 /** The module that hands the sandbox the carried ones. */

@@ -1,5 +1,5 @@
 // In the viewer, sim/node/viewer/programs.ts stands in for this file.
-import { BORROWED_MODULES, type Code } from '../../programs/runtime/bundle.ts';
+import { BORROWED_MODULES, type Code } from '../../actors/process/runtime/bundle.ts';
 
 const LIVE_INSTANCES = 256;
 

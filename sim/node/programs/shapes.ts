@@ -1,6 +1,6 @@
 import { builtinModules } from 'node:module';
-import { SIMULATED_MODULES } from '../../programs/builtins/registry.ts';
-import type { Shape } from '../../programs/runtime/bundle.ts';
+import { SIMULATED_MODULES } from '../../actors/process/builtins/registry.ts';
+import type { Shape } from '../../actors/process/runtime/bundle.ts';
 
 /** Loading these warns, or changes the host. */
 const UNTOUCHED = /^(_|node:|(domain|punycode|repl|sys|trace_events|wasi)$)/;

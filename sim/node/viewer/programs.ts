@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Loader, OnLoadResult, Plugin } from 'esbuild';
-import { BORROWED_MODULES } from '../../programs/runtime/bundle.ts';
+import { BORROWED_MODULES } from '../../actors/process/runtime/bundle.ts';
 import { bundleProgram } from '../programs/bundle.ts';
 
 const HERE = fileURLToPath(import.meta.url);

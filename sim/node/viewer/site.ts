@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { messageOf, WeftError } from '../../model/errors.ts';
 import type { Scenario } from '../../model/scenario.ts';
-import { parseScenario } from '../../scenario/parse.ts';
+import { parseScenario } from '../../trace/parse.ts';
 import { readText } from '../files.ts';
 import { builtInModels, loadModel, locate } from '../models.ts';
 import { PACKAGE_ROOT } from '../package.ts';

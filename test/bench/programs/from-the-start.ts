@@ -1,5 +1,5 @@
-import { Histories } from '../../../sim/programs/process/histories.ts';
-import { Instance } from '../../../sim/programs/sandbox/instance.ts';
+import { Histories } from '../../../sim/actors/process/process/histories.ts';
+import { Instance } from '../../../sim/actors/process/sandbox/instance.ts';
 
 /**
  * Does a job as the plainest design would: a process's code runs again from its start whenever the answer to one of its

@@ -3,7 +3,7 @@ import { defineMarksModel, guardedPair, markAnchors, reanchor } from '../../../m
 import builtIn from '../../../models/marks/marks.model.ts';
 import { check } from '../../../sim/api.ts';
 import { configure } from '../../../sim/model/configure.ts';
-import { recordTrace } from '../../../sim/scenario/record.ts';
+import { recordTrace } from '../../../sim/trace/record.ts';
 import panel from '../../../viz/panels/marks/marks.source.ts';
 import { blocksOf, modelFrom } from '../kit/manual.ts';
 import { certify, compact, del, deliver, mark, sentences } from './schedule.ts';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import model from '../../../models/marks/marks.model.ts';
 import { check } from '../../../sim/check/check.ts';
 import { configure } from '../../../sim/model/configure.ts';
-import { replay } from '../../../sim/scenario/replay.ts';
+import { replay } from '../../../sim/trace/replay.ts';
 
 const search = (selection, options = {}) =>
   check(configure(model, selection), { probe: false, shrink: false, ...options });

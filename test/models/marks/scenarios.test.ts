@@ -4,7 +4,7 @@ import { MEMBERSHIP_FLAWS } from '../../../models/kit/membership/rules.ts';
 import { COMPACTION_FLAWS } from '../../../models/marks/compaction/rules.ts';
 import model from '../../../models/marks/marks.model.ts';
 import { REPLICA_FLAWS } from '../../../models/marks/protocol/settings.ts';
-import { replay } from '../../../sim/scenario/replay.ts';
+import { replay } from '../../../sim/trace/replay.ts';
 
 test.each([
   'reanchor-straggler',

@@ -1,6 +1,6 @@
 import model from '../../../models/marks/marks.model.ts';
 import { configure } from '../../../sim/model/configure.ts';
-import { recordTrace } from '../../../sim/scenario/record.ts';
+import { recordTrace } from '../../../sim/trace/record.ts';
 
 export const insert = (actor, after, extra = {}) => ({ actor, do: 'insert', with: { after, ...extra } });
 export const del = (actor, target) => ({ actor, do: 'delete', with: { target } });

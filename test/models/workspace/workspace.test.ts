@@ -3,8 +3,8 @@ import { directory } from '../../../models/snapshots/directory/machine.ts';
 import { PROCESSES } from '../../../models/snapshots/process/machine.ts';
 import model from '../../../models/workspace/workspace.model.ts';
 import { check } from '../../../sim/check/check.ts';
+import { simulate } from '../../../sim/explore/random/simulate.ts';
 import { configure } from '../../../sim/model/configure.ts';
-import { simulate } from '../../../sim/random/simulate.ts';
 
 const search = (params, only = undefined) =>
   check(configure(model, { preset: 'small', params, only }), { probe: false, shrink: false });

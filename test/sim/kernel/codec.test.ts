@@ -6,8 +6,8 @@ import { check, replay } from '../../../sim/api.ts';
 import { actor, always, defineModel, each } from '../../../sim/index.ts';
 import { fromJson, toJson } from '../../../sim/kernel/codec.ts';
 import { Values } from '../../../sim/kernel/values.ts';
-import { toItf } from '../../../sim/present/export/itf.ts';
-import { replay as replayWhole } from '../../../sim/scenario/replay.ts';
+import { toItf } from '../../../sim/report/export/itf.ts';
+import { replay as replayWhole } from '../../../sim/trace/replay.ts';
 import { checked } from '../helpers.ts';
 
 const leaf = fc.constantFrom(0, -0, 1, 1n, '1', Number.NaN, Number.POSITIVE_INFINITY, null);

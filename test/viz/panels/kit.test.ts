@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { defineReplicatedModel } from '../../../models/kit/index.ts';
-import { replay } from '../../../sim/scenario/replay.ts';
+import { replay } from '../../../sim/trace/replay.ts';
 import kit from '../../../viz/panels/kit/kit.source.ts';
 import { accessibilityFindings } from '../harness.ts';
 import { describeViewer } from '../suite.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { loadModel } from '../../../sim/node/models.ts';
-import { replay } from '../../../sim/scenario/replay.ts';
+import { replay } from '../../../sim/trace/replay.ts';
 
 export const shipped = (name) => JSON.parse(readFileSync(`scenarios/${name}.json`, 'utf8'));
 

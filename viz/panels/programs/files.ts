@@ -1,11 +1,11 @@
+import type { Syscall } from '../../../sim/actors/process/calls/calls.ts';
+import { wordBytes } from '../../../sim/actors/process/wording.ts';
+import { contentsOf, type Loss, lossesBetween } from '../../../sim/devices/disk/losses.ts';
+import type { DiskContext } from '../../../sim/devices/disk/machine.ts';
+import { perform } from '../../../sim/devices/disk/perform.ts';
+import { closeAll, type Directory, isDirectory, tree, type Volume } from '../../../sim/devices/disk/volume.ts';
+import type { Records } from '../../../sim/devices/store/machine.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
-import type { Syscall } from '../../../sim/programs/calls/calls.ts';
-import { contentsOf, type Loss, lossesBetween } from '../../../sim/programs/disk/losses.ts';
-import type { DiskContext } from '../../../sim/programs/disk/machine.ts';
-import { perform } from '../../../sim/programs/disk/perform.ts';
-import { closeAll, type Directory, isDirectory, tree, type Volume } from '../../../sim/programs/disk/volume.ts';
-import type { Records } from '../../../sim/programs/store/machine.ts';
-import { wordBytes } from '../../../sim/programs/wording.ts';
 
 export interface DeviceRow {
   /** A path or a key. */

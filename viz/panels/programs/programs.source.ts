@@ -1,7 +1,7 @@
+import type { ProcessCode, ProcessContext } from '../../../sim/actors/process/process/state.ts';
+import type { Place } from '../../../sim/actors/process/runtime/bundle.ts';
+import { placeOfStep } from '../../../sim/actors/process/sentences.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
-import type { ProcessCode, ProcessContext } from '../../../sim/programs/process/state.ts';
-import type { Place } from '../../../sim/programs/runtime/bundle.ts';
-import { placeOfStep } from '../../../sim/programs/sentences.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type DeviceRow, fileRows, recordRows } from './files.ts';
 

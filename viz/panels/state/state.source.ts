@@ -1,9 +1,9 @@
 import type { Trace, Violation } from '../../../sim/kernel/trace.ts';
-import { spellAddress } from '../../../sim/present/addresses.ts';
-import { brief } from '../../../sim/present/brief.ts';
-import { changesIn, fieldsOf, membersOf, signalText } from '../../../sim/present/changes.ts';
-import { type Reads, readsOf } from '../../../sim/present/reads.ts';
-import { labelOf, spellState } from '../../../sim/present/sentences.ts';
+import { spellAddress } from '../../../sim/report/addresses.ts';
+import { brief } from '../../../sim/report/brief.ts';
+import { changesIn, fieldsOf, membersOf, signalText } from '../../../sim/report/changes.ts';
+import { type Reads, readsOf } from '../../../sim/report/reads.ts';
+import { labelOf, spellState } from '../../../sim/report/sentences.ts';
 import type { PanelSource } from '../../panel.ts';
 
 const MAX_MESSAGES = 12;

@@ -8,7 +8,7 @@ import { isFinal, type PartAnswer } from '../../../check/parts/task.ts';
 import { sameJson, textOf } from '../../../kernel/json.ts';
 import type { Configuration } from '../../../model/configure.ts';
 import { WeftError } from '../../../model/errors.ts';
-import { parseJson } from '../../../scenario/json.ts';
+import { parseJson } from '../../../trace/json.ts';
 import { readText, writeText } from '../../files.ts';
 import { fingerprintOf } from '../fingerprint.ts';
 

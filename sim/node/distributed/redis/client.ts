@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
+import type { RunMaker } from '../../../explore/random/simulate.ts';
+import type { RunSummary } from '../../../explore/random/tally.ts';
 import { WeftError } from '../../../model/errors.ts';
-import type { RunMaker } from '../../../random/simulate.ts';
-import type { RunSummary } from '../../../random/tally.ts';
 import { pieces, take, taskOf } from '../task.ts';
 import { addressOf } from './connection.ts';
 import { type JobData, jobId, queueOf, RUNS_PER_JOB } from './protocol.ts';

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { MAX_PARTS } from '../../../check/parts/divider.ts';
+import { MAX_RUNS } from '../../../explore/random/options.ts';
+import { STRATEGIES } from '../../../explore/random/strategies.ts';
+import { REDUCTIONS } from '../../../explore/search/reductions.ts';
 import type { Progress } from '../../../model/report.ts';
-import { MAX_RUNS } from '../../../random/options.ts';
-import { STRATEGIES } from '../../../random/strategies.ts';
-import { REDUCTIONS } from '../../../search/reductions.ts';
 
 /** Short, so that little is lost with a worker. Fixed, so that the same work always has the same id. */
 export const RUNS_PER_JOB = 50;

@@ -1,5 +1,5 @@
+import type { RunSummary } from '../../../explore/random/tally.ts';
 import type { AnyModel } from '../../../model/model.ts';
-import type { RunSummary } from '../../../random/tally.ts';
 import { loadModel } from '../../models.ts';
 import { startWatchdog } from '../../watchdog.ts';
 import { contentHash } from '../hash.ts';

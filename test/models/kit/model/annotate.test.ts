@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { diagramOf } from '../../../../sim/present/diagram/diagram.ts';
+import { diagramOf } from '../../../../sim/report/diagram/diagram.ts';
 import { shipped, traceOf } from '../../../viz/panels/traces.ts';
 
 const drawn = async (scenario) => diagramOf(await traceOf(scenario));

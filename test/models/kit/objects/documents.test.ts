@@ -4,8 +4,8 @@ import { type Copy, Documents } from '../../../../models/kit/objects/documents.t
 import { replicasIn } from '../../../../models/kit/replica/datatype.ts';
 import { defineLibraryModel } from '../../../../models/libraries/define.ts';
 import { replicatedTypeOf } from '../../../../models/libraries/family.ts';
+import { systemOf } from '../../../../sim/actors/xstate/assemble.ts';
 import { SeededRandom } from '../../../../sim/kernel/seeded-random.ts';
-import { systemOf } from '../../../../sim/machines/assemble.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 import type { AnyModel } from '../../../../sim/model/model.ts';
 import { ADAPTERS } from '../../libraries/libraries.ts';

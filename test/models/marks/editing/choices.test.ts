@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import model from '../../../../models/marks/marks.model.ts';
-import { systemOf } from '../../../../sim/machines/assemble.ts';
+import { systemOf } from '../../../../sim/actors/xstate/assemble.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 import { certify, del, deliver, insert, mark, play, sentences } from '../schedule.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import model from '../../../../models/marks/marks.model.ts';
 import { describeModel } from '../../../../sim/cli/support/catalogue.ts';
+import { simulate } from '../../../../sim/explore/random/simulate.ts';
 import { configure } from '../../../../sim/model/configure.ts';
-import { simulate } from '../../../../sim/random/simulate.ts';
 
 const run = (preset, params, options, only = []) =>
   simulate(configure(model, { preset, params, only }), { seed: 1, shrink: false, ...options });

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { inspectDirectories } from '../../../../models/snapshots/inspect.ts';
 import model from '../../../../models/snapshots/snapshots.model.ts';
 import { configure } from '../../../../sim/model/configure.ts';
-import { recordTrace, viewOf } from '../../../../sim/scenario/record.ts';
+import { recordTrace, viewOf } from '../../../../sim/trace/record.ts';
 
 /** `script` is like "P list stat, Q create". */
 const stepsOf = (script) =>

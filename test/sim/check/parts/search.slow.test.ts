@@ -3,13 +3,13 @@ import { describe, expect, test } from 'vitest';
 import { assign, createMachine, spawnChild } from 'xstate';
 import { check } from '../../../../sim/check/check.ts';
 import { thisThread } from '../../../../sim/check/parts/crew.ts';
+import { bucketOf } from '../../../../sim/explore/search/space/part.ts';
 import { actor, always, each, eventually, some } from '../../../../sim/index.ts';
 import { configure } from '../../../../sim/model/configure.ts';
-import { printReport } from '../../../../sim/present/print-report.ts';
-import { bucketOf } from '../../../../sim/search/space/part.ts';
+import { printReport } from '../../../../sim/report/print-report.ts';
+import { modelOf } from '../../actors/process/harness.ts';
+import { timeless } from '../../explore/random/helpers.ts';
 import { configured } from '../../helpers.ts';
-import { modelOf } from '../../programs/harness.ts';
-import { timeless } from '../../random/helpers.ts';
 import { apart, inParts, TINY, verdictsOf, whole } from './helpers.ts';
 import picks from './picks.model.ts';
 

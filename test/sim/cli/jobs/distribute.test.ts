@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { simulateModel } from '../../../../sim/cli/jobs/distribute.ts';
-import { closedPort, treePath, treeWith } from '../../random/helpers.ts';
+import { closedPort, treePath, treeWith } from '../../explore/random/helpers.ts';
 
 vi.mock('bullmq', () => Promise.reject(new Error('not installed')));
 vi.mock('ioredis', () => Promise.reject(new Error('not installed')));

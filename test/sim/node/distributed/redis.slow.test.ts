@@ -7,15 +7,15 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { checkModel } from '../../../../sim/cli/jobs/check.ts';
 import { simulateModel } from '../../../../sim/cli/jobs/distribute.ts';
+import { simulate, simulateOn } from '../../../../sim/explore/random/simulate.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 import { contentHash } from '../../../../sim/node/distributed/hash.ts';
 import { overRedis } from '../../../../sim/node/distributed/redis/client.ts';
 import { startWorker } from '../../../../sim/node/distributed/redis/worker.ts';
 import { loadModel } from '../../../../sim/node/models.ts';
-import { simulate, simulateOn } from '../../../../sim/random/simulate.ts';
 import picks from '../../check/parts/picks.model.ts';
 import { AWKWARD, ended } from '../../cli/harness.ts';
-import { closedPort, timeless, treePath, treeWith } from '../../random/helpers.ts';
+import { closedPort, timeless, treePath, treeWith } from '../../explore/random/helpers.ts';
 
 const cli = fileURLToPath(new URL('../../../../sim/cli/main.ts', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'weft-redis-'));

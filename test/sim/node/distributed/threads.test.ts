@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { simulate, simulateOn } from '../../../../sim/explore/random/simulate.ts';
 import { threads } from '../../../../sim/node/distributed/threads.ts';
-import { simulate, simulateOn } from '../../../../sim/random/simulate.ts';
-import { timeless, treePath, treeWith } from '../../random/helpers.ts';
+import { timeless, treePath, treeWith } from '../../explore/random/helpers.ts';
 
 const onThreads = (configuration, options) => simulateOn(threads(treePath, 2, 0), configuration, options);
 

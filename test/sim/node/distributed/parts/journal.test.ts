@@ -7,7 +7,7 @@ import { configure } from '../../../../../sim/model/configure.ts';
 import { openJournal } from '../../../../../sim/node/distributed/parts/journal.ts';
 import picks from '../../../check/parts/picks.model.ts';
 import { folderWith } from '../../../cli/harness.ts';
-import { timeless } from '../../../random/helpers.ts';
+import { timeless } from '../../../explore/random/helpers.ts';
 
 function journalled() {
   const folder = folderWith({ 'model.js': "import './rules.js';", 'rules.js': '' });

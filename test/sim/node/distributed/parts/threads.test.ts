@@ -4,7 +4,7 @@ import { checkModel } from '../../../../../sim/cli/jobs/check.ts';
 import { configure } from '../../../../../sim/model/configure.ts';
 import { TINY } from '../../../check/parts/helpers.ts';
 import picks from '../../../check/parts/picks.model.ts';
-import { timeless } from '../../../random/helpers.ts';
+import { timeless } from '../../../explore/random/helpers.ts';
 
 const path = fileURLToPath(new URL('../../../check/parts/picks.model.ts', import.meta.url));
 

@@ -1,0 +1,117 @@
+import type { Control, Local } from '../../../kernel/behaviour.ts';
+import type { Bundle, Place } from '../runtime/bundle.ts';
+import type { Packed } from '../runtime/packing.ts';
+import type { Crash, Launch } from '../runtime/turn.ts';
+import type { Agenda } from './agenda.ts';
+
+/**
+ * - `unstarted`: `verify`, until the others are over.
+ * - `finishing`: its export has returned, and calls are still in flight.
+ * - `down`: killed, and bound to start again.
+ * - `cut`: it has reached a bound, and is followed no further.
+ */
+export const PHASES = ['unstarted', 'running', 'finishing', 'down', 'returned', 'killed', 'failed', 'cut'] as const;
+export type Phase = (typeof PHASES)[number];
+
+export const isAlive = (phase: Phase): boolean => phase === 'running' || phase === 'finishing';
+export const isOver = (phase: Phase): boolean => phase === 'returned' || phase === 'killed' || phase === 'failed';
+
+export interface ProcessContext extends Agenda {
+  readonly now: number;
+  readonly restarts: number;
+  /** What its export returned. */
+  readonly value?: unknown;
+  readonly error?: Crash;
+}
+
+/** A system call that is about to be made. With `code`, it fails. With `late`, the process does not hear at once. */
+export interface Making {
+  readonly id: number;
+  readonly branch: string;
+  readonly late?: boolean;
+  readonly code?: string;
+  /** Only half of a write's bytes are written. */
+  readonly half?: boolean;
+}
+
+export interface Hidden {
+  readonly history?: number;
+  readonly returned?: Packed;
+  // These two are set only within a step.
+  readonly making?: Making;
+  readonly results?: Launch['results'];
+}
+
+/** A process's `code`. No two are the same object, since each process has its own id, pid and random numbers. */
+export interface ProcessCode {
+  readonly bundle: Bundle;
+  readonly entry: string;
+}
+
+export interface ProcessControl extends Control {
+  readonly value: Phase;
+}
+
+export interface ProcessState extends Local<ProcessControl> {
+  readonly context: ProcessContext;
+  readonly hidden: Hidden;
+}
+
+export type ProcessEvent =
+  | ({ type: 'process.make' } & Making)
+  | { type: 'process.hear' | 'process.fire'; id: number }
+  | { type: 'process.choose'; id: number; index: number }
+  | { type: 'process.kill' | 'process.powerLoss' | 'process.restart' | 'process.start' | 'process.report' }
+  | { type: 'process.boot' | 'process.clock'; now: number }
+  | { type: 'process.result'; id: string; result: NonNullable<Launch['results']>[string] }
+  | { type: 'process.launch' | 'process.exit' };
+
+export const UNCAUGHT_SIGNAL = 'uncaught-error';
+export const UNVERIFIED_SIGNAL = 'verify-failed';
+
+export const wordPlace = (place: Place | undefined): string => (place ? ` (${place.file}:${place.line})` : '');
+
+/** The place goes on the first line, which reports use as a summary. */
+export function wordCrash(id: string, { message, place }: Crash): string {
+  const [first, ...rest] = message.trim().split(/\n+/);
+  // Node's assertions put what they compared on the second line.
+  const summary = first.endsWith(':') && rest.length === 1 ? `${first} ${rest.pop()}` : first;
+  return [`${id} throws: ${summary}${wordPlace(place)}`, ...rest].join('\n');
+}
+
+export interface ProcessOptions {
+  /** Handed to the export. */
+  params?: unknown;
+  /** Whether it starts again, from the top of its export, after a kill or a power loss. */
+  restart?: boolean;
+  /** The names of the budgets for these faults. Without one, the fault does not happen. */
+  kills?: string;
+  ioErrors?: string;
+  shortWrites?: string;
+  /** The ids of its disk and its store. They default to `disk` and `store`. */
+  disk?: string;
+  store?: string;
+  bounds?: Partial<Bounds>;
+}
+
+/** A process that passes one of these is followed no further, and the verdict cannot be `holds`. */
+export interface Bounds {
+  /** The calls that may be answered in one life of a process. */
+  calls: number;
+  /** The timers that may fire in one. */
+  timers: number;
+}
+
+export const DEFAULT_BOUNDS: Bounds = { calls: 500, timers: 25 };
+
+/** All that tells one process from another. */
+export interface ProcessSpec extends ProcessOptions {
+  readonly entry: string;
+  /** Makes it `verify`: it runs alone, once these are over. */
+  readonly awaits?: readonly string[];
+  /** Whether the moment of its end can matter: a fault may come first, or another process may ask if it is running. */
+  readonly endShows: boolean;
+  /** Whether a property watches for its errors. If none does, they show as a deadlock. */
+  readonly watched: boolean;
+  readonly liveInstances?: number;
+}

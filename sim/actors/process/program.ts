@@ -1,0 +1,65 @@
+import { customActor } from '../../kernel/behaviour.ts';
+import type { CustomActor } from '../../model/actor.ts';
+import { ModelError } from '../../model/errors.ts';
+import { refuseUnknown } from '../../model/validate.ts';
+import { processBehaviour } from './process/behaviour.ts';
+import { runSetup, type Seed } from './process/setup.ts';
+import { DEFAULT_BOUNDS, type ProcessOptions, type ProcessSpec } from './process/state.ts';
+import type { Code } from './runtime/bundle.ts';
+
+const OPTIONS = ['params', 'restart', 'kills', 'ioErrors', 'shortWrites', 'disk', 'store', 'bounds'];
+
+export type Loader = (file: URL) => Promise<Code>;
+
+/** A file of ordinary Node code, whose exports can be actors. */
+export interface Program {
+  /** Bundles the code. A model's `prepare` must wait for it. */
+  prepare(): Promise<void>;
+  /** Runs an export alone, and gives what it leaves behind, for `disk()` and `store()`. */
+  setup(entry: string, params?: unknown): Seed;
+  /** An actor that runs an export. */
+  process(entry: string, options?: ProcessOptions): CustomActor;
+}
+
+export interface LoadedProgram extends Program {
+  code(): Code;
+  actor(spec: ProcessSpec): CustomActor;
+}
+
+export function checkBounds(bounds: ProcessOptions['bounds'] = {}): void {
+  refuseUnknown('bound', Object.keys(bounds), Object.keys(DEFAULT_BOUNDS));
+  for (const [name, value] of Object.entries(bounds)) {
+    if (!Number.isInteger(value) || value < 0) throw new Error(`bounds.${name} is ${value}, not a whole number.`);
+  }
+}
+
+export function programAt(file: URL, load: Loader): LoadedProgram {
+  if (!(file instanceof URL)) throw new ModelError("A program's code is given as new URL('./FILE', import.meta.url).");
+  let loading: Promise<Code> | undefined;
+  let loaded: Code | undefined;
+  let seed: { key: string; value: Seed } | undefined;
+  const code = (): Code => {
+    if (!loaded) throw new ModelError('The program is not loaded yet: give its prepare to defineModel.');
+    return loaded;
+  };
+  const actor = (spec: ProcessSpec): CustomActor => customActor((id, ids) => processBehaviour(id, ids, code(), spec));
+  return {
+    code,
+    actor,
+    async prepare() {
+      loading ??= load(file);
+      loaded = await loading;
+    },
+    setup(entry, params = {}) {
+      // One job builds the same system several times.
+      const key = JSON.stringify([entry, params]);
+      if (seed?.key !== key) seed = { key, value: runSetup(code(), entry, params) };
+      return seed.value;
+    },
+    process(entry, options = {}) {
+      refuseUnknown('option of a process', Object.keys(options), OPTIONS);
+      checkBounds(options.bounds);
+      return actor({ ...options, entry, endShows: true, watched: false });
+    },
+  };
+}

@@ -1,0 +1,101 @@
+// What can be told from a machine's chart without running it.
+import type { AnyStateMachine, AnyStateNode } from 'xstate';
+import type { Chart } from '../../kernel/behaviour.ts';
+import { isMachine } from '../../model/validate.ts';
+
+export function nodesOf(node: AnyStateNode): AnyStateNode[] {
+  return [node, ...Object.values<AnyStateNode>(node.states).flatMap(nodesOf)];
+}
+
+export function descriptorsOf(nodes: readonly AnyStateNode[]): string[] {
+  return nodes.flatMap((node) => [...node.transitions.keys()]);
+}
+
+export function covers(descriptors: readonly string[], type: string): boolean {
+  return descriptors.some((descriptor) =>
+    descriptor.endsWith('*') ? `${type}.`.startsWith(descriptor.slice(0, -1)) : descriptor === type,
+  );
+}
+
+function isAsync(value: unknown): boolean {
+  return typeof value === 'function' && value.constructor.name === 'AsyncFunction';
+}
+
+/** xstate takes an async guard's promise for true, and an async assign for no change. */
+export function hasAsyncRule({ root, implementations }: AnyStateMachine): boolean {
+  const nodes = nodesOf(root);
+  const transitions = nodes.flatMap((node) => [...node.transitions.values(), node.always ?? []].flat());
+  const guards: unknown[] = [...Object.values(implementations.guards), ...transitions.map(({ guard }) => guard)];
+  const actions: unknown[] = [
+    ...Object.values(implementations.actions),
+    ...transitions.flatMap((transition) => transition.actions),
+    ...nodes.flatMap(({ entry, exit }) => [...entry, ...exit]),
+  ];
+  const builtIn = actions as ({ assignment?: unknown; collect?: unknown } | undefined)[];
+  return guards.some(isAsync) || builtIn.some((action) => isAsync(action?.assignment) || isAsync(action?.collect));
+}
+
+/** The functions that stand in a chart as actions, each with its state and its event, `entry` or `exit`. */
+export function inlineActionsOf({ root }: AnyStateMachine): [action: () => void, place: string][] {
+  return nodesOf(root).flatMap((node) => {
+    const transitions = [...node.transitions.values(), node.always ?? []].flat();
+    const lists = [
+      ['entry', node.entry],
+      ['exit', node.exit],
+      ...transitions.map(({ eventType, actions }) => [eventType || 'always', actions] as const),
+    ] as const;
+    return lists.flatMap(([when, actions]) =>
+      actions
+        .filter((action) => typeof action === 'function' && !('resolve' in action))
+        .map((action): [() => void, string] => [action as () => void, [...node.path, when].join('.')]),
+    );
+  });
+}
+
+/** The machines that it names in `setup({ actors })` or in an invoke, and theirs in turn. */
+export function childMachinesOf(machine: AnyStateMachine): AnyStateMachine[] {
+  const found = new Set<AnyStateMachine>();
+  const visit = ({ root, implementations }: AnyStateMachine): void => {
+    const invoked = nodesOf(root).flatMap(({ config }) => [config.invoke ?? []].flat().map(({ src }) => src));
+    for (const logic of [...Object.values(implementations.actors), ...invoked]) {
+      if (!isMachine(logic) || found.has(logic)) continue;
+      found.add(logic);
+      visit(logic);
+    }
+  };
+  visit(machine);
+  return [...found];
+}
+
+/** The chart as text, with its functions as their source. A factory's arguments mostly end up in closures or contexts. */
+function signatureOf({ config, implementations }: AnyStateMachine): string {
+  const spell = (key: string, value: unknown): unknown => {
+    if (key === 'types' || key === 'schemas' || (key === 'context' && typeof value !== 'function')) return undefined;
+    if (isMachine(value)) return value.id;
+    if (typeof value !== 'function') return typeof value === 'bigint' ? String(value) : value;
+    return 'resolve' in value || 'check' in value
+      ? { ...value, resolve: undefined, execute: undefined }
+      : String(value);
+  };
+  return JSON.stringify([config, implementations], spell);
+}
+
+const charts = new WeakMap<AnyStateMachine, Chart>();
+
+export function chartOf(machine: AnyStateMachine): Chart {
+  const known = charts.get(machine);
+  if (known) return known;
+  const nodes = nodesOf(machine.root);
+  let signature: string | undefined;
+  const chart = {
+    machine,
+    states: new Set(nodes.map(({ path }) => path.join('.')).filter(Boolean)),
+    tags: new Set(nodes.flatMap((node) => node.tags)),
+    get signature(): string {
+      signature ??= signatureOf(machine);
+      return signature;
+    },
+  };
+  charts.set(machine, chart);
+  return chart;
+}

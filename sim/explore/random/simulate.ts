@@ -1,0 +1,103 @@
+import { Pace } from '../../kernel/pace.ts';
+import type { Configuration } from '../../model/configure.ts';
+import { ModelError } from '../../model/errors.ts';
+import type { Report } from '../../model/report.ts';
+import { confirm, counterexampleOf } from '../../trace/counterexample.ts';
+import { shrink } from '../../trace/shrink/shrink.ts';
+import { rangeOf, recipeOf, type SimulateOptions } from './options.ts';
+import { type Range, type Recipe, Runner } from './runner.ts';
+import type { RunSummary } from './tally.ts';
+import { Tally } from './tally.ts';
+import { withDemands } from './workload.ts';
+
+export type { SimulateOptions };
+
+export interface Job {
+  readonly configuration: Configuration;
+  readonly recipe: Recipe;
+  readonly range: Range;
+  readonly signal?: AbortSignal;
+}
+
+/** Makes a job's runs, wherever it likes, and yields their outcomes in the order of their numbers. */
+export type RunMaker = (job: Job) => AsyncIterable<Iterable<RunSummary>> | Iterable<Iterable<RunSummary>>;
+
+export const thisThread: RunMaker = ({ configuration, recipe, range }) => [
+  new Runner(configuration).outcomes(recipe, range),
+];
+
+/** Seeded random runs, on this thread. */
+export function simulate(configuration: Configuration, options: SimulateOptions = {}): Promise<Report> {
+  return simulateOn(thisThread, configuration, options);
+}
+
+export async function simulateOn(maker: RunMaker, selected: Configuration, options: SimulateOptions): Promise<Report> {
+  const started = performance.now();
+  const [recipe, range] = [recipeOf(options), rangeOf(options)];
+  await selected.model.prepare?.();
+  const job = { configuration: withDemands(selected), recipe, range, signal: options.signal };
+  const { tally, failed } = await gather(maker, job, options);
+  const summary = { ...tally.report(job.configuration, range.last - range.first + 1), seed: recipe.seed };
+  const found = failed && (await explain(job, failed, summary.properties, options));
+  return { ...summary, ...found, seconds: (performance.now() - started) / 1000 };
+}
+
+interface FailedRun {
+  readonly number: number;
+  readonly outcome: RunSummary;
+}
+
+async function gather(
+  maker: RunMaker,
+  job: Job,
+  { onProgress }: SimulateOptions,
+): Promise<{ tally: Tally; failed?: FailedRun }> {
+  const tally = new Tally();
+  const pace = new Pace();
+  let failed: FailedRun | undefined;
+  if (job.signal?.aborted) return { tally };
+  for await (const outcomes of maker(job)) {
+    for (const outcome of outcomes) {
+      const number = job.range.first + tally.runs;
+      if (outcome.threw) return { tally, failed: { number, outcome } };
+      tally.add(outcome);
+      if (outcome.violated.length > 0) failed ??= { number, outcome };
+      if (pace.due()) {
+        onProgress?.({ phase: 'simulate', runs: tally.runs, failedRuns: tally.failedRuns, steps: tally.steps });
+        await pace.rest();
+      }
+      if (job.signal?.aborted || (failed && !job.recipe.keepGoing)) return { tally, failed };
+    }
+  }
+  return { tally, failed };
+}
+
+/** Makes the failed run again, here, for its steps. That also rethrows an error which the model threw elsewhere. */
+async function explain(
+  { configuration, recipe }: Job,
+  { number, outcome }: FailedRun,
+  properties: Report['properties'],
+  options: SimulateOptions,
+): Promise<Partial<Report>> {
+  const failure = new Runner(configuration).run({ ...recipe, keepGoing: false }, number).failure();
+  if (!failure || failure.property !== outcome.violated[0]) {
+    throw new ModelError(
+      `Run ${number} failed, but not in the same way when it was made again. ` +
+        'The machines, properties and workload of a model must be pure, and the same on every worker.',
+    );
+  }
+  const whole = counterexampleOf(configuration, failure);
+  const shrinks = options.shrink !== false;
+  const counterexample = shrinks ? await shrink(configuration.model, whole, options) : whole;
+  const { explanation } = confirm(configuration.model, counterexample);
+  return {
+    properties: properties.map((entry) =>
+      entry.name === failure.property && explanation ? { ...entry, explanation } : entry,
+    ),
+    counterexample,
+    failedRun: number,
+    // The count of failures, or the shrinking, was cut short.
+    ...(options.signal?.aborted && { bound: 'interrupt' }),
+    ...(shrinks && { shrunkFrom: failure.steps.length }),
+  };
+}

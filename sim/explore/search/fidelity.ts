@@ -1,0 +1,211 @@
+import type { Action } from '../../kernel/actions.ts';
+import type { Numbered } from '../../kernel/component.ts';
+import type { Judge } from '../../kernel/judge.ts';
+import type { Letter } from '../../kernel/outputs.ts';
+import type { Asked, Question } from '../../kernel/question.ts';
+import type { System } from '../../kernel/system.ts';
+import { isWeftError } from '../../model/errors.ts';
+import { watchingKeyOrder } from './key-order.ts';
+import type { Limits } from './space/limits.ts';
+
+/** Runs of the model's code, beyond a multiple of those that the search itself made. */
+const SPARE_RUNS = 40_000;
+const RUNS_FOR_EACH = 8;
+
+class FormsMatter extends Error {}
+class OutOfRuns extends Error {}
+
+/**
+ * The search takes equal values for one, whatever their forms. That is sound if every form in which a local state or a
+ * message can arise behaves as the first did: then, by induction, each real run has the same verdicts as a searched one.
+ */
+class Audit {
+  private readonly system: System;
+  private readonly judge: Judge;
+  private readonly limits: Limits;
+  /** Leaves out a form that differs from an earlier one by key order alone. */
+  private readonly blind: boolean;
+  private readonly done: Set<string> = new Set();
+  private left: number;
+
+  constructor(judge: Judge, limits: Limits, runs: number, blind: boolean) {
+    this.system = judge.system;
+    this.judge = judge;
+    this.limits = limits;
+    this.left = runs;
+    this.blind = blind;
+  }
+
+  run({ listings, reactions }: Cases): void {
+    // Each round may find new forms.
+    for (let before = -1; before !== this.done.size; ) {
+      before = this.done.size;
+      for (const [action, local] of listings) this.checkOptions(action, local);
+      for (const [slot, local, key] of reactions) this.checkReaction(slot, local, key);
+    }
+    for (const question of this.judge.questions) {
+      if (question.overflowed) throw new FormsMatter(`"${question.name}" has been asked too often to ask again`);
+      for (const asked of question.asked()) this.checkAnswer(question, asked);
+    }
+  }
+
+  private isNew(name: string): boolean {
+    if (this.done.has(name)) return false;
+    this.spend();
+    return Boolean(this.done.add(name));
+  }
+
+  private spend(): void {
+    if (--this.left < 0) throw new OutOfRuns();
+    this.limits.tick();
+  }
+
+  private distinct(ids: readonly number[], blindFormOf: (id: number) => unknown): readonly number[] {
+    return this.blind ? [...new Map(ids.toReversed().map((id) => [blindFormOf(id), id])).values()] : ids;
+  }
+
+  private localForms(slot: number, local: number): readonly number[] {
+    const component = this.system.components[slot];
+    const ids = component?.variants.get(local);
+    return ids ? this.distinct(ids, (id) => component.blindFormOf(id)) : [local];
+  }
+
+  private eventForms(ids: readonly number[]): readonly number[] {
+    const { events, forms } = this.system;
+    return this.distinct(ids, (id) => forms.blind(events.at(id)[1] ?? []));
+  }
+
+  private spell([next, outputs]: Numbered): string {
+    return `${next} ${this.system.outputs.spell(outputs)}`;
+  }
+
+  private checkOptions(action: Action, local: number): void {
+    const { components, events, values } = this.system;
+    const moves = (variant: number): string => {
+      const spelled = action.list(variant).flatMap(({ eventId }) => {
+        const reaction = components[action.slot].compute(variant, eventId, 0);
+        this.spend();
+        return reaction[0] < 0 ? [] : `${values.idOf(events.at(eventId)[0])} ${this.spell(reaction)}`;
+      });
+      return [...new Set(spelled)].sort().join('\n');
+    };
+    let expected: string | undefined;
+    for (const variant of this.localForms(action.slot, local)) {
+      if ((variant === local && !this.blind) || !this.isNew(`${this.system.actions.indexOf(action)}:${variant}`))
+        continue;
+      expected ??= moves(local);
+      if (moves(variant) !== expected) throw new FormsMatter(`they change ${action.actor}'s "${action.kind}"`);
+    }
+  }
+
+  private checkReaction(slot: number, local: number, key: number): void {
+    const { components, events } = this.system;
+    const component = components[slot];
+    const [event] = events.at(key >> 1);
+    const gated = (key & 1) as 0 | 1;
+    const at = component.memo.find(local, key);
+    const expected = (): string => this.spell([component.memo.rows[at], component.memo.rows[at + 1]]);
+    for (const variant of this.localForms(slot, local)) {
+      for (const eventId of this.eventForms(events.formsOf(event))) {
+        const known = variant === local && eventId === key >> 1 && !this.blind;
+        if (known || !this.isNew(`${slot} ${variant} ${eventId} ${gated}`)) continue;
+        if (this.spell(component.compute(variant, eventId, gated)) === expected()) continue;
+        throw new FormsMatter(`they change how ${component.id} handles "${event.type}"`);
+      }
+    }
+  }
+
+  /** An odometer over the forms of all that the question reads. */
+  private checkAnswer(question: Question, asked: Asked): void {
+    const wheels: { size: number; at: number }[] = [];
+    do {
+      const chosen = new Map<unknown, number>();
+      const choose = (what: unknown, ids: readonly number[]): number => {
+        wheels[chosen.size] ??= { size: ids.length, at: 0 };
+        return chosen.get(what) ?? (chosen.set(what, ids[wheels[chosen.size].at]).get(what) as number);
+      };
+      const read = (slot: number): number => {
+        const local = asked.reads.get(slot);
+        if (local === undefined) throw new FormsMatter(`they change what "${question.name}" reads`);
+        return chosen.get(slot) ?? choose(slot, this.localForms(slot, local));
+      };
+      const formOf = (letter: Letter): number =>
+        chosen.get(letter) ?? choose(letter, this.eventForms(this.system.events.formsOf(letter.message)));
+      this.spend();
+      if (question.askAgain(asked, read, formOf) !== asked.passed) {
+        throw new FormsMatter(`they change the answer of "${question.name}"`);
+      }
+      while (wheels.length > 0 && ++wheels[wheels.length - 1].at === wheels[wheels.length - 1].size) wheels.pop();
+    } while (wheels.length > 0);
+  }
+}
+
+interface Cases {
+  readonly listings: readonly (readonly [Action, number])[];
+  readonly reactions: readonly (readonly [slot: number, local: number, key: number])[];
+}
+
+function casesOf({ actions, components, events }: System): Cases {
+  const listings = actions
+    .filter(({ slot, rule }) => !components[slot].behaviour.byValue && !rule.starts)
+    .flatMap((action) => action.listedLocals.map((local) => [action, local] as const));
+  const reactions = components.flatMap(({ memo, behaviour }, slot) =>
+    behaviour.byValue
+      ? []
+      : [...memo.keys()].filter(([, key]) => events.wasSent(key >> 1)).map((key) => [slot, ...key] as const),
+  );
+  return { listings, reactions };
+}
+
+/** The keys of the records that have been met in several orders. */
+function unorderedKeys({ components, events, forms }: System): Set<string> {
+  const locals = components.flatMap(({ variants, locals }) =>
+    [...variants.values()].map((ids) => ids.map((id) => forms.of([locals[id].context, locals[id].hidden]))),
+  );
+  const keys = new Set<string>();
+  for (const [first, ...others] of [...locals, ...events.variants]) {
+    for (const form of others) {
+      const [one, other] = [first, form].map((traits) => new Set(traits.map((trait) => trait.keys)));
+      for (const order of [...one, ...other])
+        if (one.has(order) !== other.has(order)) for (const key of order ?? []) keys.add(key);
+    }
+  }
+  return keys;
+}
+
+export const metSeveralForms = (system: System): boolean =>
+  system.events.variants.length > 0 || system.components.some(({ variants }) => variants.size > 0);
+
+/**
+ * After a complete search that merged forms: why its verdict may not be JavaScript's, if so. A set of n keys has n!
+ * orders. Where those are too many to try, it is enough that no code looks at the order. `hidesLoops` says that some
+ * code may, unseen.
+ */
+export function auditForms(judge: Judge, limits: Limits, hidesLoops: () => boolean): string | undefined {
+  const { system, questions } = judge;
+  if (!metSeveralForms(system)) return undefined;
+  const cases = casesOf(system);
+  const asked = questions.reduce((sum, question) => sum + question.count, 0);
+  const runs = SPARE_RUNS + RUNS_FOR_EACH * (system.components.reduce((sum, { memo }) => sum + memo.size, 0) + asked);
+  const attempt = (audit: () => void): string | OutOfRuns | undefined => {
+    try {
+      audit();
+      return undefined;
+    } catch (error) {
+      const cause = isWeftError(error) ? error.cause : error;
+      if (cause instanceof OutOfRuns) return cause;
+      if (cause instanceof FormsMatter) return cause.message;
+      if (isWeftError(error)) return 'one of them makes the model throw';
+      throw error;
+    }
+  };
+  const result = attempt(() => new Audit(judge, limits, runs, false).run(cases));
+  if (!(result instanceof OutOfRuns)) return result;
+  const tooMany = 'there are too many of them to show that they change nothing';
+  if (hidesLoops()) return tooMany;
+  let blindly: ReturnType<typeof attempt>;
+  const looked = watchingKeyOrder(unorderedKeys(system), () => {
+    blindly = attempt(() => new Audit(judge, limits, runs, true).run(cases));
+  });
+  return looked || blindly instanceof OutOfRuns ? tooMany : blindly;
+}

@@ -1,0 +1,51 @@
+import type { Bound, Outlook } from '../../../model/report.ts';
+import type { BreadthFirst } from '../breadth-first.ts';
+import { isOwnBound, Limits, Stopped } from '../space/limits.ts';
+import { Reconsider } from '../space/space.ts';
+import { SymmetricSpace } from '../symmetry/symmetric-space.ts';
+import { estimate, type Size, sample } from './estimate.ts';
+import { growthIn } from './growth.ts';
+import { survey } from './survey.ts';
+
+/** For each of the two questions. Whoever has set no time limit would rather have the same answer each time. */
+const SECONDS = { hurried: 0.8, patient: 10 };
+const WORK = { first: 200_000, slices: 300_000 };
+const MAX_LEVELS = 1000;
+
+/** The levels of a finite space widen ever more slowly, and then narrow. This carries that curve on. */
+function projected(levels: readonly number[]): number | undefined {
+  const widths = levels.map((total, at) => total - (levels[at - 1] ?? 0));
+  const span = Math.max(1, Math.floor(widths.length / 4));
+  const [first, second, last] = [2, 1, 0].map((back) => Math.log(widths.at(-1 - back * span) ?? Number.NaN));
+  const bend = (last - 2 * second + first) / span ** 2;
+  if (widths.length < 4 || !(bend < 0)) return undefined;
+  const slope = (last - second) / span + (bend * span) / 2;
+  let total = levels[levels.length - 1];
+  for (let ahead = 1; ahead <= MAX_LEVELS; ahead++) total += Math.exp(last + slope * ahead + (bend * ahead ** 2) / 2);
+  return Number.isSafeInteger(Math.round(total)) ? Math.round(total) : undefined;
+}
+
+async function sliced({ space }: BreadthFirst, limits: Limits): Promise<Size | undefined> {
+  try {
+    const { search, complete } = await sample(space, [], WORK.first, limits);
+    if (complete) return { states: search.store.size, atLeast: false };
+    const axes = space instanceof SymmetricSpace ? [] : survey(search, limits);
+    return axes.length > 0 ? await estimate(space, axes, WORK.slices, limits) : undefined;
+  } catch (error) {
+    if (error instanceof Stopped || error instanceof Reconsider) return undefined;
+    throw error;
+  }
+}
+
+/** Why a search has not ended by a bound. The size is left out for a part, as its coordinator knows better. */
+export async function outlookOf(search: BreadthFirst, bound: Bound): Promise<Outlook | undefined> {
+  if (isOwnBound(bound) || search.store.size === 0) return undefined;
+  const maxSeconds = bound === 'max-states' || bound === 'max-depth' ? SECONDS.patient : SECONDS.hurried;
+  const growing = growthIn(search, new Limits({ maxSeconds }));
+  if (!growing) return undefined;
+  if (growing.length > 0 || search.space.part.length > 0) return { growing };
+  const size = await sliced(search, new Limits({ maxSeconds }));
+  const states = size && !size.atLeast ? size.states : projected(search.levels);
+  const least = Math.max(search.store.size, size?.states ?? 0);
+  return { growing, ...(states !== undefined && states >= least ? { states } : { states: least, atLeast: true }) };
+}

@@ -1,0 +1,75 @@
+import type { Judge } from '../../kernel/judge.ts';
+import type { System } from '../../kernel/system.ts';
+import { resolveName, WeftError } from '../../model/errors.ts';
+import type { ReductionReport } from '../../model/report.ts';
+import { FullSpace } from './full-space.ts';
+import { FusedSpace } from './partial-order/fused-space.ts';
+import { isLocal } from './partial-order/product.ts';
+import type { Limits } from './space/limits.ts';
+import type { Part } from './space/part.ts';
+import type { Space } from './space/space.ts';
+import { SymmetricSpace } from './symmetry/symmetric-space.ts';
+
+export const REDUCTIONS = ['auto', 'none', 'symmetry', 'partial-order'] as const;
+export type Reduction = (typeof REDUCTIONS)[number];
+
+type Applied = ReductionReport['applied'];
+
+const SPACES = { none: FullSpace, symmetry: SymmetricSpace, 'partial-order': FusedSpace };
+
+/** Chooses a reduction, and chooses again when the search rules one out. */
+export class Reductions {
+  private readonly limits: Limits;
+  private readonly asked: Reduction;
+  private readonly ruledOut: Map<Applied, string> = new Map();
+
+  constructor(wanted: string, judge: Judge, limits: Limits) {
+    const { system } = judge;
+    const { maxDepth } = limits.options;
+    this.limits = limits;
+    this.asked = resolveName('reduction', wanted, REDUCTIONS) as Reduction;
+    const [promised] = judge.promised;
+    if (promised) {
+      const reason = `"${promised.property.name}" is a liveness property, and fairness needs every real step`;
+      this.ruleOut('symmetry', reason);
+      this.ruleOut('partial-order', reason);
+    }
+    if (!system.spec.symmetric?.some((group) => group.length > 1)) {
+      this.ruleOut('symmetry', 'the model declares no interchangeable actors');
+    }
+    if (maxDepth !== undefined) this.ruleOut('partial-order', 'it fuses steps, so it cannot count them for max-depth');
+    if (judge.constraints.length > 0)
+      this.ruleOut('partial-order', 'it fuses steps, so it cannot stop at a constraint');
+    if (!system.mergesForms && system.hasForms)
+      this.ruleOut('symmetry', 'the order of keys, or the identity of objects, matters to the model');
+    const global = judge.onStates.find((watch) => !isLocal(watch));
+    if (global && this.asked === 'auto') {
+      this.ruleOut('partial-order', `"${global.property.name}" reads the whole system, so it would save no time`);
+    }
+  }
+
+  get applied(): Applied {
+    if (this.asked !== 'auto') return this.asked;
+    return (['symmetry', 'partial-order'] as const).find((name) => !this.ruledOut.has(name)) ?? 'none';
+  }
+
+  get report(): ReductionReport {
+    const { applied } = this;
+    const others = this.asked === 'auto' ? (['symmetry', 'partial-order'] as const) : [];
+    const notes = others
+      .filter((name) => name !== applied)
+      .map((name) => `No ${name} reduction: ${this.ruledOut.get(name) ?? 'it is not combined with symmetry'}.`);
+    if (applied === 'partial-order') notes.push('States and depth leave out the private steps that were fused.');
+    return { applied, notes };
+  }
+
+  spaceFor(system: System, part: Part): Space {
+    if (part.length > 0) this.ruleOut('symmetry', 'a part of a search is not symmetric');
+    return new SPACES[this.applied](system, this.limits, part);
+  }
+
+  ruleOut(name: Applied, reason: string): void {
+    if (name === this.asked) throw new WeftError(`The ${name} reduction cannot be used: ${reason}.`);
+    if (!this.ruledOut.has(name)) this.ruledOut.set(name, reason);
+  }
+}

@@ -1,0 +1,119 @@
+import { Pace } from '../../../kernel/pace.ts';
+import type { Bound, Control } from '../../../model/report.ts';
+
+const MEGABYTE = 2 ** 20;
+const SHARE_OF_MACHINE = 0.75;
+/** Past this share of its heap limit, V8 spends its time collecting, and then aborts. */
+const SHARE_OF_HEAP = 0.8;
+
+/** Once an actor has met a bound of its own, nothing can be proved. The hunt for a violation goes on for so long. */
+const SECONDS_AFTER_CUT = 5;
+
+export interface Bounds {
+  maxStates?: number;
+  maxDepth?: number;
+  maxSeconds?: number;
+  /** Defaults to three quarters of the machine's memory. */
+  maxMemoryMB?: number;
+}
+
+interface Memory {
+  used: number;
+  available: number;
+  heapFull: boolean;
+}
+
+let machineBytes: number | undefined;
+
+/** In Node only. A container's limit counts, where there is one. Asking for it reads files, so it is done once. */
+export function machineMB(): number {
+  machineBytes ??= Math.min(process.getBuiltinModule('node:os').totalmem(), process.constrainedMemory() || Infinity);
+  return Math.floor(machineBytes / MEGABYTE);
+}
+
+function measureMemory(reckoned: () => number): Memory {
+  if (typeof process === 'undefined' || !process.getBuiltinModule) {
+    return { used: reckoned(), available: Number.POSITIVE_INFINITY, heapFull: false };
+  }
+  const heap = process.getBuiltinModule('node:v8').getHeapStatistics();
+  return {
+    used: process.memoryUsage.rss(),
+    available: machineMB() * MEGABYTE * SHARE_OF_MACHINE,
+    heapFull: heap.used_heap_size > heap.heap_size_limit * SHARE_OF_HEAP,
+  };
+}
+
+/** Whether the model itself has set the bound, so that more time or memory would not help. */
+export const isOwnBound = (bound: Bound | undefined): boolean => bound === 'max-steps' || bound === 'constraint';
+
+/** Thrown to end a search at a bound. */
+export class Stopped extends Error {
+  readonly bound: Bound;
+
+  constructor(bound: Bound, message: string) {
+    super(message);
+    this.bound = bound;
+  }
+}
+
+/** Watches the clock, the memory and the interrupt signal for one check. */
+export class Limits {
+  readonly options: Bounds & Control;
+  readonly pace: Pace = new Pace();
+  memoryBytes = 0;
+  /** Why an actor was followed no further, if one was. */
+  cutShort: () => string | undefined = () => undefined;
+  /** The bytes that the search holds, by its own count. A browser's worker has no way to measure them. */
+  reckoned: () => number = () => 0;
+  private cutAt: number | undefined;
+  private ticks = 0;
+  private enforcedAt = 0;
+  private readonly startedAt: number = performance.now();
+
+  constructor(options: Bounds & Control) {
+    this.options = options;
+  }
+
+  get seconds(): number {
+    return (performance.now() - this.startedAt) / 1000;
+  }
+
+  /** `comingBytes` are about to be allocated. */
+  enforce(comingBytes = 0): void {
+    const { signal, maxSeconds, maxMemoryMB } = this.options;
+    this.enforcedAt = performance.now();
+    if (signal?.aborted) throw new Stopped('interrupt', 'The search was interrupted.');
+    if (maxSeconds !== undefined && this.seconds >= maxSeconds) {
+      throw new Stopped('max-time', `The search reached its limit of ${maxSeconds} s (max-time).`);
+    }
+    if (this.cutShort()) this.cutAt ??= this.seconds;
+    if (this.cutAt !== undefined && this.seconds - this.cutAt > SECONDS_AFTER_CUT) this.refuseIfCut();
+    const { used, available, heapFull } = measureMemory(this.reckoned);
+    this.memoryBytes = used;
+    const budget = maxMemoryMB === undefined ? available : maxMemoryMB * MEGABYTE;
+    if (used + comingBytes > budget) {
+      throw new Stopped(
+        'max-memory',
+        `The search reached its limit of ${Math.round(budget / MEGABYTE)} MB (max-memory).`,
+      );
+    }
+    if (heapFull) {
+      throw new Stopped('max-memory', "The search filled Node's heap (max-memory). --max-old-space-size raises it.");
+    }
+  }
+
+  refuseIfCut(): void {
+    const reason = this.cutShort();
+    if (reason) throw new Stopped('max-steps', reason);
+  }
+
+  /** For a loop that cannot rest. Its clock is read only now and then. */
+  tick(): void {
+    if (++this.ticks % 64 === 0 && performance.now() - this.enforcedAt > 50) this.enforce();
+  }
+
+  async rest(comingBytes = 0): Promise<void> {
+    await this.pace.rest();
+    this.enforce(comingBytes);
+  }
+}

@@ -1,0 +1,179 @@
+import type { Move } from '../../../kernel/actions.ts';
+import type { Scene, Watch } from '../../../kernel/judge.ts';
+import type { State } from '../../../kernel/slots.ts';
+import { slotOfActor } from '../../../kernel/slots.ts';
+import { NO_BUDGET, type Stepper } from '../../../kernel/stepper.ts';
+import type { System } from '../../../kernel/system.ts';
+import { Ledger } from './ledger.ts';
+import type { Limits } from './limits.ts';
+import { ROW, tablesOf } from './move-table.ts';
+import type { Part } from './part.ts';
+import { CONFINED, EDGE, END, FLAGS, HEADER, MOVE, NEXT, NEXT_ACTOR, NEXT_INBOX, OUTPUTS, Site } from './site.ts';
+import type { Store } from './store.ts';
+
+/** Sees each step while the stepper still holds its result and its signals. */
+export interface Visitor {
+  /** `leads` is whether the result is a state to store. */
+  step(move: Move, leads: boolean): void;
+}
+
+/** Thrown when a reduction finds that what it assumed is false. The search starts again. */
+export class Reconsider extends Error {}
+
+/**
+ * The graph that the search walks. As it stands, it is the whole state space. A reduction overrides parts of it,
+ * and then a stored state stands for many.
+ */
+export abstract class Space implements Scene {
+  readonly system: System;
+  /** The steps that the part leaves to others are not taken. */
+  readonly part: Part;
+  readonly ledger: Ledger = new Ledger();
+  protected readonly sites: readonly Site[];
+  protected readonly stepper: Stepper;
+  protected readonly limits: Limits;
+  /** The most states that one stored state has stood for, where that is known. */
+  largestGroup: number | undefined;
+  /** Whether the last expansion met a step, other than a fault, that changes the state. */
+  protected lively = false;
+
+  /** With `everyStep`, the steps that change nothing are visited too. */
+  constructor(system: System, limits: Limits, part: Part, everyStep = false) {
+    this.system = system;
+    this.limits = limits;
+    this.part = part;
+    const tables = tablesOf(system, part, this.ledger);
+    this.sites = system.ids.map((_, actor) => new Site(system, slotOfActor(actor), tables, everyStep));
+    this.stepper = system.stepper;
+  }
+
+  /** A space of the same kind. */
+  within(part: Part, limits: Limits): Space {
+    return Reflect.construct(this.constructor, [this.system, limits, part]);
+  }
+
+  /** Puts a stored state in the stepper. The search opens each in turn, from the first. */
+  open(store: Store, index: number): void {
+    store.open(index, this.stepper.vector);
+  }
+
+  /** Takes every step from the state in the stepper, and leaves that state there. With a `store`, see `visitEdge`. */
+  expand(visitor: Visitor, store?: Store): void {
+    const { sites } = this;
+    this.lively = false;
+    for (let index = 0; index < sites.length; index++)
+      this.visitNode(sites[index], sites[index].current(), visitor, store);
+  }
+
+  /** Stores the result of the step being visited. */
+  keep(store: Store): void {
+    store.offer(this.representative(this.stepper.vector));
+  }
+
+  /** The stored state that stands for this one. */
+  representative(state: State): State {
+    return state;
+  }
+
+  /** After `expand`: a state, among those that the expanded one stands for, in which the watch finds what it seeks. */
+  seek({ predicate, sought }: Watch): State | undefined {
+    return predicate.test(this.stepper.vector) === sought ? this.stepper.vector.slice() : undefined;
+  }
+
+  /** After `expand`: likewise, those that are stuck. */
+  stuck(): Iterable<State> | undefined {
+    const { vector } = this.stepper;
+    if (this.lively || this.system.waiting(vector).length === 0) return undefined;
+    const state = vector.slice();
+    return this.goesOnElsewhere(state) ? undefined : [state];
+  }
+
+  /** The state from which the step being visited starts, or in which a model has just thrown. */
+  origin(expanded: State): State {
+    return expanded;
+  }
+
+  /** The steps from an expanded state to one that it stands for. */
+  drift(_expanded: State, _target: State): Move[] {
+    return [];
+  }
+
+  /** Throws Reconsider unless all that the search has seen bears the reduction out. */
+  audit(): void {}
+
+  /** Whether a step that is left to another part leads on from a state, which is then no deadlock. */
+  protected goesOnElsewhere(state: State): boolean {
+    const { system, stepper, part } = this;
+    const slots = part.flatMap(({ budget, spent }) => {
+      const slot = system.budgetSlots.get(budget) as number;
+      return state[slot] === spent ? slot : [];
+    });
+    if (slots.length === 0) return false;
+    const held = stepper.vector.slice();
+    const move = system.firstChange(state, ({ role, budgetSlot }) => role !== 'fault' && slots.includes(budgetSlot));
+    stepper.load(held);
+    return move !== undefined;
+  }
+
+  protected visitNode(site: Site, node: number, visitor: Visitor, store?: Store): void {
+    for (let at = node + HEADER, end = site.nodes.items[node + END]; at < end; at += EDGE) {
+      this.visitEdge(site, node, at, visitor, store);
+    }
+    if (site.budgeted.length > 0) this.spend(site, visitor);
+  }
+
+  /** Given a `store`, a space may put the result of a step without signals straight into it, past the visitor. */
+  protected visitEdge(site: Site, _node: number, edge: number, visitor: Visitor, _store?: Store): void {
+    this.conclude(site.moves[site.nodes.items[edge + MOVE]], this.follow(site, edge), visitor);
+  }
+
+  /** Leaves the result of an edge in the stepper. False if it is blocked. */
+  protected follow(site: Site, edge: number): boolean {
+    const { stepper } = this;
+    const nodes = site.nodes.items;
+    if ((nodes[edge + FLAGS] & CONFINED) === 0) {
+      const { slot } = site.moves[nodes[edge + MOVE]].action;
+      return stepper.perform(slot, nodes[edge + NEXT], nodes[edge + OUTPUTS], NO_BUDGET);
+    }
+    stepper.write(site.slot, nodes[edge + NEXT_ACTOR]);
+    stepper.write(site.inboxSlot, nodes[edge + NEXT_INBOX]);
+    return true;
+  }
+
+  /** Shows the step in the stepper to the visitor, and takes it back. */
+  protected conclude(move: Move, taken: boolean, visitor: Visitor): void {
+    const { stepper } = this;
+    if (taken) {
+      const { action } = move;
+      const changed = stepper.changed();
+      action.fired = true;
+      if (changed && action.role !== 'fault') this.lively = true;
+      visitor.step(move, changed);
+    }
+    const { fork } = stepper;
+    stepper.undo();
+    if (fork) this.concludeForks(move, visitor);
+  }
+
+  private concludeForks(move: Move, visitor: Visitor): void {
+    const { system, stepper } = this;
+    const state = stepper.vector.slice();
+    for (const way of system.unfork(state, [move])) this.conclude(way, system.apply(state, way), visitor);
+    stepper.load(state);
+  }
+
+  private spend({ budgeted }: Site, visitor: Visitor): void {
+    const { stepper } = this;
+    for (let index = 0; index < budgeted.length; index++) {
+      const { slot, budgetSlot, narrowed } = budgeted[index];
+      if (!this.system.affords(stepper.vector, budgetSlot)) continue;
+      const spent = stepper.vector[budgetSlot];
+      const table = (spent < narrowed.length && narrowed[spent]) || budgeted[index];
+      const start = table.listAt(stepper.vector[slot]);
+      const list = table.lists.items;
+      for (let at = start + 1, end = list[start]; at < end; at += ROW) {
+        this.conclude(table.moves[list[at]], stepper.perform(slot, list[at + 1], list[at + 2], budgetSlot), visitor);
+      }
+    }
+  }
+}

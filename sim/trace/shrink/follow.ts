@@ -1,0 +1,103 @@
+import type { Move } from '../../kernel/actions.ts';
+import type { SeededRandom } from '../../kernel/seeded-random.ts';
+import type { State } from '../../kernel/slots.ts';
+import type { System } from '../../kernel/system.ts';
+import type { Configuration } from '../../model/configure.ts';
+import type { Message } from '../../model/model.ts';
+import type { Step } from '../../model/scenario.ts';
+import { isNamed, offered } from '../match.ts';
+import { likeness } from '../part.ts';
+import { keyOf, namesOf, type Origin, originsOf, type Plan, type PlannedStep, rename } from './plan.ts';
+
+export interface Schedule {
+  readonly steps: readonly Step[];
+  readonly loop?: number;
+  /** How many of the steps are the plan's. The others bring it to rest. */
+  readonly followed: number;
+}
+
+export interface Manner {
+  /** Takes the steps as they are written, with no renaming. */
+  readonly verbatim?: boolean;
+  /** Gives other data, like the old, to a choice that is no longer enabled. */
+  readonly mend?: SeededRandom;
+}
+
+export function movesOf(system: System, state: State, step: Step): readonly Move[] {
+  return offered(system, state, (action) => isNamed(action, step));
+}
+
+/**
+ * Follows an edited plan as far as it can be followed. Steps that no longer apply are skipped, so an edit goes with
+ * its deliveries, and a proposal with its replies. The result always replays.
+ */
+export function follow(configuration: Configuration, system: System, plan: Plan, manner: Manner = {}): Schedule {
+  const steps: Step[] = [];
+  const names = new Map<string, string>();
+  const messages = new Map<string, Message>();
+  /** Messages that their step did not send before: an answer may now be set off by another step. */
+  const strays: Message[] = [];
+  let state = system.initial;
+  let loopStart = 0;
+
+  function messageFor(origin: Origin): Message | undefined {
+    const key = keyOf(origin);
+    if (!messages.has(key)) {
+      const stray = strays.findIndex(({ to, message }) => to === origin.to && message.type === origin.type);
+      if (stray >= 0) messages.set(key, strays.splice(stray, 1)[0]);
+    }
+    return messages.get(key);
+  }
+
+  function moveFor({ step, carries }: PlannedStep): Move | undefined {
+    if (manner.verbatim) return system.find(state, step);
+    if (carries) {
+      const wanted = messageFor(carries);
+      if (!wanted) return undefined;
+      return movesOf(system, state, step).find(
+        ({ envelope }) => envelope?.message === wanted.message && envelope.from === wanted.from,
+      );
+    }
+    const renamed = step.with ? { ...step, with: rename(step.with, names) } : step;
+    const move = system.find(state, renamed);
+    if (!manner.mend || (move && system.take(state, move))) return move;
+    const moves = movesOf(system, state, step);
+    const scores = moves.map((other) => likeness(renamed.with, other.step.with));
+    const best = scores.reduce((most, score) => Math.max(most, score), 0);
+    return moves[manner.mend.weighted(scores.map((score) => Number(score === best)))];
+  }
+
+  for (const entry of plan.entries) {
+    const move = moveFor(entry);
+    const taken = move && system.record(state, move);
+    if (!taken) continue;
+    state = taken.state;
+    steps.push(taken.record.step);
+    if (typeof plan.loop === 'number' && entry.frame <= plan.loop) loopStart = steps.length;
+    for (const [index, name] of namesOf(configuration, taken.record).slice(0, entry.names.length).entries()) {
+      names.set(entry.names[index], name);
+    }
+    const expected = entry.sends.map(keyOf);
+    for (const [index, origin] of originsOf(entry.frame, taken.record.sent).entries()) {
+      if (expected.includes(keyOf(origin))) messages.set(keyOf(origin), taken.record.sent[index]);
+      else strays.push(taken.record.sent[index]);
+    }
+  }
+  const followed = steps.length;
+  if (plan.loop !== 'rest') return { steps, followed, loop: plan.loop === undefined ? undefined : loopStart };
+  steps.push(...wayToRest(system, state, plan.entries.length - steps.length + 1));
+  return { steps, followed, loop: steps.length };
+}
+
+/** A run that ended at rest must end at rest again, although other things are now left to do. */
+function wayToRest(system: System, from: State, limit: number): Step[] {
+  const steps: Step[] = [];
+  for (let state = from; steps.length < limit; ) {
+    const move = system.firstChange(state, ({ role }) => role === 'progress');
+    const next = move && system.take(state, move);
+    if (!next) break;
+    steps.push(move.step);
+    state = next.state;
+  }
+  return steps;
+}

@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { check } from '../../../../../sim/api.ts';
+import { modelOf, search } from '../harness.ts';
+
+const program = (body) => `import fs from 'node:fs'; const sleep = (ms) => new Promise((go) => setTimeout(go, ms));
+  export async function main() { ${body} }
+  export function verify() {}`;
+
+test.each([
+  ['for (;;) {}', 'endless loop'],
+  ['while (true) try { for (;;); } catch {}', 'endless loop'],
+  ['const end = Date.now() + 5; while (Date.now() < end);', 'readings of the clock'],
+  ['for (;;) await null;', 'limit of 1000000 microtasks'],
+  ['const again = () => process.nextTick(again); again();', 'limit of 1000000 microtasks'],
+  ["await new Function('return (async () => {})()')();", 'waits for a native promise'],
+])('%s is refused', async (body, reason) => {
+  await expect(search(modelOf(program(body)))).rejects.toThrow(new RegExp(`${reason}.*\\(app.mjs:2\\)`));
+});
+
+test('code that does not repeat itself is refused', async () => {
+  const source = program("JSON.runs = (JSON.runs ?? 0) + 1; await fs.promises.mkdir('/' + JSON.runs);");
+  await expect(search(modelOf(source))).rejects.toThrow('p does not repeat itself');
+  delete JSON.runs;
+});
+
+test.each([
+  ["for (;;) await fs.promises.stat('/');", '500 calls'],
+  ["while (!fs.existsSync('/flag'));", '500 calls'],
+  ["while (!fs.existsSync('/flag')) await sleep(10);", '25 timers'],
+  ['await new Promise(() => setInterval(() => {}, 5));', '25 timers'],
+])('%s ends at a named bound', async (body, bound) => {
+  const report = await search(modelOf(program(body), { verify: 'verify' }));
+  expect(report).toMatchObject({ verdict: 'inconclusive', bound: 'max-steps' });
+  expect(report.reason).toContain(`bound of ${bound}`);
+  expect(report.properties.map(({ verdict }) => verdict)).not.toContain('holds');
+});
+
+test('a heartbeat that could overtake calls for ever ends at a bound too', async () => {
+  const source = program(
+    "setInterval(() => fs.utimes('/tmp', new Date(), new Date(), () => {}), 5); for (let i = 0; i < 8; i++) await fs.promises.mkdtemp('/');",
+  );
+  expect(await check(modelOf(source, { processes: { p: 'main', q: 'main' } }))).toMatchObject({ bound: 'max-steps' });
+});
+
+test('a violation is found although other runs meet a bound', async () => {
+  const source = `${program("while (!fs.existsSync('/flag')) await sleep(10); throw new Error('seen');")}
+    export const flag = () => fs.mkdirSync('/flag');`;
+  expect((await search(modelOf(source, { processes: { p: 'main', q: 'flag' } }))).verdict).toBe('violated');
+});
+
+test('a bound can be raised', async () => {
+  const source = program('for (let i = 0; i < 40; i++) await sleep(1);');
+  expect((await search(modelOf(source))).verdict).toBe('inconclusive');
+  expect((await search(modelOf(source, { bounds: { timers: 40 } }))).verdict).toBe('holds');
+});
