@@ -25,7 +25,7 @@ export async function keepGoing(
     try {
       last = await checkOnce({ ...configuration, judged });
     } catch (error) {
-      if (!isWeftError(error) || error.name !== 'ModelError' || / is impure/.test(error.message)) throw error;
+      if (!isWeftError(error) || error.code !== 'model-fault') throw error;
       // A model need not cope with states beyond a broken invariant.
       notes.push(`The other properties are undecided, as the model failed when the search went on. ${error.message}`);
       break;

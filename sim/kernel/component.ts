@@ -230,7 +230,9 @@ export class Component {
     const same = ({ next, outputs }: Branch, at: number): boolean =>
       next === first[at].next && outputs === first[at].outputs;
     if (second.length === first.length && second.every(same)) return first;
-    throw new ModelError(`${where()} is impure: the same state and event gave two different results.`);
+    throw new ModelError(`${where()} is impure: the same state and event gave two different results.`, {
+      code: 'impure-model',
+    });
   }
 
   private branchesOf(where: () => string, reactions: Reactions | undefined, given: readonly unknown[]): Branch[] {

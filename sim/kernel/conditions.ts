@@ -167,7 +167,8 @@ class SystemPredicate implements Predicate {
       const at = known === ABSENT ? edges.add(node, value, edges.size + 1, slot) : known;
       // Other views may have been read this time. What matters is that equal reads give equal answers.
       if (edges.rows[at + 1] !== slot) {
-        if (!this.question.hasViews) throw new ModelError('A property is impure: it reads equal states differently.');
+        if (!this.question.hasViews)
+          throw new ModelError('A property is impure: it reads equal states differently.', { code: 'impure-model' });
         edges.clear();
         break;
       }

@@ -66,6 +66,7 @@ export function purely<TResult>(where: () => string, run: () => TResult): TResul
         : 'Make that a choice';
     throw new ModelError(
       `${where()} is impure: it calls ${watch.caught}. ${remedy}, so that Weft can try every outcome.`,
+      { code: 'impure-model' },
     );
   } catch (error) {
     throw blameModel(

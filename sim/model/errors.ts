@@ -1,15 +1,40 @@
 import { distance } from 'fastest-levenshtein';
 import type { Step } from './scenario.ts';
 
+/** What kind of error it is. Code branches on this, and never on the message, which is for people. */
+export type ErrorCode =
+  /** A command, an option or a file is wrong. */
+  | 'bad-input'
+  /** The model's code threw, or did something that Weft does not support. */
+  | 'model-fault'
+  /** The model's code depends on something outside its state, such as the clock or a variable. */
+  | 'impure-model'
+  /** The reduction that was asked for cannot be shown to be sound for this model. */
+  | 'unsound-reduction';
+
+export interface WeftErrorOptions extends ErrorOptions {
+  code?: ErrorCode;
+}
+
 /** Bad usage, input or model. The message is complete: it is shown without a stack trace. */
 export class WeftError extends Error {
   override name = 'WeftError';
+  readonly code: ErrorCode;
+
+  constructor(message: string, options: WeftErrorOptions = {}) {
+    super(message, options);
+    this.code = options.code ?? 'bad-input';
+  }
 }
 
 /** A model threw or did something unsupported. `steps` reach the place; the last one is the step that failed. */
 export class ModelError extends WeftError {
   override name = 'ModelError';
   steps: readonly Step[] | undefined;
+
+  constructor(message: string, options: WeftErrorOptions = {}) {
+    super(message, { code: 'model-fault', ...options });
+  }
 }
 
 // By name, because a user's model may import another copy of Weft than the one that runs it.

@@ -160,7 +160,8 @@ export class FamilyStep implements Household {
   }
 
   retire(member: Member): void {
-    if (member === this.root && member.snapshot.status === 'error' && !this.host.peers) throw new NeedsPeers();
+    if (member === this.root && member.snapshot.status === 'error' && !this.host.peers)
+      throw new NeedsPeers('The step needs its peers.');
     member.systemId = undefined;
     this.cancel(({ owner }) => owner === member.self);
   }

@@ -60,7 +60,9 @@ const REMEDY = 'Keep all that changes in a context, and let actors share it by c
 export function refuseReassigned(closures: Closures | undefined): void {
   const name = closures?.reassigned();
   if (name === undefined) return;
-  throw new ModelError(`The model is impure: it assigns to the variable "${name}", and reads it. ${REMEDY}`);
+  throw new ModelError(`The model is impure: it assigns to the variable "${name}", and reads it. ${REMEDY}`, {
+    code: 'impure-model',
+  });
 }
 
 /**
@@ -77,7 +79,10 @@ export function refuseHiddenState(judge: Judge, closures: Closures | undefined, 
     } catch (error) {
       if (!isWeftError(error)) throw error;
     }
-    if (!agrees) throw new ModelError(`${trial.what} is impure: it depends on a variable outside the state. ${REMEDY}`);
+    if (!agrees)
+      throw new ModelError(`${trial.what} is impure: it depends on a variable outside the state. ${REMEDY}`, {
+        code: 'impure-model',
+      });
   };
   refuseReassigned(closures);
   const trials = sample(all, judge.system.hasForms ? MAX_TRIALS : MAX_PAIRED);

@@ -155,7 +155,7 @@ export class Prover {
       if (result.stopped) result.proven.clear();
       proof = { ...result, judge, reduction: reductions.report, notes: [] };
     } catch (error) {
-      if (!isWeftError(error) || !merged() || / is impure|reduction cannot/.test(error.message)) throw error;
+      if (!isWeftError(error) || !merged() || error.code !== 'model-fault') throw error;
       doubt = 'one of them makes the model throw';
     }
     if (proof && doubt === undefined) return proof;

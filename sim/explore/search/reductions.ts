@@ -69,7 +69,8 @@ export class Reductions {
   }
 
   ruleOut(name: Applied, reason: string): void {
-    if (name === this.asked) throw new WeftError(`The ${name} reduction cannot be used: ${reason}.`);
+    if (name === this.asked)
+      throw new WeftError(`The ${name} reduction cannot be used: ${reason}.`, { code: 'unsound-reduction' });
     if (!this.ruledOut.has(name)) this.ruledOut.set(name, reason);
   }
 }
