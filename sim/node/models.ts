@@ -3,6 +3,7 @@ import { dirname, extname, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { messageOf, resolveName, WeftError } from '../model/errors.ts';
 import type { AnyModel } from '../model/model.ts';
+import { PACKAGE_ENTRIES } from './package.ts';
 
 export interface LoadedModel {
   model: AnyModel;
@@ -42,16 +43,20 @@ export function locate(nameOrPath: string, fromDirectory: string): string {
   throw new WeftError(`${nameOrPath}: No such model file in ${dirname(path)}.`);
 }
 
+/** A model is given the running copies of Weft, xstate and zod, so that it works in a folder where nothing is installed. */
 async function importUserModule(path: string): Promise<unknown> {
-  const [{ createJiti }, weft, programs, xstate, zod] = await Promise.all([
+  const [{ createJiti }, weft, xstate, zod] = await Promise.all([
     import('jiti'),
     import('../api.ts'),
-    import('../programs.ts'),
     import('xstate'),
     import('zod'),
   ]);
-  // The running copies, so that a model works in a folder where nothing is installed.
-  const virtualModules = { 'weft-testbed': weft, 'weft-testbed/programs': programs, xstate, zod };
+  const virtualModules = { 'weft-testbed': weft, xstate, zod };
+  // The other entries load only when a model imports them, as each takes time and one needs vitest. jiti awaits them.
+  for (const [name, file] of PACKAGE_ENTRIES) {
+    if (name in virtualModules) continue;
+    Object.defineProperty(virtualModules, name, { get: () => import(pathToFileURL(file).href) });
+  }
   return createJiti(import.meta.url, { virtualModules }).import(path, { default: true });
 }
 

@@ -2,6 +2,7 @@ import { extname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, type BuildResult, build, context, type Message, type Plugin } from 'esbuild';
 import { WeftError } from '../../model/errors.ts';
+import { PACKAGE_ENTRIES } from '../package.ts';
 import { type Build, SHARED_GLOBAL, SHARED_MODULES } from './host.ts';
 import { inlinePrograms } from './programs.ts';
 import { inlineWasm } from './wasm.ts';
@@ -14,6 +15,7 @@ const forTheWorker: Plugin = {
   setup(bundler) {
     const shared = (path: string) => ({ path, namespace: 'shared' });
     bundler.onResolve({ filter: new RegExp(`^(${SHARED_MODULES.join('|')})$`) }, ({ path }) => shared(path));
+    bundler.onResolve({ filter: /^weft-testbed\// }, ({ path }) => ({ path: PACKAGE_ENTRIES.get(path) }));
     bundler.onResolve({ filter: /\/index\.[jt]s$/ }, ({ path, resolveDir }) =>
       resolve(resolveDir, path) === PUBLIC_ENTRY ? shared('weft-testbed') : undefined,
     );

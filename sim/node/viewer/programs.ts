@@ -9,7 +9,6 @@ import { bundleProgram } from '../programs/bundle.ts';
 
 const HERE = fileURLToPath(import.meta.url);
 const inSim = (name: string): string => resolve(HERE, `../../../${name}${extname(HERE)}`);
-const ENTRY = inSim('programs');
 const NODE_LOADER = inSim('node/programs/load');
 
 /** A tab has address space for about a hundred WebAssembly memories. */
@@ -59,7 +58,6 @@ function withCarriedCode(path: string): OnLoadResult | undefined {
 export const inlinePrograms: Plugin = {
   name: 'programs',
   setup(bundler) {
-    bundler.onResolve({ filter: /^weft-testbed\/programs$/ }, () => ({ path: ENTRY }));
     bundler.onResolve({ filter: /^weft-program:/ }, ({ path }) => ({
       path: path.slice('weft-program:'.length),
       namespace: 'program',
