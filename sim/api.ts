@@ -1,7 +1,7 @@
 import type { Arbitrary } from 'fast-check';
 import type { CheckOptions as SearchOptions } from './check/check.ts';
+import type { SimulateOptions as RunOptions } from './check/simulate.ts';
 import type { ScheduleOptions } from './explore/random/schedules.ts';
-import type { SimulateOptions as RunOptions } from './explore/random/simulate.ts';
 import { configure } from './model/configure.ts';
 import type { AnyModel, Model, Params } from './model/model.ts';
 import type { Control, Report } from './model/report.ts';
@@ -48,7 +48,7 @@ export async function simulate<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   options: SimulateOptions<NoInfer<TInput>> = {},
 ): Promise<Report> {
-  const engine = await import('./explore/random/simulate.ts');
+  const engine = await import('./check/simulate.ts');
   return engine.simulate(configure(model as AnyModel, options), options);
 }
 

@@ -7,6 +7,7 @@ import type { Trace } from './kernel/trace.ts';
 import { configure } from './model/configure.ts';
 import { messageOf } from './model/errors.ts';
 import type { AnyModel, Model, Params } from './model/model.ts';
+import { printableLines } from './model/printable.ts';
 import type { Report } from './model/report.ts';
 import type { Scenario } from './model/scenario.ts';
 import { loadModel } from './node/models.ts';
@@ -15,7 +16,6 @@ import { type Origin, saveScenario, scenarioFiles } from './node/scenarios.ts';
 import { toSvg } from './report/export/svg.ts';
 import { printTrace } from './report/print.ts';
 import { printReport } from './report/print-report.ts';
-import { printableLines } from './report/printable.ts';
 import { showingSteps } from './trace/print-error.ts';
 import { replay } from './trace/replay.ts';
 

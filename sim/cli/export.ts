@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Trace } from '../kernel/trace.ts';
 import { WeftError } from '../model/errors.ts';
+import { escapeJson } from '../model/printable.ts';
 import type { ScenarioFile } from '../node/scenarios.ts';
-import { escapeJson } from '../report/printable.ts';
 import { oneOf } from './support/options.ts';
 import { sendLogsToStderr } from './support/output.ts';
 

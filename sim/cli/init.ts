@@ -2,9 +2,9 @@ import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { WeftError } from '../model/errors.ts';
+import { printable } from '../model/printable.ts';
 import { PACKAGE_ROOT } from '../node/package.ts';
 import { shellWord } from '../node/shell-word.ts';
-import { printable } from '../report/printable.ts';
 import { print, printJson } from './support/output.ts';
 
 /** The model comes first. */

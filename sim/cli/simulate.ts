@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { SimulateOptions } from '../explore/random/simulate.ts';
+import type { SimulateOptions } from '../check/simulate.ts';
 import { STRATEGIES } from '../explore/random/strategies.ts';
 import { type ModelFlags, oneOf, wholeNumber, withModelFlags } from './support/options.ts';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { printable } from '../report/printable.ts';
+import { printable } from '../model/printable.ts';
 import { wholeNumber } from './support/options.ts';
 
 async function serve(nameOrPath: string | undefined, flags: { redis: string; workers?: number }): Promise<void> {

@@ -1,10 +1,10 @@
 import { toJson } from '../kernel/codec.ts';
 import { sameJson } from '../kernel/json.ts';
 import type { Signal, StepRecord } from '../model/model.ts';
+import { count } from '../model/printable.ts';
 import type { ActorState, SystemState } from '../model/state.ts';
-import { spellAddress } from './addresses.ts';
-import { brief, briefEntries, type Collection, collectionOf } from './brief.ts';
-import { count } from './printable.ts';
+import { spellAddress } from '../trace/words/addresses.ts';
+import { brief, briefEntries, type Collection, collectionOf } from '../trace/words/brief.ts';
 
 const ROOM = 40;
 const LISTED_CHANGES = 5;

@@ -2,11 +2,11 @@
 import type { Trace, Violation } from '../kernel/trace.ts';
 import { matchName } from '../model/errors.ts';
 import { isLiveness } from '../model/properties.ts';
-import { spellAddress } from './addresses.ts';
-import { brief } from './brief.ts';
+import { spellAddress } from '../trace/words/addresses.ts';
+import { brief } from '../trace/words/brief.ts';
+import { spelledBy, spellState } from '../trace/words/sentences.ts';
 import { effectsOf, fieldsOf, signalText } from './changes.ts';
 import { propertyOf, readsOf } from './reads.ts';
-import { spelledBy, spellState } from './sentences.ts';
 
 export interface WordedViolation extends Violation {
   /** Follows "is violated". */

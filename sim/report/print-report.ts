@@ -2,9 +2,9 @@ import picocolors from 'picocolors';
 import type { Trace } from '../kernel/trace.ts';
 import type { AnyModel } from '../model/model.ts';
 import { defaultsOf } from '../model/params.ts';
+import { columns, printable } from '../model/printable.ts';
 import type { Report } from '../model/report.ts';
 import { indent, printTrace } from './print.ts';
-import { columns, printable } from './printable.ts';
 import { caveats, conclusion, counterexampleIn, effort, reductionOf, standing } from './wording.ts';
 
 const LONGEST_VALUE = 60;

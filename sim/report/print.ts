@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
 import type { Trace } from '../kernel/trace.ts';
+import { printable, printableLines } from '../model/printable.ts';
 import { effectsAt, loopNote, worded } from './findings.ts';
-import { printable, printableLines } from './printable.ts';
 
 export function indent(text: string): string {
   return text.replace(/^(?=.)/gm, '  ');

@@ -1,5 +1,5 @@
+import { count } from '../model/printable.ts';
 import type { Growth, Progress, PropertyReport, Report } from '../model/report.ts';
-import { count } from './printable.ts';
 
 // What a report says, for the terminal and the viewer alike. They only lay it out.
 

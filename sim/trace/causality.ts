@@ -2,7 +2,7 @@ import type { Fate, Journey } from '../kernel/trace.ts';
 import type { Message, StepRecord } from '../model/model.ts';
 import { isLasting, type Network } from '../model/network.ts';
 import type { InFlight, SystemState } from '../model/state.ts';
-import { labelOf } from '../report/sentences.ts';
+import { labelOf } from './words/sentences.ts';
 
 const FATES: Record<string, Fate> = {
   deliver: 'delivered',

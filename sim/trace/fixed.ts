@@ -1,8 +1,8 @@
 // A scenario that is kept as fixed: its steps once broke a property, and nothing on or near them may break it now.
 import { isStill } from '../kernel/deadlock.ts';
 import type { Judge } from '../kernel/judge.ts';
+import { count } from '../model/printable.ts';
 import type { Step } from '../model/scenario.ts';
-import { count } from '../report/printable.ts';
 import { LooseFollower } from './loosely.ts';
 import { offered } from './match.ts';
 import { isOwed, play } from './play.ts';

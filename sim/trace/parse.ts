@@ -4,8 +4,8 @@ import { toJson } from '../kernel/codec.ts';
 import { messageOf, WeftError } from '../model/errors.ts';
 import { InputError, isRecord, respell, validate } from '../model/input.ts';
 import { LIMITS } from '../model/limits.ts';
+import { escapeJson } from '../model/printable.ts';
 import { SCENARIO_FORMAT, type Scenario, type Step } from '../model/scenario.ts';
-import { escapeJson } from '../report/printable.ts';
 import { parseJson, placeOf } from './json.ts';
 
 const data = z.record(z.string(), z.unknown());

@@ -1,10 +1,10 @@
 import { configure } from '../model/configure.ts';
 import { isWeftError, type ModelError } from '../model/errors.ts';
 import type { AnyModel, Params } from '../model/model.ts';
+import { printable } from '../model/printable.ts';
 import type { Step } from '../model/scenario.ts';
-import { printable } from '../report/printable.ts';
-import { spellStep } from '../report/sentences.ts';
 import { recordTrace } from './record.ts';
+import { spellStep } from './words/sentences.ts';
 
 function sentencesOf(model: AnyModel, params: Params | undefined, steps: readonly Step[]): string[] {
   try {

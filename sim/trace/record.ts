@@ -7,10 +7,10 @@ import type { Configuration } from '../model/configure.ts';
 import { blameModel } from '../model/errors.ts';
 import type { Step } from '../model/scenario.ts';
 import type { SystemState } from '../model/state.ts';
-import { sentenceOf } from '../report/sentences.ts';
 import { Causality } from './causality.ts';
 import { play } from './play.ts';
 import { refusalOf } from './refusal.ts';
+import { sentenceOf } from './words/sentences.ts';
 
 /** Plays the steps, with a frame for each. */
 export function recordTrace(

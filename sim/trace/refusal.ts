@@ -4,8 +4,8 @@ import type { State } from '../kernel/slots.ts';
 import type { System } from '../kernel/system.ts';
 import { unknownName } from '../model/errors.ts';
 import type { Step } from '../model/scenario.ts';
-import { spellStep } from '../report/sentences.ts';
 import { isNamed, kindsOf, movesMeant, wholeData } from './match.ts';
+import { spellStep } from './words/sentences.ts';
 
 const LISTED_STEPS = 12;
 

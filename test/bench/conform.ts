@@ -1,7 +1,7 @@
 // Usage: tsx test/bench/conform.ts. How the time to follow a log grows with its length, when every line is a new state.
 import { assign, emit, setup } from 'xstate';
 import { actor, always, defineModel, each, send } from '../../sim/api.ts';
-import { conform } from '../../sim/explore/logs/conform.ts';
+import { conform } from '../../sim/check/conform.ts';
 import { configure } from '../../sim/model/configure.ts';
 
 const writer = setup({}).createMachine({

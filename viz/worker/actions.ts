@@ -3,7 +3,7 @@ import type { Trace } from '../../sim/kernel/trace.ts';
 import { messageOf } from '../../sim/model/errors.ts';
 import type { Step } from '../../sim/model/scenario.ts';
 import type { ActionName } from '../../sim/model/workload.ts';
-import { sentenceOf, spellStep } from '../../sim/report/sentences.ts';
+import { sentenceOf, spellStep } from '../../sim/trace/words/sentences.ts';
 import { hasWords } from '../text.ts';
 
 const LISTED = 40;

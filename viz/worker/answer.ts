@@ -1,5 +1,5 @@
 import { check } from '../../sim/check/check.ts';
-import { simulate } from '../../sim/explore/random/simulate.ts';
+import { simulate } from '../../sim/check/simulate.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { isWeftError, type ModelError, messageOf } from '../../sim/model/errors.ts';
 import { validate } from '../../sim/model/input.ts';

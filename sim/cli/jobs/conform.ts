@@ -1,11 +1,11 @@
-import { conform } from '../../explore/logs/conform.ts';
-import { printConformance } from '../../explore/logs/print.ts';
+import { conform } from '../../check/conform.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Control } from '../../model/report.ts';
 import { checkOutput, textIn } from '../../node/files.ts';
 import { loadModel } from '../../node/models.ts';
 import { placedIn, saveScenario } from '../../node/scenarios.ts';
 import type { Watchdog } from '../../node/watchdog.ts';
+import { printConformance } from '../../report/print-conformance.ts';
 import { showingSteps } from '../../trace/print-error.ts';
 import type { Assignment, Job, JobReport } from './job.ts';
 import { allowances } from './overrun.ts';

@@ -1,5 +1,5 @@
+import { type RunMaker, simulateOn, thisThread } from '../../check/simulate.ts';
 import type { SimulateOptions } from '../../explore/random/options.ts';
-import { type RunMaker, simulateOn, thisThread } from '../../explore/random/simulate.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { WeftError } from '../../model/errors.ts';
 import type { Report } from '../../model/report.ts';

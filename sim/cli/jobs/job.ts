@@ -1,5 +1,5 @@
-import type { ConformOptions } from '../../explore/logs/conform.ts';
-import type { SimulateOptions } from '../../explore/random/simulate.ts';
+import type { ConformOptions } from '../../check/conform.ts';
+import type { SimulateOptions } from '../../check/simulate.ts';
 import type { Report } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
 import type { ModelFlags, ReportFlags } from '../support/options.ts';

@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
 import { replayVetted } from '../../check/pure.ts';
 import { WeftError } from '../../model/errors.ts';
+import { printable, printableLines } from '../../model/printable.ts';
 import { checkOutput, readText, writeNewText, writeText } from '../../node/files.ts';
 import { inFile, placedIn, readScenario } from '../../node/scenarios.ts';
 import { printTrace } from '../../report/print.ts';
-import { printable, printableLines } from '../../report/printable.ts';
 import { keptAsFixed } from '../../trace/keep.ts';
 import { parseScenario } from '../../trace/parse.ts';
 import { showingSteps } from '../../trace/print-error.ts';

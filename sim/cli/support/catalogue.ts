@@ -1,9 +1,9 @@
 import { configure } from '../../model/configure.ts';
 import { isRecord, type Shape, shapeOf } from '../../model/input.ts';
 import type { AnyModel, Preset } from '../../model/model.ts';
+import { columns, printable } from '../../model/printable.ts';
 import type { Property } from '../../model/properties.ts';
 import { indent } from '../../report/print.ts';
-import { columns, printable } from '../../report/printable.ts';
 
 interface Named {
   name: string;

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type { Builder } from 'junit-report-builder';
-import { printable, printableLines } from '../../report/printable.ts';
+import { printable, printableLines } from '../../model/printable.ts';
 import type { Replayed } from './replayed.ts';
 
 // The package's types describe a default export that its CommonJS does not have.

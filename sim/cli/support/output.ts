@@ -1,6 +1,6 @@
 import { Console } from 'node:console';
 import { isWeftError, type ModelError, messageOf } from '../../model/errors.ts';
-import { escapeJson, printableLines } from '../../report/printable.ts';
+import { escapeJson, printableLines } from '../../model/printable.ts';
 import { withoutPasswords } from './usage.ts';
 
 export const EXIT = { passed: 0, failed: 1, unusable: 2, inconclusive: 3 } as const;

@@ -1,5 +1,5 @@
+import { count } from '../../model/printable.ts';
 import type { Progress } from '../../model/report.ts';
-import { count } from '../../report/printable.ts';
 import { PHASES, percent } from '../../report/wording.ts';
 
 const REDRAW_MILLISECONDS = 100;

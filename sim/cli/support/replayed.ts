@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
+import { count, printable, printableLines } from '../../model/printable.ts';
 import { replayFile } from '../../node/replay.ts';
 import { indent, printTrace } from '../../report/print.ts';
-import { count, printable, printableLines } from '../../report/printable.ts';
 import type { Replay } from '../../trace/replay.ts';
 import { failureOf } from './output.ts';
 import { printDiff, type Update, update } from './rewritten.ts';

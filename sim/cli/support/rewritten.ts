@@ -1,8 +1,8 @@
 import { structuredPatch } from 'diff';
 import picocolors from 'picocolors';
+import { printable } from '../../model/printable.ts';
 import { readText, writeText } from '../../node/files.ts';
 import { inFile, readScenario } from '../../node/scenarios.ts';
-import { printable } from '../../report/printable.ts';
 import { repair } from '../../trace/repair.ts';
 
 export interface Update {

@@ -1,5 +1,5 @@
+import type { Job } from '../../check/simulate.ts';
 import { type Range, type Recipe, Runner } from '../../explore/random/runner.ts';
-import type { Job } from '../../explore/random/simulate.ts';
 import type { RunSummary } from '../../explore/random/tally.ts';
 import { configure } from '../../model/configure.ts';
 import type { AnyModel, Params } from '../../model/model.ts';

@@ -1,6 +1,6 @@
 import { Tinypool } from 'tinypool';
+import type { Job, RunMaker } from '../../check/simulate.ts';
 import { type Range, Runner } from '../../explore/random/runner.ts';
-import type { Job, RunMaker } from '../../explore/random/simulate.ts';
 import type { RunSummary } from '../../explore/random/tally.ts';
 import { isWeftError, messageOf, WeftError } from '../../model/errors.ts';
 import { entryArguments, entryFile } from '../entry.ts';

@@ -1,8 +1,8 @@
 import type { Frame, Journey, Trace } from '../../kernel/trace.ts';
 import type { Annotation, Cut, Outage } from '../../model/annotations.ts';
 import { blameModel } from '../../model/errors.ts';
+import { gistOf, spelledBy } from '../../trace/words/sentences.ts';
 import { effectsAt, violationsOf, type WordedViolation } from '../findings.ts';
-import { gistOf, spelledBy } from '../sentences.ts';
 
 /** One frame. Lanes are indices into the diagram's `lanes`. */
 export interface Node {

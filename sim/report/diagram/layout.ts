@@ -1,4 +1,4 @@
-import { clip } from '../brief.ts';
+import { clip } from '../../trace/words/brief.ts';
 import { type Course, coursesOf } from './courses.ts';
 import type { Diagram, Leg } from './diagram.ts';
 import type { Point } from './route.ts';

@@ -1,4 +1,4 @@
-import { count } from '../printable.ts';
+import { count } from '../../model/printable.ts';
 import type { Diagram } from './diagram.ts';
 
 /** With more lanes than this, those on which nothing happens start hidden. */

@@ -1,4 +1,4 @@
-import { clip } from '../brief.ts';
+import { clip } from '../../trace/words/brief.ts';
 import { clearance, textWidth } from './layout.ts';
 import type { Point } from './route.ts';
 import { box, fading, inSight, label, path, type Scene, type Shape } from './shape.ts';

@@ -1,6 +1,6 @@
 import type { Frame, Trace } from '../../kernel/trace.ts';
+import { printable } from '../../model/printable.ts';
 import { worded } from '../findings.ts';
-import { printable } from '../printable.ts';
 
 /** Whatever Mermaid or HTML could read as syntax becomes an entity. */
 function text(raw: string): string {

@@ -1,5 +1,5 @@
 import type { Trace } from '../../kernel/trace.ts';
-import { printable } from '../printable.ts';
+import { printable } from '../../model/printable.ts';
 
 const PATTERN = String.raw`(?<event>.*)\n(?<host>\S*) (?<clock>{.*})`;
 

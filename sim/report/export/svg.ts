@@ -1,6 +1,6 @@
 import type { Trace } from '../../kernel/trace.ts';
 import { defaultsOf } from '../../model/params.ts';
-import { brief } from '../brief.ts';
+import { brief } from '../../trace/words/brief.ts';
 import { changesIn } from '../changes.ts';
 import { type Diagram, diagramOf } from '../diagram/diagram.ts';
 import { type Layout, layOut, textWidth } from '../diagram/layout.ts';

@@ -3,7 +3,7 @@ import { directory } from '../../../models/snapshots/directory/machine.ts';
 import { PROCESSES } from '../../../models/snapshots/process/machine.ts';
 import model from '../../../models/workspace/workspace.model.ts';
 import { check } from '../../../sim/check/check.ts';
-import { simulate } from '../../../sim/explore/random/simulate.ts';
+import { simulate } from '../../../sim/check/simulate.ts';
 import { configure } from '../../../sim/model/configure.ts';
 
 const search = (params, only = undefined) =>

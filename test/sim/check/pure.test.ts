@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { assign, createMachine } from 'xstate';
 import { actor, always, defineModel, each, replay } from '../../../sim/api.ts';
-import { conform } from '../../../sim/explore/logs/conform.ts';
+import { conform } from '../../../sim/check/conform.ts';
 import { configure } from '../../../sim/model/configure.ts';
 
 const MEMORIES = {

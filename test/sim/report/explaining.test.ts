@@ -4,13 +4,13 @@ import { createMachine } from 'xstate';
 import { spellGlyphs } from '../../../models/marks/editing/names.ts';
 import { defineModel } from '../../../sim/api.ts';
 import { readScenario } from '../../../sim/node/scenarios.ts';
-import { spellAddress, spellDelay, spellInvoke } from '../../../sim/report/addresses.ts';
-import { brief } from '../../../sim/report/brief.ts';
 import { changesIn } from '../../../sim/report/changes.ts';
 import { violationsOf } from '../../../sim/report/findings.ts';
 import { printTrace } from '../../../sim/report/print.ts';
 import { groundsOf, readsOf } from '../../../sim/report/reads.ts';
 import { replay } from '../../../sim/trace/replay.ts';
+import { spellAddress, spellDelay, spellInvoke } from '../../../sim/trace/words/addresses.ts';
+import { brief } from '../../../sim/trace/words/brief.ts';
 
 const SYNC = 'test/cases/users/sync-rejoin.json';
 

@@ -5,7 +5,7 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export { clip } from '../../../sim/report/brief.ts';
+export { clip } from '../../../sim/trace/words/brief.ts';
 
 const conjunction = new Intl.ListFormat('en-GB');
 

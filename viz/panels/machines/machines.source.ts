@@ -3,7 +3,7 @@ import { sameJson } from '../../../sim/kernel/json.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 import type { ChildState, SystemState } from '../../../sim/model/state.ts';
 import { isMachine } from '../../../sim/model/validate.ts';
-import { spellAddress } from '../../../sim/report/addresses.ts';
+import { spellAddress } from '../../../sim/trace/words/addresses.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type Chart, chartOf } from './chart.ts';
 import { shownOf } from './shown.ts';

@@ -1,9 +1,9 @@
 import type { Trace, Violation } from '../../../sim/kernel/trace.ts';
-import { spellAddress } from '../../../sim/report/addresses.ts';
-import { brief } from '../../../sim/report/brief.ts';
 import { changesIn, fieldsOf, membersOf, signalText } from '../../../sim/report/changes.ts';
 import { type Reads, readsOf } from '../../../sim/report/reads.ts';
-import { labelOf, spellState } from '../../../sim/report/sentences.ts';
+import { spellAddress } from '../../../sim/trace/words/addresses.ts';
+import { brief } from '../../../sim/trace/words/brief.ts';
+import { labelOf, spellState } from '../../../sim/trace/words/sentences.ts';
 import type { PanelSource } from '../../panel.ts';
 
 const MAX_MESSAGES = 12;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
-import type { RunMaker } from '../../../explore/random/simulate.ts';
+import type { RunMaker } from '../../../check/simulate.ts';
 import type { RunSummary } from '../../../explore/random/tally.ts';
 import { WeftError } from '../../../model/errors.ts';
 import { pieces, take, taskOf } from '../task.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import model from '../../../../models/marks/marks.model.ts';
+import { simulate } from '../../../../sim/check/simulate.ts';
 import { describeModel } from '../../../../sim/cli/support/catalogue.ts';
-import { simulate } from '../../../../sim/explore/random/simulate.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 
 const run = (preset, params, options, only = []) =>

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { assign, createMachine } from 'xstate';
 import { actor, always, defineModel, each, replay, schedules, start } from '../../../../sim/api.ts';
-import { conform } from '../../../../sim/explore/logs/conform.ts';
+import { conform } from '../../../../sim/check/conform.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 import { edited, fromLog, REJOIN, textOf } from '../../../cases/users/sync.ts';
 

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { assign, fromCallback, fromPromise, sendParent, setup } from 'xstate';
 import { actor, always, check, defineModel, each, replay, start } from '../../../../sim/api.ts';
-import { conform } from '../../../../sim/explore/logs/conform.ts';
+import { conform } from '../../../../sim/check/conform.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 import { loadModel } from '../../../../sim/node/models.ts';
 import { readScenario, scenarioFiles } from '../../../../sim/node/scenarios.ts';

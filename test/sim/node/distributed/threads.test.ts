@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { simulate, simulateOn } from '../../../../sim/explore/random/simulate.ts';
+import { simulate, simulateOn } from '../../../../sim/check/simulate.ts';
 import { threads } from '../../../../sim/node/distributed/threads.ts';
 import { timeless, treePath, treeWith } from '../../explore/random/helpers.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { simulate } from '../../../../sim/explore/random/simulate.ts';
+import { simulate } from '../../../../sim/check/simulate.ts';
 import { always } from '../../../../sim/index.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 import { Engine } from '../../../../sim/trace/engine.ts';

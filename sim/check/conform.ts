@@ -1,24 +1,24 @@
 // Whether a real system's log is a run of its model.
 
-import { systemOf } from '../../actors/xstate/assemble.ts';
-import { ifPure } from '../../check/pure.ts';
-import { Judge } from '../../kernel/judge.ts';
-import type { Configuration } from '../../model/configure.ts';
-import { WeftError } from '../../model/errors.ts';
-import type { Control, PropertyReport, Report } from '../../model/report.ts';
-import type { LogEntry, Step } from '../../model/scenario.ts';
-import { count } from '../../report/printable.ts';
-import { sentenceOf } from '../../report/sentences.ts';
-import { inModelsCase } from '../../trace/match.ts';
-import { mismatch } from '../../trace/part.ts';
-import { viewIn } from '../../trace/record.ts';
-import { nearestFirst, obstacleTo } from '../../trace/refusal.ts';
-import { invariantsOf, toScenario } from '../../trace/replay.ts';
-import { stagesOf, stepsOf, type Walk } from '../../trace/walk.ts';
-import { Limits, Stopped } from '../search/space/limits.ts';
-import { type Advance, Follower } from './follower.ts';
-import { hiddenMoves } from './hidden.ts';
-import { type LogLine, readLog } from './log.ts';
+import { systemOf } from '../actors/xstate/assemble.ts';
+import { type Advance, Follower } from '../explore/logs/follower.ts';
+import { hiddenMoves } from '../explore/logs/hidden.ts';
+import { type LogLine, readLog } from '../explore/logs/log.ts';
+import { Limits, Stopped } from '../explore/search/space/limits.ts';
+import { Judge } from '../kernel/judge.ts';
+import type { Configuration } from '../model/configure.ts';
+import { WeftError } from '../model/errors.ts';
+import { count } from '../model/printable.ts';
+import type { Control, PropertyReport, Report } from '../model/report.ts';
+import type { LogEntry, Step } from '../model/scenario.ts';
+import { inModelsCase } from '../trace/match.ts';
+import { mismatch } from '../trace/part.ts';
+import { viewIn } from '../trace/record.ts';
+import { nearestFirst, obstacleTo } from '../trace/refusal.ts';
+import { invariantsOf, toScenario } from '../trace/replay.ts';
+import { stagesOf, stepsOf, type Walk } from '../trace/walk.ts';
+import { sentenceOf } from '../trace/words/sentences.ts';
+import { ifPure } from './pure.ts';
 
 /** The states that may be visited by default. It keeps the time linear, whatever hidden steps leave open. */
 const ALLOWANCE = { atFirst: 100_000, perLine: 100 };

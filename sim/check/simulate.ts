@@ -1,14 +1,14 @@
-import { Pace } from '../../kernel/pace.ts';
-import type { Configuration } from '../../model/configure.ts';
-import { ModelError } from '../../model/errors.ts';
-import type { Report } from '../../model/report.ts';
-import { confirm, counterexampleOf } from '../../trace/counterexample.ts';
-import { shrink } from '../../trace/shrink/shrink.ts';
-import { rangeOf, recipeOf, type SimulateOptions } from './options.ts';
-import { type Range, type Recipe, Runner } from './runner.ts';
-import type { RunSummary } from './tally.ts';
-import { Tally } from './tally.ts';
-import { withDemands } from './workload.ts';
+import { rangeOf, recipeOf, type SimulateOptions } from '../explore/random/options.ts';
+import { type Range, type Recipe, Runner } from '../explore/random/runner.ts';
+import type { RunSummary } from '../explore/random/tally.ts';
+import { Tally } from '../explore/random/tally.ts';
+import { withDemands } from '../explore/random/workload.ts';
+import { Pace } from '../kernel/pace.ts';
+import type { Configuration } from '../model/configure.ts';
+import { ModelError } from '../model/errors.ts';
+import type { Report } from '../model/report.ts';
+import { confirm, counterexampleOf } from '../trace/counterexample.ts';
+import { shrink } from '../trace/shrink/shrink.ts';
 
 export type { SimulateOptions };
 

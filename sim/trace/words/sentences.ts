@@ -1,10 +1,10 @@
 import type { AnyEventObject, StateValue } from 'xstate';
-import { fromJson, toJson } from '../kernel/codec.ts';
-import type { Configuration } from '../model/configure.ts';
-import { blameModel } from '../model/errors.ts';
-import type { StepRecord } from '../model/model.ts';
-import type { Network } from '../model/network.ts';
-import type { Step } from '../model/scenario.ts';
+import { fromJson, toJson } from '../../kernel/codec.ts';
+import type { Configuration } from '../../model/configure.ts';
+import { blameModel } from '../../model/errors.ts';
+import type { StepRecord } from '../../model/model.ts';
+import type { Network } from '../../model/network.ts';
+import type { Step } from '../../model/scenario.ts';
 import { spellAddress, spellDelay, spellInvoke } from './addresses.ts';
 import { brief, briefEntries } from './brief.ts';
 

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { createMachine } from 'xstate';
-import { simulate } from '../../../../sim/explore/random/simulate.ts';
-import { STRATEGIES } from '../../../../sim/explore/random/strategies.ts';
-import { actor, always, defineModel, eventually } from '../../../../sim/index.ts';
-import { configure } from '../../../../sim/model/configure.ts';
-import { replay } from '../../../../sim/trace/replay.ts';
-import { counting, countOf, timeless, treeWith } from './helpers.ts';
-import tree from './models/tree.model.ts';
+import { simulate } from '../../../sim/check/simulate.ts';
+import { STRATEGIES } from '../../../sim/explore/random/strategies.ts';
+import { actor, always, defineModel, eventually } from '../../../sim/index.ts';
+import { configure } from '../../../sim/model/configure.ts';
+import { replay } from '../../../sim/trace/replay.ts';
+import { counting, countOf, timeless, treeWith } from '../explore/random/helpers.ts';
+import tree from '../explore/random/models/tree.model.ts';
 
 const entry = (report, name) => report.properties.find((property) => property.name === name);
 

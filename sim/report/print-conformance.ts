@@ -1,8 +1,8 @@
 import picocolors from 'picocolors';
-import { indent } from '../../report/print.ts';
-import { count, printable, printableLines } from '../../report/printable.ts';
-import { listSteps } from '../../trace/refusal.ts';
-import type { Conformance } from './conform.ts';
+import type { Conformance } from '../check/conform.ts';
+import { count, printable, printableLines } from '../model/printable.ts';
+import { listSteps } from '../trace/refusal.ts';
+import { indent } from './print.ts';
 
 const LONGEST_LINE = 300;
 

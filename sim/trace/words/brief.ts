@@ -1,5 +1,5 @@
-import { hasParts, isKeyed, speciesOf, Token, toJson } from '../kernel/codec.ts';
-import { count } from './printable.ts';
+import { hasParts, isKeyed, speciesOf, Token, toJson } from '../../kernel/codec.ts';
+import { count } from '../../model/printable.ts';
 
 const ROOM = 48;
 /** What is left of a string, however little room there is. */
