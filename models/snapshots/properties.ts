@@ -57,7 +57,7 @@ const settles = leadsTo(
     const count = countSnapshots(context.disk);
     return count <= 2 || `${count} snapshots stay for ever`;
   }),
-  { description: 'The directory comes down to at most two stamped, decodable snapshots.' },
+  { description: 'The directory comes down to at most two stamped, decodable snapshots.', optIn: true },
 );
 
 /** Whether a cast can reach a witness is what a search finds out, so only the casts built to reach them demand them. */

@@ -84,7 +84,7 @@ export default defineModel({
     eventually(
       'swept',
       some(sweeper, (one) => one.matches('done') || 'Neither sweeper ever finishes.'),
-      { description: 'Some sweeper finishes in the end.' },
+      { description: 'Some sweeper finishes in the end.', optIn: true },
     ),
   ],
 });

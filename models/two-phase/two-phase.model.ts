@@ -63,7 +63,7 @@ export default defineModel({
     eventually(
       'decided',
       each(manager, (one) => one.hasTag('decided') || `${one.id} is still ${one.value}.`),
-      { description: 'Every manager commits or aborts in the end.' },
+      { description: 'Every manager commits or aborts in the end.', optIn: true },
     ),
   ],
   view: (state) => Object.fromEntries(state.ids.map((id) => [id, state.actor(id).value])),

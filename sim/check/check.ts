@@ -19,6 +19,7 @@ import { type Crew, thisThread } from './parts/crew.ts';
 import { MAX_PARTS, type Sizes } from './parts/divider.ts';
 import { type OverallResult, Search } from './parts/search.ts';
 import { searchWith } from './parts/task.ts';
+import { safetyThenLiveness } from './passes.ts';
 
 export interface CheckOptions extends Bounds, Control {
   /** Whether a few random runs go first. Defaults to true. */
@@ -116,13 +117,24 @@ export async function check(
   checkBounds(options);
   await configuration.model.prepare?.();
   const limits = new Limits(options);
+  const report = await safetyThenLiveness(configuration, options, limits, (judging, reduction) =>
+    checkPass(judging, { ...options, reduction }, { asked: configuration, limits, crew }),
+  );
+  return { ...report, seconds: limits.seconds };
+}
+
+function checkPass(
+  configuration: Configuration,
+  options: CheckOptions & { sizes?: Sizes },
+  { asked, limits, crew }: { asked: Configuration; limits: Limits; crew?: Crew },
+): Promise<Report> {
   const { parts = 1, reduction = 'auto', sizes, maxMemoryMB } = options;
   const settings = { parts, reduction, sizes, shortest: options.probe === false };
   const search = new Search(crew ?? thisThread(configuration, maxMemoryMB), settings, limits);
   const checkOnce = async (judging: Configuration): Promise<Report> => {
     const prover = new Prover(judging, reduction, limits);
     try {
-      const report = await huntAndProve(judging, { asked: configuration, options, prover, limits, search });
+      const report = await huntAndProve(judging, { asked, options, prover, limits, search });
       if (options.keepGoing && report.verdict === 'violated') prover.restore();
       return report;
     } finally {
@@ -130,8 +142,7 @@ export async function check(
       prover.close();
     }
   };
-  const report = await (options.keepGoing ? keepGoing(configuration, checkOnce) : checkOnce(configuration));
-  return { ...report, seconds: limits.seconds };
+  return options.keepGoing ? keepGoing(configuration, checkOnce) : checkOnce(configuration);
 }
 
 interface Means {

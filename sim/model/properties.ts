@@ -17,7 +17,7 @@ type Test = (state: SystemState) => Answer;
 
 export interface PropertyOptions {
   description?: string;
-  /** Judged only when `--only` or the preset names it. Liveness always is. */
+  /** Judged only when `--only` or the preset names it. */
   optIn?: boolean;
   /** Tells one kind of violation from another by its explanation. Shrinking keeps the kind. */
   cause?(explanation: string): string;
@@ -50,6 +50,11 @@ export function isLiveness(property: Property): property is LivenessProperty {
 
 export function isSafety(property: Property): property is SafetyProperty {
   return !isLiveness(property);
+}
+
+/** Whether a scenario is judged on it only by naming it. A run that breaks one promise may well break the others. */
+export function needsNaming(property: Property): boolean {
+  return property.optIn || isLiveness(property);
 }
 
 function scoped<TCondition extends Condition>(condition: TCondition | Test): TCondition | StateCondition {
@@ -95,10 +100,10 @@ export function sometimes(
 export function eventually(
   name: string,
   goal: StateCondition | Test,
-  options: Pick<PropertyOptions, 'description'> = {},
+  options: Omit<PropertyOptions, 'cause'> = {},
   ...surplus: []
 ): Property {
-  return { kind: 'eventually', name, ...optionsOf(name, options, surplus), optIn: true, goal: scoped(goal) };
+  return { kind: 'eventually', name, optIn: false, ...optionsOf(name, options, surplus), goal: scoped(goal) };
 }
 
 /** In every fair run, each state with `trigger` is, or is followed by, one with `goal`. */
@@ -106,14 +111,14 @@ export function leadsTo(
   name: string,
   trigger: StateCondition | Test,
   goal: StateCondition | Test,
-  options: Pick<PropertyOptions, 'description'> = {},
+  options: Omit<PropertyOptions, 'cause'> = {},
   ...surplus: []
 ): Property {
   return {
     kind: 'leads-to',
     name,
+    optIn: false,
     ...optionsOf(name, options, surplus),
-    optIn: true,
     trigger: scoped(trigger),
     goal: scoped(goal),
   };

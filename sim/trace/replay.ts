@@ -5,7 +5,7 @@ import { type Configuration, configure } from '../model/configure.ts';
 import { isWeftError, resolveName, WeftError } from '../model/errors.ts';
 import type { AnyModel } from '../model/model.ts';
 import { count } from '../model/printable.ts';
-import { isLiveness, type Property } from '../model/properties.ts';
+import { isLiveness, needsNaming, type Property } from '../model/properties.ts';
 import { SCENARIO_FORMAT, type Scenario, type Step } from '../model/scenario.ts';
 import { probeFixed } from './fixed.ts';
 import { mismatch } from './part.ts';
@@ -154,7 +154,7 @@ export function toScenario(
   loop?: number,
 ): Scenario {
   // So that it is still judged once the design is fixed, and `violates` is set to null.
-  const judge = properties.some(({ name, optIn }) => optIn && name === violates) ? [violates] : undefined;
+  const judge = properties.some((one) => needsNaming(one) && one.name === violates) ? [violates] : undefined;
   const scenario = { format: SCENARIO_FORMAT, model: model.name, params, steps, loop, judge, expect: { violates } };
   // Through JSON, so that what is replayed is exactly what would be saved.
   return JSON.parse(JSON.stringify(scenario));

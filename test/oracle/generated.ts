@@ -162,11 +162,13 @@ export function modelOf(design) {
       weft.eventually(
         'eventually',
         weft.some(peer, (one) => !one.matches('s0')),
+        { optIn: true },
       ),
       weft.leadsTo(
         'leads-to',
         weft.some(peer, marked),
         (system) => system.one(hub).matches(b) || system.inFlight().length === 0,
+        { optIn: true },
       ),
     ],
   });

@@ -6,6 +6,7 @@ import { messageOf, resolveName, WeftError } from '../../sim/model/errors.ts';
 import type { Shape } from '../../sim/model/input.ts';
 import type { AnyModel, Params } from '../../sim/model/model.ts';
 import { defaultsOf } from '../../sim/model/params.ts';
+import { needsNaming } from '../../sim/model/properties.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
 import { SHARED_GLOBAL, type SHARED_MODULES } from '../../sim/node/viewer/host.ts';
 import type { Inquiry, PropertyInfo } from '../inquiry.ts';
@@ -82,8 +83,8 @@ export function infoOf(model: AnyModel, key = model.name): ModelInfo {
 
 export function propertiesOf({ properties, judged }: Configuration): PropertyInfo[] {
   return properties.map((property) => {
-    const { name, kind, description, optIn } = property;
-    return { name, kind, description, optIn, judged: judged.includes(property) };
+    const { name, kind, description } = property;
+    return { name, kind, description, optIn: needsNaming(property), judged: judged.includes(property) };
   });
 }
 

@@ -44,6 +44,7 @@ export function membershipProperties(
     }),
     leadsTo('cuts-complete', () => true, cutsAreComplete, {
       description: 'Every cut is applied by the members that are present, even if the others never return.',
+      optIn: true,
     }),
     ...witness('replica-joined', 'A new replica starts from a snapshot.', joins > 0),
     ...witness('replica-rejoined', 'A fenced replica comes back from a snapshot.', fences),

@@ -42,6 +42,8 @@ export function eventuallyConverges<T extends Shapes>(
     'joining' in chart.states ? thoseHereAgree : eachPair(chart, agree),
     {
       description: 'From any state, the replicas that are not away come to have the same ops and to read the same.',
+      // It needs an unreduced search, which takes far longer. Simulation demands it.
+      optIn: true,
     },
   );
 }

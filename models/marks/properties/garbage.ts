@@ -59,6 +59,9 @@ export function garbageEventuallyCollected({ certification, leaves }: MarksParam
     'garbage-eventually-collected',
     (state) => (alone || state.budgetLeft('cuts') > 0) && garbageIsFinal(state),
     (state) => isAnyBack(state) || isCollected(state, (replica) => alone && isOutOfBudget(state, replica)),
-    { description: 'Once all have the last delete, and while budgets last, dead records that no mark names go.' },
+    {
+      description: 'Once all have the last delete, and while budgets last, dead records that no mark names go.',
+      optIn: true,
+    },
   );
 }

@@ -1,6 +1,20 @@
 import { describe, expect, test } from 'vitest';
 import { assign, createMachine, emit } from 'xstate';
-import { actor, always, call, each, eventually, never, send, signal, some, sometimes } from '../../../sim/index.ts';
+import { check } from '../../../sim/check/check.ts';
+import {
+  actor,
+  always,
+  call,
+  defineModel,
+  each,
+  eventually,
+  never,
+  send,
+  signal,
+  some,
+  sometimes,
+} from '../../../sim/index.ts';
+import { configure } from '../../../sim/model/configure.ts';
 import { checked } from '../helpers.ts';
 
 const counter = createMachine({
@@ -27,7 +41,7 @@ describe('a bound is named, and nothing holds under it', () => {
       'starts',
       some(counter, ({ context }) => context.n > 0),
     );
-    const report = await checked(endless, [below(1e9), { ...live, optIn: false }], options);
+    const report = await checked(endless, [below(1e9), live], options);
     expect(report).toMatchObject({ verdict: 'inconclusive', bound });
     expect(report.properties.map(({ verdict }) => verdict)).toEqual(Array(3).fill('inconclusive'));
   });
@@ -151,13 +165,10 @@ describe('liveness', () => {
     initial: 'a',
     states: { a: { on: { spin: 'b', finish: 'done' } }, b: { on: { spin: 'a', hop: 'done' } }, done: {} },
   });
-  const done = {
-    ...eventually(
-      'done',
-      each(machine, (one) => one.matches('done')),
-    ),
-    optIn: false,
-  };
+  const done = eventually(
+    'done',
+    each(machine, (one) => one.matches('done')),
+  );
   const judging = (choices, options) => checked({ actors: { A: actor(machine, { choices }) } }, [done], options);
 
   test('is weakly fair: a step that keeps being disabled may starve', async () => {
@@ -170,7 +181,21 @@ describe('liveness', () => {
     expect((await judging({ finish: { role: 'optional' } })).counterexample).toMatchObject({ loop: 0, steps: [] });
   });
 
-  test('refuses a reduction', async () => {
-    await expect(judging({}, { reduction: 'partial-order' })).rejects.toThrow(/liveness/);
+  test('takes a search of its own, so that safety keeps its reduction', async () => {
+    const report = await judging({ finish: {} }, { reduction: 'partial-order' });
+    expect(report).toMatchObject({ verdict: 'holds', reduction: { applied: 'partial-order' }, states: 1 });
+    expect(report.properties.map(({ name, verdict }) => `${name} ${verdict}`)).toEqual([
+      'done holds',
+      'no-deadlock holds',
+    ]);
+    expect(report.notes).toContain('Liveness took a second, unreduced search, of 2 states.');
+    expect((await judging({}, { reduction: 'partial-order', probe: false })).verdict).toBe('violated');
+  });
+
+  test('refuses a reduction when nothing else is judged', async () => {
+    const model = defineModel({ name: 'm', system: () => ({ actors: { machine } }), properties: [done] });
+    await expect(check(configure(model, { only: ['done'] }), { reduction: 'partial-order' })).rejects.toThrow(
+      /liveness/,
+    );
   });
 });

@@ -87,6 +87,7 @@ export default defineModel({
       'converges',
       () => true,
       (state) => new Set(state.all(replica).map(({ context }) => context.depths)).size === 1,
+      { optIn: true },
     ),
   ],
   names: ({ step, sent }) => (step.do === 'add' ? [sent[0].message.name] : []),
