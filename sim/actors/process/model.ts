@@ -1,31 +1,31 @@
+// This folder runs ordinary Node code as actors. A process's code runs in a sandbox (sandbox/, builtins/) on an event loop
+// of its own (runtime/), where all that it asks of the world becomes a pending operation. The scheduler picks which one
+// happens next (rules.ts), a device carries it out (sim/devices), and the runner gives the code its answer. Code cannot be
+// copied, so a process's state is the list of answers that it has had (histories.ts). This file makes a whole model from
+// a program's exports.
 import { z } from 'zod';
-import { contentsOf } from '../../devices/disk/losses.ts';
-import { type DiskContext, disk } from '../../devices/disk/machine.ts';
-import { type Records, store } from '../../devices/store/machine.ts';
+import { deviceActor, firstContext } from '../../devices/actor.ts';
+import { budget } from '../../devices/budget.ts';
+import { DEVICE_ACTORS, DEVICE_PARAMS, DEVICES } from '../../devices/registry.ts';
 import { blameModel } from '../../model/errors.ts';
 import type { Model, Params, SystemSpec } from '../../model/model.ts';
 import type { Network } from '../../model/network.ts';
 import { always, never, type Property } from '../../model/properties.ts';
 import type { SystemState } from '../../model/state.ts';
 import { refuseUnknown } from '../../model/validate.ts';
-import { type Bounds, type ProcessContext, UNCAUGHT_SIGNAL, UNVERIFIED_SIGNAL } from './process/state.ts';
 import { checkBounds, type LoadedProgram, type Loader, programAt } from './program.ts';
 import { describeStep } from './sentences.ts';
-import { count, textOf } from './wording.ts';
+import { type Bounds, type ProcessContext, UNCAUGHT_SIGNAL, UNVERIFIED_SIGNAL } from './state.ts';
 
-const MAX_FAULTS = 100;
-const MAX_STALL = 10 ** 12;
 const FIELDS = `name description code setup processes verify params presets properties network bounds liveInstances
   view describe fromLog`.split(/\s+/);
-const RESERVED_IDS = ['disk', 'store', 'verify'];
+const RESERVED_IDS = [...DEVICE_ACTORS, 'verify'];
 
-const budget = (description: string) => z.int().min(0).max(MAX_FAULTS).default(0).describe(description);
 const faults = z.object({
   kills: budget('How many times a process may be killed between two steps'),
-  powerLosses: budget('How many times the power may fail, which ends every process and may undo unsynced changes'),
+  ...DEVICE_PARAMS,
   ioErrors: budget('How many calls on the disk or the store may fail with EIO or ENOSPC'),
   shortWrites: budget('How many calls of write may take only half of their bytes, and return that count'),
-  stallMs: z.int().min(0).max(MAX_STALL).default(0).describe('How long the computer may stand still, once'),
 });
 
 export type Faults = z.output<typeof faults>;
@@ -88,7 +88,7 @@ function processesOf(definition: Definition, params: Params): [id: string, run: 
 
 function systemOf(definition: Definition, program: LoadedProgram, params: Params): SystemSpec {
   const { setup, verify, bounds, liveInstances } = definition;
-  const { kills, powerLosses, ioErrors, shortWrites, stallMs } = params as Faults;
+  const { kills, powerLosses, ioErrors, shortWrites } = params as Faults;
   const seed = setup === undefined ? {} : program.setup(setup, params);
   const { text } = program.code().bundle;
   const endShows = kills + powerLosses > 0 || /\bkill\b/.test(text);
@@ -97,14 +97,14 @@ function systemOf(definition: Definition, program: LoadedProgram, params: Params
   const spent = Object.fromEntries(Object.entries(budgets).flatMap(([name, size]) => (size > 0 ? [[name, name]] : [])));
   const processes = processesOf(definition, params);
   const awaits = processes.map(([id]) => id);
+  const options = { ...seed, ...Object.fromEntries(Object.keys(DEVICE_PARAMS).map((name) => [name, params[name]])) };
+  const used = DEVICES.filter(({ namedBy }) => namedBy?.test(text) ?? true);
   return {
     actors: {
       ...Object.fromEntries(
         processes.map(([id, entry, restart]) => [id, program.actor({ ...common, ...spent, entry, restart })]),
       ),
-      disk: disk({ ...seed, powerLosses, stallMs }),
-      // Code that never names the store is spared an idle lane in its diagrams.
-      ...(/\bstore\b/.test(text) && { store: store(seed) }),
+      ...Object.fromEntries(used.map(({ actor }) => [actor, deviceActor(actor, options)])),
       ...(verify !== undefined && { verify: program.actor({ ...common, entry: verify, awaits }) }),
     },
     network: settled(definition.network, params),
@@ -112,22 +112,17 @@ function systemOf(definition: Definition, program: LoadedProgram, params: Params
   };
 }
 
-/** How each process has ended so far, and what the disk and the store hold. */
+/** How each process has ended so far, and what the devices hold. */
 function viewOf(state: SystemState): unknown {
-  const show = (data: string): string => textOf(data) ?? count(data.length, 'byte');
   const processes = state.ids
-    .filter((id) => id !== 'disk' && id !== 'store')
+    .filter((id) => !DEVICE_ACTORS.includes(id))
     .map((id) => {
       const { value, error } = state.actor(id).context as ProcessContext;
       return [id, { status: state.actor(id).value, value, error: error?.message }];
     });
-  const records: Records = state.ids.includes('store') ? state.actor('store').context.records : [];
-  const files = [...contentsOf((state.actor('disk').context as DiskContext).volume)];
-  return {
-    processes: Object.fromEntries(processes),
-    files: Object.fromEntries(files.flatMap(([path, data]) => (data === null ? [] : [[path, show(data)]]))),
-    store: Object.fromEntries(records.map(([key, data]) => [key, show(data)])),
-  };
+  const contextOf = (id: string): object => (state.ids.includes(id) ? state.actor(id).context : firstContext(id, {}));
+  const views = DEVICES.map((device) => device.view?.(contextOf(device.actor)));
+  return Object.assign({ processes: Object.fromEntries(processes) }, ...views);
 }
 
 function paramsOf({ params }: Definition): Model['params'] {

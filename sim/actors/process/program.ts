@@ -1,13 +1,14 @@
+import { DEVICE_ACTORS, type Seed } from '../../devices/registry.ts';
 import { customActor } from '../../kernel/behaviour.ts';
 import type { CustomActor } from '../../model/actor.ts';
 import { ModelError } from '../../model/errors.ts';
 import { refuseUnknown } from '../../model/validate.ts';
-import { processBehaviour } from './process/behaviour.ts';
-import { runSetup, type Seed } from './process/setup.ts';
-import { DEFAULT_BOUNDS, type ProcessOptions, type ProcessSpec } from './process/state.ts';
+import { processBehaviour } from './behaviour.ts';
 import type { Code } from './runtime/bundle.ts';
+import { runSetup } from './setup.ts';
+import { DEFAULT_BOUNDS, type ProcessOptions, type ProcessSpec } from './state.ts';
 
-const OPTIONS = ['params', 'restart', 'kills', 'ioErrors', 'shortWrites', 'disk', 'store', 'bounds'];
+const OPTIONS = ['params', 'restart', 'kills', 'ioErrors', 'shortWrites', ...DEVICE_ACTORS, 'bounds'];
 
 export type Loader = (file: URL) => Promise<Code>;
 

@@ -1,13 +1,13 @@
-import { type Loss, lossesBetween } from '../../devices/disk/losses.ts';
-import type { DiskContext } from '../../devices/disk/machine.ts';
+import { describeFault } from '../../devices/actor.ts';
+import type { Answer, Call } from '../../devices/device.ts';
+import { deviceOf } from '../../devices/registry.ts';
+import { shortPath } from '../../devices/wording.ts';
 import type { StepRecord } from '../../model/model.ts';
-import type { Answer } from './calls/calls.ts';
-import { callOf } from './process/agenda.ts';
-import { isInternal } from './process/messages.ts';
-import { subjectOf } from './process/rules.ts';
-import { type ProcessContext, type ProcessEvent, wordCrash, wordPlace } from './process/state.ts';
+import { isInternal } from './messages.ts';
+import { readyFor } from './pending.ts';
+import { subjectOf } from './rules.ts';
 import type { Place } from './runtime/bundle.ts';
-import { shortPath, wordAnswer, wordBytes, wordCall } from './wording.ts';
+import { type ProcessContext, type ProcessEvent, wordCrash, wordPlace } from './state.ts';
 
 const MAX_VALUE = 60;
 
@@ -16,17 +16,8 @@ function wordValue(value: unknown): string {
   return text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text;
 }
 
-function wordLoss({ path, before, after }: Loss): string {
-  const name = shortPath(path);
-  if (after === undefined) return `${name} is gone`;
-  if (before === undefined || after === null) return `${name} is back`;
-  return after === '' ? `${name} is left empty` : `${name} is left with ${wordBytes(after)}`;
-}
-
-function wordPowerLoss({ step, before, after }: StepRecord): string {
-  const [earlier, later] = [before, after].map((state) => (state.actor(step.actor).context as DiskContext).volume);
-  return `The power fails: ${lossesBetween(earlier, later).map(wordLoss).join('; ') || 'no file changes'}`;
-}
+const wordAnswer = (call: Call, { value, error }: Answer): string | undefined =>
+  error ? error.code : deviceOf(call).describeValue?.(call, value);
 
 const isProcess = (context: object): context is ProcessContext => 'calls' in context && 'restarts' in context;
 
@@ -43,9 +34,11 @@ function wordEvent(record: StepRecord, context: ProcessContext, event: ProcessEv
   const { actor, with: data } = record.step;
   switch (event.type) {
     case 'process.make': {
-      const call = callOf(context, event);
-      const answer = event.code ? `fails with ${event.code}` : wordAnswer(call, record.calls[0].reply as Answer);
-      return `${actor} ${wordCall(call)}${event.half ? ', only half of what it was given' : ''}${answer ? `: ${answer}` : ''}${event.late ? ', and has yet to hear' : ''}`;
+      const { instead, error, remark } = event.fault ?? {};
+      const call = instead ?? readyFor(context, event).call;
+      const answer = error ? `fails with ${error.code}` : wordAnswer(call, record.calls[0].reply as Answer);
+      const doing = `${actor} ${deviceOf(call).describe(call)}${remark ? `, ${remark}` : ''}`;
+      return `${doing}${answer ? `: ${answer}` : ''}${event.late ? ', and has yet to hear' : ''}`;
     }
     case 'process.hear': {
       const { path, key } = subjectOf(context.calls.filter(({ id }) => id === event.id)[0].ask);
@@ -70,18 +63,16 @@ function wordEnding({ step: { actor }, before, after }: StepRecord): string[] {
   const [earlier, later] = [before.actor(actor), after.actor(actor)];
   const { value, error } = later.context as ProcessContext;
   if (error && !earlier.context.error) return [wordCrash('it', error).split('\n')[0]];
-  if (later.value === 'cut') return ['it has reached a bound'];
+  if (later.value === 'truncated') return ['it has reached a bound'];
   const returns = 'value' in later.context && !('value' in earlier.context);
   return returns ? [value === undefined ? 'it returns' : `it returns ${wordValue(value)}`] : [];
 }
 
-/** A step of a process or a power loss, as a sentence. Undefined for any other step. */
+/** A step of a process or a fault of a device, as a sentence. Undefined for any other step. */
 export function describeStep(record: StepRecord): string | undefined {
   const { step, event, carried, before } = record;
   const { context } = before.actor(step.actor);
-  if (step.do === 'powerLoss' && 'lossesLeft' in context) return wordPowerLoss(record);
-  if (step.do === 'stall' && 'lossesLeft' in context) return `The computer stands still for ${context.stallMs} ms`;
-  if (!event || !isProcess(context)) return undefined;
+  if (!event || !isProcess(context)) return event && describeFault(record);
   const spell = (message: Record<string, unknown>): string =>
     wordValue('wrapped' in message ? message.wrapped : message);
   const main = carried

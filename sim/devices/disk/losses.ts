@@ -1,4 +1,4 @@
-import type { Bytes } from '../../actors/process/calls/calls.ts';
+import type { Bytes } from '../device.ts';
 import { isDirectory, tree, type Volume } from './volume.ts';
 
 /** A path at which a power loss changed what a reader finds. Null is a directory, and undefined is nothing. */

@@ -16,39 +16,45 @@ const UMASK = 0o022;
 /** The root, or a path that ends in `.` or `..`. */
 const isNameless = ({ name }: Location): boolean => ['', '.', '..'].includes(name);
 
-const setName = (volume: Volume, { parent, name }: Location, inode: string | null): Volume =>
-  changeDirectory(volume, parent, { set: [[name, inode]] });
+const setName = (volume: Volume, { parent, name }: Location, inode: string | null, now: number): Volume =>
+  changeDirectory(volume, parent, { set: [[name, inode]] }, now);
 
-export function create(volume: Volume, at: Location, content: '' | [], mode: number): [Volume, key: string] {
+export function create(
+  volume: Volume,
+  at: Location,
+  content: '' | [],
+  mode: number,
+  now: number,
+): [Volume, key: string] {
   let key = at.path;
   for (let copy = 2; key in volume.inodes; copy++) key = `${at.path}#${copy}`;
-  const inode = { content, mode: mode & 0o7777 & ~UMASK, ...madeAt(volume.now) } as Inode;
-  return [setName(withInode(volume, key, inode), at, key), key];
+  const inode = { content, mode: mode & 0o7777 & ~UMASK, ...madeAt(now) } as Inode;
+  return [setName(withInode(volume, key, inode), at, key, now), key];
 }
 
-export function mkdir(volume: Volume, path: string, mode = 0o777): Volume {
+export function mkdir(volume: Volume, path: string, now: number, mode = 0o777): Volume {
   const at = locate(volume, path);
-  return at.key === undefined ? create(volume, at, [], mode)[0] : fail('EEXIST');
+  return at.key === undefined ? create(volume, at, [], mode, now)[0] : fail('EEXIST');
 }
 
-export function rmdir(volume: Volume, path: string): Volume {
+export function rmdir(volume: Volume, path: string, now: number): Volume {
   const at = existing(volume, path);
   if (!isDirectory(at.inode)) fail('ENOTDIR');
   if (isNameless(at)) fail({ '': 'EBUSY', '.': 'EINVAL' }[at.name] ?? 'ENOTEMPTY');
-  return at.inode.content.length > 0 ? fail('ENOTEMPTY') : setName(volume, at, null);
+  return at.inode.content.length > 0 ? fail('ENOTEMPTY') : setName(volume, at, null, now);
 }
 
-export function unlink(volume: Volume, path: string): Volume {
+export function unlink(volume: Volume, path: string, now: number): Volume {
   const at = existing(volume, path);
-  return isDirectory(at.inode) ? fail('EISDIR') : setName(amended(volume, at.key), at, null);
+  return isDirectory(at.inode) ? fail('EISDIR') : setName(amended(volume, at.key, now), at, null, now);
 }
 
-export function link(volume: Volume, path: string, to: string): Volume {
+export function link(volume: Volume, path: string, to: string, now: number): Volume {
   const source = existing(volume, path);
   const target = locate(volume, to);
   if (target.key !== undefined) fail('EEXIST');
   if (target.wantsDirectory) fail('ENOENT');
-  return isDirectory(source.inode) ? fail('EPERM') : setName(amended(volume, source.key), target, source.key);
+  return isDirectory(source.inode) ? fail('EPERM') : setName(amended(volume, source.key, now), target, source.key, now);
 }
 
 function freePair(volume: Volume): number {
@@ -56,7 +62,7 @@ function freePair(volume: Volume): number {
   return Math.max(0, ...used) + 1;
 }
 
-export function rename(volume: Volume, path: string, to: string): Volume {
+export function rename(volume: Volume, path: string, to: string, now: number): Volume {
   const source = locate(volume, path);
   const target = locate(volume, to);
   if (isNameless(source) || isNameless(target)) fail('EBUSY');
@@ -72,9 +78,9 @@ export function rename(volume: Volume, path: string, to: string): Volume {
     if (movesDirectory && replaced.content.length > 0) fail('ENOTEMPTY');
   }
   const [removal, addition] = [[source.name, null] as const, [target.name, key] as const];
-  const moved = amended(volume, key);
-  if (source.parent === target.parent) return changeDirectory(moved, source.parent, { set: [removal, addition] });
+  const moved = amended(volume, key, now);
+  if (source.parent === target.parent) return changeDirectory(moved, source.parent, { set: [removal, addition] }, now);
   const pair = freePair(volume);
-  const removed = changeDirectory(moved, source.parent, { set: [removal], pair });
-  return changeDirectory(removed, target.parent, { set: [addition], pair });
+  const removed = changeDirectory(moved, source.parent, { set: [removal], pair }, now);
+  return changeDirectory(removed, target.parent, { set: [addition], pair }, now);
 }

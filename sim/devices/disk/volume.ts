@@ -1,8 +1,7 @@
 // The disk's contents: what a reader sees now and, beside it, what is sure to outlast a power loss.
-import type { Bytes } from '../../actors/process/calls/calls.ts';
+import type { Bytes } from '../device.ts';
+import { START_TIME } from '../host/host.ts';
 
-/** 2025-01-01T00:00:00Z, where the virtual clock starts. */
-export const START_TIME = 1_735_689_600_000;
 export const ROOT = '/';
 export const TMPDIR = '/tmp';
 
@@ -43,9 +42,6 @@ export interface Volume {
   readonly inodes: Readonly<Record<string, Inode>>;
   /** By `OWNER FD`. */
   readonly handles: Readonly<Record<string, Handle>>;
-  /** Of the processes that are running, by owner. */
-  readonly pids: Readonly<Record<string, number>>;
-  readonly now: number;
 }
 
 export const isDirectory = (inode: Inode): inode is Directory => typeof inode.content !== 'string';
@@ -58,8 +54,6 @@ export const EMPTY_VOLUME: Volume = {
     [TMPDIR]: { content: [], mode: 0o1777, ...madeAt(START_TIME) },
   },
   handles: {},
-  pids: {},
-  now: START_TIME,
 };
 
 export function changedFile(content: Bytes, change: FileChange): Bytes {
@@ -79,8 +73,13 @@ export function withInode(volume: Volume, key: string, inode: Inode): Volume {
 }
 
 /** A change to anything but an inode's content. */
-export function amended(volume: Volume, key: string, fields: { mode?: number; mtime?: number } = {}): Volume {
-  return withInode(volume, key, { ...volume.inodes[key], ...fields, ctime: volume.now });
+export function amended(
+  volume: Volume,
+  key: string,
+  now: number,
+  fields: { mode?: number; mtime?: number } = {},
+): Volume {
+  return withInode(volume, key, { ...volume.inodes[key], ...fields, ctime: now });
 }
 
 function logged<TContent, TChange>(node: Node<TContent, TChange>, change: TChange): Node<TContent, TChange> {
@@ -88,22 +87,17 @@ function logged<TContent, TChange>(node: Node<TContent, TChange>, change: TChang
   return { ...node, unsynced: { synced, changes: [...changes, change] } };
 }
 
-export function changeFile(volume: Volume, key: string, change: FileChange): Volume {
+export function changeFile(volume: Volume, key: string, change: FileChange, now: number): Volume {
   const file = volume.inodes[key] as File;
   const content = changedFile(file.content, change);
   const isIdle = 'length' in change && content === file.content;
-  return withInode(volume, key, {
-    ...(isIdle ? file : logged(file, change)),
-    content,
-    mtime: volume.now,
-    ctime: volume.now,
-  });
+  return withInode(volume, key, { ...(isIdle ? file : logged(file, change)), content, mtime: now, ctime: now });
 }
 
-export function changeDirectory(volume: Volume, key: string, change: DirectoryChange): Volume {
+export function changeDirectory(volume: Volume, key: string, change: DirectoryChange, now: number): Volume {
   const directory = volume.inodes[key] as Directory;
   const content = changedEntries(directory.content, change);
-  return withInode(volume, key, { ...logged(directory, change), content, mtime: volume.now, ctime: volume.now });
+  return withInode(volume, key, { ...logged(directory, change), content, mtime: now, ctime: now });
 }
 
 export function unsyncedDirectories({ inodes }: Volume): [key: string, changes: readonly DirectoryChange[]][] {
@@ -162,8 +156,7 @@ export function syncAll(volume: Volume): Volume {
 
 export function closeAll(volume: Volume, owner: string): Volume {
   const others = Object.entries(volume.handles).filter(([key]) => key.slice(0, key.lastIndexOf(' ')) !== owner);
-  const { [owner]: _, ...pids } = volume.pids;
-  return swept({ ...volume, pids, handles: Object.fromEntries(others) });
+  return swept({ ...volume, handles: Object.fromEntries(others) });
 }
 
 /** Every path with its inode, each directory before what it holds. */

@@ -1,4 +1,4 @@
-import { Histories } from '../../../sim/actors/process/process/histories.ts';
+import { Histories } from '../../../sim/actors/process/histories.ts';
 import { Instance } from '../../../sim/actors/process/sandbox/instance.ts';
 
 /**

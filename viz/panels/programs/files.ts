@@ -1,10 +1,10 @@
-import type { Syscall } from '../../../sim/actors/process/calls/calls.ts';
-import { wordBytes } from '../../../sim/actors/process/wording.ts';
+import { DISK_CALLS, type DiskCall } from '../../../sim/devices/disk/calls.ts';
+import type { DiskContext } from '../../../sim/devices/disk/disk.ts';
 import { contentsOf, type Loss, lossesBetween } from '../../../sim/devices/disk/losses.ts';
-import type { DiskContext } from '../../../sim/devices/disk/machine.ts';
-import { perform } from '../../../sim/devices/disk/perform.ts';
+import { syscall } from '../../../sim/devices/disk/syscalls.ts';
 import { closeAll, type Directory, isDirectory, tree, type Volume } from '../../../sim/devices/disk/volume.ts';
-import type { Records } from '../../../sim/devices/store/machine.ts';
+import type { Records } from '../../../sim/devices/store/store.ts';
+import { wordBytes } from '../../../sim/devices/wording.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 
 export interface DeviceRow {
@@ -28,10 +28,12 @@ function volumesOf(trace: Trace, disk: string): Volume[] {
   volumes.set(trace, known);
   let volume: Volume;
   const follow = ({ record, state }: Trace['frames'][number]): Volume => {
-    if (!record || record.step.actor === disk) volume = (state.actor(disk).context as DiskContext).volume;
+    const context = state.actor(disk).context as DiskContext;
+    if (!record || record.step.actor === disk) volume = context.volume;
     for (const { event } of record?.calls.filter(({ to }) => to === disk) ?? []) {
-      if (event.type === 'syscall') [volume] = perform(volume, event.owner ?? '', event as unknown as Syscall);
-      else if ('owner' in event) volume = closeAll(volume, event.owner);
+      if (event.type === 'weft.ended') volume = closeAll(volume, event.owner);
+      else if (DISK_CALLS.includes(event.call))
+        [volume] = syscall(volume, event.owner ?? '', event as unknown as DiskCall, context.now);
     }
     return volume;
   };

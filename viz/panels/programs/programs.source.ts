@@ -1,12 +1,14 @@
-import type { ProcessCode, ProcessContext } from '../../../sim/actors/process/process/state.ts';
 import type { Place } from '../../../sim/actors/process/runtime/bundle.ts';
 import { placeOfStep } from '../../../sim/actors/process/sentences.ts';
+import type { ProcessCode, ProcessContext } from '../../../sim/actors/process/state.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type DeviceRow, fileRows, recordRows } from './files.ts';
 
 const LINES_AROUND = 100;
 const MAX_ROWS = 200;
+/** By the kind of a device's actor. */
+const ROWS: Record<string, typeof fileRows> = { disk: fileRows, store: recordRows };
 
 export interface SourceListing {
   readonly file: string;
@@ -68,13 +70,13 @@ const source: PanelSource<ProgramsData> = {
       const listing = listingAt(code, error?.place ?? stepped ?? waiting?.place, error?.message);
       return { id, phase: String(state.actor(id).value), listing };
     });
-    const devices = trace.system.actors.flatMap(({ id, behaviour: { code } }) => {
-      const kind = 'id' in code ? code.id : undefined;
-      if (kind !== 'weft-disk' && kind !== 'weft-store') return [];
-      const rows = (kind === 'weft-disk' ? fileRows : recordRows)(trace, frame, id);
+    const devices = state.ids.flatMap((id) => {
+      const kind: string = state.actor(id).context.deviceActor;
+      if (!Object.hasOwn(ROWS, kind)) return [];
+      const rows = ROWS[kind](trace, frame, id);
       return {
         id,
-        isDisk: kind === 'weft-disk',
+        isDisk: kind === 'disk',
         rows: rows.slice(0, MAX_ROWS),
         more: Math.max(rows.length - MAX_ROWS, 0),
       };

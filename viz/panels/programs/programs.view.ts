@@ -1,5 +1,5 @@
 import { select } from 'd3';
-import { shortPath } from '../../../sim/actors/process/wording.ts';
+import { shortPath } from '../../../sim/devices/wording.ts';
 import type { PanelView } from '../../panel.ts';
 import { add, type Block, scroller } from '../common/dom.ts';
 import { actorPicker } from '../common/picker.ts';
@@ -16,7 +16,7 @@ const PHASES: Record<string, string> = {
   returned: 'has returned',
   killed: 'is killed',
   failed: 'has thrown',
-  cut: 'has reached a bound',
+  truncated: 'has reached a bound',
 };
 
 function drawRow(list: Block, { name, content, unsynced, change, was, gone }: DeviceRow, isDisk: boolean): void {

@@ -1,6 +1,7 @@
 // `process`, `os` and their kin: one small Linux computer, the same on every host.
 import type { EventEmitter } from 'node:events';
-import { START_TIME, TMPDIR } from '../../../devices/disk/volume.ts';
+import { TMPDIR } from '../../../devices/disk/volume.ts';
+import { START_TIME } from '../../../devices/host/host.ts';
 import { type Exports, PROGRAM_FOLDER } from '../runtime/bundle.ts';
 import { pack } from '../runtime/packing.ts';
 import { type Callable, callbackOf, invalidType, type Realm } from '../runtime/realm.ts';

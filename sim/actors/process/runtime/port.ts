@@ -1,4 +1,4 @@
-import type { Answer } from '../calls/calls.ts';
+import type { Answer } from '../../../devices/device.ts';
 import type { Place } from './bundle.ts';
 import type { Loop } from './loop.ts';
 import type { Ask, Emitted, Input, Turn } from './turn.ts';

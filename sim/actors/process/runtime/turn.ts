@@ -1,7 +1,7 @@
 // The protocol between a running instance of a program and its scheduler. All of it is plain data.
 
-import type { Answer } from '../calls/calls.ts';
-import type { Request } from '../calls/routines.ts';
+import type { Answer } from '../../../devices/device.ts';
+import type { Request } from '../../../devices/registry.ts';
 import type { Place } from './bundle.ts';
 import type { Packed } from './packing.ts';
 

@@ -1,7 +1,8 @@
 // The argument that each export gets.
 
+import type { Bytes } from '../../../devices/device.ts';
+import type { StoreCall } from '../../../devices/store/store.ts';
 import { errorOf } from '../builtins/fs/errors.ts';
-import type { Bytes, StoreCall } from '../calls/calls.ts';
 import { pack, unpack } from '../runtime/packing.ts';
 import { invalidType, type Realm } from '../runtime/realm.ts';
 import type { Ask } from '../runtime/turn.ts';

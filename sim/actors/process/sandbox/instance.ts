@@ -1,7 +1,7 @@
+import { hashOf } from '../../../devices/hash.ts';
 import { SeededRandom } from '../../../kernel/seeded-random.ts';
 import { ModelError, unknownName } from '../../../model/errors.ts';
 import { addon, type Carried, missingModule, requireOf } from '../builtins/registry.ts';
-import { hashOf } from '../calls/hash.ts';
 import { ASYNC_HELPERS, asyncHelpers } from '../runtime/async-iteration.ts';
 import type { Bundle, Code, Exports } from '../runtime/bundle.ts';
 import { Loop, NOWHERE } from '../runtime/loop.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { contentsOf } from '../../../../sim/devices/disk/losses.ts';
-import { perform } from '../../../../sim/devices/disk/perform.ts';
 import { afterPowerLoss, powerLossOutcomes } from '../../../../sim/devices/disk/power-loss.ts';
+import { syscall } from '../../../../sim/devices/disk/syscalls.ts';
 import { EMPTY_VOLUME, syncAll } from '../../../../sim/devices/disk/volume.ts';
 
 /**
@@ -101,8 +101,8 @@ const spell = (contents) => JSON.stringify([...contents].sort(([first], [second]
 function played(actions) {
   const naive = new Naive();
   let volume = EMPTY_VOLUME;
-  const call = (syscall) => {
-    const [next, { error }] = perform(volume, 'p', syscall);
+  const call = (made) => {
+    const [next, { error }] = syscall(volume, 'p', made, 0);
     volume = next;
     return !error;
   };
@@ -158,6 +158,6 @@ test('too many outcomes are refused at once', () => {
     { call: 'open', path, flags: 'w', fd: 3 },
     { call: 'write', fd: 3, data: 'ab' },
   ]);
-  const volume = calls.reduce((before, call) => perform(before, 'p', call)[0], EMPTY_VOLUME);
+  const volume = calls.reduce((before, call) => syscall(before, 'p', call, 0)[0], EMPTY_VOLUME);
   expect(() => powerLossOutcomes(volume)).toThrow('over 100000 outcomes');
 });

@@ -1,6 +1,6 @@
 // How `node:fs` reads its arguments.
-import type { Bytes } from '../../calls/calls.ts';
-import { flagBits } from '../../calls/flags.ts';
+import type { Bytes } from '../../../../devices/device.ts';
+import { flagBits } from '../../../../devices/disk/flags.ts';
 import { invalidType, nodeError, type Realm } from '../../runtime/realm.ts';
 
 export interface Options {

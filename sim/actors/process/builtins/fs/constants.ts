@@ -1,4 +1,4 @@
-import { FLAGS } from '../../calls/flags.ts';
+import { FLAGS } from '../../../../devices/disk/flags.ts';
 
 export const CONSTANTS = {
   ...FLAGS,

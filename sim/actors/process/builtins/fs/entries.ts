@@ -1,4 +1,4 @@
-import type { Stat } from '../../calls/calls.ts';
+import type { Stat } from '../../../../devices/disk/calls.ts';
 import { CONSTANTS } from './constants.ts';
 
 const BLOCK = 4096;

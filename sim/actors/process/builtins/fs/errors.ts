@@ -1,4 +1,4 @@
-import type { Failure } from '../../calls/calls.ts';
+import type { Failure } from '../../../../devices/device.ts';
 
 /** libuv's number and words for each. */
 const ERRORS: Readonly<Record<string, readonly [errno: number, words: string]>> = {

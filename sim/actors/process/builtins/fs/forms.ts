@@ -1,5 +1,5 @@
 // An operation as a `Sync` function, as one that takes a callback, and as one that gives a promise.
-import type { Answer } from '../../calls/calls.ts';
+import type { Answer } from '../../../../devices/device.ts';
 import { abortError, type Callable, callbackOf, PROMISIFY, type Realm } from '../../runtime/realm.ts';
 import { absolutePath } from './arguments.ts';
 import { errorOf } from './errors.ts';

@@ -1,6 +1,7 @@
-import type { Bytes, Syscall } from '../../calls/calls.ts';
-import { FLAGS } from '../../calls/flags.ts';
-import type { OnFile } from '../../calls/routines.ts';
+import type { Bytes } from '../../../../devices/device.ts';
+import type { DiskCall } from '../../../../devices/disk/calls.ts';
+import { FLAGS } from '../../../../devices/disk/flags.ts';
+import type { OnFile } from '../../../../devices/disk/routines.ts';
 import { absolutePath, decoded, encoded, flagsOf, integerOf, modeOf, type Options, optionsOf } from './arguments.ts';
 import { CONSTANTS } from './constants.ts';
 import type { Files, Form, Operation, Operations } from './operation.ts';
@@ -43,7 +44,7 @@ export function fileOperations({ realm, descriptors }: Files): Operations {
       const copied = bytes();
       const chunks = copied.flatMap((part) => (form === 'promise' ? inChunks(part) : part || []));
       const operation = using(file, options, fallback, (target) => [
-        ...chunks.map((chunk): Syscall => ({ call: 'write', ...target, data: chunk })),
+        ...chunks.map((chunk): DiskCall => ({ call: 'write', ...target, data: chunk })),
         ...(options.flush ? [{ call: 'fsync', ...target } as const] : []),
       ]);
       return { ...operation, finish: () => {}, isIntact: () => bytes().every((part, index) => part === copied[index]) };

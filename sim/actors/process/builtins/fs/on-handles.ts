@@ -1,4 +1,5 @@
-import type { Bytes, Stat } from '../../calls/calls.ts';
+import type { Bytes } from '../../../../devices/device.ts';
+import type { Stat } from '../../../../devices/disk/calls.ts';
 import {
   encoded,
   integerOf,

@@ -1,4 +1,4 @@
-import type { DirectoryEntry, Stat } from '../../calls/calls.ts';
+import type { DirectoryEntry, Stat } from '../../../../devices/disk/calls.ts';
 import { absolutePath, integerOf, modeOf, type Options, optionsOf, spelledPath, timeOf } from './arguments.ts';
 import { openDirectory } from './directory.ts';
 import type { Files, Form, Operation, Operations } from './operation.ts';

@@ -1,5 +1,5 @@
-import type { Failure } from '../../calls/calls.ts';
-import type { Request } from '../../calls/routines.ts';
+import type { Failure } from '../../../../devices/device.ts';
+import type { Request } from '../../../../devices/registry.ts';
 import type { Realm } from '../../runtime/realm.ts';
 import { integerOf } from './arguments.ts';
 import type { entryClasses } from './entries.ts';

@@ -1,11 +1,9 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { isPrivateClose } from '../../../../../sim/actors/process/process/agenda.ts';
-import { Life } from '../../../../../sim/actors/process/process/life.ts';
-import { outcomes } from '../harness.ts';
-
-vi.mock('../../../../../sim/actors/process/process/agenda.ts', { spy: true });
+import { ProcessRunner } from '../../../../sim/actors/process/runner.ts';
+import { disk } from '../../../../sim/devices/disk/disk.ts';
+import { outcomes } from './harness.ts';
 
 const source = `import fs from 'node:fs';
   const calls = {
@@ -45,8 +43,8 @@ test('leaving out the late answers that cannot matter loses no outcome', async (
     return found;
   };
   const reduced = await all();
-  vi.mocked(isPrivateClose).mockReturnValue(false);
-  const always = vi.spyOn(Life.prototype, 'mayHearLate').mockReturnValue(true);
+  vi.spyOn(disk, 'isUnobservable').mockReturnValue(false);
+  const always = vi.spyOn(ProcessRunner.prototype, 'mayHearLate').mockReturnValue(true);
   expect(await all()).toEqual(reduced);
   always.mockReturnValue(false);
   expect(await all()).not.toEqual(reduced);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { modelOf, outcomes, search } from '../harness.ts';
+import { modelOf, outcomes, search } from './harness.ts';
 
 const saving = (body) => `import fs from 'node:fs';
   const sync = (path) => { const fd = fs.openSync(path, 'r'); fs.fsyncSync(fd); fs.closeSync(fd); };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { outcomes } from '../harness.ts';
+import { outcomes } from './harness.ts';
 
 const FS =
   "import fs from 'node:fs'; const { promises: fsp } = fs; const sleep = (ms) => new Promise((go) => setTimeout(go, ms));";

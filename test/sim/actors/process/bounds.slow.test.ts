@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { check } from '../../../../../sim/api.ts';
-import { modelOf, search } from '../harness.ts';
+import { check } from '../../../../sim/api.ts';
+import { modelOf, search } from './harness.ts';
 
 const program = (body) => `import fs from 'node:fs'; const sleep = (ms) => new Promise((go) => setTimeout(go, ms));
   export async function main() { ${body} }

@@ -1,50 +1,27 @@
 // The steps that a process offers. A scenario names each by its call and its path or key, never by a line.
-import type { Rule } from '../../../kernel/behaviour.ts';
-import type { ChoiceData } from '../../../model/actor.ts';
-import { type DeviceCall, STORE_CALLS, SYSCALLS } from '../calls/calls.ts';
-import { FLAGS, flagBits } from '../calls/flags.ts';
-import { isPart, type OnFile } from '../calls/routines.ts';
-import type { Ask } from '../runtime/turn.ts';
+import type { Call } from '../../devices/device.ts';
+import { DEVICES, deviceOf, isRequest } from '../../devices/registry.ts';
+import type { Rule } from '../../kernel/behaviour.ts';
+import type { ChoiceData } from '../../model/actor.ts';
 import {
-  type Agenda,
   answeredCalls,
   blockerOf,
   isExiting,
-  isPrivateClose,
   nextAlone,
+  type PendingOperations,
   type Ready,
   readyCalls,
   readyTimers,
-} from './agenda.ts';
+} from './pending.ts';
+import { isPart } from './progress.ts';
 import type { Making, ProcessControl, ProcessEvent, ProcessSpec, ProcessState } from './state.ts';
-
-const NEEDS_SPACE = ['write', 'fsync', 'close', 'mkdir', 'rename', 'link', 'put', 'batch'];
 
 interface Option extends ChoiceData {
   readonly shown: ChoiceData;
   readonly event: ProcessEvent;
 }
 
-export function subjectOf(ask: Ask | OnFile): ChoiceData {
-  if (ask.call === 'probe') return { pid: ask.pid };
-  if (ask.call === 'copyFile') return { path: ask.from.path, to: ask.to.path };
-  if (ask.call === 'sequence') return ask.calls.length > 0 ? subjectOf(ask.calls[0]) : {};
-  if (ask.call === 'batch') return { keys: ask.changes.map(({ key }) => key) };
-  const to = 'to' in ask && ask.to !== undefined && { to: ask.to };
-  return { ...('path' in ask && { path: ask.path }), ...('key' in ask && { key: ask.key }), ...to };
-}
-
-type Manner = Pick<Making, 'late' | 'code' | 'half'>;
-
-const canBeHalved = (call: DeviceCall): boolean => call.call === 'write' && call.data.length > 1;
-
-function failuresOf(call: DeviceCall): Manner[] {
-  if (call.call === 'probe') return [];
-  const creates = call.call === 'open' && (flagBits(call.flags) ?? 0) & FLAGS.O_CREAT;
-  const codes = creates || NEEDS_SPACE.includes(call.call) ? ['EIO', 'ENOSPC'] : ['EIO'];
-  // A disk that fills up takes the bytes that fit.
-  return [...codes.map((code) => ({ code })), ...(canBeHalved(call) ? [{ code: 'ENOSPC', half: true }] : [])];
-}
+export const subjectOf = (ask: Call): ChoiceData => (isRequest(ask) ? deviceOf(ask).subject(ask) : {});
 
 /** Tells apart options that would be spelled alike, in the order in which the process asked for them. */
 function numbered(options: readonly Option[]): Option[] {
@@ -76,28 +53,37 @@ function rule(
 }
 
 /** Every rule asks in turn about the same state. */
-function rememberingLast<TResult>(compute: (agenda: Agenda) => TResult): (agenda: Agenda) => TResult {
-  let last: { agenda: Agenda; result: TResult } | undefined;
-  return (agenda) => {
-    if (last?.agenda !== agenda) last = { agenda, result: compute(agenda) };
+function rememberingLast<TResult>(
+  compute: (operations: PendingOperations) => TResult,
+): (operations: PendingOperations) => TResult {
+  let last: { operations: PendingOperations; result: TResult } | undefined;
+  return (operations) => {
+    if (last?.operations !== operations) last = { operations, result: compute(operations) };
     return last.result;
   };
 }
 
 export function processRules({ awaits, kills, ioErrors, shortWrites, restart }: ProcessSpec): Rule<ProcessControl>[] {
-  const next = rememberingLast((agenda) => {
-    if (!awaits) return { ready: readyCalls(agenda), answered: answeredCalls(agenda), timers: readyTimers(agenda) };
-    const { ready = [], answered = [], timer = [] } = nextAlone(agenda);
+  const next = rememberingLast((operations) => {
+    if (!awaits)
+      return { ready: readyCalls(operations), answered: answeredCalls(operations), timers: readyTimers(operations) };
+    const { ready = [], answered = [], timer = [] } = nextAlone(operations);
     return { ready: [ready].flat(), answered: [answered].flat(), timers: [timer].flat() };
   });
-  const making = ({ pending: { id }, branch, call }: Ready, how: Manner): Option => ({
-    shown: { ...(how.code && { call: call.call }), ...subjectOf(call), ...(isPart(branch) && { part: true }), ...how },
-    event: { type: 'process.make', id, branch, ...how },
-  });
+  const making = ({ pending: { id }, branch, call }: Ready, how: Pick<Making, 'late' | 'fault'>): Option => {
+    const { error, data } = how.fault ?? {};
+    const subject = { ...subjectOf(call), ...(isPart(branch) && { part: true }), ...(how.late && { late: true }) };
+    return {
+      shown: error ? { call: call.call, ...subject, code: error.code, ...data } : { ...subject, ...data },
+      event: { type: 'process.make', id, branch, ...how },
+    };
+  };
   const callRule = (name: string): Rule<ProcessControl> =>
     rule(name, ({ context }) => {
       const ready = next(context).ready.filter(({ call }) => call.call === name);
-      const late = awaits ? [] : ready.filter((one) => !isPrivateClose(one));
+      const late = awaits
+        ? []
+        : ready.filter(({ call, pending }) => !deviceOf(call).isUnobservable?.(call, pending.ask));
       return [...ready.map((one) => making(one, {})), ...late.map((one) => making(one, { late: true }))];
     });
   const timerRule = (name: string, isImmediate: boolean): Rule<ProcessControl> =>
@@ -113,13 +99,14 @@ export function processRules({ awaits, kills, ioErrors, shortWrites, restart }: 
     const options = ask?.call === 'choose' ? ask.options : [];
     return options.map((value, index) => ({ shown: { value }, event: { type: 'process.choose', id, index } }));
   };
-  const failures = ({ context }: ProcessState): Option[] =>
-    next(context).ready.flatMap((one) => failuresOf(one.call).map((how) => making(one, how)));
-  // `writeFile` and its like go on until all is written.
-  const halves = ({ context }: ProcessState): Option[] =>
-    next(context)
-      .ready.filter(({ pending, call }) => pending.ask.call === 'write' && canBeHalved(call))
-      .map((one) => making(one, { half: true }));
+  const faultsOf = (ready: Ready, withError: boolean): Option[] =>
+    (deviceOf(ready.call).callFaults?.(ready.call) ?? [])
+      .filter(({ error }) => (error !== undefined) === withError)
+      .map((fault) => making(ready, { fault }));
+  const failures = ({ context }: ProcessState): Option[] => next(context).ready.flatMap((one) => faultsOf(one, true));
+  // Only a call that the program makes itself can come up short: `writeFile` and its like go on until all is written.
+  const shortfalls = ({ context }: ProcessState): Option[] =>
+    next(context).ready.flatMap((one) => (one.pending.ask.call === one.call.call ? faultsOf(one, false) : []));
   const when =
     (type: 'process.kill' | 'process.restart' | 'process.start', ...phases: string[]) =>
     ({ control }: ProcessState): Option[] =>
@@ -127,7 +114,7 @@ export function processRules({ awaits, kills, ioErrors, shortWrites, restart }: 
 
   return [
     rule('answer', answers),
-    ...[...SYSCALLS, ...STORE_CALLS].map(callRule),
+    ...DEVICES.flatMap(({ calls }) => calls).map(callRule),
     timerRule('immediate', true),
     timerRule('timer', false),
     rule('choose', choices),
@@ -136,6 +123,6 @@ export function processRules({ awaits, kills, ioErrors, shortWrites, restart }: 
     ...(restart ? [rule('restart', when('process.restart', 'down'))] : []),
     ...(kills ? [rule('kill', when('process.kill', 'running', 'finishing'), { role: 'fault', budget: kills })] : []),
     ...(ioErrors ? [rule('fail', failures, { role: 'fault', budget: ioErrors })] : []),
-    ...(shortWrites ? [rule('shortWrite', halves, { role: 'fault', budget: shortWrites })] : []),
+    ...(shortWrites ? [rule('shortWrite', shortfalls, { role: 'fault', budget: shortWrites })] : []),
   ];
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { modelOf, outcomes, search } from '../harness.ts';
+import { modelOf, outcomes, search } from './harness.ts';
 
 const source = `import fs from 'node:fs/promises';
   export async function main({ id }) {

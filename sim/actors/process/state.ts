@@ -1,22 +1,32 @@
-import type { Control, Local } from '../../../kernel/behaviour.ts';
-import type { Bundle, Place } from '../runtime/bundle.ts';
-import type { Packed } from '../runtime/packing.ts';
-import type { Crash, Launch } from '../runtime/turn.ts';
-import type { Agenda } from './agenda.ts';
+import type { CallFault } from '../../devices/device.ts';
+import type { Control, Local } from '../../kernel/behaviour.ts';
+import type { PendingOperations } from './pending.ts';
+import type { Bundle, Place } from './runtime/bundle.ts';
+import type { Packed } from './runtime/packing.ts';
+import type { Crash, Launch } from './runtime/turn.ts';
 
 /**
  * - `unstarted`: `verify`, until the others are over.
  * - `finishing`: its export has returned, and calls are still in flight.
  * - `down`: killed, and bound to start again.
- * - `cut`: it has reached a bound, and is followed no further.
+ * - `truncated`: it has reached a bound, and is followed no further.
  */
-export const PHASES = ['unstarted', 'running', 'finishing', 'down', 'returned', 'killed', 'failed', 'cut'] as const;
+export const PHASES = [
+  'unstarted',
+  'running',
+  'finishing',
+  'down',
+  'returned',
+  'killed',
+  'failed',
+  'truncated',
+] as const;
 export type Phase = (typeof PHASES)[number];
 
 export const isAlive = (phase: Phase): boolean => phase === 'running' || phase === 'finishing';
 export const isOver = (phase: Phase): boolean => phase === 'returned' || phase === 'killed' || phase === 'failed';
 
-export interface ProcessContext extends Agenda {
+export interface ProcessContext extends PendingOperations {
   readonly now: number;
   readonly restarts: number;
   /** What its export returned. */
@@ -24,14 +34,12 @@ export interface ProcessContext extends Agenda {
   readonly error?: Crash;
 }
 
-/** A system call that is about to be made. With `code`, it fails. With `late`, the process does not hear at once. */
+/** A call on a device that is about to be made. With `late`, the process does not hear at once. */
 export interface Making {
   readonly id: number;
   readonly branch: string;
   readonly late?: boolean;
-  readonly code?: string;
-  /** Only half of a write's bytes are written. */
-  readonly half?: boolean;
+  readonly fault?: CallFault;
 }
 
 export interface Hidden {
@@ -96,13 +104,17 @@ export interface ProcessOptions {
 
 /** A process that passes one of these is followed no further, and the verdict cannot be `holds`. */
 export interface Bounds {
-  /** The calls that may be answered in one life of a process. */
+  /** The calls that may be answered between the launch of a process and its end. */
   calls: number;
-  /** The timers that may fire in one. */
+  /** The timers that may fire in that time. */
   timers: number;
 }
 
 export const DEFAULT_BOUNDS: Bounds = { calls: 500, timers: 25 };
+
+/** The id of the actor that holds a device for this process. The option that changes it is named as the default id. */
+export const actorFor = (options: ProcessOptions, { actor }: { actor: string }): string =>
+  (options as Record<string, string | undefined>)[actor] ?? actor;
 
 /** All that tells one process from another. */
 export interface ProcessSpec extends ProcessOptions {

@@ -1,13 +1,7 @@
-import {
-  type Answer,
-  type DirectoryEntry,
-  failureOf,
-  type Stat,
-  SYSCALLS,
-  type Syscall,
-} from '../../actors/process/calls/calls.ts';
-import { canRead, canWrite, FLAGS, flagBits } from '../../actors/process/calls/flags.ts';
-import { hashOf } from '../../actors/process/calls/hash.ts';
+import type { Answer } from '../device.ts';
+import { hashOf } from '../hash.ts';
+import { type DirectoryEntry, type DiskCall, failureOf, type Stat } from './calls.ts';
+import { canRead, canWrite, FLAGS, flagBits } from './flags.ts';
 import { Errno, existing, fail, locate } from './lookup.ts';
 import { create, link, mkdir, rename, rmdir, unlink } from './names.ts';
 import { amended, changeFile, type Handle, isDirectory, swept, sync, tree, type Volume } from './volume.ts';
@@ -17,7 +11,7 @@ const DIRECTORY_SIZE = 4096;
 const MAX_FILE_BYTES = 2 ** 26;
 
 type Result = readonly [Volume, value?: unknown];
-type OnHandle = Exclude<Extract<Syscall, { fd: number }>, { call: 'open' }>;
+type OnHandle = Exclude<Extract<DiskCall, { fd: number }>, { call: 'open' }>;
 
 const withHandle = (volume: Volume, name: string, handle: Handle): Volume => ({
   ...volume,
@@ -38,13 +32,13 @@ function withinLimit(length: number): void {
   if (length > MAX_FILE_BYTES) throw new Error(`A file of ${length} bytes is over the limit of ${MAX_FILE_BYTES}.`);
 }
 
-function open(volume: Volume, name: string, call: Extract<Syscall, { call: 'open' }>): Result {
+function open(volume: Volume, name: string, call: Extract<DiskCall, { call: 'open' }>, now: number): Result {
   const flags = flagBits(call.flags) ?? fail('EINVAL');
   const opened = (next: Volume, inode: string): Result => [withHandle(next, name, { inode, flags, position: 0 })];
   if (flags & FLAGS.O_CREAT) {
     const at = locate(volume, call.path);
     if (at.wantsDirectory) fail('EISDIR');
-    if (at.key === undefined) return opened(...create(volume, at, '', call.mode ?? 0o666));
+    if (at.key === undefined) return opened(...create(volume, at, '', call.mode ?? 0o666, now));
     if (flags & FLAGS.O_EXCL) fail('EEXIST');
   }
   const { key, inode } = existing(volume, call.path);
@@ -52,10 +46,10 @@ function open(volume: Volume, name: string, call: Extract<Syscall, { call: 'open
     return canWrite(flags) || flags & (FLAGS.O_CREAT | FLAGS.O_TRUNC) ? fail('EISDIR') : opened(volume, key);
   }
   if (flags & FLAGS.O_DIRECTORY) fail('ENOTDIR');
-  return opened(flags & FLAGS.O_TRUNC ? changeFile(volume, key, { length: 0 }) : volume, key);
+  return opened(flags & FLAGS.O_TRUNC ? changeFile(volume, key, { length: 0 }, now) : volume, key);
 }
 
-function onHandle(volume: Volume, name: string, call: OnHandle): Result {
+function onHandle(volume: Volume, name: string, call: OnHandle, now: number): Result {
   const handle = volume.handles[name] ?? fail('EBADF');
   const { inode: key, flags } = handle;
   const inode = volume.inodes[key];
@@ -80,26 +74,26 @@ function onHandle(volume: Volume, name: string, call: OnHandle): Result {
       // On Linux, a handle that appends does so whatever position is asked for.
       const position = flags & FLAGS.O_APPEND ? inode.content.length : (call.position ?? handle.position);
       withinLimit(position + data.length);
-      const written = movedTo(changeFile(volume, key, { position, data }), position + data.length);
+      const written = movedTo(changeFile(volume, key, { position, data }, now), position + data.length);
       return [flags & FLAGS.O_DSYNC ? sync(written, key) : written, data.length];
     }
     case 'ftruncate':
       withinLimit(call.length);
-      return canWrite(flags) ? [changeFile(volume, key, { length: call.length })] : fail('EINVAL');
+      return canWrite(flags) ? [changeFile(volume, key, { length: call.length }, now)] : fail('EINVAL');
     case 'fsync':
       return [sync(volume, key)];
     case 'fstat':
       return [volume, statOf(volume, key)];
     case 'futime':
-      return [amended(volume, key, { mtime: call.mtime })];
+      return [amended(volume, key, now, { mtime: call.mtime })];
     case 'fchmod':
-      return [amended(volume, key, { mode: call.mode & 0o7777 })];
+      return [amended(volume, key, now, { mode: call.mode & 0o7777 })];
     case 'fchown':
       return [volume];
   }
 }
 
-function onExisting(volume: Volume, call: Exclude<Syscall, { fd: number } | { pid: number }>): Result {
+function onExisting(volume: Volume, call: Exclude<DiskCall, { fd: number }>, now: number): Result {
   const { key, inode, path } = existing(volume, call.path);
   switch (call.call) {
     case 'stat':
@@ -113,9 +107,9 @@ function onExisting(volume: Volume, call: Exclude<Syscall, { fd: number } | { pi
     case 'readlink':
       return fail('EINVAL');
     case 'utime':
-      return [amended(volume, key, { mtime: call.mtime })];
+      return [amended(volume, key, now, { mtime: call.mtime })];
     case 'chmod':
-      return [amended(volume, key, { mode: (call.mode ?? 0) & 0o7777 })];
+      return [amended(volume, key, now, { mode: (call.mode ?? 0) & 0o7777 })];
     case 'readdir':
       if (!isDirectory(inode)) return fail('ENOTDIR');
       return [volume, inode.content.map(([name, child]): DirectoryEntry => [name, isDirectory(volume.inodes[child])])];
@@ -124,22 +118,20 @@ function onExisting(volume: Volume, call: Exclude<Syscall, { fd: number } | { pi
   }
 }
 
-function dispatch(volume: Volume, owner: string, call: Syscall): Result {
-  if (call.call === 'probe') return Object.values(volume.pids).includes(call.pid) ? [volume] : fail('ESRCH');
-  if (call.call === 'open') return open(volume, `${owner} ${call.fd}`, call);
-  if ('fd' in call) return onHandle(volume, `${owner} ${call.fd}`, call);
-  if ('to' in call) return [(call.call === 'link' ? link : rename)(volume, call.path, call.to)];
-  if (call.call === 'mkdir') return [mkdir(volume, call.path, call.mode)];
-  if (call.call === 'rmdir') return [rmdir(volume, call.path)];
-  if (call.call === 'unlink') return [unlink(volume, call.path)];
-  return onExisting(volume, call);
+function dispatch(volume: Volume, owner: string, call: DiskCall, now: number): Result {
+  if (call.call === 'open') return open(volume, `${owner} ${call.fd}`, call, now);
+  if ('fd' in call) return onHandle(volume, `${owner} ${call.fd}`, call, now);
+  if ('to' in call) return [(call.call === 'link' ? link : rename)(volume, call.path, call.to, now)];
+  if (call.call === 'mkdir') return [mkdir(volume, call.path, now, call.mode)];
+  if (call.call === 'rmdir') return [rmdir(volume, call.path, now)];
+  if (call.call === 'unlink') return [unlink(volume, call.path, now)];
+  return onExisting(volume, call, now);
 }
 
 /** One system call, with Linux's results and error codes. */
-export function perform(volume: Volume, owner: string, call: Syscall): [Volume, Answer] {
-  if (!SYSCALLS.includes(call.call)) throw new Error(`"${call.call}" is none of ${SYSCALLS.join(', ')}.`);
+export function syscall(volume: Volume, owner: string, call: DiskCall, now: number): [Volume, Answer] {
   try {
-    const [next, value] = dispatch(volume, owner, call);
+    const [next, value] = dispatch(volume, owner, call, now);
     return [next === volume ? volume : swept(next), value === undefined ? {} : { value }];
   } catch (error) {
     if (error instanceof Errno) return [volume, { error: failureOf(call, error.code) }];

@@ -1,6 +1,6 @@
 // A message between a program and the network. One with a string `type` travels as it is, so machines can read it.
-import type { AnyEvent } from '../../../model/state.ts';
-import { type Packed, pack, unpack } from '../runtime/packing.ts';
+import type { AnyEvent } from '../../model/state.ts';
+import { type Packed, pack, unpack } from './runtime/packing.ts';
 
 const WRAPPER = 'data';
 

@@ -1,13 +1,15 @@
-import type { Reaction } from '../../../kernel/behaviour.ts';
-import { call, loseInbox, send, signal } from '../../../model/effects.ts';
-import type { AnyEvent } from '../../../model/state.ts';
-import type { Answer } from '../calls/calls.ts';
-import type { Code } from '../runtime/bundle.ts';
-import { unpack } from '../runtime/packing.ts';
-import { afterExit, afterTurn, hasCallsInFlight, NOTHING, type Pending } from './agenda.ts';
+import type { Answer } from '../../devices/device.ts';
+import { DEVICES } from '../../devices/registry.ts';
+import type { Reaction } from '../../kernel/behaviour.ts';
+import { call, loseInbox, send, signal } from '../../model/effects.ts';
+import type { AnyEvent } from '../../model/state.ts';
 import { Histories, type History } from './histories.ts';
 import { toEvent } from './messages.ts';
+import { afterExit, afterTurn, hasCallsInFlight, NOTHING, type PendingCall } from './pending.ts';
+import type { Code } from './runtime/bundle.ts';
+import { unpack } from './runtime/packing.ts';
 import {
+  actorFor,
   type Bounds,
   DEFAULT_BOUNDS,
   isAlive,
@@ -24,24 +26,25 @@ import {
 export type ProcessReaction = Reaction<ProcessControl> & ProcessState;
 
 const FIRST_PID = 1000;
-const PIDS_A_LIFE = 100;
+const PIDS_PER_RESTART = 100;
 /** `verify` branches little, so it can be followed much further. */
 const VERIFY_FACTOR = 20;
 
-/** How a process's code takes it from one state to the next, from its launch to its end. */
-export class Life {
-  /** Undefined in a system that has none. */
-  readonly disk: string | undefined;
+/** Runs a process's code from its launch to its end, and turns each turn of it into the next state and its effects. */
+export class ProcessRunner {
   /** Set once some run has met a bound. */
   cutShort: string | undefined;
   readonly #id: string;
+  /** The actors whose devices want to hear of this process's launch and end. */
+  readonly #listeners: readonly string[];
   readonly #index: number;
   readonly #spec: ProcessSpec;
   readonly #histories: Histories;
   readonly #controls: Map<string, ProcessControl> = new Map();
 
   constructor(id: string, ids: readonly string[], code: Code, spec: ProcessSpec) {
-    this.disk = ids.find((other) => other === (spec.disk ?? 'disk'));
+    const listening = DEVICES.filter(({ hear }) => hear).map((device) => actorFor(spec, device));
+    this.#listeners = ids.filter((other) => listening.includes(other));
     this.#id = id;
     this.#index = ids.indexOf(id);
     this.#spec = spec;
@@ -64,18 +67,19 @@ export class Life {
     return control;
   }
 
-  toDisk(event: AnyEvent): AnyEvent[] {
-    return this.disk === undefined ? [] : [call(this.disk, { owner: this.#id, ...event })];
+  /** The effects that give a `Notice` to the devices. */
+  notify(event: AnyEvent): AnyEvent[] {
+    return this.#listeners.map((listener) => call(listener, { owner: this.#id, ...event }));
   }
 
   launch(state: ProcessState, restarts: number): ProcessReaction {
     const { entry, params = {} } = this.#spec;
     const { now } = state.context;
-    const pid = FIRST_PID + restarts * PIDS_A_LIFE + this.#index;
+    const pid = FIRST_PID + restarts * PIDS_PER_RESTART + this.#index;
     const launch = { id: this.#id, entry, params, life: restarts, pid, now, results: state.hidden.results };
     const fresh = { ...state, context: { ...NOTHING, now, restarts }, hidden: {} };
     const next = this.#absorb(fresh, this.#histories.launched(launch));
-    return { ...next, effects: [...this.toDisk({ type: 'weft.launched', pid }), ...next.effects] };
+    return { ...next, effects: [...this.notify({ type: 'weft.launched', pid }), ...next.effects] };
   }
 
   /** Gives the process an answer or, without one, fires its timer. */
@@ -84,7 +88,7 @@ export class Life {
   }
 
   /** Whether anything could come of hearing an answer later and not at once. If not, search is spared that step. */
-  mayHearLate(state: ProcessState, pending: Pending): boolean {
+  mayHearLate(state: ProcessState, pending: PendingCall): boolean {
     const { calls, timers } = state.context;
     if (!pending.blocking && calls.length + timers.length > 1) return true;
     const { readsClock, started, emitted, returned } = this.#after(state, pending.id, pending.answer).turn;
@@ -131,8 +135,8 @@ export class Life {
     if (turn.exited || (returned !== undefined && !hasCallsInFlight(context))) {
       return this.#end(next, this.control('returned'), effects);
     }
-    if (history.firings > this.#bound('timers')) return this.#end(next, this.control('cut', 'timers'), effects);
-    if (history.answers > this.#bound('calls')) return this.#end(next, this.control('cut', 'calls'), effects);
+    if (history.firings > this.#bound('timers')) return this.#end(next, this.control('truncated', 'timers'), effects);
+    if (history.answers > this.#bound('calls')) return this.#end(next, this.control('truncated', 'calls'), effects);
     return { ...next, control: this.control(returned === undefined ? 'running' : 'finishing'), effects };
   }
 
@@ -142,7 +146,7 @@ export class Life {
       control,
       context: { ...context, ...NOTHING },
       hidden: { returned: hidden.returned },
-      effects: [...effects, ...this.toDisk({ type: 'weft.closeAll' })],
+      effects: [...effects, ...this.notify({ type: 'weft.ended' })],
     };
   }
 

@@ -1,9 +1,9 @@
 import { stringify } from 'devalue';
 import QuickLRU from 'quick-lru';
-import { ModelError } from '../../../model/errors.ts';
-import type { Code } from '../runtime/bundle.ts';
-import type { Input, Launch, Turn } from '../runtime/turn.ts';
-import { Instance } from '../sandbox/instance.ts';
+import { ModelError } from '../../model/errors.ts';
+import type { Code } from './runtime/bundle.ts';
+import type { Input, Launch, Turn } from './runtime/turn.ts';
+import { Instance } from './sandbox/instance.ts';
 
 // A finished history is run a second time at first, and now and then after, to catch code that does not repeat itself.
 const FIRST_AUDITS = 2;

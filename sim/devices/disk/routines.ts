@@ -1,9 +1,10 @@
 // Node's functions that make several system calls. They run outside the program's code, so the order in which two of
 // them advance leaves no trace in a process's history: only their answers do.
-import type { Answer, Bytes, DeviceCall, DirectoryEntry, Failure, Stat, Syscall } from './calls.ts';
+import type { Bytes, Device, Routine as DeviceRoutine, Failure } from '../device.ts';
+import type { DirectoryEntry, DiskCall, Stat } from './calls.ts';
 import { FLAGS } from './flags.ts';
 
-interface Opening {
+export interface Opening {
   readonly path: string;
   readonly fd: number;
   readonly flags: string | number;
@@ -20,10 +21,9 @@ export interface ReadAll {
   readonly chunk: number;
 }
 
-export type OnFile = Syscall | ReadAll;
+export type OnFile = DiskCall | ReadAll;
 
-export type Request =
-  | DeviceCall
+export type FileRequest =
   /** Opens a file, makes the calls on it, and closes it. Its value is that of the first call. */
   | ({ readonly call: 'using'; readonly calls: readonly OnFile[] } & Opening)
   | { readonly call: 'sequence'; readonly calls: readonly OnFile[] }
@@ -39,22 +39,10 @@ export type Request =
       readonly together: boolean;
     };
 
-/** Calls that may also be made as one, which is what they come to if nothing falls between them. It keeps runs short. */
-interface Divisible {
-  readonly whole: DeviceCall;
-  readonly parts: Routine;
-}
-
-type Yielded = DeviceCall | Divisible | Routine[];
-
-/** Yields a call, or routines to run side by side. A call's failure is thrown into it. */
-type Routine<TValue = unknown> = Generator<Yielded, TValue, unknown>;
+type Routine<TValue = unknown> = DeviceRoutine<DiskCall, TValue>;
 
 /** The most that Node reads in one call of a file whose size it knows. */
 const SIZED_CHUNK = 512 * 1024;
-const PARTS = ' parts';
-
-export const isPart = (branch: string): boolean => branch.endsWith(PARTS);
 
 const codeOf = (failure: unknown): string => (failure as Failure).code;
 const inside = (directory: string, name: string): string => `${directory.replace(/\/$/, '')}/${name}`;
@@ -69,7 +57,7 @@ function* readInParts({ fd, path, sized, chunk }: ReadAll): Routine<Bytes> {
   }
 }
 
-function* sequence(calls: readonly (DeviceCall | ReadAll)[]): Routine {
+function* sequence(calls: readonly OnFile[]): Routine {
   const values: unknown[] = [];
   for (const call of calls) {
     if (call.call !== 'readAll') values.push(yield call);
@@ -166,85 +154,18 @@ function* remove(path: string, isDirectory: boolean, together: boolean): Routine
   yield { call: 'rmdir', path };
 }
 
-function* rm({ path, recursive, force, together }: Extract<Request, { call: 'rm' }>): Routine<void> {
+function* rm({ path, recursive, force, together }: Extract<FileRequest, { call: 'rm' }>): Routine<void> {
   const lstat = sequence([{ call: 'lstat', path }]);
   const stat = (yield* force ? ignoring('ENOENT', lstat) : lstat) as Stat | undefined;
   if (stat?.directory && !recursive) throw { code: 'ERR_FS_EISDIR', syscall: 'rm', path } satisfies Failure;
   if (stat) yield* ignoring('ENOENT', remove(path, stat.directory, together));
 }
 
-function routineOf(request: Request): Routine {
-  switch (request.call) {
-    case 'using':
-      return using(request, sequence(request.calls));
-    case 'sequence':
-      return sequence(request.calls);
-    case 'copyFile':
-      return copyFile(request.from, request.to);
-    case 'mkdirAll':
-      return mkdirAll(request.path, request.mode);
-    case 'readdirAll':
-      return readdirAll(request.path);
-    case 'rm':
-      return rm(request);
-    default:
-      return sequence([request]);
-  }
-}
-
-/** The answers that a request's calls have had, for each of its branches that run side by side. */
-export type Trails = Readonly<Record<string, readonly Answer[]>>;
-
-export interface Progress {
-  /** The calls that may be made next. None once the request has its answer. */
-  readonly next: readonly { readonly branch: string; readonly call: DeviceCall }[];
-  readonly answer?: Answer;
-  /** What the parts of a divisible call have just come to. */
-  readonly gathered?: Answer;
-}
-
-function followParts({ whole, parts }: Divisible, trails: Trails, branch: string): Progress {
-  const { next, answer } = follow(parts, trails, branch + PARTS);
-  return { next: branch + PARTS in trails ? next : [{ branch, call: whole }, ...next], gathered: answer };
-}
-
-function follow(routine: Routine, trails: Trails, branch: string): Progress {
-  const answers = (trails[branch] ?? []).values();
-  let last: Answer = {};
-  for (let turn = 0; ; turn++) {
-    let step: IteratorResult<Yielded>;
-    try {
-      step = last.error ? routine.throw(last.error) : routine.next(last.value);
-    } catch (error) {
-      if (error instanceof Error) throw error;
-      return { next: [], answer: { error: error as Failure } };
-    }
-    if (step.done) return { next: [], answer: step.value === undefined ? {} : { value: step.value } };
-    if (Array.isArray(step.value)) {
-      const branches: Progress[] = step.value.map((inner, index) =>
-        follow(inner, trails, `${branch}.${turn}.${index}`),
-      );
-      const next = branches.flatMap((progress) => progress.next);
-      if (next.length > 0) return { next };
-      last = branches.find(({ answer }) => answer?.error)?.answer ?? {};
-    } else {
-      const known = answers.next();
-      if (!known.done) last = known.value;
-      else if ('parts' in step.value) return followParts(step.value, trails, branch);
-      else return { next: [{ branch, call: step.value }] };
-    }
-  }
-}
-
-export function progressOf(request: Request, trails: Trails): Progress {
-  return follow(routineOf(request), trails, '0');
-}
-
-export function withAnswer(request: Request, trails: Trails, branch: string, answer: Answer): Trails {
-  const longer = { ...trails, [branch]: [...(trails[branch] ?? []), answer] };
-  const gathered = isPart(branch) && progressOf(request, longer).gathered;
-  if (!gathered) return longer;
-  // The parts are forgotten, so both ways to one answer are one state.
-  const { [branch]: _, ...others } = trails;
-  return withAnswer(request, others, branch.slice(0, -PARTS.length), gathered);
-}
+export const routines: Device<unknown, DiskCall, FileRequest>['routines'] = {
+  using: (request) => using(request, sequence(request.calls)),
+  sequence: ({ calls }) => sequence(calls),
+  copyFile: ({ from, to }) => copyFile(from, to),
+  mkdirAll: ({ path, mode }) => mkdirAll(path, mode),
+  readdirAll: ({ path }) => readdirAll(path),
+  rm,
+};

@@ -1,0 +1,105 @@
+// Devices as an actor of the kernel. Its context is the fields of its devices, and its own steps are their faults.
+import { type Control, customActor, type Rule } from '../kernel/behaviour.ts';
+import type { ChoiceData, CustomActor } from '../model/actor.ts';
+import { reply } from '../model/effects.ts';
+import type { StepRecord } from '../model/model.ts';
+import type { AnyEvent } from '../model/state.ts';
+import type { Answer, Call, Fault, Notice, Update } from './device.ts';
+import { deviceOf, devicesOf } from './registry.ts';
+
+export interface DeviceContext {
+  /** The default id of this actor, which tells what devices it holds. */
+  readonly deviceActor: string;
+}
+
+interface Outcome {
+  readonly context: DeviceContext;
+  readonly effects: readonly AnyEvent[];
+}
+
+const CONTROL: Control = {
+  id: 0,
+  value: 'on',
+  status: 'active',
+  waiting: false,
+  matches: (value) => value === 'on',
+  hasTag: () => false,
+};
+
+export function firstContext(deviceActor: string, options: object): DeviceContext {
+  return Object.assign({ deviceActor }, ...devicesOf(deviceActor).map((device) => device.start(options)));
+}
+
+function updated(context: DeviceContext, updates: readonly (Update<object> | undefined)[]): Outcome {
+  return {
+    context: Object.assign({ ...context }, ...updates.map((update) => update?.set)),
+    effects: updates.flatMap((update) => update?.effects ?? []),
+  };
+}
+
+export function afterCall(context: DeviceContext, call: Call, owner: string): Outcome & { answer: Answer } {
+  const calls = devicesOf(context.deviceActor).flatMap((device) => device.calls);
+  if (!calls.includes(call.call)) throw new Error(`"${call.call}" is none of ${calls.join(', ')}.`);
+  const update = deviceOf(call).perform(context, call, owner);
+  return { ...updated(context, [update]), answer: update.answer };
+}
+
+export function afterNotice(context: DeviceContext, notice: Notice): Outcome {
+  const updates = devicesOf(context.deviceActor).map((device) => device.hear?.(context, notice));
+  return updated(context, updates);
+}
+
+/** Each device's part in the fault of this name. */
+const partsOf = ({ deviceActor }: DeviceContext, name: string): Fault<object>[] =>
+  devicesOf(deviceActor).flatMap(({ faults = {} }) => (Object.hasOwn(faults, name) ? faults[name] : []));
+
+const canStrike = (parts: readonly Fault<object>[], context: object): boolean =>
+  parts.length > 0 && parts.every((part) => part.possible?.(context) ?? true);
+
+function react(context: DeviceContext, event: AnyEvent): Outcome | undefined {
+  if (devicesOf(context.deviceActor).some((device) => device.event === event.type)) {
+    const { answer, effects, context: next } = afterCall(context, event as AnyEvent & Call, event.owner ?? '');
+    return { context: next, effects: [reply({ type: 'answer', ...answer }), ...effects] };
+  }
+  if (event.type.startsWith('weft.')) return afterNotice(context, event as Notice);
+  const parts = partsOf(context, event.type);
+  if (!canStrike(parts, context)) return undefined;
+  const updates = parts.map((part) => part.strike(context, event));
+  return updated(context, updates);
+}
+
+function faultRule(name: string, parts: readonly Fault<object>[]): Rule {
+  const combined = (all: ChoiceData[], options: readonly ChoiceData[] = [{}]): ChoiceData[] =>
+    all.flatMap((data) => options.map((option) => ({ ...data, ...option })));
+  return {
+    name,
+    role: 'fault',
+    declared: true,
+    possible: ({ context }) => canStrike(parts, context),
+    options: ({ context }) => parts.map((part) => part.options?.(context)).reduce(combined, [{}]),
+    eventOf: (data) => ({ ...data, type: name }),
+  };
+}
+
+/** The actor that holds the devices whose `actor` is `kind`. Each device's `start` gets the options. */
+export function deviceActor(kind: string, options: object): CustomActor {
+  const context = firstContext(kind, options);
+  const names = new Set(devicesOf(kind).flatMap(({ faults = {} }) => Object.keys(faults)));
+  const rules = [...names].map((name) => faultRule(name, partsOf(context, name)));
+  return customActor(() => ({
+    code: devicesOf(kind)[0],
+    rules: rules.filter((rule) => rule.possible({ control: CONTROL, context })),
+    start: () => ({ control: CONTROL, context, effects: [] }),
+    react(local, event) {
+      const outcome = react(local.context as DeviceContext, event);
+      return outcome && { control: CONTROL, ...outcome };
+    },
+  }));
+}
+
+/** A device's fault as a sentence. Undefined for any other step. */
+export function describeFault({ step, before, after }: StepRecord): string | undefined {
+  const [earlier, later] = [before, after].map((state) => state.actor(step.actor).context as DeviceContext);
+  const clauses = partsOf(earlier, step.do).map((part) => part.describe(earlier, later));
+  return clauses.join(': ') || undefined;
+}

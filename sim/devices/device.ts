@@ -1,0 +1,109 @@
+// A device is something outside a process that the process calls on: its host, a disk, a store. Each is a folder here
+// with one value of the type `Device`, and one entry in the list of registry.ts. A device is pure functions over plain
+// data. actor.ts turns devices into actors of the kernel, and a process finds the device for a call by the call's name,
+// so neither of them knows any device in particular.
+import type { z } from 'zod';
+import type { ChoiceData } from '../model/actor.ts';
+import type { AnyEvent } from '../model/state.ts';
+
+/** Bytes as a string with one character, 0 to 255, for each: equal contents are then equal values. */
+export type Bytes = string;
+
+/** What a process asks of a device. No two devices have a call of the same name. */
+export interface Call {
+  readonly call: string;
+}
+
+/** The fields of the error that Node would throw. */
+export interface Failure {
+  readonly code: string;
+  readonly syscall: string;
+  readonly path?: string;
+  readonly dest?: string;
+}
+
+export interface Answer {
+  readonly value?: unknown;
+  readonly error?: Failure;
+}
+
+/** Calls that may also be made as one, which is what they come to if nothing falls between them. It keeps runs short. */
+export interface Divisible<TCall> {
+  readonly whole: TCall;
+  readonly parts: Routine<TCall>;
+}
+
+export type Yielded<TCall> = TCall | Divisible<TCall> | Routine<TCall>[];
+
+/** A function that makes several calls. It yields a call, or routines to run side by side. A failure is thrown into it. */
+export type Routine<TCall, TValue = unknown> = Generator<Yielded<TCall>, TValue, unknown>;
+
+/** What a process tells every device that listens. `owner` is its actor id. */
+export type Notice = { readonly owner: string } & (
+  | { readonly type: 'weft.attach' | 'weft.ended' | 'weft.endFaults' }
+  | { readonly type: 'weft.launched'; readonly pid: number }
+  | { readonly type: 'weft.advance'; readonly now: number }
+);
+
+export interface Update<TContext> {
+  /** The fields of the context that change. */
+  readonly set?: Partial<TContext>;
+  /** Effects for the kernel, such as a `call` that gives a process an event within the same step. */
+  readonly effects?: readonly AnyEvent[];
+}
+
+/** One way in which a call can go wrong: the process's step `fail` if it has an error, and otherwise `shortWrite`. */
+export interface CallFault<TCall = Call> {
+  readonly error?: Failure;
+  /** The call that reaches the device in its place. Without one, nothing does. */
+  readonly instead?: TCall;
+  /** What it adds to the step's data in a scenario, and to the step's sentence. */
+  readonly data?: ChoiceData;
+  readonly remark?: string;
+}
+
+/** A fault that is a step of the device's actor. The devices of one actor that name the same fault take it together. */
+export interface Fault<TContext> {
+  /** False once its budget is spent. */
+  possible?(context: TContext): boolean;
+  /** The ways in which it can strike, the mildest first. Without this, there is one. */
+  options?(context: TContext): readonly ChoiceData[];
+  strike(context: TContext, data: ChoiceData): Update<TContext>;
+  describe(before: TContext, after: TContext): string;
+}
+
+/**
+ * `TContext` is the fields of its actor's context that it reads. A `TRequest` is one of Node's functions that makes
+ * several calls, such as `readFile`.
+ */
+export interface Device<TContext = object, TCall extends Call = Call, TRequest extends Call = never> {
+  /** The id that its actor has by default. Devices with the same id share an actor, and can read each other's fields. */
+  readonly actor: string;
+  /** The type of the event that carries a call to that actor. */
+  readonly event: string;
+  readonly calls: readonly TCall['call'][];
+  /** The parameters that it adds to a program model, such as the budgets of its faults. */
+  readonly params?: z.ZodRawShape;
+  /** If set, a program model has its actor only where the code matches, which spares diagrams an idle lane. */
+  readonly namedBy?: RegExp;
+  readonly routines?: { readonly [TOne in TRequest as TOne['call']]: (request: TOne) => Routine<TCall> };
+  readonly faults?: Readonly<Record<string, Fault<TContext>>>;
+  /** Its first fields, from its parameters and from what `save` gave. */
+  start(options: object): Partial<TContext>;
+  /** What a program's `setup` leaves behind for `start`. */
+  save?(context: TContext): object;
+  /** Carries out a call, as one atomic step. */
+  perform(context: TContext, call: TCall, owner: string): Update<TContext> & { readonly answer: Answer };
+  hear?(context: TContext, notice: Notice): Update<TContext> | undefined;
+  callFaults?(call: TCall): readonly CallFault<TCall>[];
+  /** Whether nobody can tell when this call of a request takes effect. Search then never holds back its answer. */
+  isUnobservable?(call: TCall, request: Call): boolean;
+  /** What a call is about, as a scenario spells it: its path, say. */
+  subject(call: TCall | TRequest): ChoiceData;
+  /** What the caller does, such as `reads /a`. */
+  describe(call: TCall): string;
+  /** What a call that succeeded gave. Undefined if there is nothing to tell. */
+  describeValue?(call: TCall, value: unknown): string | undefined;
+  /** Its fields of a program model's `view`. */
+  view?(context: TContext): object;
+}

@@ -1,0 +1,95 @@
+// The computer that processes run on: its clock, the pids of what is running, and its power. A process keeps a copy of
+// the time, so the host tells every process when the clock moves, and when the power fails. It shares an actor with the
+// disk, which stamps files by its clock and takes part in its power loss. Scenarios call that actor `disk`.
+import { z } from 'zod';
+import { call, reply } from '../../model/effects.ts';
+import type { AnyEvent } from '../../model/state.ts';
+import { budget } from '../budget.ts';
+import type { Device, Notice, Update } from '../device.ts';
+
+/** 2025-01-01T00:00:00Z, where the virtual clock starts. */
+export const START_TIME = 1_735_689_600_000;
+const MAX_STALL = 10 ** 12;
+
+/** `kill(pid, 0)`, which asks whether a process is running. */
+export type Probe = { readonly call: 'probe'; readonly pid: number };
+
+export interface HostOptions {
+  /** How many times the power may fail. */
+  powerLosses?: number;
+  /** By how much the clock may jump, once, while no process does anything. */
+  stallMs?: number;
+}
+
+export interface HostContext {
+  readonly now: number;
+  /** The ids of the processes on this host, whether running or not. */
+  readonly attached: readonly string[];
+  /** Of the processes that are running, by id. */
+  readonly pids: Readonly<Record<string, number>>;
+  readonly lossesLeft: number;
+  /** 0 once it has stalled. */
+  readonly stallMs: number;
+}
+
+const toAll = ({ attached }: HostContext, event: AnyEvent): AnyEvent[] => attached.map((id) => call(id, event));
+
+function hear(context: HostContext, notice: Notice): Update<HostContext> {
+  const { [notice.owner]: _, ...others } = context.pids;
+  switch (notice.type) {
+    case 'weft.attach':
+      return {
+        set: { attached: [...context.attached, notice.owner] },
+        effects: [reply({ type: 'process.boot', now: context.now })],
+      };
+    case 'weft.launched':
+      return { set: { pids: { ...others, [notice.owner]: notice.pid } } };
+    case 'weft.ended':
+      return { set: { pids: others } };
+    case 'weft.advance':
+      return { set: { now: notice.now }, effects: toAll(context, { type: 'process.clock', now: notice.now }) };
+    case 'weft.endFaults':
+      return { set: { lossesLeft: 0, stallMs: 0 } };
+  }
+}
+
+export const host = {
+  actor: 'disk',
+  event: 'syscall',
+  calls: ['probe'],
+  params: {
+    powerLosses: budget('How many times the power may fail, which ends every process and may undo unsynced changes'),
+    stallMs: z.int().min(0).max(MAX_STALL).default(0).describe('How long the computer may stand still, once'),
+  },
+  start: ({ powerLosses = 0, stallMs = 0 }: HostOptions) => ({
+    now: START_TIME,
+    attached: [],
+    pids: {},
+    lossesLeft: powerLosses,
+    stallMs,
+  }),
+  perform: ({ pids }, { pid }) => ({
+    answer: Object.values(pids).includes(pid) ? {} : { error: { code: 'ESRCH', syscall: 'kill' } },
+  }),
+  hear,
+  faults: {
+    powerLoss: {
+      possible: ({ lossesLeft }) => lossesLeft > 0,
+      strike: (context) => ({
+        set: { lossesLeft: context.lossesLeft - 1 },
+        effects: toAll(context, { type: 'process.powerLoss' }),
+      }),
+      describe: () => 'The power fails',
+    },
+    stall: {
+      possible: ({ stallMs }) => stallMs > 0,
+      strike(context) {
+        const now = context.now + context.stallMs;
+        return { set: { now, stallMs: 0 }, effects: toAll(context, { type: 'process.clock', now }) };
+      },
+      describe: ({ stallMs }) => `The computer stands still for ${stallMs} ms`,
+    },
+  },
+  subject: ({ pid }) => ({ pid }),
+  describe: ({ pid }) => `looks for the process ${pid}`,
+} satisfies Device<HostContext, Probe>;
