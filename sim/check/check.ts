@@ -1,8 +1,8 @@
 import { probe } from '../explore/random/probe.ts';
-import { optInsOf } from '../explore/search/coverage.ts';
 import { Prover } from '../explore/search/prove.ts';
 import type { Reduction } from '../explore/search/reductions.ts';
 import { type Bounds, Limits } from '../explore/search/space/limits.ts';
+import { messagesOf, type Review, reviewOf, vacuityIn } from '../kernel/coverage/record.ts';
 import { within } from '../kernel/deadline.ts';
 import { sameJson } from '../kernel/json.ts';
 import type { Configuration } from '../model/configure.ts';
@@ -15,6 +15,7 @@ import { confirm, counterexampleOf } from '../trace/counterexample.ts';
 import { recordTrace } from '../trace/record.ts';
 import { shrink } from '../trace/shrink/shrink.ts';
 import { keepGoing } from './keep-going.ts';
+import { withoutSwitchedOff } from './never-fired.ts';
 import { type Crew, thisThread } from './parts/crew.ts';
 import { MAX_PARTS, type Sizes } from './parts/divider.ts';
 import { type OverallResult, Search } from './parts/search.ts';
@@ -37,6 +38,8 @@ export interface CheckOptions extends Bounds, Control {
 const PROBE_SHARE = 0.1;
 /** Threads take about this long to start. */
 const HEAD_START_MS = 300;
+const SPENT_BUDGET =
+  'In some states, actors wait only because a budget is spent. That is the edge of the scope, and no deadlock.';
 const MAY_BE_LONGER = 'The look for a shorter counterexample in the other parts was cut short.';
 
 function checkBounds({ maxStates, maxDepth, maxSeconds, maxMemoryMB, parts = 1 }: CheckOptions): void {
@@ -51,16 +54,24 @@ function checkBounds({ maxStates, maxDepth, maxSeconds, maxMemoryMB, parts = 1 }
   }
 }
 
-function standing({ name, kind }: Property, outcome: OverallResult | undefined): PropertyReport {
-  const vacuity = outcome?.coverage?.vacuous.find(([vacuous]) => vacuous === name)?.[1];
-  if (vacuity) return { name, kind, verdict: 'inconclusive', explanation: `"${name}" checks nothing: ${vacuity}` };
+function standing(
+  { name, kind }: Property,
+  outcome: OverallResult | undefined,
+  vacuous: Review['vacuous'],
+): PropertyReport {
   const holds = outcome?.witnessed.includes(name) || outcome?.proven.includes(name);
-  return { name, kind, verdict: holds ? 'holds' : 'inconclusive' };
+  const explanation = vacuityIn(vacuous, name);
+  return { name, kind, verdict: holds && !explanation ? 'holds' : 'inconclusive', ...(explanation && { explanation }) };
+}
+
+function optInsOf({ properties, judged }: Configuration): string[] {
+  const skipped = properties.filter((property) => property.optIn && !judged.includes(property)).map(({ name }) => name);
+  return skipped.length > 0 ? [`Judged only when named: ${skipped.join(', ')}.`] : [];
 }
 
 /** What a search says of its own reach. `asked` has the properties that were judged at first. */
-function scopeOf(outcome: OverallResult, asked: Configuration): Partial<Report> {
-  const { transitions, depth, largestGroup, reduction, parts, partsDone, shareDone, coverage, whyWhole } = outcome;
+function scopeOf(outcome: OverallResult, review: Review | undefined, asked: Configuration): Partial<Report> {
+  const { transitions, depth, largestGroup, reduction, parts, partsDone, shareDone, whyWhole } = outcome;
   const counts = {
     transitions,
     depth,
@@ -69,7 +80,7 @@ function scopeOf(outcome: OverallResult, asked: Configuration): Partial<Report> 
     parts,
     ...(parts > 1 && partsDone < parts && { partsDone, shareDone }),
   };
-  if (!coverage) return counts;
+  if (!review) return counts;
   const constraints = outcome.cutOff.map(([name, states]) => ({ name, states }));
   const bounded = constraints.map(
     ({ name, states }) =>
@@ -78,8 +89,14 @@ function scopeOf(outcome: OverallResult, asked: Configuration): Partial<Report> 
   const whole = whyWhole === undefined ? [] : [`The search ran whole, on one core: ${whyWhole}.`];
   return {
     ...counts,
-    neverFired: [...coverage.neverFired],
-    notes: [...whole, ...bounded, ...outcome.notes, ...coverage.caveats, ...optInsOf(asked)],
+    neverFired: withoutSwitchedOff(review.neverFired, asked),
+    notes: [
+      ...whole,
+      ...bounded,
+      ...outcome.notes,
+      ...(review.metSpentBudget ? [SPENT_BUDGET] : []),
+      ...optInsOf(asked),
+    ],
     ...(constraints.length > 0 && { constraints }),
   };
 }
@@ -185,13 +202,16 @@ async function huntAndProve(configuration: Configuration, means: Means): Promise
   // The parts that are left after an earlier violation may be searched on this thread, by provers of their own.
   else if (configuration !== asked) prover.restore();
   const outcome = probed ? undefined : await search.prove(configuration, (task) => searchWith(prover, task, limits));
-  const properties = judged.map((property) => standing(property, outcome));
+  const review = outcome?.coverage && reviewOf(outcome.coverage);
+  // A search that was cut short may not have come to what covers a point.
+  const vacuous = review && !outcome.stopped ? review.vacuous : [];
+  const properties = judged.map((property) => standing(property, outcome, vacuous));
   const report: Report = {
     verdict: 'holds',
     model: model.name,
     params,
     states: outcome?.states ?? 0,
-    ...(outcome && scopeOf(outcome, asked)),
+    ...(outcome && scopeOf(outcome, review, asked)),
     properties,
     stats: {},
     seconds: limits.seconds,
@@ -215,11 +235,13 @@ async function huntAndProve(configuration: Configuration, means: Means): Promise
       outlook: outcome.outlook,
     };
   const open = properties.filter(({ verdict }) => verdict !== 'holds');
-  if (open.length === 0) return report;
+  if (open.length === 0 && vacuous.length === 0) return report;
   const unwitnessed = open.filter(({ explanation }) => !explanation).map(({ name }) => name);
   const causes = [
-    ...(unwitnessed.length > 0 ? [`no reachable state witnesses ${unwitnessed.join(', ')}.`] : []),
-    ...open.flatMap(({ explanation }) => explanation ?? []),
+    ...(unwitnessed.length > 0
+      ? [`Nothing is violated, but no reachable state witnesses ${unwitnessed.join(', ')}.`]
+      : []),
+    ...(vacuous.length > 0 ? [messagesOf(vacuous)] : []),
   ];
-  return { ...report, verdict: 'inconclusive', reason: `Nothing is violated, but ${causes.join(' And ')}` };
+  return { ...report, verdict: 'inconclusive', reason: causes.join(' ') };
 }

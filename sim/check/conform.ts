@@ -5,6 +5,8 @@ import { type Advance, Follower } from '../explore/logs/follower.ts';
 import { hiddenMoves } from '../explore/logs/hidden.ts';
 import { type LogLine, readLog } from '../explore/logs/log.ts';
 import { Limits, Stopped } from '../explore/search/space/limits.ts';
+import { vacuityOfRun } from '../kernel/coverage/coverage.ts';
+import { messagesOf } from '../kernel/coverage/record.ts';
 import { Judge } from '../kernel/judge.ts';
 import type { Configuration } from '../model/configure.ts';
 import { WeftError } from '../model/errors.ts';
@@ -69,9 +71,11 @@ class Session {
     this.follower = new Follower(configuration, this.judge, { hidden, anyRun: !!options.anyRun, spend: this.spend });
   }
 
-  run(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
+  async run(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
     const follow = (): Promise<Ending> => this.follow(lines, source);
-    return ifPure(this.judge, follow, ({ verdict }) => verdict === 'holds', this.limits);
+    const ending = await ifPure(this.judge, follow, ({ verdict }) => verdict === 'holds', this.limits);
+    const reason = ending.verdict === 'holds' && messagesOf(vacuityOfRun(this.judge, this.configuration));
+    return reason ? { verdict: 'inconclusive', reason } : ending;
   }
 
   private async follow(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {

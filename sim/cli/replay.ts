@@ -34,7 +34,8 @@ async function replayAll(paths: string[], { json, junit, update }: Flags): Promi
   const isOutdated = rows.some(({ error, problem }) => OUTDATED.test(error ?? problem ?? ''));
   if (isOutdated && !json && !update) warn(OUTDATED_ADVICE);
   if (rows.some(({ error }) => error)) process.exitCode = EXIT.unusable;
-  else if (rows.some(({ ok }) => !ok)) process.exitCode = EXIT.failed;
+  else if (rows.some(({ ok, inconclusive }) => !ok && !inconclusive)) process.exitCode = EXIT.failed;
+  else if (rows.some(({ ok }) => !ok)) process.exitCode = EXIT.inconclusive;
 }
 
 export function register(program: Command): void {

@@ -58,6 +58,15 @@ export interface Chart {
   readonly machine: Machine;
   readonly states: ReadonlySet<string>;
   readonly tags: ReadonlySet<string>;
+  /** The states that have none inside them and are no region, and so stand in a state value as a string. */
+  readonly values: ReadonlySet<string>;
+  /** The state values in which a state with this name or path is active: one for each state within it. */
+  valuesWithin(name: string): ActorState['value'][];
+  /** The fields that it assigns, and the signals that it emits, as far as that shows without running a function. */
+  readonly assigned: ReadonlySet<string>;
+  readonly signals: readonly string[];
+  /** The source of its functions, and the objects that it assigns. */
+  readonly code: string;
   /** The same for two machines that one factory made. */
   readonly signature: string;
 }

@@ -9,11 +9,11 @@ import {
   type StateCondition,
 } from '../model/properties.ts';
 import { type Predicate, predicateOf } from './conditions.ts';
+import { refuseMisaimed } from './coverage/conditions.ts';
 import { isStuck, waitsForBudget } from './deadlock.ts';
 import { Question } from './question.ts';
 import type { State } from './slots.ts';
 import type { System } from './system.ts';
-import { refuseMisaimed, vacuityOf } from './vacuity.ts';
 
 /** An `always` or a liveness property broken, or a `sometimes` witnessed. */
 export interface Finding {
@@ -60,6 +60,10 @@ export class Judge {
   readonly questions: Question[] = [];
   /** Whether a state has been spared the name of deadlock, as only a spent budget holds it up. */
   metSpentBudget = false;
+  /** Whether it has been shown a state other than the initial one. */
+  hasMoved = false;
+  /** The properties whose trigger has been true in some state. */
+  readonly triggered: Set<string> = new Set();
 
   constructor(system: System, properties: readonly Property[]) {
     this.system = system;
@@ -133,6 +137,10 @@ export class Judge {
     const findings: Finding[] = [];
     if (!this.system.hasStarted(state)) return findings;
     const found = (finding: Finding): number => findings.push(finding);
+    this.hasMoved ||= state.some((local, slot) => local !== this.system.initial[slot]);
+    for (const { property, trigger } of this.promised) {
+      if (!this.triggered.has(property.name) && trigger?.test(state)) this.triggered.add(property.name);
+    }
     const scene = this.sceneOf(state);
     this.inStates(scene, found);
     this.inSignals(signals, () => state, found);
@@ -164,23 +172,11 @@ export class Judge {
     return predicate?.explain(state);
   }
 
-  /** After a complete search: why a property that nothing violates has checked nothing, if so. */
-  vacuity({ name }: Property): string | undefined {
-    const trigger = this.promised.find(({ property }) => property.name === name)?.trigger?.question;
-    const own = this.questions.filter((question) => question.name === name);
-    const reason = own.map((question) => vacuityOf(this.system, question)).find(Boolean);
-    if (reason || !trigger || this.triggered.has(name)) return reason;
-    return `its trigger is never true${trigger.text === undefined ? '' : `: it returns "${trigger.text}", and only true counts`}.`;
-  }
-
-  /** The properties whose trigger a search has found true in some state. */
-  readonly triggered: Set<string> = new Set();
-
   private compile(name: string, condition: StateCondition, negated = false): Predicate {
     if ('signal' in condition)
       throw new ModelError(`The property "${name}" is about states, and cannot watch a signal.`);
-    const question = new Question(this.system, name, condition);
-    refuseMisaimed(this.system, question, (condition.scope === 'some') !== negated);
+    const question = new Question(this.system, name, condition, negated);
+    refuseMisaimed(this.system, question);
     this.questions.push(question);
     return predicateOf(question);
   }

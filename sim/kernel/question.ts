@@ -1,6 +1,7 @@
 import { ModelError, unknownName } from '../model/errors.ts';
 import type { Answer, StateCondition } from '../model/properties.ts';
 import type { ActorState, Machine } from '../model/state.ts';
+import { ReadWatcher } from './coverage/reads.ts';
 import { familyOf, hostsOf, Inspection, type Lens, type Member, runs, Seen } from './inspect.ts';
 import type { Letter } from './outputs.ts';
 import { asModel, purely } from './purity.ts';
@@ -27,9 +28,12 @@ function pathsIn(value: ActorState['value']): string[] {
 export class Question {
   readonly name: string;
   readonly condition: StateCondition;
+  /** A trigger or a constraint: where it is false, less is checked. */
+  readonly isNegated: boolean;
+  readonly reads: ReadWatcher;
   /** For `each`, `some` and `eachPair`, the slots that they are about. */
   readonly slots: readonly number[];
-  /** For each state or tag that it has asked about, such as `state idle`, the machines of which it has asked. */
+  /** For each state, tag or state value that it has asked about, such as `state idle`, the machines of which it has asked. */
   readonly names: Map<string, Set<Machine | undefined>> = new Map();
   /** For each machine that it has looked for, the most actors that it has found at once. */
   readonly found: Map<Machine, { most: number; asOne: boolean }> = new Map();
@@ -42,7 +46,11 @@ export class Question {
   private readonly log: Ints = new Ints();
   private readonly logLimit: number;
 
-  constructor(system: System, name: string, condition: StateCondition) {
+  constructor(system: System, name: string, condition: StateCondition, isNegated = false) {
+    this.isNegated = isNegated;
+    this.reads = new ReadWatcher(system, this, (reads) =>
+      this.evaluate(this.isWhole ? [] : [...reads.keys()], (slot) => reads.get(slot) ?? system.initial[slot]),
+    );
     this.system = system;
     this.name = name;
     this.condition = condition;
@@ -75,6 +83,7 @@ export class Question {
     const reads = new Map<number, number>();
     const answer = this.evaluate(subjects, (slot) => reads.set(slot, read(slot)).get(slot) as number);
     this.count++;
+    this.reads.offer(reads);
     if (typeof answer === 'string' && answer !== '') this.text ??= answer;
     if (this.log.length > this.logLimit) this.overflowed = true;
     else this.note(reads, answer === true);
@@ -144,12 +153,13 @@ export class Question {
       message: (letter) => {
         const { message } = letter;
         const form = letter.form ?? events.at(formOf?.(letter) ?? events.formsOf(message)[0])[1];
-        return form
+        const shown = form
           ? this.shown(
               view,
               asModel(() => forms.build(message, form), false),
             )
           : message;
+        return this.reads.data(shown, { path: ['message'] });
       },
       found: (machine, count, asOne) => this.noteFound(machine, count, asOne),
     };
@@ -161,7 +171,7 @@ export class Question {
 
   private familyAt(view: View | undefined, slot: number, local: number): Member[] {
     const family = familyOf(this.system.components[slot], local, (context) => this.shown(view, context));
-    return family.map((member) => this.watched(member));
+    return family.map((member) => this.reads.actor(this.watched(member)));
   }
 
   /** Every member, or pair of them, is asked, so that what a test throws does not depend on the others. */
@@ -190,7 +200,7 @@ export class Question {
     throw new ModelError(`${this.where()} returned ${String(answer)}. It must return true, false or an explanation.`);
   }
 
-  noteFound(machine: Machine, count: number, asOne: boolean): void {
+  private noteFound(machine: Machine, count: number, asOne: boolean): void {
     const known = this.found.get(machine);
     if (!known || count > known.most || (known.asOne && !asOne)) {
       this.found.set(machine, { most: Math.max(count, known?.most ?? 0), asOne: asOne && (known?.asOne ?? true) });
@@ -200,16 +210,17 @@ export class Question {
   private readonly where = (): string => `The property "${this.name}"`;
 
   /** A mistyped state or tag would never match, and so would pass any test for its absence. */
-  private noteName(what: 'state' | 'tag', name: string, machine: Machine | undefined): void {
+  private askAbout(what: 'state' | 'tag', name: string, machine: Machine | undefined): void {
     const key = `${what} ${name}`;
-    if (!this.names.has(key)) {
-      const charts = this.system.charts;
-      if (machine && !charts.some((chart) => chart[`${what}s`].has(name))) {
-        throw new Error(unknownName(what, name, [...new Set(charts.flatMap((chart) => [...chart[`${what}s`]]))]));
-      }
-      this.names.set(key, new Set());
+    if (machine && !this.names.has(key)) {
+      const valid = new Set(this.system.charts.flatMap((chart) => [...chart[`${what}s`]]));
+      if (!valid.has(name)) throw new Error(unknownName(what, name, [...valid]));
     }
-    this.names.get(key)?.add(machine);
+    this.noteName(key, machine);
+  }
+
+  noteName(key: string, machine: Machine | undefined): void {
+    this.names.set(key, (this.names.get(key) ?? new Set()).add(machine));
   }
 
   private watched(member: Member): Member {
@@ -219,11 +230,11 @@ export class Question {
       machine: child.machine,
     }));
     const matches = (value: ActorState['value']): boolean => {
-      for (const path of pathsIn(value)) this.noteName('state', path.replaceAll('\\', ''), machine);
+      for (const path of pathsIn(value)) this.askAbout('state', path.replaceAll('\\', ''), machine);
       return member.matches(value);
     };
     const hasTag = (tag: string): boolean => {
-      this.noteName('tag', tag, machine);
+      this.askAbout('tag', tag, machine);
       return member.hasTag(tag);
     };
     const state = new Seen(member, member.context, children, machine);

@@ -54,8 +54,6 @@ export class System implements Shared, Stage {
   readonly stepper: Stepper;
   readonly initial: State;
   readonly initialSignals: readonly Signal[];
-  /** The fields that contexts have had in other parts of a search. */
-  readonly fieldsElsewhere: Set<string> = new Set();
   private readonly forks: boolean;
 
   constructor({ spec, actors, network, budgets }: Parts, mergesForms = false) {

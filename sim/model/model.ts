@@ -26,6 +26,8 @@ export interface SystemSpec {
   keyOf?(value: object): string | undefined;
   /** Machines get their data with sorted keys, and with equal objects as one object. That is faster, and not JavaScript. */
   byValue?: boolean;
+  /** What looks like a mistake that checks nothing, and is meant, such as `field error`. The report gives the words. */
+  intended?: readonly string[];
 }
 
 export interface Signal {

@@ -19,7 +19,17 @@ const HOOKS = [
   'stats',
 ] as const;
 const MODEL_FIELDS = ['name', 'description', 'params', 'presets', 'properties', ...HOOKS];
-export const SYSTEM_FIELDS = ['actors', 'network', 'budgets', 'symmetric', 'starts', 'constraints', 'keyOf', 'byValue'];
+export const SYSTEM_FIELDS = [
+  'actors',
+  'network',
+  'budgets',
+  'symmetric',
+  'starts',
+  'constraints',
+  'keyOf',
+  'byValue',
+  'intended',
+];
 
 export function refuseUnknown(what: string, names: readonly string[], valid: readonly string[]): void {
   const unknown = names.find((name) => !valid.includes(name));

@@ -13,9 +13,14 @@ export class Engine {
     this.configuration = configuration;
   }
 
+  /** Whether the next run gets a new judge. */
+  get isFull(): boolean {
+    return !this.current || this.current.system.memoSize > MAX_MEMO_SIZE;
+  }
+
   /** Call it between runs only: a state means nothing to another system. */
   forRun(): Judge {
-    if (!this.current || this.current.system.memoSize > MAX_MEMO_SIZE) {
+    if (!this.current || this.isFull) {
       this.current = new Judge(systemOf(this.configuration), this.configuration.judged);
     }
     return this.current;

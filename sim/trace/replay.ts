@@ -1,4 +1,6 @@
 import { systemOf } from '../actors/xstate/assemble.ts';
+import { vacuityOfRun } from '../kernel/coverage/coverage.ts';
+import { messagesOf } from '../kernel/coverage/record.ts';
 import { Judge } from '../kernel/judge.ts';
 import type { Trace } from '../kernel/trace.ts';
 import { type Configuration, configure } from '../model/configure.ts';
@@ -21,6 +23,8 @@ export interface Replay {
   final: unknown;
   /** What did not come out as expected. */
   problem?: string;
+  /** Why a run that violates nothing has checked nothing either. The `problem` ends with it. */
+  vacuity?: string;
   /** For a fixed scenario: what was judged, how many of how many steps were followed, and the states searched. */
   fixed?: { properties: string[]; followed: number; steps: number; states: number };
   /** Absent if the parameters were refused, as expected. */
@@ -129,6 +133,17 @@ function replaySteps(configuration: Configuration, judge: Judge, scenario: Scena
   return { ok: problem === undefined, violated, final, problem, trace };
 }
 
+/** A run that violates nothing passes only if its properties could have been violated. */
+function unlessVacuous(result: Replay, judge: Judge, configuration: Configuration): Replay {
+  if (result.violated.length > 0 || result.trace?.failure) return result;
+  const vacuity = messagesOf(vacuityOfRun(judge, configuration));
+  return vacuity ? { ...result, ok: false, vacuity, problem: `${result.problem ?? ''} ${vacuity}`.trim() } : result;
+}
+
+/** Whether all that is wrong with a replay is that it has checked nothing. */
+export const isInconclusive = ({ problem, vacuity }: Pick<Replay, 'problem' | 'vacuity'>): boolean =>
+  vacuity !== undefined && problem === vacuity;
+
 /** Runs a replay that passes by finding no violation, and may refuse the model. */
 type Vet = (judge: Judge, probe: () => Replay) => Replay | Promise<Replay>;
 
@@ -139,12 +154,12 @@ export async function replay(model: AnyModel, scenario: Scenario, vet: Vet = (_,
   if (scenario.expect?.fixed) {
     const fixed = configureFixed(model, scenario);
     const judge = new Judge(systemOf(fixed), fixed.judged);
-    return vet(judge, () => replayFixed(fixed, judge, scenario));
+    return unlessVacuous(await vet(judge, () => replayFixed(fixed, judge, scenario)), judge, fixed);
   }
   const configuration = configureScenario(model, scenario);
   const judge = new Judge(systemOf(configuration), configuration.judged);
   const run = (): Replay => replaySteps(configuration, judge, scenario);
-  return scenario.expect?.violates ? run() : vet(judge, run);
+  return unlessVacuous(scenario.expect?.violates ? run() : await vet(judge, run), judge, configuration);
 }
 
 export function toScenario(

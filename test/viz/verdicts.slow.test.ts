@@ -126,7 +126,7 @@ describeViewer(
       expect(await page.locator('.outcome .good').count()).toBe(0);
       await button(page, 'Play by hand').click();
       await take(page, 'C0 does add');
-      await verdict(page, /Inconclusive after 1 step[\s\S]*close checked nothing on this run/);
+      await verdict(page, /Inconclusive after 1 step[\s\S]*"close" checks nothing/);
       await showTab(page, 'Compare');
       await page.locator('.outcome.second .verdict.clean').waitFor();
       expect(await page.locator('.account .clean, .outcome.first .clean').count()).toBe(0);

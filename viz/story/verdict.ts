@@ -36,9 +36,9 @@ function violationView(violation: WordedViolation, seek: Seek | undefined): Temp
 }
 
 /** Green only if every judged property had its chance to fail, and the scenario expects no other outcome. */
-function unviolatedView({ taken, doubts, properties, problem }: Story): TemplateResult {
+function unviolatedView({ taken, warnings, properties, problem }: Story): TemplateResult {
   const steps = count(taken.length, 'step');
-  if (doubts.length > 0) return troubleView(`? Inconclusive after ${steps}`, ...doubts);
+  if (warnings.length > 0) return troubleView(`? Inconclusive after ${steps}`, ...warnings);
   const judged = properties.filter((property) => property.judged).map(({ name }) => name);
   return html`<div class="verdict ${problem || taken.length === 0 ? 'neutral' : 'clean'}">
     <h2>${problem ? nothing : html`<span aria-hidden="true">✓</span>`} No violation in ${steps}</h2>
@@ -57,13 +57,13 @@ export function troubleView(title: string, ...troubles: string[]): TemplateResul
 
 /** What went wrong, or that nothing did. One run proves nothing about the others, so it never says "holds". */
 export function verdictView(story: Story, seek?: Seek): TemplateResult {
-  const { diagram, failure, problem, doubts } = story;
+  const { diagram, failure, problem, warnings } = story;
   const [first, ...others] = diagram.violations;
   const also = html`<details class="others">
     <summary>Also violated: ${others.map(({ property }) => property).join(', ')}</summary>
     ${others.map((violation) => violationView(violation, seek))}
   </details>`;
-  const notes = [...(first || failure ? doubts : []), ...story.notes];
+  const notes = [...(first || failure ? warnings : []), ...story.notes];
   return html`
     ${failure ? troubleView('The schedule cannot go on', failure) : nothing}
     ${first ? violationView(first, seek) : failure ? nothing : unviolatedView(story)}

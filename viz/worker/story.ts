@@ -12,8 +12,8 @@ import type { Replay } from '../../sim/trace/replay.ts';
 import { spelledBy, spellStep } from '../../sim/trace/words/sentences.ts';
 import type { PropertyInfo } from '../inquiry.ts';
 import type { PanelSource } from '../panel.ts';
-import { boundaryNote, doubtsAbout } from './doubts.ts';
 import { propertiesOf } from './models.ts';
+import { boundaryNote, warningsAbout } from './warnings.ts';
 
 export interface Tab {
   readonly label: string;
@@ -33,7 +33,7 @@ export interface Story {
   /** Inherited properties that the model lacks with these parameters. */
   readonly lacking: readonly string[];
   /** Why finding no violation is no pass. */
-  readonly doubts: readonly string[];
+  readonly warnings: readonly string[];
   /** What else to know, as sentences. */
   readonly notes: readonly string[];
   /** The frames that the first violation rests on, if not on all. */
@@ -103,7 +103,7 @@ export async function replayStory(
   scenario: Scenario,
   lacking: readonly string[] = [],
 ): Promise<Replayed> {
-  const { trace, problem, fixed } = await replayUntilError(model, scenario);
+  const { trace, problem, vacuity, fixed } = await replayUntilError(model, scenario);
   if (!trace) throw problem ? new WeftError(problem) : refusal(model, scenario);
   const { configuration, frames, failure } = trace;
   const properties = propertiesOf(configuration).filter(({ kind }) => kind !== 'sometimes');
@@ -125,14 +125,15 @@ export async function replayStory(
     tabs: tabsOf(trace),
     properties,
     lacking,
-    doubts: [
+    warnings: [
       ...lacking.map((name) => `${name} was not judged: the model has no such property with these parameters.`),
-      ...(lead || failure ? [] : doubtsAbout(trace)),
+      ...(lead || failure ? [] : warningsAbout(trace, vacuity)),
     ],
     notes: [boundaryNote(trace) ?? [], fixed ? fixedNote(fixed) : []].flat(),
     grounds: lead && groundsOf(trace, lead),
     failure,
-    problem,
+    // That it checks nothing is among the warnings.
+    problem: problem === vacuity ? undefined : problem,
   };
   return { story, trace };
 }

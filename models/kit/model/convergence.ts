@@ -13,8 +13,9 @@ const beyondGaps = ({ log, vector }: Durable): string =>
     .join();
 
 // A later term uses an author's numbers again, so vectors compare only under one roster.
-const termsOf = ({ roster }: ReplicaContext & Partial<MemberContext>): string | undefined =>
-  roster?.map(({ term }) => term).join();
+const termsOf = (context: ReplicaContext): string | undefined =>
+  // Only members have a roster, and a plain read of a field that no context has counts as a mistake.
+  (Object.hasOwn(context, 'roster') ? (context as MemberContext).roster : undefined)?.map(({ term }) => term).join();
 
 export function haveSameOps({ context: first }: Replica, { context: second }: Replica): boolean {
   if (!sameVector(first.durable.vector, second.durable.vector) || termsOf(first) !== termsOf(second)) return false;

@@ -112,6 +112,7 @@ function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
   if (ids.length === 0) throw new Error('it has no actors.');
   refuseUnknown('symmetric actor', spec.symmetric?.flat() ?? [], ids);
   checkStarts(spec);
+  if (!Array.isArray(spec.intended ?? [])) throw new Error('"intended" must be a list, such as ["field error"].');
   const behaviourOf = (id: string, given: SystemSpec['actors'][string]): Behaviour => {
     if (given && 'behaviour' in given) return (given.behaviour as Parameters<typeof customActor>[0])(id, ids);
     const actor = isMachine(given) ? { machine: given } : given;

@@ -1,5 +1,5 @@
 // What can be told from a machine's chart without running it.
-import type { AnyStateMachine, AnyStateNode } from 'xstate';
+import type { AnyStateMachine, AnyStateNode, StateValue } from 'xstate';
 import type { Chart } from '../../kernel/behaviour.ts';
 import { isMachine } from '../../model/validate.ts';
 
@@ -67,17 +67,39 @@ export function childMachinesOf(machine: AnyStateMachine): AnyStateMachine[] {
   return [...found];
 }
 
+type Text = Pick<Chart, 'signature' | 'code' | 'assigned' | 'signals'>;
+
 /** The chart as text, with its functions as their source. A factory's arguments mostly end up in closures or contexts. */
-function signatureOf({ config, implementations }: AnyStateMachine): string {
+function textOf({ config, implementations }: AnyStateMachine): Text {
+  const code: string[] = [];
+  const assigned = new Set<string>();
+  const signals: string[] = [];
   const spell = (key: string, value: unknown): unknown => {
     if (key === 'types' || key === 'schemas' || (key === 'context' && typeof value !== 'function')) return undefined;
     if (isMachine(value)) return value.id;
     if (typeof value !== 'function') return typeof value === 'bigint' ? String(value) : value;
-    return 'resolve' in value || 'check' in value
-      ? { ...value, resolve: undefined, execute: undefined }
-      : String(value);
+    if (!('resolve' in value || 'check' in value)) {
+      code.push(String(value));
+      return String(value);
+    }
+    const { assignment, event } = value as { assignment?: object; event?: { type?: string; name: string } };
+    if (event?.type === 'weft.signal') signals.push(event.name);
+    if (typeof assignment === 'object') {
+      for (const field of Object.keys(assignment)) assigned.add(field);
+      code.push(JSON.stringify(Object.values(assignment), spell));
+    }
+    return { ...value, resolve: undefined, execute: undefined };
   };
-  return JSON.stringify([config, implementations], spell);
+  return { signature: JSON.stringify([config, implementations], spell), code: code.join('\n'), assigned, signals };
+}
+
+function valuesWithin(machine: AnyStateMachine, name: string): StateValue[] {
+  const named = nodesOf(machine.root).filter(({ path }) => `.${path.join('.')}`.endsWith(`.${name}`));
+  const active = named.flatMap(nodesOf).filter(({ type }) => type !== 'history');
+  return active.map(({ path }) => {
+    const value = path.reduceRight<StateValue>((inner, key) => ({ [key]: inner }), {});
+    return machine.resolveState({ value, context: {} }).value;
+  });
 }
 
 const charts = new WeakMap<AnyStateMachine, Chart>();
@@ -86,15 +108,17 @@ export function chartOf(machine: AnyStateMachine): Chart {
   const known = charts.get(machine);
   if (known) return known;
   const nodes = nodesOf(machine.root);
-  let signature: string | undefined;
+  const pathsOf = (wanted: readonly AnyStateNode[]): Set<string> =>
+    new Set(wanted.map(({ path }) => path.join('.')).filter(Boolean));
   const chart = {
     machine,
-    states: new Set(nodes.map(({ path }) => path.join('.')).filter(Boolean)),
+    states: pathsOf(nodes),
     tags: new Set(nodes.flatMap((node) => node.tags)),
-    get signature(): string {
-      signature ??= signatureOf(machine);
-      return signature;
-    },
+    values: pathsOf(
+      nodes.filter(({ type, parent }) => (type === 'atomic' || type === 'final') && parent?.type === 'compound'),
+    ),
+    valuesWithin: (name: string): StateValue[] => valuesWithin(machine, name),
+    ...textOf(machine),
   };
   charts.set(machine, chart);
   return chart;

@@ -5,7 +5,6 @@ import { Limits } from '../../explore/search/space/limits.ts';
 import type { Halving } from '../../explore/search/space/part.ts';
 import { SymmetricSpace } from '../../explore/search/symmetry/symmetric-space.ts';
 import { plan } from './plan.ts';
-import { hasNamelessChild } from './sightings.ts';
 
 export const MAX_PARTS = 4096;
 /** A search that cannot be divided yet is looked at again after so many times the work. */
@@ -40,8 +39,6 @@ export const WHY_WHOLE = {
   noBudget: 'no budget is spent in more than one way',
   overlap: 'the ways of spending its budgets lead to much the same states',
   unbalanced: 'its parts met different options, as they do if a model makes up values whenever it is loaded',
-  nameless:
-    'an actor spawns a machine that its setup({ actors }) does not name, so parts cannot compare their notes on it',
 };
 
 /** Ends a search in favour of its parts. Without halvings, it only goes to the back of the queue. */
@@ -88,7 +85,6 @@ export class Divider implements Reviewer {
     const { into, sizes, limits } = this;
     if (space.system.cutShort()) return undefined;
     if (space instanceof SymmetricSpace) return this.leaveWhole(WHY_WHOLE.symmetry);
-    if (hasNamelessChild(space.system)) return this.leaveWhole(WHY_WHOLE.nameless);
     const workEach = search.work / store.size;
     // Cheap states share their local transitions, which every part would run again. That pays only in a long search.
     const isCheap = into === 'auto' && workEach < MAX_WORK_EACH;

@@ -1,8 +1,5 @@
-import { systemOf } from '../../actors/xstate/assemble.ts';
-import { coverageOf } from '../../explore/search/coverage.ts';
-import { Judge } from '../../kernel/judge.ts';
+import { mergeCoverage } from '../../kernel/coverage/record.ts';
 import type { Configuration } from '../../model/configure.ts';
-import { absorb } from './sightings.ts';
 import { isComplete, sumOf } from './standing.ts';
 import type { PartResult } from './task.ts';
 
@@ -18,15 +15,13 @@ export function merge(
     results.length > 0 &&
     !verdict.failure &&
     !verdict.stopped &&
-    results.every((result) => isComplete(result) && result.sightings);
+    results.every((result) => isComplete(result) && result.coverage);
   const proven = configuration.judged
     .map(({ name }) => name)
     .filter((name) => isCovered && results.every((result) => result.proven.includes(name)));
   const cutOff = new Map<string, number>();
   for (const [name, states] of results.flatMap((result) => result.cutOff))
     cutOff.set(name, (cutOff.get(name) ?? 0) + states);
-  const judge = verdict.failure ? undefined : new Judge(systemOf(configuration), configuration.judged);
-  const sightings = results.flatMap((result) => result.sightings ?? []);
   return {
     states: sumOf(results, ({ states }) => states),
     transitions: sumOf(results, ({ transitions }) => transitions),
@@ -36,7 +31,7 @@ export function merge(
     witnessed: [...new Set(results.flatMap(({ witnessed }) => witnessed))],
     cutOff: [...cutOff],
     notes: [...new Set(results.flatMap(({ notes }) => notes))],
-    coverage: judge && coverageOf(judge, proven, absorb(judge, sightings)),
+    coverage: verdict.failure ? undefined : mergeCoverage(results.flatMap((result) => result.coverage ?? [])),
     ...verdict,
   };
 }

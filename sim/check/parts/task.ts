@@ -1,20 +1,19 @@
 // One search, of a part or of the whole, from plain data to plain data. So it can run anywhere, and be saved.
 
-import { type Coverage, coverageOf, trafficOf } from '../../explore/search/coverage.ts';
 import { outlookOf } from '../../explore/search/outlook/outlook.ts';
 import { type Proof, Prover } from '../../explore/search/prove.ts';
 import type { Reduction } from '../../explore/search/reductions.ts';
 import type { Dealt } from '../../explore/search/space/ledger.ts';
 import { Limits, Stopped } from '../../explore/search/space/limits.ts';
 import type { Part } from '../../explore/search/space/part.ts';
-import type { Judge } from '../../kernel/judge.ts';
+import { coverageOf } from '../../kernel/coverage/coverage.ts';
+import type { Coverage } from '../../kernel/coverage/record.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { isWeftError, type ModelError } from '../../model/errors.ts';
 import type { Bound, Control, Outlook, ReductionReport } from '../../model/report.ts';
 import type { Step } from '../../model/scenario.ts';
 import type { Failure } from '../../trace/counterexample.ts';
-import { Divided, Divider, type Division, type Sizes, WHY_WHOLE } from './divider.ts';
-import { hasNamelessChild, type Sightings, sightingsOf } from './sightings.ts';
+import { Divided, Divider, type Division, type Sizes } from './divider.ts';
 
 export interface PartTask {
   readonly judged: readonly string[];
@@ -43,9 +42,8 @@ export interface PartResult {
   readonly outlook?: Outlook;
   /** Why a search that was asked to divide did not. */
   readonly whyWhole?: string;
-  /** Without a failure, the whole search has the one, and a part the other. */
+  /** Absent after a failure. */
   readonly coverage?: Coverage;
-  readonly sightings?: Sightings;
   readonly dealt?: Dealt;
 }
 
@@ -63,16 +61,12 @@ export const OBSOLETE = 'obsolete';
 export const isFinal = (answer: PartAnswer): boolean =>
   !('error' in answer || ('result' in answer && answer.result.stopped));
 
-function findingsOf(
-  judge: Judge,
-  proven: readonly string[],
-  { part }: PartTask,
-): Pick<PartResult, 'coverage' | 'sightings'> {
-  if (part.length === 0) return { coverage: coverageOf(judge, proven, trafficOf(judge.system)) };
-  return hasNamelessChild(judge.system) ? {} : { sightings: sightingsOf(judge) };
-}
-
-async function resultOf(proof: Proof, task: PartTask, signal: AbortSignal | undefined): Promise<PartResult> {
+async function resultOf(
+  proof: Proof,
+  configuration: Configuration,
+  task: PartTask,
+  signal: AbortSignal | undefined,
+): Promise<PartResult> {
   const { search, judge, failure, reduction, notes } = proof;
   const proven = [...proof.proven];
   const stopped = task.horizon !== undefined && proof.stopped?.bound === 'max-depth' ? undefined : proof.stopped;
@@ -88,7 +82,7 @@ async function resultOf(proof: Proof, task: PartTask, signal: AbortSignal | unde
     notes,
     failure,
     ...(task.part.length > 0 && { dealt: search.space.ledger.dealt }),
-    ...(!failure && findingsOf(judge, proven, task)),
+    ...(!failure && { coverage: coverageOf(judge, configuration) }),
     ...(stopped && { stopped: { bound: stopped.bound, message: stopped.message } }),
     // Last, as it takes steps that the search did not.
     ...(stopped && signal?.reason !== OBSOLETE && { outlook: await outlookOf(search, stopped.bound) }),
@@ -103,12 +97,16 @@ export async function searchWith(prover: Prover, task: PartTask, limits: Limits)
     const proof = await prover.prove({ part, reviewer, horizon });
     if (proof.failure) prover.vet(proof.failure);
     const isComplete = !proof.failure && !proof.stopped;
-    if (isComplete && part.length > 0 && hasNamelessChild(proof.judge.system)) return { whyWhole: WHY_WHOLE.nameless };
     // Whoever names a number of parts gets them, however small the search.
     if (isComplete && typeof divide?.into === 'number') {
       await reviewer?.review(proof.search).catch((error) => error instanceof Stopped || Promise.reject(error));
     }
-    return { result: { ...(await resultOf(proof, task, limits.options.signal)), whyWhole: reviewer?.whyWhole } };
+    return {
+      result: {
+        ...(await resultOf(proof, prover.configuration, task, limits.options.signal)),
+        whyWhole: reviewer?.whyWhole,
+      },
+    };
   } catch (error) {
     if (!(error instanceof Divided)) throw error;
     prover.restore();

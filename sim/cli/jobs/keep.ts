@@ -8,6 +8,7 @@ import { printTrace } from '../../report/print.ts';
 import { keptAsFixed } from '../../trace/keep.ts';
 import { parseScenario } from '../../trace/parse.ts';
 import { showingSteps } from '../../trace/print-error.ts';
+import { isInconclusive } from '../../trace/replay.ts';
 import { EXIT, hasColor, print, sendLogsToStderr } from '../support/output.ts';
 import { staysFixed } from '../support/replayed.ts';
 import { diffOf, printDiff } from '../support/rewritten.ts';
@@ -30,13 +31,13 @@ export async function keep(file: string, { set = [], only, follows, out }: KeepF
   const model = out === undefined ? undefined : placedIn(dirname(out), old, loaded).model;
   const text = keptAsFixed(before, file, { only, params, follows, model });
   const scenario = parseScenario(text, file);
-  const { problem, trace, fixed } = await inFile(file, () =>
+  const { problem, vacuity, trace, fixed } = await inFile(file, () =>
     showingSteps(loaded.model, scenario.params, () => replayVetted(loaded.model, scenario)),
   );
   const color = hasColor();
   if (problem !== undefined || !fixed) {
     print(`${trace ? `${printTrace(trace, { color })}\n\n` : ''}${printableLines(`Not kept. ${problem}`)}`);
-    process.exitCode = EXIT.failed;
+    process.exitCode = isInconclusive({ problem, vacuity }) ? EXIT.inconclusive : EXIT.failed;
     return;
   }
   if (out === undefined) writeText(file, text);

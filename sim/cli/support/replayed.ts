@@ -2,7 +2,7 @@ import picocolors from 'picocolors';
 import { count, printable, printableLines } from '../../model/printable.ts';
 import { replayFile } from '../../node/replay.ts';
 import { indent, printTrace } from '../../report/print.ts';
-import type { Replay } from '../../trace/replay.ts';
+import { isInconclusive, type Replay } from '../../trace/replay.ts';
 import { failureOf } from './output.ts';
 import { printDiff, type Update, update } from './rewritten.ts';
 
@@ -14,6 +14,8 @@ interface ReplayRow extends Update {
   final: unknown;
   /** Why the scenario is not as expected. */
   problem?: string;
+  /** The only problem is that it checks nothing. */
+  inconclusive?: true;
   /** Why the file cannot be used. */
   error?: string;
   fixed?: Replay['fixed'];
@@ -43,12 +45,20 @@ export async function attempt(file: string, { alone, color }: Telling): Promise<
   const started = performance.now();
   const seconds = (): number => (performance.now() - started) / 1000;
   try {
-    const { ok, violated, final = null, problem, trace, scenario, fixed } = await replayFile(file);
+    const { ok, violated, final = null, problem, vacuity, trace, scenario, fixed } = await replayFile(file);
     const happened = violated.length > 0 ? `violates ${violated.join(', ')}` : 'violates nothing';
     // A step that is not enabled is already the problem.
     const steps = trace && (alone || !ok) ? printTrace({ ...trace, failure: undefined }, { color }) : '';
     return {
-      row: { file, ok, violated, final, problem, fixed },
+      row: {
+        file,
+        ok,
+        violated,
+        final,
+        problem,
+        fixed,
+        ...(isInconclusive({ problem, vacuity }) && { inconclusive: true as const }),
+      },
       summary: problem ?? (fixed ? staysFixed(fixed) : `${trace ? happened : 'refused'}, as expected`),
       story: steps && scenario.title ? `${printable(scenario.title)}\n${steps}` : steps,
       seconds: seconds(),

@@ -32,7 +32,7 @@ export class Run {
   state: State;
   /** The actions looked through so far. In a system of many actors, that is where the time goes. */
   work = 0;
-  private readonly judge: Judge;
+  readonly judge: Judge;
   private readonly keepGoing: boolean;
   private readonly halts: Halt | undefined;
   private readonly moves: Move[] = [];
@@ -135,11 +135,6 @@ export class Run {
     const { judge, state } = this;
     if (!this.system.hasStarted(state)) return;
     this.outOfScope = judge.constraints.length > 0 && judge.boundaryOf(judge.sceneOf(state)) !== undefined;
-    for (const { property, trigger } of judge.promised) {
-      if (!outcome.triggered?.includes(property.name) && (!trigger || trigger.test(state))) {
-        outcome.triggered = [...(outcome.triggered ?? []), property.name];
-      }
-    }
     for (const { property } of judge.observe(state, signals, false)) {
       if (property.kind !== 'sometimes') this.break(property.name);
       else if (!outcome.witnessed.includes(property.name)) outcome.witnessed.push(property.name);

@@ -1,3 +1,4 @@
+import { coverageOf } from '../../kernel/coverage/coverage.ts';
 import { SeededRandom } from '../../kernel/seeded-random.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { isWeftError, reachedBy } from '../../model/errors.ts';
@@ -51,15 +52,18 @@ export class Runner {
   /** Ends with the first run that ends the simulation. */
   *outcomes(recipe: Recipe, { first, last }: Range): Generator<RunSummary> {
     for (let number = first; number <= last; number++) {
-      const outcome = this.outcome(recipe, number);
+      const outcome = this.outcome(recipe, number, number === last);
       yield outcome;
       if (outcome.threw || (outcome.violated.length > 0 && !recipe.keepGoing)) return;
     }
   }
 
-  private outcome(recipe: Recipe, number: number): RunSummary {
+  private outcome(recipe: Recipe, number: number, isLast: boolean): RunSummary {
     try {
-      return this.run(recipe, number).outcome;
+      const { outcome, judge } = this.run(recipe, number);
+      return isLast || this.engine.isFull
+        ? { ...outcome, coverage: coverageOf(judge, this.engine.configuration) }
+        : outcome;
     } catch (error) {
       if (!isWeftError(error)) throw error;
       return { steps: 0, violated: [], witnessed: [], signals: {}, rested: false, threw: true };

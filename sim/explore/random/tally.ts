@@ -1,7 +1,14 @@
 import { systemOf } from '../../actors/xstate/assemble.ts';
+import { vacuityOfRun } from '../../kernel/coverage/coverage.ts';
+import {
+  type Coverage,
+  mergeCoverage,
+  messagesOf,
+  reviewOf,
+  type Vacuity,
+  vacuityIn,
+} from '../../kernel/coverage/record.ts';
 import { Judge } from '../../kernel/judge.ts';
-import type { Question } from '../../kernel/question.ts';
-import { lacksPair } from '../../kernel/vacuity.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { blameModel } from '../../model/errors.ts';
 import type { SignalTotals } from '../../model/model.ts';
@@ -14,8 +21,8 @@ export interface RunSummary {
   /** Properties, in the order of their breaking. */
   violated: string[];
   witnessed: string[];
-  /** The liveness properties that came to owe their goal. */
-  triggered?: string[];
+  /** Of this run and of those before it on the same judge. Only the last of a series has it. */
+  coverage?: Coverage;
   signals: SignalTotals;
   /** Whether it came to rest, so that liveness could be judged. */
   rested: boolean;
@@ -31,8 +38,6 @@ export function addToTotals(totals: SignalTotals, name: string, count: number, s
   total.max = Math.max(total.max, max);
 }
 
-const CHECKS_NOTHING = 'checks nothing';
-
 /** Sums runs up. They must come in the order of their numbers, as float sums depend on it. */
 export class Tally {
   runs = 0;
@@ -40,11 +45,11 @@ export class Tally {
   steps = 0;
   private restedRuns = 0;
   private readonly runsByProperty = new Map<string, number>();
-  private readonly triggered = new Set<string>();
+  private coverage: Coverage = { points: [], facts: [] };
   private readonly signals: SignalTotals = {};
 
-  add({ steps, violated, witnessed, signals, rested, triggered = [] }: RunSummary): void {
-    for (const name of triggered) this.triggered.add(name);
+  add({ steps, violated, witnessed, signals, rested, coverage }: RunSummary): void {
+    if (coverage) this.coverage = mergeCoverage([this.coverage, coverage]);
     this.runs++;
     this.steps += steps;
     if (violated.length > 0) this.failedRuns++;
@@ -56,10 +61,10 @@ export class Tally {
 
   report(configuration: Configuration, plannedRuns: number): Omit<Report, 'seconds'> {
     const { runs, failedRuns, steps } = this;
-    const { questions } = new Judge(systemOf(configuration), configuration.judged);
-    const properties = configuration.judged.map((property) => this.judge(property, runs === plannedRuns, questions));
+    const vacuous = runs === plannedRuns ? this.vacuity(configuration) : [];
+    const properties = configuration.judged.map((property) => this.judge(property, runs === plannedRuns, vacuous));
     return {
-      ...this.verdict(properties, plannedRuns),
+      ...this.verdict(properties, plannedRuns, vacuous),
       model: configuration.model.name,
       params: configuration.params,
       runs,
@@ -70,40 +75,47 @@ export class Tally {
     };
   }
 
-  private verdict(properties: PropertyReport[], plannedRuns: number): Pick<Report, 'verdict' | 'reason' | 'bound'> {
+  /** A trigger that is true in no run has checked nothing here, even if other runs would make it true. */
+  private vacuity(configuration: Configuration): Vacuity[] {
+    const { vacuous } = reviewOf(this.coverage);
+    const others = vacuous.filter(({ kind }) => kind !== 'trigger');
+    if (others.length === 0) return [...vacuous];
+    const judge = new Judge(systemOf(configuration), configuration.judged);
+    const confirmed = vacuityOfRun(judge, configuration, { ...this.coverage, points: others });
+    return [...confirmed, ...vacuous.filter(({ kind }) => kind === 'trigger')];
+  }
+
+  private verdict(
+    properties: PropertyReport[],
+    plannedRuns: number,
+    vacuous: readonly Vacuity[],
+  ): Pick<Report, 'verdict' | 'reason' | 'bound'> {
     if (this.failedRuns > 0) return { verdict: 'violated' };
     if (this.runs < plannedRuns) {
       const reason = `Interrupted after ${this.runs} of ${plannedRuns} runs.`;
       return { verdict: 'inconclusive', bound: 'interrupt', reason };
     }
     const open = properties.filter(({ verdict }) => verdict === 'inconclusive');
-    if (open.length === 0) return { verdict: 'not-found' };
-    const hollow = open.filter(({ explanation }) => explanation?.includes(CHECKS_NOTHING));
+    if (open.length === 0 && vacuous.length === 0) return { verdict: 'not-found' };
     const sentence = (start: string, witnesses: boolean): string => {
       const names = open
-        .filter((entry) => !hollow.includes(entry))
+        .filter(({ name }) => !vacuityIn(vacuous, name))
         .filter(({ kind }) => (kind === 'sometimes') === witnesses)
         .map(({ name }) => name);
       return names.length > 0 ? `${start} ${names.join(', ')}.` : '';
     };
     const reason = `${sentence('No run reached', true)} ${sentence('No run came to rest, to be judged on', false)}`;
-    return {
-      verdict: 'inconclusive',
-      reason: [reason.trim(), ...hollow.map(({ explanation }) => explanation)].join(' ').trim(),
-    };
+    return { verdict: 'inconclusive', reason: `${reason.trim()} ${messagesOf(vacuous)}`.trim() };
   }
 
-  private judge(property: Property, complete: boolean, questions: readonly Question[]): PropertyReport {
+  private judge(property: Property, complete: boolean, vacuous: readonly Vacuity[]): PropertyReport {
     const { name, kind } = property;
     const runs = this.runsByProperty.get(name) ?? 0;
-    if (runs > 0) return { name, kind, verdict: kind === 'sometimes' ? 'holds' : 'violated', runs };
+    if (runs > 0 && kind !== 'sometimes') return { name, kind, verdict: 'violated', runs };
+    const vacuity = vacuityIn(vacuous, name);
+    if (vacuity) return { name, kind, verdict: 'inconclusive', runs, explanation: vacuity };
+    if (runs > 0) return { name, kind, verdict: 'holds', runs };
     if (kind === 'sometimes' || !complete) return { name, kind, verdict: 'inconclusive', runs };
-    const vacuity =
-      questions.flatMap(
-        (question) => (question.name === name && !isLiveness(property) && lacksPair(question)) || [],
-      )[0] ?? (isLiveness(property) && !this.triggered.has(name) ? 'its trigger was true in no run.' : undefined);
-    if (vacuity)
-      return { name, kind, verdict: 'inconclusive', runs, explanation: `"${name}" ${CHECKS_NOTHING}: ${vacuity}` };
     if (!isLiveness(property) || this.restedRuns === this.runs) return { name, kind, verdict: 'not-found', runs };
     const explanation = `Judged in the ${this.restedRuns} of ${this.runs} runs that came to rest.`;
     return { name, kind, verdict: this.restedRuns > 0 ? 'not-found' : 'inconclusive', runs, explanation };

@@ -48,7 +48,7 @@ function redeliveryMatters({ actors }: System): boolean {
  * before. Each is audited afterwards, and where it may have hidden something, the search is made again without it.
  */
 export class Prover {
-  private readonly configuration: Configuration;
+  readonly configuration: Configuration;
   private readonly reduction: Reduction;
   private readonly limits: Limits;
   private readonly first: readonly [Judge, Reductions];

@@ -1,19 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { assign, createMachine, emit } from 'xstate';
 import { check } from '../../../sim/check/check.ts';
-import {
-  actor,
-  always,
-  call,
-  defineModel,
-  each,
-  eventually,
-  never,
-  send,
-  signal,
-  some,
-  sometimes,
-} from '../../../sim/index.ts';
+import { actor, always, call, defineModel, each, eventually, some, sometimes } from '../../../sim/index.ts';
 import { configure } from '../../../sim/model/configure.ts';
 import { checked } from '../helpers.ts';
 
@@ -67,14 +55,6 @@ test('a witness that is never seen is no pass', async () => {
   ]);
   expect(report).toMatchObject({ verdict: 'inconclusive', reason: expect.stringContaining('three') });
   expect(report.bound).toBeUndefined();
-});
-
-test('what never fired, and what looks mistyped, is listed', async () => {
-  const B = createMachine({ entry: [emit(send('A', { type: 'upp' })), emit(signal('lost'))] });
-  const spec = upTo(0);
-  const report = await checked({ ...spec, actors: { ...spec.actors, B } }, [always('kept', never('lots'))]);
-  expect(report.neverFired).toContain('up');
-  expect(report.notes.join(' ')).toMatch(/A is sent "upp".*"lots" is watched.*"lost"/);
 });
 
 test('deadlock is told apart from a proper end', async () => {

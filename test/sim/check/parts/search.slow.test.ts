@@ -281,7 +281,7 @@ describe('a part that does not end well never gives "holds"', () => {
     ['out of memory', changed({ stopped: { bound: 'max-memory', message: 'Full.' } })],
     ['cut short by an actor', changed({ stopped: { bound: 'max-steps', message: 'Too long.' } })],
     ['without its proofs', changed({ proven: [] })],
-    ['without its sightings', changed({ sightings: undefined })],
+    ['without its coverage', changed({ coverage: undefined })],
   ])('%s', async (_, spoil) => {
     for (const which of [0, 1]) {
       const report = await spoiling(which, spoil);

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { createMachine } from 'xstate';
-import { simulate } from '../../../sim/api.ts';
-import { actor, always, defineModel, each, eachPair, eventually, leadsTo, never, some } from '../../../sim/index.ts';
-import { checked } from '../helpers.ts';
+import { simulate } from '../../../../sim/api.ts';
+import { actor, always, defineModel, each, eachPair, eventually, leadsTo, never, some } from '../../../../sim/index.ts';
+import { checked } from '../../helpers.ts';
 
 const workerOf = (id) =>
   createMachine({
     id,
+    context: { value: 'other' },
     initial: 'busy',
     states: { busy: { on: { go: 'passing' } }, passing: { tags: 'brief', always: 'done' }, done: {}, unreached: {} },
   });
@@ -15,14 +16,13 @@ const monitor = createMachine({
   initial: 'booting',
   states: { booting: { always: 'ok' }, ok: {}, alarm: { tags: 'loud' } },
 });
-const spec = { actors: { A: actor(worker, { choices: { go: {} } }), twin, monitor } };
+const spec = { actors: { A: actor(worker, { choices: { go: {} } }), twin, monitor }, intended: ['actor twin'] };
 const judged = (property) => ({ ...property, optIn: false });
 const isDone = each(worker, (one) => one.matches('done'));
 
 test.each([
   [eachPair(worker, () => false), /needs two actors/],
   [(state) => state.all(workerOf()).length < 5, /no actor ever runs/],
-  [(state) => state.all(worker).length < 5, /all\(\) finds one actor/],
   [each(worker, (one) => !one.matches('alarm')), /state "alarm", which only other machines/],
   [each(worker, (one) => one.value !== 'alarm'), /state "alarm", which only other machines/],
   [(state) => !state.actor('A').hasTag('loud'), /tag "loud", which only other machines/],
@@ -50,14 +50,17 @@ test.each([
   expect((await checked(spec, [always('p', condition)])).verdict).toBe('holds');
 });
 
-test('an actor that looks the same and is left out is named', async () => {
-  const { notes } = await checked(spec, [
-    always(
-      'p',
-      each(worker, () => true),
-    ),
-  ]);
-  expect(notes.join()).toContain('"p" leaves out twin');
+test.each([
+  [[each(worker, () => true)], 'inconclusive'],
+  [[(state) => state.all(worker).length < 5], 'inconclusive'],
+  [[each(worker, () => true), each(twin, () => true)], 'holds'],
+  [[some(worker, () => true)], 'holds'],
+])('an actor that looks the same may not be left out: %#', async (conditions, verdict) => {
+  const report = await checked(
+    { actors: spec.actors },
+    conditions.map((condition, at) => always(`p${at}`, condition)),
+  );
+  expect([report.verdict, /it leaves out twin/.test(report.reason)]).toEqual([verdict, verdict !== 'holds']);
 });
 
 test('a trigger must be true somewhere, in search and in simulation', async () => {
@@ -84,9 +87,14 @@ test('one id stands for the machines of one factory, and never for different cha
       some(machine, (one) => one.status === 'active'),
     ),
   ];
-  expect((await checked({ actors: { A: workerOf('w'), B: workerOf('w') } }, busy(workerOf('w')))).verdict).toBe(
-    'holds',
-  );
+  expect(
+    (
+      await checked(
+        { actors: { A: actor(workerOf('w'), { choices: { go: {} } }), B: workerOf('w') } },
+        busy(workerOf('w')),
+      )
+    ).verdict,
+  ).toBe('holds');
   const actors = { A: workerOf('w'), B: createMachine({ id: 'w' }) };
   await expect(checked({ actors }, busy(actors.A))).rejects.toThrow('different charts have that id');
 });
@@ -112,14 +120,4 @@ test('a mistyped choice is refused, and one that the chart merely lacks is not',
   const choosing = (name) => checked({ actors: { A: actor(worker, { choices: { [name]: {} } }) } });
   await expect(choosing('GO')).rejects.toThrow('no state of A handles its choice "GO". Did you mean "go"?');
   expect((await choosing('crash')).neverFired).toEqual(['crash', 'go']);
-});
-
-test('a field that no context has is named, and a near miss of a real one checks nothing', async () => {
-  const A = createMachine({ context: { charges: 2 } });
-  const reading = (test) => checked({ actors: { A } }, [always('p', each(A, test))]);
-  expect((await reading(({ context }) => !(context.charged > 1))).reason).toContain('Did you mean "charges"?');
-  expect(await reading(({ context }) => !context.failure)).toMatchObject({
-    verdict: 'holds',
-    notes: ['"p" reads "context.failure", which no context has had.'],
-  });
 });
