@@ -34,12 +34,15 @@ export interface ReplayResult {
   problem?: string;
 }
 
+/** In Node, the audit can see the variables of a model's functions. */
+const loadInspector = async (): Promise<unknown> => globalThis.process?.versions?.node && import('./node/inspector.ts');
+
 /** A short random probe, then exhaustive search. */
 export async function check<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   options: CheckOptions<NoInfer<TInput>> = {},
 ): Promise<Report> {
-  const engine = await import('./check/check.ts');
+  const [engine] = await Promise.all([import('./check/check.ts'), loadInspector()]);
   return engine.check(configure(model as AnyModel, options), options);
 }
 
@@ -48,7 +51,7 @@ export async function simulate<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   options: SimulateOptions<NoInfer<TInput>> = {},
 ): Promise<Report> {
-  const engine = await import('./check/simulate.ts');
+  const [engine] = await Promise.all([import('./check/simulate.ts'), loadInspector()]);
   return engine.simulate(configure(model as AnyModel, options), options);
 }
 
@@ -57,7 +60,11 @@ export async function replay<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   scenario: Scenario,
 ): Promise<ReplayResult> {
-  const [engine, { validateScenario }] = await Promise.all([import('./check/pure.ts'), import('./trace/parse.ts')]);
+  const [engine, { validateScenario }] = await Promise.all([
+    import('./check/pure.ts'),
+    import('./trace/parse.ts'),
+    loadInspector(),
+  ]);
   const { ok, violated, final, problem } = await engine.replayVetted(model as AnyModel, validateScenario(scenario));
   return { ok, violated, final, ...(problem !== undefined && { problem }) };
 }

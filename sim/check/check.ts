@@ -1,3 +1,4 @@
+import { Audit } from '../audit/audit.ts';
 import { probe } from '../explore/random/probe.ts';
 import { Prover } from '../explore/search/prove.ts';
 import type { Reduction } from '../explore/search/reductions.ts';
@@ -148,15 +149,13 @@ function checkPass(
   const { parts = 1, reduction = 'auto', sizes, maxMemoryMB } = options;
   const settings = { parts, reduction, sizes, shortest: options.probe === false };
   const search = new Search(crew ?? thisThread(configuration, maxMemoryMB), settings, limits);
+  const audit = new Audit();
   const checkOnce = async (judging: Configuration): Promise<Report> => {
-    const prover = new Prover(judging, reduction, limits);
+    const prover = new Prover(judging, reduction, limits, audit);
     try {
-      const report = await huntAndProve(judging, { asked, options, prover, limits, search });
-      if (options.keepGoing && report.verdict === 'violated') prover.restore();
-      return report;
+      return await huntAndProve(judging, { asked, options, prover, limits, search });
     } finally {
       await search.discard();
-      prover.close();
     }
   };
   return options.keepGoing ? keepGoing(configuration, checkOnce) : checkOnce(configuration);
@@ -199,8 +198,6 @@ async function huntAndProve(configuration: Configuration, means: Means): Promise
   const { maxSeconds = Number.POSITIVE_INFINITY } = options;
   const probed = await hunt(configuration, means);
   if (probed) await search.discard();
-  // The parts that are left after an earlier violation may be searched on this thread, by provers of their own.
-  else if (configuration !== asked) prover.restore();
   const outcome = probed ? undefined : await search.prove(configuration, (task) => searchWith(prover, task, limits));
   const review = outcome?.coverage && reviewOf(outcome.coverage);
   // A search that was cut short may not have come to what covers a point.

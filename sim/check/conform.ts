@@ -1,6 +1,7 @@
 // Whether a real system's log is a run of its model.
 
 import { systemOf } from '../actors/xstate/assemble.ts';
+import { audited } from '../audit/audit.ts';
 import { type Advance, Follower } from '../explore/logs/follower.ts';
 import { hiddenMoves } from '../explore/logs/hidden.ts';
 import { type LogLine, readLog } from '../explore/logs/log.ts';
@@ -20,7 +21,6 @@ import { nearestFirst, obstacleTo } from '../trace/refusal.ts';
 import { invariantsOf, toScenario } from '../trace/replay.ts';
 import { stagesOf, stepsOf, type Walk } from '../trace/walk.ts';
 import { sentenceOf } from '../trace/words/sentences.ts';
-import { ifPure } from './pure.ts';
 
 /** The states that may be visited by default. It keeps the time linear, whatever hidden steps leave open. */
 const ALLOWANCE = { atFirst: 100_000, perLine: 100 };
@@ -73,7 +73,12 @@ class Session {
 
   async run(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
     const follow = (): Promise<Ending> => this.follow(lines, source);
-    const ending = await ifPure(this.judge, follow, ({ verdict }) => verdict === 'holds', this.limits);
+    const ending = await audited(
+      this.judge,
+      follow,
+      ({ verdict }) => verdict === 'holds',
+      () => this.limits.tick(),
+    );
     const reason = ending.verdict === 'holds' && messagesOf(vacuityOfRun(this.judge, this.configuration));
     return reason ? { verdict: 'inconclusive', reason } : ending;
   }

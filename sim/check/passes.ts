@@ -12,7 +12,7 @@ import { isLiveness, isSafety } from '../model/properties.ts';
 import type { PropertyReport, Report } from '../model/report.ts';
 
 function isReduced(safety: Configuration, reduction: Reduction, limits: Limits): boolean {
-  const judge = new Judge(systemOf(safety, { forms: true }), safety.judged);
+  const judge = new Judge(systemOf(safety, { representations: true }), safety.judged);
   return isLasting(judge.system.network) || new Reductions(reduction, judge, limits).applied !== 'none';
 }
 

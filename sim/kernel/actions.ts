@@ -7,19 +7,17 @@ import type { ActionName } from '../model/workload.ts';
 import type { Rule } from './behaviour.ts';
 import { fromJson, toJson } from './codec.ts';
 import type { Component } from './component.ts';
-import type { Events } from './events.ts';
 import { sameJson, textOf } from './json.ts';
 import type { Envelope } from './outputs.ts';
 import { purely } from './purity.ts';
+import type { Sampler } from './sampler.ts';
 import { isInbox, type State } from './slots.ts';
 import { Ints } from './tables.ts';
-
-const SAMPLES = 16;
 
 /** What an action needs of its System. */
 export interface Stage {
   readonly spec: SystemSpec;
-  readonly events: Events;
+  readonly sampler: Sampler;
   /** The moves as they are, but for one that forks: that gives one for each way in which it can go. */
   unfork(state: State, moves: readonly Move[]): readonly Move[];
 }
@@ -34,8 +32,6 @@ export class Action implements ActionName {
   readonly rule: Rule;
   /** Whether a step of this kind has been taken. */
   fired = false;
-  /** Its first few lists, to be asked for again. */
-  readonly samples: Map<number, readonly Move[]> = new Map();
   private readonly component: Component;
   private readonly stage: Stage;
   /** A bit for each local state in which it has been listed. */
@@ -64,7 +60,7 @@ export class Action implements ActionName {
     if (local !== this.listedAt) {
       this.listed = this.list(local);
       this.listedAt = local;
-      if (this.samples.size < SAMPLES) this.samples.set(local, this.listed);
+      if (this.rule.declared && this.possible(local)) this.offerSample(local, this.listed);
     }
     return this.listed;
   }
@@ -75,7 +71,7 @@ export class Action implements ActionName {
     const { component, rule } = this;
     const state = component.locals[local];
     const given = [state.context, state.hidden];
-    const [options] = component.call(this.where, given, () => [...rule.options(component.stateOf(local), state)]);
+    const options = component.calls.list(this.where, given, () => [...rule.options(component.stateOf(local), state)]);
     const moves: Move[] = [];
     for (const data of options) moves.push(new Move(this, data, local, moves));
     // Interning is what asks the model for its keys, and a step is spelled with those.
@@ -101,14 +97,18 @@ export class Action implements ActionName {
 
   intern(data: ChoiceData, local: number): number {
     try {
-      const event = this.rule.eventOf(data);
-      // Interned first, as that refuses what has no form.
-      const plain = this.stage.events.idOf(event, undefined, this.where());
-      const form = this.component.formOfOwn(event, local);
-      return form ? this.stage.events.idOf(event, form) : plain;
+      return this.component.idOfOwn(this.rule.eventOf(data), local, this.where);
     } catch (error) {
       throw blameModel(this.where(), error);
     }
+  }
+
+  private offerSample(local: number, moves: readonly Move[]): void {
+    const spell = (list: readonly Move[]): string => list.map(({ eventId }) => eventId).join();
+    this.stage.sampler.offer(`${this.slot} ${this.kind} options`, () => {
+      const expected = spell(moves);
+      return { what: this.where(), agrees: () => spell(this.list(local)) === expected };
+    });
   }
 
   private findAt(local: number, { $nth: nth = 1, ...data }: ChoiceData): Move | undefined {

@@ -5,7 +5,7 @@ import type { ActorState, AnyEvent, ChildState, Machine } from '../model/state.t
 /** Where an actor is, apart from its data. There are few of these, and the kernel tells them apart by `id`. */
 export interface Control extends Pick<ActorState, 'value' | 'status' | 'matches' | 'hasTag'> {
   readonly id: number;
-  /** Where controls differ only by an order that seldom matters, the id of the first. That counts as a form. */
+  /** Where controls differ only by an order that seldom matters, the id of the first. That counts as a representation. */
   readonly likeness?: number;
   /** Whether being stuck here is a deadlock, and not a proper end. */
   readonly waiting: boolean;

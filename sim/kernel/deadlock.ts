@@ -8,7 +8,7 @@ const LOOKAHEAD = 2000;
 
 const noFault = ({ role }: Action): boolean => role !== 'fault';
 
-/** Whether `wanted` steps can change nothing but forms and bookkeeping, however many are taken. */
+/** Whether `wanted` steps can change nothing but representations and bookkeeping, however many are taken. */
 export function isStill(system: System, start: State, wanted: (action: Action) => boolean): boolean {
   const states = new Map([[start.join(), start]]);
   for (const state of states.values()) {

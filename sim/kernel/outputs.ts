@@ -4,7 +4,7 @@ import type { Call, Message, Signal } from '../model/model.ts';
 import type { Network } from '../model/network.ts';
 import type { AnyEvent } from '../model/state.ts';
 import type { Events } from './events.ts';
-import type { Form } from './forms.ts';
+import type { Representation, Representations } from './representations.ts';
 import { actorAt, inboxOf, slotOfActor } from './slots.ts';
 import type { Values } from './values.ts';
 
@@ -13,8 +13,8 @@ export type Matrix = Readonly<Record<string, Readonly<Record<string, number>>>>;
 
 export interface Letter {
   readonly message: AnyEvent;
-  /** Absent where forms are merged. */
-  readonly form?: Form;
+  /** Absent where representations are merged. */
+  readonly representation?: Representation;
 }
 
 export interface Envelope extends Letter {
@@ -86,7 +86,7 @@ export interface Renaming {
   value<TValue>(value: TValue): TValue;
 }
 
-type Routed = (Effect | InboxEffect) & { form?: Form };
+type Routed = (Effect | InboxEffect) & { representation?: Representation };
 
 function output(op: number, slot: number, event: number, rest: Partial<Output> = {}): Output {
   const { source = slot, signal, sent, call, duties, branches } = rest;
@@ -98,8 +98,21 @@ function checked(event: AnyEvent): AnyEvent {
   throw new Error(`${JSON.stringify(event)} is not an event: it needs a string "type".`);
 }
 
-const carriedBy = ({ type, message, event }: AnyEvent): AnyEvent | undefined =>
-  type === 'weft.send' ? message : type === 'weft.call' || type === 'weft.reply' ? event : undefined;
+/** The effects that carry an event, and the field that holds it. */
+const CARRIED = new Map([
+  ['weft.send', 'message'],
+  ['weft.call', 'event'],
+  ['weft.reply', 'event'],
+]);
+
+/** What the parts of one System share. */
+export interface Tables {
+  readonly values: Values;
+  readonly representations: Representations;
+  readonly events: Events;
+  /** Whether equal values count as one, whatever their representations. Only a search that audits this may ask for it. */
+  readonly mergesRepresentations: boolean;
+}
 
 /** Numbers each distinct list of effects. List 0 is empty. */
 export class Outputs {
@@ -111,34 +124,42 @@ export class Outputs {
   private readonly causal: boolean;
   private readonly values: Values;
   private readonly events: Events;
-  private readonly mergesForms: boolean;
+  private readonly representations: Representations;
+  private readonly mergesRepresentations: boolean;
 
-  constructor(ids: readonly string[], network: Network, values: Values, events: Events, mergesForms: boolean) {
+  constructor(
+    ids: readonly string[],
+    network: Network,
+    { values, events, representations, mergesRepresentations }: Tables,
+  ) {
     this.ids = ids;
     this.causal = network.order === 'causal';
     this.values = values;
     this.events = events;
-    this.mergesForms = mergesForms;
+    this.representations = representations;
+    this.mergesRepresentations = mergesRepresentations;
   }
 
-  route(slot: number, effects: readonly AnyEvent[], where: () => string, formOf?: (event: AnyEvent) => Form): number {
+  /** `hasRepresentations` is false for the effects of an actor by value. */
+  route(slot: number, effects: readonly AnyEvent[], where: () => string, hasRepresentations: boolean): number {
+    const { representations } = this;
     const actor = actorAt(slot);
     const what = (): string => `An event that ${this.ids[actor]} emits`;
+    const since = representations.met;
     try {
-      const formed = effects.map((effect) => {
-        const carried = formOf && carriedBy(effect);
-        if (!carried) return effect;
-        const interned = this.values.intern(checked(carried), what);
-        const form = formOf(carried);
-        this.events.noteSent(interned, form);
-        return this.mergesForms ? effect : { ...effect, form };
+      const interned = effects.map((effect) => {
+        const field = hasRepresentations && CARRIED.get(effect.type);
+        if (!field) return this.values.intern(effect, what);
+        const carried = representations.know(checked(effect[field]), what);
+        const representation = representations.ofSent(carried, since);
+        this.events.noteSent(carried.value as AnyEvent, representation);
+        return this.values.intern(
+          { ...effect, [field]: carried.value, ...(!this.mergesRepresentations && { representation }) },
+          what,
+        );
       });
-      const key = this.values.intern([actor, ...formed] as const, what);
-      return this.listFor(key, () => {
-        const list: Output[] = [];
-        for (let at = 1; at < key.length; at++) list.push(...this.resolve(actor, key[at] as Routed));
-        return list;
-      });
+      const key = this.values.compose(undefined, [actor, ...interned]);
+      return this.listFor(key, () => interned.flatMap((effect) => this.resolve(actor, effect as Routed)));
     } catch (error) {
       throw blameModel(where(), error);
     }
@@ -154,7 +175,7 @@ export class Outputs {
     return this.lists.push([...placed, ...starts.flatMap(({ outputs }) => this.lists[outputs])]) - 1;
   }
 
-  /** The same text for two lists that do the same, but for forms and explanations. */
+  /** The same text for two lists that do the same, but for representations and explanations. */
   spell(list: number, renaming?: Renaming): string {
     const outputs = this.lists[list].filter(({ op }) => op !== RELEASE);
     const parts = outputs.map(({ op, slot, event, signal, branches }) => {
@@ -162,7 +183,7 @@ export class Outputs {
         renaming?.local(slot, next) ?? next,
         this.spell(outputs, renaming),
       ]);
-      const what = forks ?? signal?.name ?? this.formless(event, renaming);
+      const what = forks ?? signal?.name ?? this.withoutRepresentation(event, renaming);
       return { slot: renaming?.slot(slot) ?? slot, what: [op, what] };
     });
     // Sends to different inboxes commute; calls do not.
@@ -170,9 +191,9 @@ export class Outputs {
     return JSON.stringify(parts);
   }
 
-  private formless(id: number, renaming: Renaming | undefined): number {
-    const [{ form: _, envelope, ...fields }] = this.events.at(id);
-    const event = { ...fields, envelope: envelope && { ...envelope, form: undefined } } as AnyEvent;
+  private withoutRepresentation(id: number, renaming: Renaming | undefined): number {
+    const [{ representation: _, envelope, ...fields }] = this.events.at(id);
+    const event = { ...fields, envelope: envelope && { ...envelope, representation: undefined } } as AnyEvent;
     return this.events.idOf(renaming?.value(event) ?? event);
   }
 
@@ -190,9 +211,11 @@ export class Outputs {
     return slotOfActor(this.ids.indexOf(id));
   }
 
-  /** Where forms are merged, the first in which it was sent stands for all. */
-  private arriving(event: AnyEvent, form: Form | undefined): number {
-    return form || !this.mergesForms ? this.events.idOf(checked(event), form) : this.events.formsOf(checked(event))[0];
+  /** Where representations are merged, the first in which it was sent stands for all. */
+  private arriving(event: AnyEvent, representation: Representation | undefined): number {
+    return representation || !this.mergesRepresentations
+      ? this.events.idOf(checked(event), representation)
+      : this.events.representationsOf(checked(event))[0];
   }
 
   private toInbox(slot: number, event: AnyEvent, rest?: Partial<Output>): Output {
@@ -207,10 +230,10 @@ export class Outputs {
   private resolve(actor: number, effect: Routed): Output[] {
     const from = this.ids[actor];
     const own = slotOfActor(actor);
-    const { form } = effect;
+    const { representation } = effect;
     switch (effect.type) {
       case 'weft.send': {
-        const letter = { message: checked(effect.message), ...(form && { form }) };
+        const letter = { message: checked(effect.message), ...(representation && { representation }) };
         if (!this.causal) return effect.to.map((id) => this.forward(id, { from, ...letter }));
         // Counts and not a list, whose order a renaming would change.
         const to: Record<string, number> = {};
@@ -220,18 +243,18 @@ export class Outputs {
       case 'weft.forward':
         return [this.forward(effect.to, effect.envelope)];
       case 'weft.deliver':
-        return [output(DELIVER, own, this.arriving(effect.message, form))];
+        return [output(DELIVER, own, this.arriving(effect.message, representation))];
       case 'weft.call': {
         const { to, event } = effect;
         this.called.add(this.slotOf(to));
-        const call = output(CALL, this.slotOf(to), this.arriving(event, form), {
+        const call = output(CALL, this.slotOf(to), this.arriving(event, representation), {
           source: own,
           call: { from, to, event },
         });
         return this.causal ? [this.toInbox(own, { type: 'share', to }), call] : [call];
       }
       case 'weft.reply': {
-        const reply = output(REPLY, own, this.arriving(effect.event, form));
+        const reply = output(REPLY, own, this.arriving(effect.event, representation));
         return this.causal ? [this.toInbox(own, { type: 'share' }), reply] : [reply];
       }
       case 'weft.past': {

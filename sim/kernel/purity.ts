@@ -1,72 +1,97 @@
+// The one door to a model's code. Its answers are remembered, so it may not read the clock or draw a random number.
+// The sources of those are wrapped for good when Weft is loaded, so that code which keeps a reference to one is seen too.
 import { blameModel, ModelError } from '../model/errors.ts';
-import { watchEntropy } from './entropy.ts';
+
+type Builtin = (...values: unknown[]) => unknown;
 
 interface Watch {
   armed: boolean;
+  /** The first source of chance or time that the running code has used. */
   caught: string | undefined;
-  spying?: boolean;
+  /** Stands in for `Math.random`, where a model has listed its outcomes. */
+  draw: (() => number) | undefined;
+  /** Each wrapper, and the name of each function that one wraps. */
+  readonly wrappers: WeakSet<object>;
+  readonly wrapped: Map<unknown, string>;
 }
 
 // Global, because a user's model may import `trusted` from another copy of Weft.
 const shared = globalThis as { [key: symbol]: Watch | undefined };
-const watch: Watch = shared[Symbol.for('weft.purity')] ?? { armed: false, caught: undefined };
-shared[Symbol.for('weft.purity')] = watch;
+const WATCH = Symbol.for('weft.watch');
+shared[WATCH] ??= { armed: false, caught: undefined, draw: undefined, wrappers: new WeakSet(), wrapped: new Map() };
+const watch: Watch = shared[WATCH];
 
-function notice(source: string): void {
-  if (watch.armed) watch.caught ??= source;
-}
+const RANDOM = 'Math.random()';
 
-function watched(source: string, read: () => number): () => number {
-  return () => {
-    notice(source);
-    return read();
-  };
-}
-
-const real = { random: Math.random, Date, dateNow: Date.now, now: performance.now };
-const spies = {
-  random: watched('Math.random()', real.random),
-  dateNow: watched('Date.now()', real.dateNow),
-  now: watched('performance.now()', real.now.bind(performance)),
-  Date: new Proxy(Date, {
-    construct(target: DateConstructor, values: unknown[], subclass: DateConstructor): Date {
-      if (values.length === 0) notice('new Date()');
+function wrap(holder: object, key: string, name: string): void {
+  const real = Reflect.get(holder, key) as Builtin;
+  if (watch.wrappers.has(real)) return;
+  const wrapper = new Proxy(real, {
+    apply(target: Builtin, self: unknown, values: unknown[]): unknown {
+      if (watch.armed && watch.draw && name === RANDOM) return watch.draw();
+      if (watch.armed) watch.caught ??= name;
+      return Reflect.apply(target, self, values);
+    },
+    construct(target: Builtin, values: unknown[], subclass: Builtin): object {
+      if (watch.armed && values.length === 0) watch.caught ??= `new ${name}`;
       return Reflect.construct(target, values, subclass);
     },
-    apply(target: DateConstructor): string {
-      notice('Date()');
-      return target();
-    },
-  }),
-};
+  });
+  watch.wrappers.add(wrapper);
+  Reflect.set(holder, key, wrapper);
+  // A date's `constructor` must go on being `Date`. That class has uses that read no clock, so holding it is no sign.
+  if (key === 'Date') real.prototype.constructor = wrapper;
+  else watch.wrapped.set(real, name);
+}
 
+/** A test may have put a fake in the place of one of these since the last time. */
+function wrapGlobals(): void {
+  wrap(Math, 'random', RANDOM);
+  wrap(globalThis, 'Date', 'Date()');
+  wrap(Date, 'now', 'Date.now()');
+  wrap(performance, 'now', 'performance.now()');
+}
+
+function wrapModules(): void {
+  const wrapAll = (holder: object, holderName: string, keys: readonly string[]): void => {
+    for (const key of keys.filter((key) => key in holder)) wrap(holder, key, `${holderName}.${key}()`);
+  };
+  wrapAll(Object.getPrototypeOf(crypto), 'crypto', ['getRandomValues', 'randomUUID']);
+  if (typeof process === 'undefined' || !process.getBuiltinModule) return;
+  const nodeCrypto = process.getBuiltinModule('node:crypto');
+  wrapAll(nodeCrypto, 'crypto', ['randomInt', 'randomBytes', 'randomFillSync', 'randomUUID']);
+  wrapAll(process.hrtime, 'process.hrtime', ['bigint']);
+  wrapAll(process, 'process', ['hrtime', 'uptime']);
+  process.getBuiltinModule('node:module').syncBuiltinESMExports();
+}
+
+wrapGlobals();
+wrapModules();
+
+/** If this is a source of chance or time as it was before Weft was loaded, its name. Calls of it cannot be seen. */
+export const unwatchedSource = (value: unknown): string | undefined => watch.wrapped.get(value);
+
+export function impure(message: string): ModelError {
+  return new ModelError(message, { code: 'impure-model' });
+}
+
+/** JavaScript gives these errors no code. */
 export const isMutation = (error: unknown): boolean =>
   error instanceof TypeError && /read.only|not extensible|Cannot delete/.test(error.message);
 
-/** Runs a model's code, whose result will be memoised: so it may not read the clock or draw a random number. */
+/** Runs a model's code, and refuses it if it uses a source of chance or time. */
 export function purely<TResult>(where: () => string, run: () => TResult): TResult {
-  if (!watch.spying) watchEntropy(() => watch.armed, notice);
-  watch.spying = true;
-  const { random } = Math;
-  const { Date: date } = globalThis;
-  const { now } = performance;
+  wrapGlobals();
   const { armed } = watch;
-  const dateNow = real.Date.now;
-  Math.random = spies.random;
-  real.Date.now = spies.dateNow;
-  globalThis.Date = spies.Date;
-  performance.now = spies.now;
   watch.armed = true;
   try {
     const result = run();
     if (watch.caught === undefined) return result;
     const remedy =
-      watch.caught === 'Math.random()'
-        ? 'List its outcomes, as actor(machine, { random: [0, 0.5] })'
-        : 'Make that a choice';
-    throw new ModelError(
-      `${where()} is impure: it calls ${watch.caught}. ${remedy}, so that Weft can try every outcome.`,
-      { code: 'impure-model' },
+      watch.caught === RANDOM ? 'List its outcomes, as actor(machine, { random: [0, 0.5] })' : 'Make that a choice';
+    throw impure(
+      `${where()} is impure: it calls ${watch.caught}. ${remedy}, so that Weft can try every outcome. ` +
+        'If nothing depends on the result, put the call inside trusted(() => ...).',
     );
   } catch (error) {
     throw blameModel(
@@ -74,12 +99,18 @@ export function purely<TResult>(where: () => string, run: () => TResult): TResul
       error,
     );
   } finally {
-    Math.random = random;
-    real.Date.now = dateNow;
-    globalThis.Date = date;
-    performance.now = now;
     watch.armed = armed;
     watch.caught = undefined;
+  }
+}
+
+/** Runs a model's code with `draw` in the place of `Math.random`. */
+export function drawing<TResult>(draw: () => number, run: () => TResult): TResult {
+  watch.draw = draw;
+  try {
+    return run();
+  } finally {
+    watch.draw = undefined;
   }
 }
 
@@ -98,7 +129,7 @@ export function asModel<TResult>(run: () => TResult, runs = true): TResult {
   }
 }
 
-/** Vouches for a library call that reads the clock or draws random numbers, but whose result depends on neither. */
+/** Vouches for code that reads the clock, draws random numbers or keeps a variable, but whose result depends on none. */
 export function trusted<TResult>(run: () => TResult): TResult {
   const { armed } = watch;
   watch.armed = false;

@@ -9,9 +9,8 @@ import type { System } from './system.ts';
 import { Ints } from './tables.ts';
 import type { View } from './views.ts';
 
-/** In integers. Of a system by value, only the first answers are kept, to be asked for again. */
+/** In integers. */
 const MAX_LOG = 1 << 24;
-const MAX_LOG_BY_VALUE = 1 << 12;
 
 /** An answer that has been given: the slots that were read, each with its local state. */
 export interface Asked {
@@ -55,7 +54,7 @@ export class Question {
     this.name = name;
     this.condition = condition;
     this.slots = condition.scope === 'system' ? [] : hostsOf(system, condition.machine);
-    this.logLimit = system.mergesForms && system.hasForms ? MAX_LOG : MAX_LOG_BY_VALUE;
+    this.logLimit = system.mergesRepresentations && system.hasRepresentations ? MAX_LOG : 0;
   }
 
   get hasViews(): boolean {
@@ -85,8 +84,12 @@ export class Question {
     this.count++;
     this.reads.offer(reads);
     if (typeof answer === 'string' && answer !== '') this.text ??= answer;
-    if (this.log.length > this.logLimit) this.overflowed = true;
+    if (this.log.length >= this.logLimit) this.overflowed = true;
     else this.note(reads, answer === true);
+    const { sampler, initial } = this.system;
+    const agrees = (): boolean =>
+      (this.evaluate(subjects, (slot) => reads.get(slot) ?? initial[slot]) === true) === (answer === true);
+    sampler.offer(this.name, () => ({ what: this.where(), agrees }));
     return answer;
   }
 
@@ -100,8 +103,8 @@ export class Question {
   }
 
   /** Asks again what has been asked, with other local states or messages in place of those that were read. */
-  askAgain({ reads }: Asked, read: (slot: number) => number, formOf?: (letter: Letter) => number): boolean {
-    return this.evaluate(this.isWhole ? [] : [...reads.keys()], read, formOf) === true;
+  askAgain({ reads }: Asked, read: (slot: number) => number, representationOf?: (letter: Letter) => number): boolean {
+    return this.evaluate(this.isWhole ? [] : [...reads.keys()], read, representationOf) === true;
   }
 
   *asked(): Generator<Asked> {
@@ -119,44 +122,51 @@ export class Question {
    * Between actors, `===` asks for equality, in any order of keys; but code that lists keys gets them in their real order.
    * One view cannot give both. Where two disagree, a third tells which of those the test has done.
    */
-  private evaluate(subjects: readonly number[], read: Lens['read'], formOf?: (letter: Letter) => number): Answer {
+  private evaluate(
+    subjects: readonly number[],
+    read: Lens['read'],
+    representationOf?: (letter: Letter) => number,
+  ): Answer {
     const { scope } = this.condition;
-    if (scope === 'each' || scope === 'some') return this.evaluateIn(undefined, subjects, read, formOf);
-    const real = this.evaluateIn('real', subjects, read, formOf);
-    if (!this.system.views.ordersDiffer) return real;
-    const equal = this.evaluateIn('equal', subjects, read, formOf);
+    if (scope === 'each' || scope === 'some') return this.evaluateIn(undefined, subjects, read, representationOf);
+    const [real, isAmbiguous] = this.system.views.showing(() =>
+      this.evaluateIn('real', subjects, read, representationOf),
+    );
+    if (!isAmbiguous) return real;
+    const equal = this.evaluateIn('equal', subjects, read, representationOf);
     if ((equal === true) === (real === true)) return real;
-    return (this.evaluateIn('sorted', subjects, read, formOf) === true) === (real === true) ? equal : real;
+    return (this.evaluateIn('sorted', subjects, read, representationOf) === true) === (real === true) ? equal : real;
   }
 
   private evaluateIn(
     view: View | undefined,
     subjects: readonly number[],
     read: Lens['read'],
-    formOf?: (letter: Letter) => number,
+    representationOf?: (letter: Letter) => number,
   ): Answer {
     const { condition, system } = this;
     const run = (): Answer => {
       if (condition.scope !== 'system') return this.askMembers(view, subjects.length > 0 ? subjects : this.slots, read);
-      const state = new Inspection(system, this.lensOf(view, read, formOf));
+      const state = new Inspection(system, this.lensOf(view, read, representationOf));
       return this.checked(asModel(() => condition.test(state)));
     };
     const given = subjects.map((slot) => system.components[slot].locals[read(slot)].context);
     return purely(this.where, () => system.values.guarding(given, run));
   }
 
-  private lensOf(view: View | undefined, read: Lens['read'], formOf?: (letter: Letter) => number): Lens {
-    const { events, forms } = this.system;
+  private lensOf(view: View | undefined, read: Lens['read'], representationOf?: (letter: Letter) => number): Lens {
+    const { events, representations } = this.system;
     return {
       read,
       family: (slot) => this.familyAt(view, slot, read(slot)),
       message: (letter) => {
         const { message } = letter;
-        const form = letter.form ?? events.at(formOf?.(letter) ?? events.formsOf(message)[0])[1];
-        const shown = form
+        const representation =
+          letter.representation ?? events.at(representationOf?.(letter) ?? events.representationsOf(message)[0])[1];
+        const shown = representation
           ? this.shown(
               view,
-              asModel(() => forms.build(message, form), false),
+              asModel(() => representations.build(message, representation), false),
             )
           : message;
         return this.reads.data(shown, { path: ['message'] });

@@ -7,9 +7,10 @@ import { Action, type Move, NO_PICKS, type Stage } from './actions.ts';
 import type { Behaviour, Chart } from './behaviour.ts';
 import { Component, type Shared } from './component.ts';
 import { Events } from './events.ts';
-import { Forms } from './forms.ts';
 import { Inspection, plainLens } from './inspect.ts';
 import { LOSE_INBOX, type Output, Outputs, REPLY } from './outputs.ts';
+import { Representations } from './representations.ts';
+import { Sampler } from './sampler.ts';
 import { isInbox, type State, slotOfActor } from './slots.ts';
 import { type Start, startRule, startsOf } from './starts.ts';
 import { NO_BUDGET, Stepper } from './stepper.ts';
@@ -37,9 +38,10 @@ export class System implements Shared, Stage {
   readonly spec: SystemSpec;
   readonly network: Network;
   readonly ids: readonly string[];
-  readonly mergesForms: boolean;
+  readonly mergesRepresentations: boolean;
   readonly values: Values;
-  readonly forms: Forms;
+  readonly representations: Representations;
+  readonly sampler: Sampler = new Sampler();
   readonly views: Views;
   readonly events: Events;
   readonly outputs: Outputs;
@@ -56,16 +58,16 @@ export class System implements Shared, Stage {
   readonly initialSignals: readonly Signal[];
   private readonly forks: boolean;
 
-  constructor({ spec, actors, network, budgets }: Parts, mergesForms = false) {
+  constructor({ spec, actors, network, budgets }: Parts, mergesRepresentations = false) {
     this.spec = spec;
     this.network = network;
-    this.mergesForms = mergesForms;
+    this.mergesRepresentations = mergesRepresentations;
     this.ids = actors.map(({ id }) => id);
     this.values = new Values(spec.keyOf);
-    this.forms = new Forms(this.values);
-    this.views = new Views(new Values(spec.keyOf), this.forms);
+    this.representations = new Representations(this.values);
+    this.views = new Views(this.values, this.representations);
     this.events = new Events(this.values);
-    this.outputs = new Outputs(this.ids, network, this.values, this.events, mergesForms);
+    this.outputs = new Outputs(this.ids, network, this);
     this.components = actors
       .flatMap(({ id, behaviour, inbox }) => [behaviour, inbox].map((part) => ({ id, part })))
       .map(({ id, part }, slot) => new Component(id, slot, part, this));
@@ -102,8 +104,14 @@ export class System implements Shared, Stage {
   }
 
   /** Whether some actor runs on JavaScript's own objects, and not by value. */
-  get hasForms(): boolean {
+  get hasRepresentations(): boolean {
     return this.actors.some(({ behaviour }) => !behaviour.byValue);
+  }
+
+  /** Whether it has taken two different representations of a value for one. */
+  get hasMerged(): boolean {
+    const metSeveral = this.events.variants.length > 0 || this.components.some(({ variants }) => variants.size > 0);
+    return this.mergesRepresentations && metSeveral;
   }
 
   /** Of its machines, and of the children that they name or have started. */
@@ -117,7 +125,7 @@ export class System implements Shared, Stage {
     return state[0] !== this.components[0].unstarted;
   }
 
-  /** Whether two states differ by no more than forms and bookkeeping. */
+  /** Whether two states differ by no more than representations and bookkeeping. */
   alike(one: State, other: State): boolean {
     return one.every((local, slot) => local === other[slot] || this.components[slot]?.alike(local, other[slot]));
   }

@@ -1,36 +1,16 @@
 import { ModelError } from '../model/errors.ts';
 import type { SystemSpec } from '../model/model.ts';
 import { type Fields, hasParts, isKeyed, partsOf, type Species, speciesOf, supplyKey, Token, walk } from './codec.ts';
-import { type KeySet, KeySets } from './key-sets.ts';
+import { KeyOrders, type KeySet } from './key-orders.ts';
+import { IdStamp } from './stamps.ts';
 import { Ints } from './tables.ts';
 
-const MAX_DEPTH = 500;
+export const MAX_DEPTH = 500;
 
 type Composite = unknown[] | Fields;
 
 /** Names a value in a refusal. A function spares building the text each time. */
-type Name = string | (() => string);
-
-class Passthrough {
-  constructor(target: object) {
-    // biome-ignore lint/correctness/noConstructorReturn: lets a subclass put a private field on any object
-    return target;
-  }
-}
-
-/** An invisible id on a plain object. A WeakMap would do the same, at many times the cost in garbage collection. */
-class Stamp extends Passthrough {
-  readonly #id: number;
-
-  constructor(target: object, id: number) {
-    super(target);
-    this.#id = id;
-  }
-
-  static read(target: object): number {
-    return #id in target ? target.#id : -1;
-  }
-}
+export type Name = string | (() => string);
 
 class Unkeyable extends Error {
   readonly path: (string | number)[] = [];
@@ -45,8 +25,8 @@ const hashOfId = (id: number): number => Math.imul(id + 1, 0x85ebca6b);
 
 /** Hash-conses data: equal values become one frozen object with a small id, so equality is `===`. */
 export class Values {
+  readonly keyOrders: KeyOrders = new KeyOrders();
   private readonly all: Composite[] = [];
-  private readonly keySets: KeySets = new KeySets();
   /** By id. 0 for an array. */
   private readonly keySetIds: Ints = new Ints();
   private readonly atoms: Map<unknown, number> = new Map();
@@ -57,12 +37,6 @@ export class Values {
   private readonly others: Map<unknown, object> = new Map();
   private readonly classes: Map<unknown, number> = new Map();
   private readonly keyOf: SystemSpec['keyOf'];
-
-  /** For objects that are frozen all the way down, and so cannot have changed: the interned value, and its height. */
-  private readonly twins: WeakMap<object, readonly [twin: unknown, height: number]> = new WeakMap();
-  private remembers = false;
-  /** How deep the walk under way has been. Infinite once it has met something that can change. */
-  private deepest = 0;
 
   constructor(keyOf?: SystemSpec['keyOf']) {
     this.keyOf = keyOf;
@@ -86,20 +60,17 @@ export class Values {
     }
   }
 
-  /** As `intern`, for a value that mostly consists of frozen objects which have been interned before. */
-  internAgain<TValue>(value: TValue, what: Name): TValue {
-    this.remembers = !this.keyOf;
-    try {
-      return this.intern(value, what);
-    } finally {
-      this.remembers = false;
-    }
+  /** The interned record of these keys or, without any, the interned array. The parts are interned, and become its own. */
+  compose(keySet: KeySet | undefined, parts: unknown[]): Composite {
+    let hash = keySet ? ~keySet.id : parts.length;
+    for (let index = 0; index < parts.length; index++) hash = mix(hash, this.hashOf(parts[index]));
+    return this.findOrAdd(hash, keySet, parts);
   }
 
   idOf(interned: object): number {
-    const id = Stamp.read(interned);
+    const id = IdStamp.read(interned);
     // What is not plain has no stamp, and may be the model's own object.
-    return id >= 0 ? id : Stamp.read(this.intern({ $other: interned }, 'A value'));
+    return id >= 0 ? id : IdStamp.read(this.intern({ $other: interned }, 'A value'));
   }
 
   at<TValue>(id: number): TValue {
@@ -120,7 +91,7 @@ export class Values {
     return result;
   }
 
-  private askForKey(value: object): void {
+  askForKey(value: object): void {
     const key = this.keyOf?.(value);
     if (typeof key === 'string') supplyKey(value, key);
     else if (key !== undefined)
@@ -135,7 +106,6 @@ export class Values {
 
   private other(value: object, species: Species<object>, depth: number): object {
     const key = this.keyOfOther(value, depth);
-    this.deepest = Number.POSITIVE_INFINITY;
     let known = this.others.get(key);
     if (!known) {
       known = species.build(key.slice(1), value);
@@ -157,29 +127,11 @@ export class Values {
       if (type === 'symbol') throw new Unkeyable('a symbol');
       return type === 'function' ? this.keyedFunction(value as object) : value;
     }
-    const id = Stamp.read(value);
+    const id = IdStamp.read(value);
     if (id >= 0 && this.all[id] === value) return value;
     if (depth > MAX_DEPTH) throw new Unkeyable(`a cycle, or more than ${MAX_DEPTH} levels of nesting,`);
 
     if (value instanceof Token) return value;
-    return this.remembers ? this.twinOf(value, depth) : this.opened(value, depth);
-  }
-
-  private twinOf(value: object, depth: number): unknown {
-    const outer = this.deepest;
-    const known = this.twins.get(value);
-    if (known && depth + known[1] <= MAX_DEPTH) {
-      this.deepest = Math.max(outer, depth + known[1]);
-      return known[0];
-    }
-    this.deepest = Object.isFrozen(value) ? depth : Number.POSITIVE_INFINITY;
-    const twin = this.opened(value, depth);
-    if (Number.isFinite(this.deepest)) this.twins.set(value, [twin, this.deepest - depth]);
-    this.deepest = Math.max(outer, this.deepest);
-    return twin;
-  }
-
-  private opened(value: object, depth: number): unknown {
     if (this.keyOf) this.askForKey(value);
     const species = speciesOf(value);
     if (species === 'unknown') throw new Unkeyable(`an instance of ${value.constructor?.name ?? 'a class'}`);
@@ -195,7 +147,7 @@ export class Values {
       for (; index < length; index++) {
         const raw = keys ? (value as Record<string, unknown>)[keys[index]] : (value as unknown[])[index];
         // Most parts are small numbers, or have been interned before.
-        const known = typeof raw === 'object' && raw !== null ? Stamp.read(raw) : -1;
+        const known = typeof raw === 'object' && raw !== null ? IdStamp.read(raw) : -1;
         if (known >= 0 && this.all[known] === raw) {
           parts[index] = raw;
           hash = mix(hash, hashOfId(known));
@@ -213,11 +165,11 @@ export class Values {
 
   private keySetOf(record: object): KeySet {
     if (Object.getOwnPropertySymbols(record).length > 0) throw new Unkeyable('an object with a symbol key');
-    return this.keySets.of(record);
+    return this.keyOrders.of(record).keySet;
   }
 
   private hashOf(part: unknown): number {
-    const id = typeof part === 'object' && part !== null ? Stamp.read(part) : -1;
+    const id = typeof part === 'object' && part !== null ? IdStamp.read(part) : -1;
     if (id >= 0) return hashOfId(id);
     if (typeof part === 'number' && (part | 0) === part) return part;
     let atom = this.atoms.get(part);
@@ -240,7 +192,7 @@ export class Values {
       if (consistsOf(known, keys, parts)) return known;
     }
     const made = keys ? recordOf(keys, parts) : parts;
-    new Stamp(made, this.all.length);
+    new IdStamp(made, this.all.length);
     Object.freeze(made);
     this.keySetIds.push(keySetId);
     table[at] = hash;

@@ -1,6 +1,9 @@
-import { hasParts, mapLeaves, partsOf, rebuild, speciesOf } from './codec.ts';
-import { type Forms, freeze } from './forms.ts';
+// Values as they are shown to code that looks at several actors or several states. In JavaScript those never share an
+// object, so there `===` can only be meant to ask for equality. A view makes equal objects one object. Constants stay
+// themselves, so that they can still be recognised.
+import { hasParts, partsOf, rebuild } from './codec.ts';
 import { asModel } from './purity.ts';
+import type { Known, Representations } from './representations.ts';
 import type { Values } from './values.ts';
 
 /**
@@ -8,57 +11,64 @@ import type { Values } from './values.ts';
  * - `sorted` has the same objects, with their keys sorted.
  * - `equal` has sorted keys, and makes all equal objects one.
  */
-export type View = 'real' | 'sorted' | 'equal';
+const VIEWS = ['real', 'sorted', 'equal'] as const;
+export type View = (typeof VIEWS)[number];
 
-/**
- * Values as they are shown to code that looks at several actors or several states. In JavaScript those never share an
- * object, so there `===` can only be meant to ask for equality. Constants stay themselves.
- */
 export class Views {
-  /** Whether two equal objects have been shown with their keys in different orders. Until then, the views agree on `===`. */
+  /** Whether two equal objects have ever been shown with their keys in different orders. Until then, the views agree on `===`. */
   ordersDiffer = false;
   private readonly values: Values;
-  private readonly forms: Forms;
-  private readonly shown = { real: new WeakMap(), sorted: new WeakMap(), equal: new WeakMap() };
-  private readonly objects: Map<unknown, object> = new Map();
-  /** For each object met, the orders of its own keys and of its parts'. For each value, the first such. */
-  private readonly orders: WeakMap<object, unknown> = new WeakMap();
-  private readonly firstOrders: Map<unknown, unknown> = new Map();
+  private readonly representations: Representations;
+  private readonly objects: Map<object, Known> = new Map();
+  /** The values that have a real view. */
+  private readonly viewed: Set<object> = new Set();
+  private shown: Known[] | undefined;
 
-  constructor(values: Values, forms: Forms) {
+  constructor(values: Values, representations: Representations) {
     this.values = values;
-    this.forms = forms;
+    this.representations = representations;
   }
 
   of<TValue extends object>(root: TValue, view: View): TValue {
-    const known = this.shown[view].get(root);
-    if (known) return known;
-    const finish = (mapped: object, original: object): object => this.finish(mapped, original, view, original === root);
-    const shown = asModel(() => mapLeaves(root, (leaf) => leaf, finish), false);
-    this.shown[view].set(root, shown);
-    return shown;
+    const known = asModel(() => this.viewOf(this.representations.know(root, 'A context'), view), false);
+    this.shown?.push(known);
+    return known.object as TValue;
   }
 
-  private finish(mapped: object, original: object, view: View, isRoot: boolean): object {
-    const { values, orders, objects } = this;
-    const keys = Array.isArray(original) || speciesOf(original) ? undefined : Object.keys(original);
-    const inner = partsOf(original).flatMap((part) => (hasParts(part) ? [orders.get(part)] : []));
-    const [value, order] = values.internAgain([original, [keys, inner]], 'A context');
-    orders.set(original, order);
-    if (!this.firstOrders.has(value)) this.firstOrders.set(value, order);
-    this.ordersDiffer ||= this.firstOrders.get(value) !== order;
-
-    const key = values.intern([view, value, view === 'equal' || order], 'A context');
-    const isConstant = !isRoot && this.forms.isConstant(original);
-    if (!objects.has(key)) {
-      const made = isConstant
-        ? original
-        : keys && view !== 'real'
-          ? rebuild(mapped, partsOf(mapped), keys.toSorted())
-          : mapped;
-      freeze(made);
-      objects.set(key, made);
+  /** Runs code that is shown real views. The second result says whether it may have seen equal objects that are not one. */
+  showing<TResult>(run: () => TResult): [result: TResult, isAmbiguous: boolean] {
+    const shown: Known[] = [];
+    this.shown = shown;
+    try {
+      const result = run();
+      const parts = this.ordersDiffer ? this.representations.partsIn(shown) : [];
+      return [result, new Set(parts.map(({ value }) => value)).size < parts.length];
+    } finally {
+      this.shown = undefined;
     }
-    return isConstant ? original : (objects.get(key) as object);
+  }
+
+  private viewOf(known: Known, view: View): Known {
+    const index = VIEWS.indexOf(view);
+    known.views ??= [];
+    known.views[index] ??= this.make(known, view);
+    return known.views[index];
+  }
+
+  private make(known: Known, view: View): Known {
+    const { object, value, layout } = known;
+    const children = known.children.map((child) => (child.constant ? child : this.viewOf(child, view)));
+    const identity = view === 'sorted' ? [this.viewOf(known, 'real').serial] : children.map(({ serial }) => serial);
+    const key = this.values.compose(undefined, [view, value, view === 'equal' ? undefined : layout, ...identity]);
+    let made = this.objects.get(key);
+    if (made) return made;
+    let next = 0;
+    const parts = partsOf(object).map((part) => (hasParts(part) ? children[next++].object : part));
+    const keys = view === 'real' ? undefined : layout?.keys?.toSorted();
+    made = this.representations.know(rebuild(object, parts, keys), 'A context');
+    this.objects.set(key, made);
+    if (view === 'real' && this.viewed.has(value)) this.ordersDiffer = true;
+    if (view === 'real') this.viewed.add(value);
+    return made;
   }
 }

@@ -3,6 +3,7 @@ import { dirname, extname, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { messageOf, resolveName, WeftError } from '../model/errors.ts';
 import type { AnyModel } from '../model/model.ts';
+import './inspector.ts';
 import { PACKAGE_ENTRIES } from './package.ts';
 
 export interface LoadedModel {

@@ -9,7 +9,7 @@ import { naiveVerdict } from './verdicts.ts';
 
 async function search(configuration, judged, reduction) {
   const prover = new Prover({ ...configuration, judged }, reduction, new Limits({}));
-  return prover.prove().finally(() => prover.close());
+  return prover.prove();
 }
 
 /**

@@ -3,6 +3,7 @@ import { check } from '../../sim/check/check.ts';
 import { isStill } from '../../sim/kernel/deadlock.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { defineModel } from '../../sim/model/model.ts';
+import '../../sim/node/inspector.ts';
 
 export const configured = (spec, properties = []) =>
   configure(defineModel({ name: 'test', system: () => spec, properties }));

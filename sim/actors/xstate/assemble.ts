@@ -129,13 +129,13 @@ function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
 
 /** What a search may leave out of its states, as long as it shows that this changes nothing. */
 export interface Merging {
-  readonly forms?: boolean;
+  readonly representations?: boolean;
   readonly arrivals?: boolean;
 }
 
 export function systemOf({ model, parsed }: Configuration, merges: Merging = {}): System {
   try {
-    return new System(partsOf(model.system(parsed), !merges.arrivals), merges.forms);
+    return new System(partsOf(model.system(parsed), !merges.arrivals), merges.representations);
   } catch (error) {
     throw isWeftError(error) ? error : blameModel(`The system of model ${model.name}`, error);
   }

@@ -123,7 +123,7 @@ export function byPattern(react: React): React {
     const effects = lesson.effects.map((effect) => ({
       type: effect.type,
       message: envelope.message,
-      form: envelope.form,
+      representation: envelope.representation,
     }));
     return { control: lesson.control, context: { ...context, queue: after }, effects };
   };

@@ -23,7 +23,12 @@ export interface InboxContext extends Mail {
 type InboxEvent =
   | { type: 'accept' | 'deliver' | 'duplicate' | 'drop' | 'resend'; envelope: Envelope }
   | { type: 'partition' | 'heal'; from: string }
-  | { type: 'post'; to: Readonly<Record<string, number>>; message: AnyEventObject; form?: Envelope['form'] }
+  | {
+      type: 'post';
+      to: Readonly<Record<string, number>>;
+      message: AnyEventObject;
+      representation?: Envelope['representation'];
+    }
   | { type: 'share'; to?: string }
   | { type: 'learn'; past: Matrix }
   | { type: 'loseAll' };
@@ -114,7 +119,11 @@ export const inbox = setup({
     enqueue: assign(({ context }, envelope: Envelope) => ({
       queue: tidy(context, [...context.queue, { envelope, lost: false }]),
     })),
-    handOver: emit((_, { message, form }: Envelope) => ({ type: 'weft.deliver' as const, message, form })),
+    handOver: emit((_, { message, representation }: Envelope) => ({
+      type: 'weft.deliver' as const,
+      message,
+      representation,
+    })),
     learnPast: assign(({ context }, { past }: Pick<Envelope, 'past'>) => ({ past: merged(context.past, past) })),
     consume: assign(({ context }, envelope: Envelope) => ({
       queue: delivered(context, envelope),
@@ -134,15 +143,17 @@ export const inbox = setup({
     restore: assign(({ context }, envelope: Envelope) => ({ queue: marked(context, envelope, false) })),
     cutLink: assign(({ context }, from: string) => ({ down: [...context.down, from].sort() })),
     mendLink: assign(({ context }, from: string) => ({ down: context.down.filter((other) => other !== from) })),
-    stampAndForward: enqueueActions(({ context, enqueue }, { to, message, form }: InboxEvent & { type: 'post' }) => {
-      const destinations = Object.entries(to).flatMap(([id, copies]) => Array<string>(copies).fill(id));
-      const row = { ...context.past[context.self] };
-      for (const id of destinations) row[id] = (row[id] ?? 0) + 1;
-      const past = { ...context.past, [context.self]: row };
-      enqueue.assign({ past });
-      const envelope = { from: context.self, message, past, ...(form && { form }) };
-      for (const id of destinations) enqueue.emit({ type: 'weft.forward', to: id, envelope });
-    }),
+    stampAndForward: enqueueActions(
+      ({ context, enqueue }, { to, message, representation }: InboxEvent & { type: 'post' }) => {
+        const destinations = Object.entries(to).flatMap(([id, copies]) => Array<string>(copies).fill(id));
+        const row = { ...context.past[context.self] };
+        for (const id of destinations) row[id] = (row[id] ?? 0) + 1;
+        const past = { ...context.past, [context.self]: row };
+        enqueue.assign({ past });
+        const envelope = { from: context.self, message, past, ...(representation && { representation }) };
+        for (const id of destinations) enqueue.emit({ type: 'weft.forward', to: id, envelope });
+      },
+    ),
   },
 }).createMachine({
   id: 'weft.inbox',

@@ -1,3 +1,4 @@
+import { Audit } from '../../audit/audit.ts';
 import type { Configuration } from '../../model/configure.ts';
 import type { Control } from '../../model/report.ts';
 import { type PartAnswer, type PartTask, searchPart } from './task.ts';
@@ -21,6 +22,7 @@ export interface Crew {
 
 /** One task after another, on this thread. `tidy` runs before each. */
 export function thisThread(configuration: Configuration, maxMemoryMB?: number, tidy?: () => void): Crew {
+  const audit = new Audit();
   let latest: Promise<unknown> = Promise.resolve();
   return {
     isRemote: false,
@@ -29,7 +31,7 @@ export function thisThread(configuration: Configuration, maxMemoryMB?: number, t
         if (here) return here();
         if (signal.aborted) return undefined;
         tidy?.();
-        return searchPart(configuration, task, { signal, onProgress, maxMemoryMB });
+        return searchPart(configuration, task, { signal, onProgress, maxMemoryMB }, audit);
       });
       latest = answer.catch(() => {});
       return answer;

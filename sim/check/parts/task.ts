@@ -1,5 +1,6 @@
 // One search, of a part or of the whole, from plain data to plain data. So it can run anywhere, and be saved.
 
+import type { Audit } from '../../audit/audit.ts';
 import { outlookOf } from '../../explore/search/outlook/outlook.ts';
 import { type Proof, Prover } from '../../explore/search/prove.ts';
 import type { Reduction } from '../../explore/search/reductions.ts';
@@ -109,7 +110,7 @@ export async function searchWith(prover: Prover, task: PartTask, limits: Limits)
     };
   } catch (error) {
     if (!(error instanceof Divided)) throw error;
-    prover.restore();
+    prover.vet({ steps: [] });
     return { division: error.division, reduction: prover.reductionReport };
   }
 }
@@ -119,24 +120,19 @@ function answerTo(error: unknown): PartAnswer {
   return { error: { name: error.name, message: error.message, steps: (error as ModelError).steps } };
 }
 
-/** Leaves the model's own variables as it found them, for the next task. */
 export async function searchPart(
   configuration: Configuration,
   task: PartTask,
   control: Control & { maxMemoryMB?: number },
+  audit: Audit,
 ): Promise<PartAnswer> {
   const judged = configuration.properties.filter(({ name }) => task.judged.includes(name));
   const limits = new Limits({ ...control, maxStates: task.maxStates, maxDepth: task.maxDepth });
-  let prover: Prover | undefined;
   try {
-    prover = new Prover({ ...configuration, judged }, task.reduction, limits);
+    const prover = new Prover({ ...configuration, judged }, task.reduction, limits, audit);
     limits.cutShort = prover.cutShort.bind(prover);
-    const answer = await searchWith(prover, task, limits);
-    prover.restore();
-    return answer;
+    return await searchWith(prover, task, limits);
   } catch (error) {
     return answerTo(error);
-  } finally {
-    prover?.close();
   }
 }

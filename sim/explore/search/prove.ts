@@ -1,4 +1,5 @@
 import { type Merging, systemOf } from '../../actors/xstate/assemble.ts';
+import { Audit } from '../../audit/audit.ts';
 import { Judge } from '../../kernel/judge.ts';
 import type { System } from '../../kernel/system.ts';
 import type { Configuration } from '../../model/configure.ts';
@@ -8,10 +9,7 @@ import { isLiveness, type Property } from '../../model/properties.ts';
 import type { ReductionReport } from '../../model/report.ts';
 import type { Failure } from '../../trace/counterexample.ts';
 import { play } from '../../trace/play.ts';
-import { Closures } from './closures.ts';
 import { type Extent, exhaust, type SearchResult, WHOLE } from './exhaust.ts';
-import { auditForms, metSeveralForms } from './fidelity.ts';
-import { refuseHiddenState, refuseReassigned } from './hidden-state.ts';
 import { type Reduction, Reductions } from './reductions.ts';
 import { type Limits, Stopped } from './space/limits.ts';
 
@@ -54,17 +52,17 @@ export class Prover {
   private readonly first: readonly [Judge, Reductions];
   private latest: System | undefined;
   private extent: Extent = WHOLE;
-  private readonly closures: Closures | undefined;
+  private readonly audit: Audit;
+  private readonly tick = (): void => this.limits.tick();
 
   /** Refuses a bad model or reduction at once, and notes its closures before any step has been taken. */
-  constructor(configuration: Configuration, reduction: Reduction, limits: Limits) {
+  constructor(configuration: Configuration, reduction: Reduction, limits: Limits, audit = new Audit()) {
+    this.audit = audit;
     const { judged } = configuration;
     this.configuration = configuration;
     this.reduction = reduction;
     this.limits = limits;
-    this.first = this.prepare(judged, { forms: true, arrivals: !judged.some(isLiveness) });
-    const { system } = this.first[0];
-    this.closures = system.hasForms ? Closures.of([system.spec, judged]) : undefined;
+    this.first = this.prepare(judged, { representations: true, arrivals: !judged.some(isLiveness) });
   }
 
   get reductionReport(): ReductionReport {
@@ -84,7 +82,11 @@ export class Prover {
       onDeadlock && isLasting(system.network) && !judged.some(isLiveness) && !proof.failure && !proof.stopped;
     if (!unsure || !system.actors.some(({ locals }) => locals.some(({ control }) => control.waiting))) return proof;
     if (!redeliveryMatters(system)) return proof;
-    const { failure, stopped } = await this.search([onDeadlock], this.prepare([onDeadlock], { forms: true }), false);
+    const { failure, stopped } = await this.search(
+      [onDeadlock],
+      this.prepare([onDeadlock], { representations: true }),
+      false,
+    );
     if (failure || stopped) proof.proven.delete(onDeadlock.name);
     return { ...proof, failure, stopped };
   }
@@ -92,27 +94,17 @@ export class Prover {
   /** A violation that hidden state has caused is no counterexample. */
   vet({ steps, loop }: Partial<Failure>): void {
     const [judge] = this.first;
-    if (!judge.system.hasForms) return;
     play(judge, steps, loop);
-    this.bounded(() => refuseHiddenState(judge, this.closures, this.limits));
-  }
-
-  /** A later prover takes the model's variables as it finds them, and so would miss what this one has changed. */
-  restore(): void {
-    refuseReassigned(this.closures);
-    this.closures?.rewind();
+    this.bounded(() => this.audit.refuseImpurity(judge, this.tick));
   }
 
   cutShort(): string | undefined {
     return this.latest?.cutShort();
   }
 
-  close(): void {
-    this.closures?.close();
-  }
-
   private prepare(judged: readonly Property[], merges: Merging): [Judge, Reductions] {
     const judge = new Judge(systemOf(this.configuration, merges), judged);
+    this.audit.watch(judge);
     this.latest = judge.system;
     return [judge, new Reductions(this.reduction, judge, this.limits)];
   }
@@ -139,7 +131,7 @@ export class Prover {
     arrivals: boolean,
   ): Promise<Proof> {
     const { system } = judge;
-    const merged = (): boolean => system.mergesForms && metSeveralForms(system);
+    const merged = (): boolean => system.hasMerged;
     let proof: Proof | undefined;
     let doubt: string | undefined;
     try {
@@ -148,8 +140,8 @@ export class Prover {
       result.stopped ??= this.bounded(() => {
         if (failure && merged() && !this.replays(failure)) doubt = 'they change whether a counterexample replays';
         if (failure) return;
-        refuseHiddenState(judge, this.closures, this.limits);
-        if (merged()) doubt = auditForms(judge, this.limits, () => this.closures?.hidesLoops ?? true);
+        this.audit.refuseImpurity(judge, this.tick);
+        if (merged()) doubt = this.audit.representationMatters(judge, this.tick);
       });
       // What a search proves rests on the audits, which it has then not passed.
       if (result.stopped) result.proven.clear();

@@ -40,7 +40,7 @@ export class Reductions {
     if (maxDepth !== undefined) this.ruleOut('partial-order', 'it fuses steps, so it cannot count them for max-depth');
     if (judge.constraints.length > 0)
       this.ruleOut('partial-order', 'it fuses steps, so it cannot stop at a constraint');
-    if (!system.mergesForms && system.hasForms)
+    if (!system.mergesRepresentations && system.hasRepresentations)
       this.ruleOut('symmetry', 'the order of keys, or the identity of objects, matters to the model');
     const global = judge.onStates.find((watch) => !isLocal(watch));
     if (global && this.asked === 'auto') {

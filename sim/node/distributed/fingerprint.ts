@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { Closures } from '../../explore/search/closures.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { contentHash } from './hash.ts';
 
@@ -11,8 +10,7 @@ export interface Fingerprint {
   readonly data: string;
 }
 
-export function fingerprintOf(modelPath: string, { model, parsed, properties }: Configuration): Fingerprint {
+export function fingerprintOf(modelPath: string, _: Configuration): Fingerprint {
   const data = createHash('sha256');
-  Closures.spell([model.system(parsed), properties], (text) => data.update(`${text.length} ${text}`));
   return { code: contentHash(modelPath, { packages: true }), data: data.digest('hex') };
 }

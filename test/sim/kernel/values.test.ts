@@ -31,19 +31,3 @@ test("another table's value is copied, and a cycle is refused", () => {
   cycle.self = cycle;
   expect(() => mine.intern(cycle, 'It')).toThrow(/It cannot be keyed.*cycle/);
 });
-
-test('what is interned again is only taken on trust if nothing in it can change', () => {
-  const values = new Values();
-  const [list, map] = [[1], new Map()];
-  const holders = [Object.freeze({ list }), Object.freeze({ map: Object.freeze(map) })];
-  for (const holder of holders) values.internAgain(holder, 'It');
-  list.push(2);
-  map.set(1, 2);
-  for (const holder of holders) expect(values.internAgain(holder, 'It')).toBe(values.intern(holder, 'It'));
-
-  const deepen = () => {
-    for (let nested = {}, depth = 0; depth < 600; depth++, nested = Object.freeze({ nested }))
-      values.internAgain(nested, 'It');
-  };
-  expect(deepen).toThrow('levels of nesting');
-});

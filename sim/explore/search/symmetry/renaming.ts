@@ -28,7 +28,7 @@ export class Swap implements Renaming {
     return actor === this.second ? likeSlot(slot, this.first) : slot;
   }
 
-  /** A record whose keys are only exchanged among themselves keeps their order, so that no new form is made up. */
+  /** A record whose keys are only exchanged among themselves keeps their order, so that no new representation is made up. */
   value<TValue>(value: TValue): TValue {
     return mapLeaves(
       value,
@@ -42,13 +42,13 @@ export class Swap implements Renaming {
   }
 
   event(eventId: number): number {
-    const { events, values } = this.system;
-    const [event, form] = events.at(eventId);
+    const { events, values, representations } = this.system;
+    const [event, representation] = events.at(eventId);
     const image = values.intern(this.value(event), 'An event');
-    const renamed = form?.map((trait) => (trait.keys ? { ...trait, keys: this.order(trait.keys) } : trait));
-    if (!form || !events.wasSent(eventId)) return events.idOf(image, renamed);
+    const renamed = representation && representations.reordered(representation, (keys) => this.order(keys));
+    if (!representation || !events.wasSent(eventId)) return events.idOf(image, renamed);
     events.noteSent(image, renamed);
-    return events.formsOf(image)[0];
+    return events.representationsOf(image)[0];
   }
 
   private readonly id = (text: string): string => {

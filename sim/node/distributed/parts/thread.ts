@@ -1,4 +1,5 @@
 import type { MessagePort } from 'node:worker_threads';
+import { Audit } from '../../../audit/audit.ts';
 import { type PartAnswer, type PartTask, searchPart } from '../../../check/parts/task.ts';
 import { sameJson } from '../../../kernel/json.ts';
 import { type Configuration, configure } from '../../../model/configure.ts';
@@ -8,6 +9,8 @@ import { loadModel } from '../../models.ts';
 import { type Fingerprint, fingerprintOf } from '../fingerprint.ts';
 import { writtenSince } from '../hash.ts';
 import { collectGarbage } from './garbage.ts';
+
+const audit = new Audit();
 
 /** What a pool's threads search, all their lives. */
 export interface Subject {
@@ -49,7 +52,7 @@ export default async function serve(request: Request): Promise<PartAnswer> {
     configured ??= load(request);
     collectGarbage();
     const onProgress = port.postMessage.bind(port);
-    return await searchPart(await configured, task, { signal: abort.signal, onProgress, maxMemoryMB });
+    return await searchPart(await configured, task, { signal: abort.signal, onProgress, maxMemoryMB }, audit);
   } finally {
     port.close();
   }

@@ -87,7 +87,8 @@ test('what is vouched for or ignored is let through, and the clock is given back
   expect(Math.random).toBe(random);
 });
 
-test('a library may draw a random number that the model does not use', async () => {
-  const machine = doing(assign({ list: () => randomBytes(4).length }));
-  expect(await run(machine)).toMatchObject({ verdict: 'holds' });
+test('a library that draws a random number is refused, unless it is vouched for', async () => {
+  const draw = () => randomBytes(4).length;
+  await expect(run(doing(assign({ list: draw })))).rejects.toThrow(/impure.*getRandomValues.*trusted/);
+  expect(await run(doing(assign({ list: () => trusted(draw) })))).toMatchObject({ verdict: 'holds' });
 });

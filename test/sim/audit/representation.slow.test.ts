@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { assign, createActor, createMachine, emit } from 'xstate';
-import { actor, always, each, eachPair, send } from '../../../../sim/index.ts';
-import { checked } from '../../helpers.ts';
+import { actor, always, each, eachPair, send } from '../../../sim/index.ts';
+import { checked } from '../helpers.ts';
 
 const exhaustive = { reduction: 'none' };
 const holding = (machine, test) =>

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { assign, createMachine } from 'xstate';
-import { actor, always, each } from '../../../../sim/index.ts';
-import { checked } from '../../helpers.ts';
+import { actor, always, each } from '../../../sim/index.ts';
+import { checked } from '../helpers.ts';
 
 /** The reader goes wrong if it sees `true`. */
 function sharing(read, write, writerFirst, options) {

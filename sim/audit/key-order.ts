@@ -1,5 +1,5 @@
 // Tells whether a model's code looks at the order of some keys. Copying a record only passes its order on.
-import { inModel } from '../../kernel/purity.ts';
+import { inModel } from '../kernel/purity.ts';
 
 type Lister = (value: never, ...rest: never[]) => unknown;
 type Method = (...given: unknown[]) => unknown;

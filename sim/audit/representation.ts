@@ -1,50 +1,50 @@
-import type { Action } from '../../kernel/actions.ts';
-import type { Numbered } from '../../kernel/component.ts';
-import type { Judge } from '../../kernel/judge.ts';
-import type { Letter } from '../../kernel/outputs.ts';
-import type { Asked, Question } from '../../kernel/question.ts';
-import type { System } from '../../kernel/system.ts';
-import { isWeftError } from '../../model/errors.ts';
+import type { Action } from '../kernel/actions.ts';
+import type { Numbered } from '../kernel/component.ts';
+import type { Judge } from '../kernel/judge.ts';
+import type { Letter } from '../kernel/outputs.ts';
+import type { Asked, Question } from '../kernel/question.ts';
+import { type Representation, traitsOf } from '../kernel/representations.ts';
+import type { System } from '../kernel/system.ts';
+import { isWeftError } from '../model/errors.ts';
 import { watchingKeyOrder } from './key-order.ts';
-import type { Limits } from './space/limits.ts';
 
 /** Runs of the model's code, beyond a multiple of those that the search itself made. */
 const SPARE_RUNS = 40_000;
 const RUNS_FOR_EACH = 8;
 
-class FormsMatter extends Error {}
+class Difference extends Error {}
 class OutOfRuns extends Error {}
 
 /**
- * The search takes equal values for one, whatever their forms. That is sound if every form in which a local state or a
+ * The search takes equal values for one, whatever their representations. That is sound if every representation in which a local state or a
  * message can arise behaves as the first did: then, by induction, each real run has the same verdicts as a searched one.
  */
-class Audit {
+class Induction {
   private readonly system: System;
   private readonly judge: Judge;
-  private readonly limits: Limits;
-  /** Leaves out a form that differs from an earlier one by key order alone. */
-  private readonly blind: boolean;
+  private readonly tick: () => void;
+  /** Leaves out a representation that differs from an earlier one by key order alone. */
+  private readonly ignoresOrder: boolean;
   private readonly done: Set<string> = new Set();
   private left: number;
 
-  constructor(judge: Judge, limits: Limits, runs: number, blind: boolean) {
+  constructor(judge: Judge, tick: () => void, runs: number, ignoresOrder: boolean) {
     this.system = judge.system;
     this.judge = judge;
-    this.limits = limits;
+    this.tick = tick;
     this.left = runs;
-    this.blind = blind;
+    this.ignoresOrder = ignoresOrder;
   }
 
   run({ listings, reactions }: Cases): void {
-    // Each round may find new forms.
+    // Each round may find new representations.
     for (let before = -1; before !== this.done.size; ) {
       before = this.done.size;
       for (const [action, local] of listings) this.checkOptions(action, local);
       for (const [slot, local, key] of reactions) this.checkReaction(slot, local, key);
     }
     for (const question of this.judge.questions) {
-      if (question.overflowed) throw new FormsMatter(`"${question.name}" has been asked too often to ask again`);
+      if (question.overflowed) throw new Difference(`"${question.name}" has been asked too often to ask again`);
       for (const asked of question.asked()) this.checkAnswer(question, asked);
     }
   }
@@ -57,22 +57,28 @@ class Audit {
 
   private spend(): void {
     if (--this.left < 0) throw new OutOfRuns();
-    this.limits.tick();
+    this.tick();
   }
 
-  private distinct(ids: readonly number[], blindFormOf: (id: number) => unknown): readonly number[] {
-    return this.blind ? [...new Map(ids.toReversed().map((id) => [blindFormOf(id), id])).values()] : ids;
+  private distinct(ids: readonly number[], keyOf: (id: number) => unknown): readonly number[] {
+    return this.ignoresOrder ? [...new Map(ids.toReversed().map((id) => [keyOf(id), id])).values()] : ids;
   }
 
-  private localForms(slot: number, local: number): readonly number[] {
+  private localRepresentations(slot: number, local: number): readonly number[] {
     const component = this.system.components[slot];
     const ids = component?.variants.get(local);
-    return ids ? this.distinct(ids, (id) => component.blindFormOf(id)) : [local];
+    const { values } = this.system;
+    const keyOf = (id: number): unknown =>
+      values.compose(undefined, [this.withoutOrders(component.representationOf(id)), component.locals[id].control.id]);
+    return ids ? this.distinct(ids, keyOf) : [local];
   }
 
-  private eventForms(ids: readonly number[]): readonly number[] {
-    const { events, forms } = this.system;
-    return this.distinct(ids, (id) => forms.blind(events.at(id)[1] ?? []));
+  private eventRepresentations(ids: readonly number[]): readonly number[] {
+    return this.distinct(ids, (id) => this.withoutOrders(this.system.events.at(id)[1] ?? []));
+  }
+
+  private withoutOrders(representation: Representation): Representation {
+    return this.system.representations.reordered(representation, () => undefined);
   }
 
   private spell([next, outputs]: Numbered): string {
@@ -90,11 +96,11 @@ class Audit {
       return [...new Set(spelled)].sort().join('\n');
     };
     let expected: string | undefined;
-    for (const variant of this.localForms(action.slot, local)) {
-      if ((variant === local && !this.blind) || !this.isNew(`${this.system.actions.indexOf(action)}:${variant}`))
+    for (const variant of this.localRepresentations(action.slot, local)) {
+      if ((variant === local && !this.ignoresOrder) || !this.isNew(`${this.system.actions.indexOf(action)}:${variant}`))
         continue;
       expected ??= moves(local);
-      if (moves(variant) !== expected) throw new FormsMatter(`they change ${action.actor}'s "${action.kind}"`);
+      if (moves(variant) !== expected) throw new Difference(`they change ${action.actor}'s "${action.kind}"`);
     }
   }
 
@@ -105,17 +111,17 @@ class Audit {
     const gated = (key & 1) as 0 | 1;
     const at = component.memo.find(local, key);
     const expected = (): string => this.spell([component.memo.rows[at], component.memo.rows[at + 1]]);
-    for (const variant of this.localForms(slot, local)) {
-      for (const eventId of this.eventForms(events.formsOf(event))) {
-        const known = variant === local && eventId === key >> 1 && !this.blind;
+    for (const variant of this.localRepresentations(slot, local)) {
+      for (const eventId of this.eventRepresentations(events.representationsOf(event))) {
+        const known = variant === local && eventId === key >> 1 && !this.ignoresOrder;
         if (known || !this.isNew(`${slot} ${variant} ${eventId} ${gated}`)) continue;
         if (this.spell(component.compute(variant, eventId, gated)) === expected()) continue;
-        throw new FormsMatter(`they change how ${component.id} handles "${event.type}"`);
+        throw new Difference(`they change how ${component.id} handles "${event.type}"`);
       }
     }
   }
 
-  /** An odometer over the forms of all that the question reads. */
+  /** An odometer over the representations of all that the question reads. */
   private checkAnswer(question: Question, asked: Asked): void {
     const wheels: { size: number; at: number }[] = [];
     do {
@@ -126,14 +132,15 @@ class Audit {
       };
       const read = (slot: number): number => {
         const local = asked.reads.get(slot);
-        if (local === undefined) throw new FormsMatter(`they change what "${question.name}" reads`);
-        return chosen.get(slot) ?? choose(slot, this.localForms(slot, local));
+        if (local === undefined) throw new Difference(`they change what "${question.name}" reads`);
+        return chosen.get(slot) ?? choose(slot, this.localRepresentations(slot, local));
       };
-      const formOf = (letter: Letter): number =>
-        chosen.get(letter) ?? choose(letter, this.eventForms(this.system.events.formsOf(letter.message)));
+      const representationOf = (letter: Letter): number =>
+        chosen.get(letter) ??
+        choose(letter, this.eventRepresentations(this.system.events.representationsOf(letter.message)));
       this.spend();
-      if (question.askAgain(asked, read, formOf) !== asked.passed) {
-        throw new FormsMatter(`they change the answer of "${question.name}"`);
+      if (question.askAgain(asked, read, representationOf) !== asked.passed) {
+        throw new Difference(`they change the answer of "${question.name}"`);
       }
       while (wheels.length > 0 && ++wheels[wheels.length - 1].at === wheels[wheels.length - 1].size) wheels.pop();
     } while (wheels.length > 0);
@@ -158,14 +165,14 @@ function casesOf({ actions, components, events }: System): Cases {
 }
 
 /** The keys of the records that have been met in several orders. */
-function unorderedKeys({ components, events, forms }: System): Set<string> {
-  const locals = components.flatMap(({ variants, locals }) =>
-    [...variants.values()].map((ids) => ids.map((id) => forms.of([locals[id].context, locals[id].hidden]))),
+function unorderedKeys({ components, events }: System): Set<string> {
+  const locals = components.flatMap((component) =>
+    [...component.variants.values()].map((ids) => ids.map((id) => component.representationOf(id))),
   );
   const keys = new Set<string>();
   for (const [first, ...others] of [...locals, ...events.variants]) {
-    for (const form of others) {
-      const [one, other] = [first, form].map((traits) => new Set(traits.map((trait) => trait.keys)));
+    for (const representation of others) {
+      const [one, other] = [first, representation].map((each) => new Set(traitsOf(each).map((trait) => trait.keys)));
       for (const order of [...one, ...other])
         if (one.has(order) !== other.has(order)) for (const key of order ?? []) keys.add(key);
     }
@@ -173,17 +180,14 @@ function unorderedKeys({ components, events, forms }: System): Set<string> {
   return keys;
 }
 
-export const metSeveralForms = (system: System): boolean =>
-  system.events.variants.length > 0 || system.components.some(({ variants }) => variants.size > 0);
-
 /**
- * After a complete search that merged forms: why its verdict may not be JavaScript's, if so. A set of n keys has n!
- * orders. Where those are too many to try, it is enough that no code looks at the order. `hidesLoops` says that some
+ * After a complete search that merged representations: why its verdict may not be JavaScript's, if so. A set of n keys has n!
+ * orders. Where those are too many to try, it is enough that no code looks at the order. `mayLoopOverKeys` says that some
  * code may, unseen.
  */
-export function auditForms(judge: Judge, limits: Limits, hidesLoops: () => boolean): string | undefined {
+export function whyRepresentationMatters(judge: Judge, tick: () => void, mayLoopOverKeys: boolean): string | undefined {
   const { system, questions } = judge;
-  if (!metSeveralForms(system)) return undefined;
+  if (!system.hasMerged) return undefined;
   const cases = casesOf(system);
   const asked = questions.reduce((sum, question) => sum + question.count, 0);
   const runs = SPARE_RUNS + RUNS_FOR_EACH * (system.components.reduce((sum, { memo }) => sum + memo.size, 0) + asked);
@@ -194,18 +198,18 @@ export function auditForms(judge: Judge, limits: Limits, hidesLoops: () => boole
     } catch (error) {
       const cause = isWeftError(error) ? error.cause : error;
       if (cause instanceof OutOfRuns) return cause;
-      if (cause instanceof FormsMatter) return cause.message;
+      if (cause instanceof Difference) return cause.message;
       if (isWeftError(error)) return 'one of them makes the model throw';
       throw error;
     }
   };
-  const result = attempt(() => new Audit(judge, limits, runs, false).run(cases));
+  const result = attempt(() => new Induction(judge, tick, runs, false).run(cases));
   if (!(result instanceof OutOfRuns)) return result;
   const tooMany = 'there are too many of them to show that they change nothing';
-  if (hidesLoops()) return tooMany;
-  let blindly: ReturnType<typeof attempt>;
+  if (mayLoopOverKeys) return tooMany;
+  let withoutOrders: ReturnType<typeof attempt>;
   const looked = watchingKeyOrder(unorderedKeys(system), () => {
-    blindly = attempt(() => new Audit(judge, limits, runs, true).run(cases));
+    withoutOrders = attempt(() => new Induction(judge, tick, runs, true).run(cases));
   });
-  return looked || blindly instanceof OutOfRuns ? tooMany : blindly;
+  return looked || withoutOrders instanceof OutOfRuns ? tooMany : withoutOrders;
 }
