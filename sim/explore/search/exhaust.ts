@@ -43,7 +43,7 @@ async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome
   const { store } = outcome.search;
   const { system } = judge;
   if (judge.promised.length === 0) return;
-  const graph = new Graph(judge, store, limits);
+  const graph = new Graph(judge, outcome.search, limits);
   let cutOff: string | undefined;
   const find = (search: LassoSearch): Promise<Lasso | undefined> =>
     search.find().catch((error: unknown) => {

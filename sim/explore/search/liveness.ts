@@ -1,7 +1,7 @@
 import type { Move } from '../../kernel/actions.ts';
 import type { Predicate } from '../../kernel/conditions.ts';
 import { ABSENT, Ints } from '../../kernel/tables.ts';
-import type { Edge, Graph } from './graph.ts';
+import { constraintsOf, type Edge, type Graph } from './graph.ts';
 import type { Limits } from './space/limits.ts';
 
 const FINISHED = 2 ** 31 - 1;
@@ -18,17 +18,10 @@ export interface Lasso {
   readonly cycle: readonly Move[];
 }
 
-/** The duties that fairness could ask for: those with a progress step that changes the state. */
-function dutiesOf(edges: readonly Edge[]): Set<string> {
-  return new Set(
-    edges.filter(({ move, changed }) => changed && move.action.role === 'progress').map(({ move }) => move.duty),
-  );
-}
-
 /**
  * Looks for a weakly fair run that owes a goal and never meets it. Such a run ends inside one strongly connected
- * component of the states without the goal, and a component holds one exactly if each duty is either served
- * within it or disabled somewhere in it. Tarjan's algorithm, with explicit stacks.
+ * component of the states without the goal, and a component holds one exactly if each fairness constraint is either
+ * served within it or disabled somewhere in it. Tarjan's algorithm, with explicit stacks.
  */
 export class LassoSearch {
   /** Whether the trigger has been true anywhere. */
@@ -53,11 +46,13 @@ export class LassoSearch {
   async find(): Promise<Lasso | undefined> {
     const { graph, limits } = this;
     const { trigger } = this.promised;
+    const mayFail = (await graph.endStates()).some((index) => this.unmet(index));
     for (let start = 0; start < (trigger ? graph.size : 1); start++) {
       if (start % 1024 === 0 && limits.pace.due()) await limits.rest();
       if (this.triggered && (this.low[start] !== 0 || !this.unmet(start))) continue;
       if (trigger && !graph.satisfies(start, trigger)) continue;
       this.triggered = true;
+      if (!mayFail) break;
       if (!this.unmet(start)) continue;
       const component = await this.fairComponentFrom(start);
       if (component) return this.lassoInto(component, start);
@@ -79,7 +74,7 @@ export class LassoSearch {
         if (limits.pace.due()) await limits.rest();
         const edges = graph.edgesFrom(entering);
         if (graph.isBoundary(entering)) this.cutOff = true;
-        else if (dutiesOf(edges).size === 0) return new Set([entering]);
+        else if (constraintsOf(edges).size === 0) return new Set([entering]);
         open.push(entering);
         low[entering] = open.length;
         for (const item of [entering, open.length, successors.length]) path.push(item);
@@ -107,15 +102,16 @@ export class LassoSearch {
     // All that a component reaches is finished by now, or meets the goal and was never entered, or is inside it.
     const inside = (index: number): boolean =>
       index !== ABSENT && this.low[index] !== 0 && this.low[index] !== FINISHED;
-    const neglected = dutiesOf(this.graph.edgesFrom(members[0]));
+    const neglected = constraintsOf(this.graph.edgesFrom(members[0]));
     for (const member of members) {
       if (this.limits.pace.due()) await this.limits.rest();
       const edges = this.graph.edgesFrom(member);
       const [enabled, taken] = [
-        dutiesOf(edges),
+        constraintsOf(edges),
         new Set(edges.flatMap(({ to, serves }) => (inside(to) ? serves : []))),
       ];
-      for (const duty of neglected) if (taken.has(duty) || !enabled.has(duty)) neglected.delete(duty);
+      for (const constraint of neglected)
+        if (taken.has(constraint) || !enabled.has(constraint)) neglected.delete(constraint);
       if (neglected.size === 0) return true;
     }
     return false;
@@ -134,9 +130,9 @@ export class LassoSearch {
     const entry = stem.at(-1)?.to ?? start;
     const cycle: Edge[] = [];
     const here = (): number => cycle.at(-1)?.to ?? entry;
-    for (const duty of dutiesOf(graph.edgesFrom(entry))) {
+    for (const constraint of constraintsOf(graph.edgesFrom(entry))) {
       const settles = ({ serves, to }: Edge): boolean =>
-        serves.includes(duty) || !dutiesOf(graph.edgesFrom(to)).has(duty);
+        serves.includes(constraint) || !constraintsOf(graph.edgesFrom(to)).has(constraint);
       if (!cycle.some(settles)) cycle.push(...graph.route(here(), inside, settles));
     }
     if (here() !== entry) cycle.push(...graph.route(here(), inside, ({ to }) => to === entry));

@@ -41,6 +41,8 @@ export class Site {
   readonly moves: Move[] = [];
   /** Each node's header, and then its edges. */
   readonly nodes: Ints = new Ints();
+  /** The nodes of which a step that changes nothing has been left out. */
+  readonly stuttering: Set<number> = new Set();
   private readonly system: System;
   private readonly everyStep: boolean;
   private readonly free: readonly MoveTable[];
@@ -95,7 +97,7 @@ export class Site {
           edges.push(fault | (stepper.outward ? paired : SIGNALLING), this.numberOf(move), list[at + 1], list[at + 2]);
         } else if (taken && stepper.changed()) {
           edges.push(fault | CONFINED, this.numberOf(move), vector[this.slot], vector[this.inboxSlot]);
-        }
+        } else if (taken) this.stuttering.add(this.nodes.length);
         stepper.undo();
       }
     }

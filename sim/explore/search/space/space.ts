@@ -29,7 +29,7 @@ export abstract class Space implements Scene {
   /** The steps that the part leaves to others are not taken. */
   readonly part: Part;
   readonly ledger: Ledger = new Ledger();
-  protected readonly sites: readonly Site[];
+  readonly sites: readonly Site[];
   protected readonly stepper: Stepper;
   protected readonly limits: Limits;
   /** The most states that one stored state has stood for, where that is known. */
