@@ -1,7 +1,7 @@
 import { automergeAdapter } from './adapters/automerge.ts';
-import { defineLibraryModel } from './define.ts';
+import { defineBuiltInLibraryModel } from './define.ts';
 
-export default defineLibraryModel({
+export default defineBuiltInLibraryModel({
   name: 'automerge',
   description: 'Automerge rich text that is saved and loaded, against a twin that never is.',
   package: '@automerge/automerge',

@@ -1,6 +1,7 @@
 import { defineModel, type Model, WeftError } from '../../sim/index.ts';
 import { Documents } from '../kit/objects/documents.ts';
 import { objectHooks } from '../kit/objects/model.ts';
+import { faultsWithRestart } from '../kit/objects/params.ts';
 import type { Adapter } from './adapters/adapter.ts';
 import { libraryFamily, replicatedTypeOf } from './family.ts';
 import { type LibraryInput, type LibraryParams, libraryParams, presets, simplerParams } from './params.ts';
@@ -29,8 +30,12 @@ async function loadDocuments<TDocument>(library: Library<TDocument>): Promise<Do
   }
 }
 
-/** A model of replicas that run a real CRDT library, each beside a twin that never compacts. */
-export function defineLibraryModel<TDocument>(library: Library<TDocument>): Model<LibraryParams, LibraryInput> {
+type LibraryModel = Model<LibraryParams, LibraryInput>;
+
+function libraryModel<TDocument>(
+  library: Library<TDocument>,
+  { params, mayReject }: { params: typeof libraryParams; mayReject: boolean },
+): LibraryModel {
   let loaded: Documents | undefined;
   function documents(): Documents {
     if (!loaded) throw new WeftError(`Model ${library.name} has not loaded its library: await model.prepare() first.`);
@@ -39,13 +44,26 @@ export function defineLibraryModel<TDocument>(library: Library<TDocument>): Mode
   return defineModel({
     name: library.name,
     description: library.description,
-    params: libraryParams,
+    params,
     presets,
     async prepare() {
       loaded ??= await loadDocuments(library);
     },
-    ...objectHooks(libraryFamily(documents)),
+    ...objectHooks({ ...libraryFamily(documents), mayReject }),
     view: libraryView,
     simpler: simplerParams,
   });
+}
+
+/**
+ * A model of replicas that run a real CRDT library, each beside a twin that never compacts. Its defaults are settled
+ * before the adapter is loaded, so they suit one that saves, loads and rejects updates.
+ */
+export function defineLibraryModel<TDocument>(library: Library<TDocument>): LibraryModel {
+  return libraryModel(library, { params: libraryParams.safeExtend({ faults: faultsWithRestart }), mayReject: true });
+}
+
+/** Weft's own adapters reject nothing. Restarts multiply the cost of their search, and are left to the preset `wide`. */
+export function defineBuiltInLibraryModel<TDocument>(library: Library<TDocument>): LibraryModel {
+  return libraryModel(library, { params: libraryParams, mayReject: false });
 }

@@ -71,7 +71,7 @@ function explain(expected: Reader, actual: Reader): string {
 }
 
 /** Rich text beside nested maps and lists, as every library has them. */
-export function libraryFamily(documents: () => Documents): Family<LibraryParams> {
+export function libraryFamily(documents: () => Documents): Omit<Family<LibraryParams>, 'mayReject'> {
   return {
     id: LIBRARY_REPLICA,
     edits: [...TEXT_OPERATIONS, ...DATA_OPERATIONS],

@@ -1,7 +1,7 @@
 import { loroAdapter } from './adapters/loro.ts';
-import { defineLibraryModel } from './define.ts';
+import { defineBuiltInLibraryModel } from './define.ts';
 
-export default defineLibraryModel({
+export default defineBuiltInLibraryModel({
   name: 'loro',
   description: 'Loro rich text trimmed by shallow snapshots, against a twin with its full history.',
   package: 'loro-crdt',

@@ -16,13 +16,14 @@ const MARK_TYPES = Object.keys(EXPAND) as MarkType[];
 
 export const isDataOperation = (name: string): boolean => DATA_OPERATIONS.some((own) => own === name);
 
-const { replicas, edits, ...shared } = objectFields;
+const { replicas, edits: _, ...shared } = objectFields;
 
 export const libraryParams = z
   .object({
     replicas,
     text: textSchema.default('ab').describe('What every replica starts with'),
-    edits,
+    // One fewer than the kit's default, as the starting text stands for an insert.
+    edits: budget(2, 'For the whole system', 100),
     operations: someOf([...TEXT_OPERATIONS, ...DATA_OPERATIONS])
       .default([...TEXT_OPERATIONS])
       .describe('What an edit may do: to the text, to a map (set, unset) or to a list (add, remove)'),

@@ -1,7 +1,7 @@
 import { yjsAdapter } from './adapters/yjs.ts';
-import { defineLibraryModel } from './define.ts';
+import { defineBuiltInLibraryModel } from './define.ts';
 
-export default defineLibraryModel({
+export default defineBuiltInLibraryModel({
   name: 'yjs',
   description: 'Yjs rich text with garbage collection on, against a twin with it off.',
   package: 'yjs',

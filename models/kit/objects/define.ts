@@ -21,7 +21,7 @@ import { OBJECT_FLAWS, type Objects } from './datatype.ts';
 import { Documents } from './documents.ts';
 import { objectHooks } from './model.ts';
 import { gistOf, type OperationStep, operationFor, stepsOf } from './operations.ts';
-import { checkObjectParams, FAULTS, type ObjectParams, objectFields } from './params.ts';
+import { checkObjectParams, FAULTS, faultsWithRestart, type ObjectParams, objectFields } from './params.ts';
 import { explainReads } from './reads.ts';
 import { objectView } from './view.ts';
 
@@ -58,11 +58,12 @@ const readChanged = sometimes('read-changed', happens('readChanges'), {
 });
 
 function schemaWith(
+  kitFields: Shape,
   own: Shape | z.ZodObject = {},
 ): z.ZodType<ObjectParams & Record<string, unknown>, Record<string, unknown>> {
   // By its fields, because a user's model may import another copy of zod.
   const schema = '_zod' in own ? (own as z.ZodObject) : z.object(own);
-  const whole: z.ZodType = schema.safeExtend({ ...objectFields, ...schema.shape });
+  const whole: z.ZodType = schema.safeExtend({ ...kitFields, ...schema.shape });
   return (whole as ReturnType<typeof schemaWith>).superRefine(checkObjectParams);
 }
 
@@ -91,7 +92,7 @@ export function defineReplicatedModel(
     throw new WeftError('defineReplicatedModel: give both "save" and "load", or neither.');
   const { name, description, invariants = {}, properties = [] } = design;
   const documents = new Documents(design);
-  const schema = schemaWith(design.params);
+  const schema = schemaWith({ ...objectFields, ...(design.load && { faults: faultsWithRestart }) }, design.params);
   const hooks = objectHooks<z.output<typeof schema>>({
     id: KIT_REPLICA,
     edits: ['edit'],
@@ -107,6 +108,7 @@ export function defineReplicatedModel(
     editText: (copy, event) =>
       `makes the edit ${clipped(operationFor(copy, event as typeof event & OperationStep), 120)}`,
     explain: explainReads,
+    mayReject: design.mayReject !== undefined,
     reach: ({ edits }) => ({ edits: edits > 0, garbage: !!design.size }),
     properties: (params, chart) => [
       ...(params.edits > 0 ? [readChanged] : []),

@@ -25,6 +25,8 @@ export interface Family<TParams> extends Dialect {
   editText(copy: Copy, event: AnyEventObject): string;
   explain(expected: Reader, actual: Reader): string;
   reach(params: TParams): Reach;
+  /** Whether a replica may put an update aside. */
+  readonly mayReject: boolean;
   properties?(params: TParams, chart: AnyStateMachine): readonly Property[];
 }
 
@@ -98,7 +100,7 @@ export function objectHooks<TParams extends ObjectParams>(
     properties(params) {
       const chart = replicas.chartFor(params);
       return [
-        ...objectProperties(chart, params, family.explain, family.reach(params)),
+        ...objectProperties(chart, params, family, family.reach(params)),
         ...(family.properties?.(params, chart) ?? []),
       ];
     },

@@ -19,7 +19,9 @@ const { replicas, cuts, heartbeats, joins, leaves, faultBudget } = scopeFields;
 
 export const objectFields = {
   replicas,
-  edits: budget(2, 'For the whole system', 100),
+  // A collector that purges an unsettled tombstone needs three to show: an insert, its removal, and an edit that
+  // is concurrent with the removal and refers to what was inserted.
+  edits: budget(3, 'For the whole system', 100).meta({ definedBy: 'kit' }),
   cuts,
   delivery: z.enum(DELIVERIES).default('causal').describe('The order in which updates reach a replica'),
   certification: z
@@ -33,6 +35,11 @@ export const objectFields = {
   faultBudget,
   flaws: someOf(FLAW_NAMES).default([]).describe('Deliberate mistakes'),
 };
+
+/** The `faults` of a type that can save and load itself. Only a crash makes a replica do so. */
+export const faultsWithRestart = someOf(FAULTS)
+  .default(['crash'])
+  .meta({ description: 'What may go wrong', definedBy: 'kit' });
 
 export interface ObjectParams extends Scope {
   readonly edits: number;

@@ -6,10 +6,9 @@ import { isCertified } from '../protocol/certification.ts';
 import type { Replica } from '../replica/datatype.ts';
 import type { Objects } from './datatype.ts';
 import type { Copy } from './documents.ts';
+import type { Family } from './model.ts';
 import type { ObjectParams } from './params.ts';
 import type { Reader } from './reads.ts';
-
-type Explain = (expected: Reader, actual: Reader) => string;
 
 /** What a scope is sure to allow. A witness that cannot be reached would spoil a pass. */
 export interface Reach {
@@ -56,7 +55,7 @@ function witnesses({ cuts, replicas, certification, heartbeats }: ObjectParams, 
 export function objectProperties(
   chart: AnyStateMachine,
   params: ObjectParams,
-  explain: Explain,
+  { explain, mayReject }: Pick<Family<never>, 'explain' | 'mayReject'>,
   reach: Reach,
 ): Property[] {
   const compare = (expected: Reader, actual: Reader): true | string =>
@@ -86,7 +85,9 @@ export function objectProperties(
         optIn: params.replicas + params.joins < 2,
       },
     ),
-    eventuallyConverges(chart, readAlike),
+    // No invariant notices an update that is put aside for ever: the twin waits with its replica, and replicas with
+    // different updates are not compared. A type that takes every update as it comes is spared this costly search.
+    { ...eventuallyConverges(chart, readAlike), optIn: !mayReject },
     ...witnesses(params, reach),
     ...membershipProperties(params, { edits: reach.edits, collects: reach.edits && reach.garbage }),
   ];

@@ -36,7 +36,7 @@ async function carriedCode(path: string): Promise<OnLoadResult> {
   const names = BORROWED_MODULES.filter(isPorted);
   const contents = [
     ...names.map((name) => `import ${name} from ${JSON.stringify(portOf(name))};`),
-    `import { hashesOn } from ${JSON.stringify(inSim('programs/builtins/page-hashes'))};`,
+    `import { hashesOn } from ${JSON.stringify(inSim('actors/process/builtins/page-hashes'))};`,
     `const borrowed = { ${names}, crypto: hashesOn(buffer.Buffer) };`,
     `export default { bundle: JSON.parse(${JSON.stringify(JSON.stringify(bundle))}), borrowed, liveInstances: ${LIVE_INSTANCES} };`,
   ].join('\n');

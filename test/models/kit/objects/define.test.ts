@@ -107,8 +107,25 @@ describe('a rejection', () => {
 
   test('may be legal, and the update is then taken later', async () => {
     const legal = { ...inOrder, mayReject: (error) => error instanceof RangeError };
-    const only = ['reads-identical', 'convergence', 'eventually-converges'];
-    expect((await run(legal, unordered, only)).verdict).toBe('holds');
+    const { verdict, properties } = await run(legal, unordered);
+    expect(verdict).toBe('holds');
+    expect(properties).toContainEqual(expect.objectContaining({ name: 'eventually-converges', verdict: 'holds' }));
+  });
+
+  test('is a violation by default if the update is put aside for ever', async () => {
+    const receive = (document, update) => {
+      if (update.seq > 1) throw new RangeError('Too early');
+      inOrder.receive(document, update);
+    };
+    const stubborn = { ...inOrder, receive, mayReject: () => true };
+    expect(broken(await run(stubborn)).name).toBe('eventually-converges');
+    expect(broken(await run({ receive: (document) => document.none.x, mayReject: () => true })).name).toBe(
+      'eventually-converges',
+    );
+  });
+
+  test('of a duplicate loses nothing, though it is never taken', async () => {
+    expect((await run({ ...inOrder, mayReject: () => true }, { faults: ['duplicate'] })).verdict).toBe('holds');
   });
 
   test('must leave the document as it was', async () => {
@@ -121,10 +138,10 @@ describe('a rejection', () => {
   });
 });
 
-test('a save that forgets is found by a crash, and by a join', async () => {
+test('a save that forgets is found by the default crash, and by a join', async () => {
   const forgetful = { save: () => null, load: (_, { peer }) => ({ peer, seen: {} }) };
-  expect((await run(forgetful)).verdict).toBe('holds');
-  for (const params of [{ faults: ['crash'] }, { joins: 1, replicas: 1 }]) {
+  expect((await run(forgetful, { faults: [] })).verdict).toBe('holds');
+  for (const params of [{}, { faults: [], joins: 1, replicas: 1 }]) {
     expect(broken(await run(forgetful, params)).name).toBe('reads-identical');
   }
 });
@@ -165,7 +182,6 @@ describe('a check that compares nothing does not hold', () => {
     ['an edit returns a new document', { edit: (document) => ({ ...document, seen: { x: true } }), receive() {} }],
     ['the read names a field that is not there', { read: ({ saw }) => ({ saw }) }],
     ['there is no operation', { operations: () => [] }],
-    ['every update is rejected', { receive: (document) => document.none.x, mayReject: () => true }],
   ])('when %s', async (_, changes) => {
     expect(await run(changes)).toMatchObject({
       verdict: 'inconclusive',
