@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import { type Configuration, configure, type Selection } from '../sim/model/configure.ts';
 import { loadModel } from '../sim/node/models.ts';
+import { readScenario } from '../sim/node/scenarios.ts';
 import { printTrace } from '../sim/report/print.ts';
-import { parseScenario } from '../sim/trace/parse.ts';
 import { replay } from '../sim/trace/replay.ts';
 import { markdown, print } from './runner/output.ts';
 
@@ -14,8 +13,8 @@ export async function configured(name: string, selection: Selection = {}): Promi
 
 /** Replays a scenario file, given by its path in the project, and fails unless it does what it expects. */
 export async function replayed(file: string) {
-  const scenario = parseScenario(readFileSync(file, 'utf8'), file);
-  const result = await replay((await loadModel(scenario.model, dirname(file))).model, scenario);
+  const { scenario, loaded } = await readScenario(file);
+  const result = await replay(loaded.model, scenario);
   assert(result.ok, `${file}: ${result.problem}`);
   return { ...result, scenario };
 }

@@ -37,6 +37,15 @@ export interface ReplayResult {
 /** In Node, the audit can see the variables of a model's functions. */
 const loadInspector = async (): Promise<unknown> => globalThis.process?.versions?.node && import('./node/inspector.ts');
 
+/** The caller's scenario, validated and in today's format. */
+async function readFor(model: AnyModel, scenario: Scenario): Promise<Scenario> {
+  const [{ validateScenario }, { migrate }] = await Promise.all([
+    import('./trace/parse.ts'),
+    import('./trace/migrations/migrate.ts'),
+  ]);
+  return migrate(validateScenario(scenario), model);
+}
+
 /** A short random probe, then exhaustive search. */
 export async function check<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
@@ -60,12 +69,9 @@ export async function replay<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   scenario: Scenario,
 ): Promise<ReplayResult> {
-  const [engine, { validateScenario }] = await Promise.all([
-    import('./check/pure.ts'),
-    import('./trace/parse.ts'),
-    loadInspector(),
-  ]);
-  const { ok, violated, final, problem } = await engine.replayVetted(model as AnyModel, validateScenario(scenario));
+  const [engine] = await Promise.all([import('./check/pure.ts'), loadInspector()]);
+  const current = await readFor(model as AnyModel, scenario);
+  const { ok, violated, final, problem } = await engine.replayVetted(model as AnyModel, current);
   return { ok, violated, final, ...(problem !== undefined && { problem }) };
 }
 
@@ -86,11 +92,8 @@ export async function shrink<TParams extends Params, TInput extends Params>(
   scenario: Scenario,
   control: Control = {},
 ): Promise<Scenario> {
-  const [engine, { validateScenario }] = await Promise.all([
-    import('./trace/shrink/shrink.ts'),
-    import('./trace/parse.ts'),
-  ]);
-  return engine.shrink(model as AnyModel, validateScenario(scenario), control);
+  const engine = await import('./trace/shrink/shrink.ts');
+  return engine.shrink(model as AnyModel, await readFor(model as AnyModel, scenario), control);
 }
 
 /** A fast-check arbitrary of the model's runs, each as a scenario. */

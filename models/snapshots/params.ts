@@ -1,5 +1,6 @@
 import { z } from '../../sim/index.ts';
 import { ROLES, type Role } from './process/context.ts';
+import { COVERAGE_BOOTS, SCRATCH_RULES } from './process/roles.ts';
 import type { LoggedOp } from './rules/adoption.ts';
 import { FLAW_NAMES } from './rules/flaws.ts';
 import { resolvePath, SNAPSHOT_FOLDER } from './rules/names.ts';
@@ -95,6 +96,10 @@ export const policyFields = {
     .enum(['none', 'directory'])
     .default('none')
     .describe("With directory, a lock covers each rename, each sweep and a boot's drop of its own file"),
+  coverageBoot: z.enum(COVERAGE_BOOTS).default('headers').meta({
+    description: "How a boot chooses under coverage: by headers, as outl does, or by a survey, as the RFC's boot does",
+    definedBy: 'snapshots',
+  }),
 };
 
 const fields = z.object({
@@ -116,6 +121,10 @@ const fields = z.object({
     .default(DEFAULT_CAST.processes)
     .describe('Each runs once. Unnamed ones are P, Q, R and so on'),
   ...policyFields,
+  scratchOnError: z
+    .enum(SCRATCH_RULES)
+    .default('unlink')
+    .describe('What a writer does with its scratch file when a call fails. outl unlinks it'),
   faults: z
     .array(z.enum(['crash', 'io-error', 'corrupt', 'clock-jump', 'power-loss']))
     .max(16)
@@ -125,12 +134,6 @@ const fields = z.object({
   ticks: z.int().min(0).max(16).default(1).describe('How often the clock behind mtimes may advance'),
   folder: identifier.default(SNAPSHOT_FOLDER).describe("The directory's own name"),
   flaws: z.array(z.enum(FLAW_NAMES)).max(32).default([]).describe('Rejected rules to use in place of the chosen ones'),
-  revision: z
-    .int()
-    .min(1)
-    .max(2)
-    .default(2)
-    .describe('2 follows outl at bb08b7a. 1 is for older scenarios, and is taken if only this parameter is left out'),
 });
 
 export type SnapshotsParams = z.output<typeof fields>;
@@ -142,7 +145,7 @@ export function sameCast(first: Cast, second: Cast): boolean {
   return sameData([first.files, first.processes], [second.files, second.processes]);
 }
 
-const settled = fields
+export const params = fields
   .superRefine(({ files, log, processes, folder }, context) => {
     const refuseRepeats = (keys: string[], place: (index: number) => (string | number)[], what: string): void => {
       const index = keys.findIndex((key, at) => keys.indexOf(key) !== at);
@@ -158,11 +161,3 @@ const settled = fields
   })
   // The default log would make the adoption guard refuse the files of most other casts.
   .overwrite((given) => ({ ...given, log: given.log ?? (sameCast(given, DEFAULT_CAST) ? DEFAULT_CAST.log : []) }));
-
-const OF_REVISION_1 = 'files log processes selector locking faults maxFaults ticks folder flaws'.split(' ');
-
-/** A saved scenario spells out every parameter, so one with all but `revision` is from before there was one. */
-export const params = z.preprocess(
-  (given: SnapshotsInput) => (OF_REVISION_1.every((name) => name in given) ? { revision: 1, ...given } : given),
-  settled,
-);

@@ -24,6 +24,7 @@ export const params = z.object({
   sweeps: budget(1, 'Sweeps by another process on the device'),
   rotations: budget(0, 'Times that a crashed replica comes back as another actor'),
   ...policyFields,
+  coverageBoot: policyFields.coverageBoot.meta({ definedBy: 'workspace' }),
   faults: z
     .array(z.enum(['crash', 'duplicate', 'drop', 'partition']))
     .max(20)

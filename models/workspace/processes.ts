@@ -1,12 +1,18 @@
 import { enqueueActions } from 'xstate';
 import { call } from '../../sim/index.ts';
 import type { ProcessContext, Role } from '../snapshots/process/context.ts';
-import { PROCESSES, type ProcessMachine } from '../snapshots/process/machine.ts';
+import { type ProcessMachine, processesOf } from '../snapshots/process/machine.ts';
+import type { WorkspaceParams } from './params.ts';
 import type { DeviceEvent } from './replica.ts';
 
 /** The machine of `snapshots` for this role. At its end it tells `replica` the news, if any, and waits for another job. */
-export function hosted(role: Role, replica: string, news?: (context: ProcessContext) => DeviceEvent): ProcessMachine {
-  return PROCESSES[role].provide({
+export function hosted(
+  { coverageBoot }: WorkspaceParams,
+  role: Role,
+  replica: string,
+  news?: (context: ProcessContext) => DeviceEvent,
+): ProcessMachine {
+  return processesOf({ flaws: [], coverageBoot, scratchOnError: 'unlink' })[role].provide({
     actions: {
       report: enqueueActions(({ context, enqueue }) => {
         if (news) enqueue.emit(call(replica, news(context)));

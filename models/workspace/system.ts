@@ -30,7 +30,7 @@ function diskActor({ settings, durable }: ReplicaContext): ActorSpec {
 function processActor(params: WorkspaceParams, slot: number, part: Part, role: Role, news?: typeof booted) {
   const policy = { selector: params.selector, locking: params.locking, flaws: [] };
   const self = { id: partOf(slot, part), role, directory: partOf(slot, 'disk'), folder: SNAPSHOT_FOLDER, policy };
-  const machine = hosted(role, replicaName(slot), news);
+  const machine = hosted(params, role, replicaName(slot), news);
   return { [self.id]: actor(machine, { input: { self, job: null }, choices: callChoices(machine) }) };
 }
 

@@ -46,6 +46,9 @@ export function drawCharts(): Record<string, string> {
   return {
     'docs/charts/replica.svg': toSvg(A.machine),
     'docs/charts/certifier.svg': toSvg(certifier.machine),
-    'docs/charts/sweep.svg': toSvg(processesOf({ flaws: [], revision: 2 }).sweep, 'sweeping'),
+    'docs/charts/sweep.svg': toSvg(
+      processesOf({ flaws: [], coverageBoot: 'headers', scratchOnError: 'unlink' }).sweep,
+      'sweeping',
+    ),
   };
 }

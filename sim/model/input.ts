@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { matchName, messageOf, resolveName, WeftError } from './errors.ts';
+import { messageOf, resolveName, WeftError } from './errors.ts';
 
 export type Path = readonly PropertyKey[];
 
@@ -55,9 +55,6 @@ function takes(shape: Shape, type: string): boolean {
 
 function spellWord(word: string, alternatives: Shape[], path: Path): unknown {
   if (alternatives.some((shape) => takes(shape, 'string') && !constantsOf(shape))) return word;
-  // A schema's `unlisted` values are still taken, but no catalogue, form or message offers them.
-  const unlisted = matchName(word, alternatives.flatMap((shape) => shape.unlisted ?? []) as string[]);
-  if (unlisted !== undefined) return unlisted;
   const values = alternatives.flatMap((shape) => constantsOf(shape) ?? (takes(shape, 'boolean') ? [true, false] : []));
   const words = values.filter((value) => typeof value !== 'number');
   if (words.length === 0) return word;

@@ -1,4 +1,5 @@
-export const SCENARIO_FORMAT = 1;
+/** The format that Weft writes. It reads older ones through `sim/trace/migrations`. */
+export const SCENARIO_FORMAT = 2;
 
 /**
  * A named action with its data. Beside a model's own choices:
@@ -30,6 +31,7 @@ export interface Expectation {
 }
 
 export interface Scenario {
+  /** Defaults to 1. */
   format?: number;
   model: string;
   title?: string;

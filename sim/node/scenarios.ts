@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isWeftError, WeftError } from '../model/errors.ts';
 import type { Scenario } from '../model/scenario.ts';
+import { migrate } from '../trace/migrations/migrate.ts';
 import { formatForSaving, parseScenario } from '../trace/parse.ts';
 import { onFile, readText, writeNewText, writeText } from './files.ts';
 import { type LoadedModel, loadModel } from './models.ts';
@@ -42,14 +43,17 @@ export async function inFile<TResult>(file: string, work: () => TResult | Promis
   }
 }
 
-/** Reads a scenario and loads the model that it names. Every message names the file. */
+/** Reads a scenario into today's format, and loads the model that it names. Every message names the file. */
 export async function readScenario(file: string): Promise<ScenarioFile> {
   if (existsSync(file) && statSync(file).isDirectory()) {
     const cause = filesUnder(file).length > 0 ? 'This is a folder. Name a file' : 'No scenario (.json) in this folder';
     throw new WeftError(`${file}: ${cause}.`);
   }
   const scenario = parseScenario(readText(file), file);
-  return { scenario, loaded: await inFile(file, () => loadModel(scenario.model, dirname(file))) };
+  return inFile(file, async () => {
+    const loaded = await loadModel(scenario.model, dirname(file));
+    return { scenario: migrate(scenario, loaded.model), loaded };
+  });
 }
 
 export type Origin = Pick<LoadedModel, 'model' | 'builtIn'> & { path?: string };

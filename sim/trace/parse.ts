@@ -37,7 +37,7 @@ export function validateStep(value: unknown): Step {
   return validate(stepSchema, respell(stepSchema, toJson(value, true), 'key'));
 }
 
-/** Checks the shape of a scenario. Whether it suits its model shows in replay. */
+/** Checks the shape of a scenario. It keeps its format until `migrate` is given it with its model. */
 export function validateScenario(value: unknown): Scenario {
   if (!isRecord(value)) throw new InputError([], 'A scenario is an object with at least a "model".');
   // First, because a newer format may have keys that this one lacks.

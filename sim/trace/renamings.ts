@@ -48,11 +48,10 @@ export function parameterRenamings(model: AnyModel, params: Scenario['params'] =
       return free.map((key) => ({ words: isNow('parameter', old, key), edits: [{ path, key }] }));
     }
     const field = fields[name] as Shape;
-    const { enum: listed = [], unlisted = [] } = (Array.isArray(value) ? (field.items ?? {}) : field) as Shape;
+    const { enum: listed = [] } = (Array.isArray(value) ? (field.items ?? {}) : field) as Shape;
     const words = listed.filter((word) => typeof word === 'string');
     for (const [place, word] of placesIn(value, path)) {
-      const known = [...words, ...(unlisted as string[])];
-      if (typeof word !== 'string' || words.length === 0 || matchName(word, known) !== undefined) continue;
+      if (typeof word !== 'string' || words.length === 0 || matchName(word, words) !== undefined) continue;
       return words.map((other) => ({
         words: isNow(`value of ${name}`, word, other),
         edits: [{ path: place, value: other }],

@@ -1,6 +1,7 @@
 import { InputError } from '../model/input.ts';
 import type { AnyModel } from '../model/model.ts';
 import { editText } from './edit.ts';
+import { migrate } from './migrations/migrate.ts';
 import { parseScenario } from './parse.ts';
 import { dataRenamings, nameRenamings, parameterRenamings, type Renaming } from './renamings.ts';
 import { replay } from './replay.ts';
@@ -18,7 +19,7 @@ export type Repair = Repaired | { readonly refusal: string };
 
 /** Why the text cannot be played to its end, as the renamings that might mend that; or how it comes out. */
 async function trial(model: AnyModel, text: string): Promise<Renaming[] | { problem?: string }> {
-  const scenario = parseScenario(text, 'The repaired scenario');
+  const scenario = migrate(parseScenario(text, 'The repaired scenario'), model);
   const renamings = parameterRenamings(model, scenario.params);
   if (renamings.length > 0 && scenario.expect?.refused === undefined) return renamings;
   try {

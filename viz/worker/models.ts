@@ -7,7 +7,7 @@ import type { Shape } from '../../sim/model/input.ts';
 import type { AnyModel, Params } from '../../sim/model/model.ts';
 import { defaultsOf } from '../../sim/model/params.ts';
 import { needsNaming } from '../../sim/model/properties.ts';
-import type { Scenario } from '../../sim/model/scenario.ts';
+import { SCENARIO_FORMAT, type Scenario } from '../../sim/model/scenario.ts';
 import { SHARED_GLOBAL, type SHARED_MODULES } from '../../sim/node/viewer/host.ts';
 import type { Inquiry, PropertyInfo } from '../inquiry.ts';
 
@@ -98,6 +98,6 @@ export function setupOf(model: AnyModel, { model: key, preset, params, ticks }: 
   return {
     properties,
     only: isUsual ? undefined : ticked.map(({ name }) => name),
-    scenario: { model: key, params: configuration.params, steps: [], judge },
+    scenario: { format: SCENARIO_FORMAT, model: key, params: configuration.params, steps: [], judge },
   };
 }

@@ -5,9 +5,10 @@ import { configure } from '../../sim/model/configure.ts';
 import { isWeftError, type ModelError, matchName, messageOf, WeftError } from '../../sim/model/errors.ts';
 import type { AnyModel } from '../../sim/model/model.ts';
 import { count } from '../../sim/model/printable.ts';
-import { SCENARIO_FORMAT, type Scenario, type Step } from '../../sim/model/scenario.ts';
+import type { Scenario, Step } from '../../sim/model/scenario.ts';
 import { type Diagram, diagramOf } from '../../sim/report/diagram/diagram.ts';
 import { groundsOf } from '../../sim/report/reads.ts';
+import { migrate } from '../../sim/trace/migrations/migrate.ts';
 import type { Replay } from '../../sim/trace/replay.ts';
 import { spelledBy, spellStep } from '../../sim/trace/words/sentences.ts';
 import type { PropertyInfo } from '../inquiry.ts';
@@ -100,9 +101,10 @@ function fixedNote({ followed, steps, states }: NonNullable<Replay['fixed']>): s
 
 export async function replayStory(
   model: AnyModel,
-  scenario: Scenario,
+  given: Scenario,
   lacking: readonly string[] = [],
 ): Promise<Replayed> {
+  const scenario = migrate(given, model);
   const { trace, problem, vacuity, fixed } = await replayUntilError(model, scenario);
   if (!trace) throw problem ? new WeftError(problem) : refusal(model, scenario);
   const { configuration, frames, failure } = trace;
@@ -115,7 +117,6 @@ export async function replayStory(
   const story: Story = {
     scenario: {
       ...scenario,
-      format: SCENARIO_FORMAT,
       params: configuration.params,
       steps: scenario.steps ?? taken,
       judge: judge.length > 0 ? judge : undefined,

@@ -65,10 +65,9 @@ export const marksFields = {
     .describe('What may go wrong'),
   faultBudget: scopeFields.faultBudget,
   workload: z
-    .enum(['mixed', 'note', 'note-no-prepend'])
-    .meta({ enum: ['mixed', 'note'], unlisted: ['note-no-prepend'] })
+    .enum(['mixed', 'note'])
     .default('mixed')
-    .describe('What shapes random runs'),
+    .meta({ description: 'What shapes random runs', definedBy: 'marks' }),
 };
 
 export function requirePairDrop(params: { flaws: string[]; pairDrop: unknown }, issues: z.RefinementCtx): void {

@@ -84,9 +84,7 @@ class Trial {
   }
 
   private insert(editor: string, live: readonly string[]): void {
-    // The note's test does insert at the start. The variant is for the scenarios and scripts that name it.
-    const prepends = this.params.workload !== 'note-no-prepend' || live.length === 0;
-    this.take(editor, 'insert', { after: this.run.random.pick(prepends ? [START, ...live] : live) });
+    this.take(editor, 'insert', { after: this.run.random.pick([START, ...live]) });
   }
 
   /** `mirroring` is the chance that a remove copies the boundaries of an add. */

@@ -3,7 +3,7 @@ import { type Chart, calling } from './setup.ts';
 
 // A boot never prunes: the RFC's the_boot_selector_reclaims_nothing_on_a_read_only_open. Its own file is the exception.
 
-export const dropOwnFile: Chart = exclusively('dropping', {
+const dropOwnFile: Chart = exclusively('dropping', {
   initial: 'rereading',
   states: {
     rereading: calling('read', [
@@ -60,6 +60,19 @@ export const bestHeaderFirst: Chart = sequence({
     },
   },
 });
+
+/** It surveys, as the RFC's boot does, so it always meets a dead file of its own. */
+export function surveyingBoot(survey: Chart): Chart {
+  const chosen = ['chooseBestSeen', 'auditBoot'] as const;
+  const onDone = [
+    { guard: 'ownWasJudgedUnusable', target: 'dropOwnFile', actions: [...chosen, 'lookAtOwnFile'] },
+    { target: 'finished', actions: chosen },
+  ] as const;
+  return {
+    initial: 'survey',
+    states: { survey: { ...survey, onDone }, dropOwnFile: { ...dropOwnFile, onDone: 'finished' }, finished },
+  };
+}
 
 export function boot(survey: Chart, byCoverage: Chart): Chart {
   return {

@@ -39,13 +39,10 @@ type Processes = Record<Role, ProcessMachine>;
 const built = new Map<string, Processes>();
 
 export function processesOf(variant: Variant): Processes {
-  const key = `${variant.revision} ${variant.flaws}`;
+  const key = `${variant.coverageBoot} ${variant.scratchOnError} ${variant.flaws}`;
   if (!built.has(key)) {
     const machines = Object.entries(chartsOf(variant)).map(([role, chart]) => [role, machineOf(role, chart)]);
     built.set(key, Object.fromEntries(machines));
   }
   return built.get(key) as Processes;
 }
-
-/** For `workspace`, whose saved scenarios name no revision. */
-export const PROCESSES = processesOf({ flaws: [], revision: 1 });

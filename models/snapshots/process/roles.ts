@@ -1,5 +1,5 @@
 import type { Flaw } from '../rules/flaws.ts';
-import { bestHeaderFirst, boot, dropOwnFile } from './boot.ts';
+import { bestHeaderFirst, boot, surveyingBoot } from './boot.ts';
 import type { Role } from './context.ts';
 import {
   collectScratch,
@@ -26,34 +26,26 @@ const makeUpEntry: Chart = {
   states: { statting: calling('stat', { target: 'finished', actions: ['noteStamp', 'makeUpVerdict'] }), finished },
 };
 
-/** Revision 1's boot under `coverage`. It surveys, so it always meets a dead file of its own. */
-function surveyingBoot(survey: Chart): Chart {
-  const chosen = ['chooseBestSeen', 'auditBoot'] as const;
-  const onDone = [
-    { guard: 'ownWasJudgedUnusable', target: 'dropOwnFile', actions: [...chosen, 'lookAtOwnFile'] },
-    { target: 'finished', actions: chosen },
-  ] as const;
-  return {
-    initial: 'survey',
-    states: { survey: { ...survey, onDone }, dropOwnFile: { ...dropOwnFile, onDone: 'finished' }, finished },
-  };
-}
-
 const readBeforeStat: Chart = surveyBy({
   reading: calling('read', { target: 'statting', actions: 'noteReading' }),
   statting: calling('stat', { target: 'next', actions: ['noteStamp', 'nextFile'] }),
 });
 
+export const COVERAGE_BOOTS = ['headers', 'survey'] as const;
+export const SCRATCH_RULES = ['unlink', 'leave'] as const;
+
+/** The parameters that shape the charts. */
 export interface Variant {
   readonly flaws: readonly Flaw[];
-  readonly revision: number;
+  readonly coverageBoot: (typeof COVERAGE_BOOTS)[number];
+  readonly scratchOnError: (typeof SCRATCH_RULES)[number];
 }
 
-/** A flaw, or the earlier revision, swaps a part here. No sound part asks about either. */
-export function chartsOf({ flaws, revision }: Variant): Record<Role, Chart> {
+/** A flaw or a choice of rule swaps a part here, so that no part has to ask which is in force. */
+export function chartsOf({ flaws, coverageBoot, scratchOnError }: Variant): Record<Role, Chart> {
   const survey = flaws.includes('read-before-stat') ? readBeforeStat : statThenRead;
-  const publish = publishOr(revision === 1 ? finished : discardScratch);
-  const open = boot(survey, revision === 1 ? surveyingBoot(survey) : bestHeaderFirst);
+  const publish = publishOr(scratchOnError === 'unlink' ? discardScratch : finished);
+  const open = boot(survey, coverageBoot === 'headers' ? bestHeaderFirst : surveyingBoot(survey));
   const sweep = exclusively('sweeping', sequence({ survey, prune, collectScratch }));
   return {
     'background-writer': sequence({ publish, sweep }),

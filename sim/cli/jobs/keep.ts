@@ -6,6 +6,7 @@ import { checkOutput, readText, writeNewText, writeText } from '../../node/files
 import { inFile, placedIn, readScenario } from '../../node/scenarios.ts';
 import { printTrace } from '../../report/print.ts';
 import { keptAsFixed } from '../../trace/keep.ts';
+import { migrate } from '../../trace/migrations/migrate.ts';
 import { parseScenario } from '../../trace/parse.ts';
 import { showingSteps } from '../../trace/print-error.ts';
 import { isInconclusive } from '../../trace/replay.ts';
@@ -30,7 +31,7 @@ export async function keep(file: string, { set = [], only, follows, out }: KeepF
   const params = Object.assign({}, ...settingsFrom(loaded.model, set));
   const model = out === undefined ? undefined : placedIn(dirname(out), old, loaded).model;
   const text = keptAsFixed(before, file, { only, params, follows, model });
-  const scenario = parseScenario(text, file);
+  const scenario = migrate(parseScenario(text, file), loaded.model);
   const { problem, vacuity, trace, fixed } = await inFile(file, () =>
     showingSteps(loaded.model, scenario.params, () => replayVetted(loaded.model, scenario)),
   );

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { directory } from '../../../models/snapshots/directory/machine.ts';
-import { PROCESSES } from '../../../models/snapshots/process/machine.ts';
+import { processesOf } from '../../../models/snapshots/process/machine.ts';
+import snapshots from '../../../models/snapshots/snapshots.model.ts';
 import model from '../../../models/workspace/workspace.model.ts';
 import { check } from '../../../sim/check/check.ts';
 import { simulate } from '../../../sim/check/simulate.ts';
@@ -20,12 +21,14 @@ test('a small scope holds through the races, with a boot from a compacted snapsh
   expect(witnessed(report)).toEqual(WITNESSES);
 });
 
-test.each([{}, { selector: 'coverage', locking: 'directory' }, { sweeps: 0, faultBudget: 2 }])(
-  'a boot gives back the state of the crash, with %j',
-  async (params) => {
-    expect((await search({ replicas: 1, ...params }, ['boot-restores-state'])).verdict).toBe('holds');
-  },
-);
+test.each([
+  {},
+  { selector: 'coverage', locking: 'directory' },
+  { selector: 'coverage', coverageBoot: 'survey' },
+  { sweeps: 0, faultBudget: 2 },
+])('a boot gives back the state of the crash, with %j', async (params) => {
+  expect((await search({ replicas: 1, ...params }, ['boot-restores-state'])).verdict).toBe('holds');
+});
 
 test('random runs of three devices, with every fault, find nothing', async () => {
   const params = { faults: ['crash', 'duplicate', 'drop', 'partition'] };
@@ -66,6 +69,7 @@ describe('flaws', () => {
 test('a device runs the machines of the snapshots model', () => {
   const { actors } = model.system(configure(model).params);
   expect(actors['A-disk'].machine).toBe(directory);
-  expect(actors['A-boot'].machine.config).toBe(PROCESSES.boot.config);
-  expect(actors['A-sweeper'].machine.config).toBe(PROCESSES.sweep.config);
+  const { boot, sweep } = processesOf(configure(snapshots).params);
+  expect(actors['A-boot'].machine.config).toBe(boot.config);
+  expect(actors['A-sweeper'].machine.config).toBe(sweep.config);
 });

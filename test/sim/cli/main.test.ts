@@ -18,7 +18,7 @@ test('a race is found, told, saved, replayed and exported in a folder with nothi
   const saved = 'weft-failures/race-no-dangling-link.json';
   expect(stdout).toContain(`weft view ${saved}`);
   expect(JSON.parse(readFileSync(join(folder, saved), 'utf8'))).toMatchObject({
-    format: 1,
+    format: 2,
     model: '../my model/race.model.ts',
     params: { gc: true },
     expect: { violates: 'no-dangling-link' },

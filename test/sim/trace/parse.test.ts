@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { formatScenario, parseScenario } from '../../../sim/trace/parse.ts';
 
 const scenario = {
-  format: 1,
+  format: 2,
   model: 'marks',
   title: 'A 👩‍👩‍👧 // is no comment, \x1b\x9b\u202e',
   params: { text: '😀' },
@@ -25,7 +25,7 @@ test.each([
 test('a saved scenario has a format, a step a line and no raw control character', () => {
   const step = { actor: 'A', do: 'insert', with: { after: 'x'.repeat(60) } };
   const text = formatScenario({ steps: [step, step], title: scenario.title, model: 'm' });
-  expect(text).toMatch(/^\{\n {2}"format": 1,\n {2}"model"[\s\S]*"steps": \[\n {4}\{.*\},\n {4}\{.*\}\n {2}\]\n\}\n$/);
+  expect(text).toMatch(/^\{\n {2}"format": 2,\n {2}"model"[\s\S]*"steps": \[\n {4}\{.*\},\n {4}\{.*\}\n {2}\]\n\}\n$/);
   expect(text).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
 });
 
@@ -46,7 +46,7 @@ test.each([
   ],
   ['{ "model": "a", "steps": [\n{ "actor": "A" }] }', 's.json:2:1: steps[0].do: Required'],
   ['{ "model": "a", "steps": [], "loop": 1 }', 'cannot start past their end'],
-  ['{ "format": 2, "novelty": true }', 'upgrade weft-testbed'],
+  ['{ "format": 3, "novelty": true }', 'upgrade weft-testbed'],
   ['['.repeat(100_000), 's.json:1:65: Nested deeper than the limit of 64.'],
   [`{ "model": "a", "steps": [${'0,'.repeat(100_001)}] }`, '100001 steps are more than the limit of 100000.'],
   [' '.repeat(2 ** 24 + 1), 'Larger than the limit of 16 MB.'],

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import model from '../../../../models/marks/marks.model.ts';
 import { simulate } from '../../../../sim/check/simulate.ts';
-import { describeModel } from '../../../../sim/cli/support/catalogue.ts';
 import { configure } from '../../../../sim/model/configure.ts';
 
 const run = (preset, params, options, only = []) =>
@@ -39,12 +38,7 @@ test("the note's stragglers are all newer than what is settled, so even no-freez
   expect(stats.retainedPerMarkMax).toBeLessThanOrEqual(2);
 });
 
-test('note-no-prepend is offered nowhere', () => {
-  expect(JSON.stringify(describeModel(model))).not.toContain('prepend');
-  expect(() => configure(model, { params: { workload: 'nope' } })).toThrow('Valid: mixed, note.');
-});
-
-test.each(['note', 'note-no-prepend'])('the workload %s refutes re-anchoring', async (workload) => {
-  const report = await run('note', { policy: 'reanchor', workload }, { runs: 500 });
+test("the note's workload refutes re-anchoring", async () => {
+  const report = await run('note', { policy: 'reanchor' }, { runs: 500 });
   expect(report.counterexample.expect.violates).toBe('reads-identical');
 });

@@ -153,8 +153,8 @@ describe('a writer', () => {
   });
 });
 
-describe('parameters saved without a revision replay as revision 1', () => {
-  const saved = {
+describe("rules that are not outl's", () => {
+  const params = {
     files: [{ name: 'snap-a.bin', body: 'garbage' }, snap('b', 2)],
     log: [],
     processes: [
@@ -162,35 +162,24 @@ describe('parameters saved without a revision replay as revision 1', () => {
       { role: 'background-writer', actor: 'b', cutoff: { b: 3 } },
     ],
     selector: 'coverage',
-    locking: 'none',
     faults: ['io-error'],
-    maxFaults: 1,
-    ticks: 1,
-    folder: 'snapshots',
-    flaws: [],
   };
 
-  test('a boot under coverage surveys, and drops its own garbage', () => {
-    expect(run(saved, 'P list stat read stat read read unlink')).toMatchObject({
+  test('a boot that surveys under coverage drops its own garbage', () => {
+    expect(run({ ...params, coverageBoot: 'survey' }, 'P list stat read stat read read unlink')).toMatchObject({
       files: ['snap-b.bin'],
       boots: [{ from: 'snap-b.bin' }],
     });
   });
 
   test.each(['create', 'create write write fsync'])(
-    'a writer that fails after "%s" leaves its scratch file',
+    'a writer that fails after "%s" may leave its scratch file',
     (calls) => {
-      expect(run(saved, `Q ${calls} io-error list`).files).toContain('snap-b.bin.tmp.Q');
+      expect(run({ ...params, scratchOnError: 'leave' }, `Q ${calls} io-error list`).files).toContain(
+        'snap-b.bin.tmp.Q',
+      );
     },
   );
-
-  test('unless they name another, or leave out more', () => {
-    const { ticks, ...partial } = saved;
-    const revisions = [saved, { ...saved, revision: 2 }, partial].map(
-      (params) => configure(model, { params }).params.revision,
-    );
-    expect(revisions).toEqual([1, 2, 2]);
-  });
 });
 
 describe('scratch files', () => {

@@ -1,0 +1,69 @@
+// Format 2 has the fields of format 1. What differs is the parameters of the built-in models, and their defaults.
+import type { Scenario } from '../../model/scenario.ts';
+import type { Migration } from './migrate.ts';
+import { definerOf, paramIs, paramOf, withDefaults, withoutParam } from './params.ts';
+
+const SNAPSHOTS_PARAMS_BEFORE_REVISION = [
+  'files',
+  'log',
+  'processes',
+  'selector',
+  'locking',
+  'faults',
+  'maxFaults',
+  'ticks',
+  'folder',
+  'flaws',
+];
+
+/**
+ * `snapshots` had a `revision`, whose value 1 stood for two rules. The first release had only those rules and no such
+ * parameter. It saved all its other parameters, which tells its scenarios from those that were written by hand.
+ */
+const snapshotsRevision: Migration = (scenario, model) => {
+  if (definerOf(model, 'coverageBoot') !== 'snapshots') return scenario;
+  const isOfFirstRelease = SNAPSHOTS_PARAMS_BEFORE_REVISION.every((name) => paramOf(scenario, name) !== undefined);
+  const revision = paramOf(scenario, 'revision') ?? (isOfFirstRelease ? 1 : 2);
+  // Any other value was refused, and as an unknown parameter it still is.
+  if (revision !== 1 && revision !== 2) return scenario;
+  const rules = revision === 1 ? { coverageBoot: 'survey', scratchOnError: 'leave' } : {};
+  return withDefaults(withoutParam(scenario, 'revision'), rules);
+};
+
+/** `workspace` always ran revision 1 of those processes. No call fails there, so only the boot differed. */
+const workspaceBoot: Migration = (scenario, model) =>
+  definerOf(model, 'coverageBoot') === 'workspace' && paramIs(scenario, 'selector', 'coverage')
+    ? withDefaults(scenario, { coverageBoot: 'survey' })
+    : scenario;
+
+/** The workload `note-no-prepend` was a variant of `note`. A workload shapes random runs, and no replay. */
+const marksWorkload: Migration = (scenario, model) =>
+  definerOf(model, 'workload') === 'marks' && paramIs(scenario, 'workload', 'note-no-prepend')
+    ? withDefaults(withoutParam(scenario, 'workload'), { workload: 'note' })
+    : scenario;
+
+const timesTaken = ({ steps = [] }: Scenario, action: string): number =>
+  steps.filter((step) => step.do.toLowerCase() === action).length;
+
+// The next two keep the kit's old defaults, unless the steps go beyond them. Such steps never replayed, so they have no
+// outcome to keep: they were written for today's defaults, in a file that leaves out its `format`.
+
+/** The kit made two edits by default. */
+const kitEdits: Migration = (scenario, model) =>
+  definerOf(model, 'edits') === 'kit' && timesTaken(scenario, 'edit') <= 2
+    ? withDefaults(scenario, { edits: 2 })
+    : scenario;
+
+/** No replica crashed by default, even if its type could save and load. */
+const kitFaults: Migration = (scenario, model) =>
+  definerOf(model, 'faults') === 'kit' && timesTaken(scenario, 'crash') === 0
+    ? withDefaults(scenario, { faults: [] })
+    : scenario;
+
+export const FROM_FORMAT_1: readonly Migration[] = [
+  snapshotsRevision,
+  workspaceBoot,
+  marksWorkload,
+  kitEdits,
+  kitFaults,
+];
