@@ -8,7 +8,14 @@ const set = await modelFrom(blocks, 'or-set.model.ts');
 const repaired = await modelFrom({ ...blocks, 'or-set.model.ts': repair }, 'or-set.model.ts');
 const map = await modelFrom(blocks, 'map.model.ts');
 
-const verdict = async (model, params) => (await check(model, { params, probe: false, shrink: false })).verdict;
+const verdictAt = async (model, params) => (await check(model, { params, probe: false, shrink: false })).verdict;
+// Below the defaults, so that so many searches stay quick.
+const verdict = (model, params) => verdictAt(model, { edits: 2, faults: [], ...params });
+
+test('the examples hold at the defaults, where a restart shows the lost clock', async () => {
+  for (const model of [set, repaired, map]) expect(await verdictAt(model, {})).toBe('holds');
+  expect(await verdictAt(map, { savesClock: false })).toBe('violated');
+});
 
 describe('the set', () => {
   test.each([
