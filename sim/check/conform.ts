@@ -2,9 +2,9 @@
 
 import { systemOf } from '../actors/xstate/assemble.ts';
 import { audited } from '../audit/audit.ts';
-import { type Advance, Follower } from '../explore/logs/follower.ts';
-import { hiddenMoves } from '../explore/logs/hidden.ts';
+import { HiddenSteps } from '../explore/logs/hidden.ts';
 import { type LogLine, readLog } from '../explore/logs/log.ts';
+import { type Attempted, FittingRuns } from '../explore/logs/runs.ts';
 import { Limits, Stopped } from '../explore/search/space/limits.ts';
 import { vacuityOfRun } from '../kernel/coverage/coverage.ts';
 import { messagesOf } from '../kernel/coverage/record.ts';
@@ -14,12 +14,12 @@ import { WeftError } from '../model/errors.ts';
 import { count } from '../model/printable.ts';
 import type { Control, PropertyReport, Report } from '../model/report.ts';
 import type { LogEntry, Step } from '../model/scenario.ts';
+import { isBroken, lastRecordOf, stagesOf, stepsOf, type Walk } from '../trace/follower.ts';
 import { inModelsCase } from '../trace/match.ts';
 import { mismatch } from '../trace/part.ts';
 import { viewIn } from '../trace/record.ts';
 import { nearestFirst, obstacleTo } from '../trace/refusal.ts';
 import { invariantsOf, toScenario } from '../trace/replay.ts';
-import { stagesOf, stepsOf, type Walk } from '../trace/walk.ts';
 import { sentenceOf } from '../trace/words/sentences.ts';
 
 /** The states that may be visited by default. It keeps the time linear, whatever hidden steps leave open. */
@@ -60,15 +60,17 @@ class Session {
   line: LogLine | undefined;
   private readonly configuration: Configuration;
   private readonly options: ConformOptions;
-  private readonly follower: Follower;
+  private readonly hidden: HiddenSteps;
+  private readonly runs: FittingRuns;
 
   constructor(configuration: Configuration, options: ConformOptions) {
     this.configuration = configuration;
     this.options = options;
     this.limits = new Limits(options);
     this.judge = new Judge(systemOf(configuration), invariantsOf(configuration, options.only));
-    const hidden = hiddenMoves(this.judge.system, options.hidden ?? []);
-    this.follower = new Follower(configuration, this.judge, { hidden, anyRun: !!options.anyRun, spend: this.spend });
+    const hidden = new HiddenSteps(this.judge.system, options.hidden ?? []);
+    this.hidden = hidden;
+    this.runs = new FittingRuns(this.judge, { configuration, hidden, anyRun: !!options.anyRun, spend: this.spend });
   }
 
   async run(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
@@ -79,21 +81,22 @@ class Session {
       ({ verdict }) => verdict === 'holds',
       () => this.limits.tick(),
     );
+    this.hidden.refuseUnknownTypes();
     const reason = ending.verdict === 'holds' && messagesOf(vacuityOfRun(this.judge, this.configuration));
     return reason ? { verdict: 'inconclusive', reason } : ending;
   }
 
   private async follow(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
-    const { follower, counts } = this;
+    const { runs, counts } = this;
     for await (const line of lines) {
       this.line = line;
       for (const entry of line.entries) {
-        const advance = await follower.follow(entry, line);
-        if (advance.walks.length === 0) return this.misfit(entry, advance);
+        const attempted = await runs.follow(entry, line);
+        if (attempted.walks.length === 0) return this.misfit(entry, attempted);
       }
       counts[line.entries.length > 0 ? 'lines' : 'skippedLines']++;
       if (line.entries.some(({ view }) => view !== undefined)) counts.viewLines++;
-      if (follower.front.walks[0].broken) return this.violation(follower.front.walks[0], false);
+      if (isBroken(runs.front.walks[0])) return this.violation(runs.front.walks[0], false);
     }
     // A Ctrl-C also ends whatever writes to a pipe, which looks like the end of the log.
     await this.limits.rest();
@@ -102,9 +105,9 @@ class Session {
       throw new WeftError(`${source}: ${cause}, so there is nothing to check.`);
     }
     if (this.options.anyRun) return { verdict: 'holds' };
-    const broken = follower.front.walks.find((walk) => walk.broken);
+    const broken = runs.front.walks.find(isBroken);
     if (broken) return this.violation(broken, true);
-    this.refuseIfCut();
+    this.refuseIfTruncated();
     return { verdict: 'holds' };
   }
 
@@ -119,17 +122,17 @@ class Session {
     const states = ++counts.states;
     if (!limits.pace.due()) return undefined;
     const { seconds, memoryBytes } = limits;
-    const [depth, queue] = [counts.lines, this.follower.front.walks.length];
+    const [depth, queue] = [counts.lines, this.runs.front.walks.length];
     options.onProgress?.({ phase: 'search', states, statesPerSecond: states / seconds, depth, queue, memoryBytes });
     return limits.rest();
   };
 
-  private refuseIfCut(): void {
-    if (this.follower.isCut) throw new Stopped('max-steps', this.judge.system.cutShort() ?? 'A run met a bound.');
+  private refuseIfTruncated(): void {
+    if (this.runs.truncation) throw new Stopped('max-steps', this.runs.truncation);
   }
 
-  private misfit(entry: LogEntry, { tried, unlike }: Advance): Ending {
-    this.refuseIfCut();
+  private misfit(entry: LogEntry, { tried, unlike }: Attempted): Ending {
+    this.refuseIfTruncated();
     const { system } = this.judge;
     const step = inModelsCase(system, entry);
     const started = tried.filter(({ state }) => system.hasStarted(state));
@@ -141,10 +144,10 @@ class Session {
     return { ...this.shown(tried[0], this.line, reason), enabled: [...enabled.values()] };
   }
 
-  private violation({ broken }: Walk, othersFit: boolean): Ending {
-    const { finding, walk } = broken as NonNullable<Walk['broken']>;
+  private violation({ violations: [finding] }: Walk, othersFit: boolean): Ending {
+    const { walk } = finding;
     const { name } = finding.property;
-    const line = this.follower.lineOf(walk);
+    const line = this.runs.lines.get(walk);
     const when = line ? `at line ${line.number}` : 'from the start';
     const reason = othersFit
       ? `A run that fits the log violates ${name} ${when}. Others that fit violate nothing, and the log does not tell which one the system took.`
@@ -161,11 +164,10 @@ class Session {
   private shown(walk: Walk, line: LogLine | undefined, reason: string): Ending {
     const { configuration } = this;
     const { system } = this.judge;
-    const scenario = toScenario(configuration, stepsOf(walk), walk.broken?.finding.property.name ?? null);
-    const lastSteps = stagesOf(walk, TOLD_STEPS).flatMap(({ before, move }) => {
-      const taken = before && move && system.record(before.state, move);
-      return taken ? sentenceOf(taken.record, configuration, system.network) : [];
-    });
+    const scenario = toScenario(configuration, stepsOf(walk), walk.violations[0]?.property.name ?? null);
+    const lastSteps = stagesOf(walk, TOLD_STEPS).flatMap((stage) =>
+      stage.before ? sentenceOf(lastRecordOf(system, stage), configuration, system.network) : [],
+    );
     const counterexample = { ...scenario, title: reason };
     return {
       verdict: 'violated',

@@ -8,7 +8,6 @@ interface Flags {
   update?: boolean;
 }
 
-const OUTDATED = /Unknown (parameter|value)|is not enabled|^Expected a violation/;
 const OUTDATED_ADVICE = 'If the model has renamed something, try --update. If its flaw is fixed, use "weft keep".';
 
 async function replayAll(paths: string[], { json, junit, update }: Flags): Promise<void> {
@@ -31,8 +30,7 @@ async function replayAll(paths: string[], { json, junit, update }: Flags): Promi
   if (junit) writeText(junit, (await import('./support/junit.ts')).toJunit(results));
   if (json) printJson(rows);
   else if (files.length > 1) print(`\n${printTotals(rows)}`);
-  const isOutdated = rows.some(({ error, problem }) => OUTDATED.test(error ?? problem ?? ''));
-  if (isOutdated && !json && !update) warn(OUTDATED_ADVICE);
+  if (!json && !update && results.some(({ outdated }) => outdated)) warn(OUTDATED_ADVICE);
   if (rows.some(({ error }) => error)) process.exitCode = EXIT.unusable;
   else if (rows.some(({ ok, inconclusive }) => !ok && !inconclusive)) process.exitCode = EXIT.failed;
   else if (rows.some(({ ok }) => !ok)) process.exitCode = EXIT.inconclusive;

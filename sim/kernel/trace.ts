@@ -46,5 +46,5 @@ export interface Trace {
   /** Why the trace stops short of its steps, or is no fair lasso. */
   readonly failure?: string;
   /** A run without steps was still going at the limit. */
-  readonly cutOff?: boolean;
+  readonly truncated?: boolean;
 }

@@ -5,6 +5,8 @@ import type { Step } from './scenario.ts';
 export type ErrorCode =
   /** A command, an option or a file is wrong. */
   | 'bad-input'
+  /** A parameter, a value of one, or another key is not among those that its schema has. */
+  | 'unknown-name'
   /** The model's code threw, or did something that Weft does not support. */
   | 'model-fault'
   /** The model's code depends on something outside its state, such as the clock or a variable. */

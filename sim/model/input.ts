@@ -9,7 +9,9 @@ export class InputError extends WeftError {
 
   /** `key` is one that should not be there: part of the place, but not of the message's prefix. */
   constructor(path: Path, message: string, key?: string) {
-    super(path.length > 0 ? `${z.core.toDotPath([...path])}: ${message}` : message);
+    super(path.length > 0 ? `${z.core.toDotPath([...path])}: ${message}` : message, {
+      code: key === undefined ? 'bad-input' : 'unknown-name',
+    });
     this.path = key === undefined ? path : [...path, key];
   }
 }

@@ -24,7 +24,7 @@ export interface Expectation {
   fixed?: readonly string[];
   /** With `fixed`: how many of the steps the model must still follow. Defaults to half. */
   follows?: number;
-  /** Pins the model's view of the last state. An object pins only the fields that it has. */
+  /** Pins the model's view of the last state. An object pins only the fields that it has, and `{}` an empty one. */
   final?: unknown;
   /** The parameters must be refused, with a message that contains this text. */
   refused?: string;

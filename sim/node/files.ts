@@ -24,23 +24,26 @@ function statInput(path: string): Stats {
   return stats;
 }
 
-function decoded(source: string, decode: () => string): string {
-  try {
-    return decode();
-  } catch {
-    throw new WeftError(`${source}: Not UTF-8 text. Save it as UTF-8.`);
-  }
+/** Strict UTF-8. A byte order mark stays in the text, so that an edited file keeps it; the JSON parser skips it. */
+function decoderFor(source: string): (bytes?: Uint8Array, stream?: boolean) => string {
+  const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+  return (bytes, stream) => {
+    try {
+      return decoder.decode(bytes, { stream });
+    } catch (error) {
+      throw new WeftError(`${source}: Not UTF-8 text. Save it as UTF-8.`, { cause: error });
+    }
+  };
 }
 
-/** `ignoreBOM` leaves a byte order mark in the text, for writing it back. */
-export function readText(path: string, { ignoreBOM = false, maxBytes = LIMITS.fileBytes } = {}): string {
+export function readText(path: string, { maxBytes = LIMITS.fileBytes } = {}): string {
   const bytes = onFile(path, 'read', () => {
     if (statInput(path).size > maxBytes) {
       throw new WeftError(`${path}: Larger than the limit of ${maxBytes / 2 ** 20} MB.`);
     }
     return readFileSync(path);
   });
-  return decoded(path, () => new TextDecoder('utf-8', { fatal: true, ignoreBOM }).decode(bytes));
+  return decoderFor(path)(bytes);
 }
 
 /** A descriptor, for reading a file of any size as a stream. */
@@ -48,12 +51,10 @@ export function openInput(path: string): number {
   return onFile(path, 'read', () => statInput(path) && openSync(path, 'r'));
 }
 
-export async function* textIn(bytes: Readable, source: string, signal?: AbortSignal): AsyncGenerator<string> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  for await (const chunk of signal ? addAbortSignal(signal, bytes) : bytes) {
-    yield decoded(source, () => decoder.decode(chunk, { stream: true }));
-  }
-  yield decoded(source, () => decoder.decode());
+export async function* streamText(bytes: Readable, source: string, signal?: AbortSignal): AsyncGenerator<string> {
+  const decode = decoderFor(source);
+  for await (const chunk of signal ? addAbortSignal(signal, bytes) : bytes) yield decode(chunk, true);
+  yield decode();
 }
 
 /** Replaces the file whole or not at all, and makes its folder. */

@@ -12,14 +12,14 @@ const LISTED_CHANGES = 5;
 const isSame = (before: unknown, after: unknown): boolean =>
   Object.is(before, after) || sameJson(toJson(before, true), toJson(after, true));
 
-const textOf = (value: unknown): string => brief(value, Number.POSITIVE_INFINITY);
+const inFull = (value: unknown): string => brief(value, Number.POSITIVE_INFINITY);
 
 /** The entries of `own` that `other` lacks, counting repeats. */
 function surplus(own: Collection, other: Collection): Collection['entries'] {
   const left = new Map<string, number>();
-  for (const text of other.entries.map(([, item]) => textOf(item))) left.set(text, (left.get(text) ?? 0) + 1);
+  for (const text of other.entries.map(([, item]) => inFull(item))) left.set(text, (left.get(text) ?? 0) + 1);
   return own.entries.filter(([, item]) => {
-    const text = textOf(item);
+    const text = inFull(item);
     const copies = left.get(text) ?? 0;
     left.set(text, copies - 1);
     return copies <= 0;

@@ -1,13 +1,14 @@
 import { systemOf } from '../actors/xstate/assemble.ts';
 import { Judge } from '../kernel/judge.ts';
-import type { State } from '../kernel/slots.ts';
 import type { Configuration } from '../model/configure.ts';
-import { reachedBy, WeftError } from '../model/errors.ts';
-import type { Message, Signal, StepRecord } from '../model/model.ts';
+import { WeftError } from '../model/errors.ts';
+import type { Message, StepRecord } from '../model/model.ts';
 import type { Scenario, Step } from '../model/scenario.ts';
 import type { SystemState } from '../model/state.ts';
-import { inModelsCase, movesMeant } from './match.ts';
+import { advance, firstWalk, lastRecordOf, stepsOf } from './follower.ts';
+import { inModelsCase } from './match.ts';
 import { validateStep } from './parse.ts';
+import { exactly } from './play.ts';
 import { viewIn } from './record.ts';
 import { refusalOf } from './refusal.ts';
 import { invariantsOf, toScenario } from './replay.ts';
@@ -32,47 +33,34 @@ export interface DrivenRun {
 export function drive(configuration: Configuration, only: readonly string[] | undefined): DrivenRun {
   const system = systemOf(configuration);
   const judge = new Judge(system, invariantsOf(configuration, only));
-  const steps: Step[] = [];
-  const violated = new Set<string>();
-  let state = system.initial;
+  let walk = firstWalk(judge);
   let sent: readonly Message[] = system
-    .inspect(state)
+    .inspect(walk.state)
     .inFlight()
     .map(({ from, to, message }) => ({ from, to, message }));
-  const arrive = (next: State, signals: readonly Signal[]): void => {
-    for (const { property } of judge.observe(next, signals)) violated.add(property.name);
-    state = next;
-  };
-  arrive(state, system.initialSignals);
   return {
     // Copies, as a step shares its data with the model's options.
-    enabled: () => structuredClone(system.enabled(state).map(({ step }) => step)),
+    enabled: () => structuredClone(system.enabled(walk.state).map(({ step }) => step)),
     take(given) {
       const step = inModelsCase(system, validateStep(given));
-      try {
-        const meant = movesMeant(system, state, step);
-        const taken = meant.length === 1 ? system.record(state, meant[0]) : undefined;
-        if (!taken) throw new WeftError(refusalOf(system, state, step, steps.length + 1));
-        arrive(taken.state, taken.signals);
-        steps.push(taken.record.step);
-        sent = taken.record.sent;
-        return taken.record;
-      } catch (error) {
-        throw reachedBy(error, () => [...steps, step]);
-      }
+      const [next] = advance(exactly(judge), [walk], step);
+      if (!next) throw new WeftError(refusalOf(system, walk.state, step, walk.length + 1));
+      const record = lastRecordOf(system, next);
+      [walk, sent] = [next, record.sent];
+      return record;
     },
     get state() {
-      return system.inspect(state);
+      return system.inspect(walk.state);
     },
     get view() {
-      return viewIn(configuration, system.inspect(state));
+      return viewIn(configuration, system.inspect(walk.state));
     },
     get sent() {
       return sent;
     },
     get violated() {
-      return [...violated];
+      return walk.violations.map(({ property }) => property.name);
     },
-    scenario: () => toScenario(configuration, steps, [...violated][0] ?? null),
+    scenario: () => toScenario(configuration, stepsOf(walk), walk.violations[0]?.property.name ?? null),
   };
 }

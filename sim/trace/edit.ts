@@ -1,7 +1,7 @@
 // Changes to a scenario's text that leave its comments and layout as they are.
-import { createScanner, type Node, parseTree } from 'jsonc-parser';
+import { createScanner, type Node } from 'jsonc-parser';
 import { matchName } from '../model/errors.ts';
-import { withoutBom } from './json.ts';
+import { treeOf } from './json.ts';
 
 type Path = readonly (string | number)[];
 
@@ -75,7 +75,7 @@ function splicesFor(text: string, root: Node | undefined, edit: Edit): Splice[] 
 
 /** The edits are made at once, so they must not touch one another, nor remove or add two fields of one object. */
 export function editText(text: string, edits: readonly Edit[]): string {
-  const root = parseTree(withoutBom(text), [], { allowTrailingComma: true });
+  const root = treeOf(text);
   const splices = edits.flatMap((edit) => splicesFor(text, root, edit)).sort((a, b) => a.offset - b.offset);
   let from = 0;
   const pieces = splices.map(({ offset, length, text: replacement }) => {

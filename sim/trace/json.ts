@@ -1,4 +1,4 @@
-import { findNodeAtLocation, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { findNodeAtLocation, type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { WeftError } from '../model/errors.ts';
 import type { Path } from '../model/input.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -21,8 +21,10 @@ const SYNTAX_ERRORS: Partial<Record<ReturnType<typeof printParseErrorCode>, stri
   InvalidCharacter: 'Control character in this string. Write it as an escape, such as \\t',
 };
 
-// A space keeps every offset in place.
-export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, ' ');
+// The only place that knows of a byte order mark. A space in its place keeps every offset, for edits to the text.
+const withoutBom = (text: string): string => text.replace(/^\uFEFF/, ' ');
+
+export const treeOf = (text: string): Node | undefined => parseTree(withoutBom(text), [], { allowTrailingComma: true });
 
 function placeAt(text: string, source: string, offset: number, firstLine = 1): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
@@ -31,7 +33,7 @@ function placeAt(text: string, source: string, offset: number, firstLine = 1): s
 
 /** `source:line:column` of the value at `path`, or of the nearest one around it. */
 export function placeOf(text: string, source: string, path: Path): string {
-  const tree = parseTree(withoutBom(text), [], { allowTrailingComma: true });
+  const tree = treeOf(text);
   const segments = path.filter((segment) => typeof segment !== 'symbol');
   for (; tree && segments.length > 0; segments.pop()) {
     const node = findNodeAtLocation(tree, segments);

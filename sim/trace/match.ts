@@ -7,7 +7,7 @@ import type { System } from '../kernel/system.ts';
 import type { ChoiceData } from '../model/actor.ts';
 import { isWeftError, matchName } from '../model/errors.ts';
 import type { Step } from '../model/scenario.ts';
-import { hasPart } from './part.ts';
+import { hasFields, hasPart } from './part.ts';
 
 export function kindsOf(system: System, id?: string): string[] {
   return [...new Set(system.actions.filter(({ actor }) => id === undefined || actor === id).map(({ kind }) => kind))];
@@ -39,6 +39,7 @@ export function fits(move: Move, { $nth, $random, ...data }: ChoiceData = {}): b
   if ($random !== undefined && !sameJson($random, move.draws)) return false;
   const { envelope, shown } = move;
   const isFit =
+    !hasFields(data) ||
     hasPart(shown, data) ||
     (envelope !== undefined &&
       hasPart(typeof data.message === 'string' ? { ...shown, message: envelope.message.type } : wholeData(move), data));

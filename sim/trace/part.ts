@@ -1,4 +1,5 @@
-// Data that gives only part of a value: an object stands for any that has its fields, and a list for one of its length.
+// Data that gives only part of a value. An object stands for any that has its fields, and a list for one of its length.
+// An object without fields would then stand for everything and check nothing, so it stands for an empty object.
 import { sameJson } from '../kernel/json.ts';
 import { isRecord } from '../model/input.ts';
 
@@ -8,10 +9,13 @@ export interface Difference {
   readonly actual: unknown;
 }
 
+export const hasFields = (record: object): boolean => Object.values(record).some((part) => part !== undefined);
+
 /** The first place where `actual` lacks what `given` has. */
 export function differenceOf(actual: unknown, given: unknown): Difference | undefined {
   const isList = Array.isArray(given) && Array.isArray(actual) && given.length === actual.length;
-  if (!isList && !(isRecord(given) && isRecord(actual))) {
+  const isPart = isRecord(given) && isRecord(actual) && hasFields(given);
+  if (!isList && !isPart) {
     return actual !== undefined && sameJson(given, actual) ? undefined : { path: [], given, actual };
   }
   const fields = actual as Record<string, unknown>;

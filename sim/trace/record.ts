@@ -4,10 +4,11 @@ import { Judge } from '../kernel/judge.ts';
 import type { System } from '../kernel/system.ts';
 import type { Frame, Trace } from '../kernel/trace.ts';
 import type { Configuration } from '../model/configure.ts';
-import { blameModel } from '../model/errors.ts';
+import { blameModel, reachedBy } from '../model/errors.ts';
 import type { Step } from '../model/scenario.ts';
 import type { SystemState } from '../model/state.ts';
 import { Causality } from './causality.ts';
+import { lastRecordOf, stagesOf, stepsOf } from './follower.ts';
 import { play } from './play.ts';
 import { refusalOf } from './refusal.ts';
 import { sentenceOf } from './words/sentences.ts';
@@ -23,20 +24,28 @@ export function recordTrace(
   const initial = system.inspect(system.initial);
   const causality = new Causality(system.network, initial);
   const frames: Frame[] = [{ state: initial, vector: system.initial, sentence: 'Start', actors: [], causes: [] }];
-  const { refused, flaw, loop, cutOff, ...played } = play(judge, steps, options.loop, (state, move) => {
-    const taken = system.record(state, move);
-    if (!taken) return undefined;
-    const { record, state: vector } = taken;
-    const sentence = sentenceOf(record, configuration, system.network);
-    frames.push({ state: record.after, vector, sentence, record, ...causality.add(record, frames.length) });
-    return taken;
-  });
+  const { walk, refused, flaw, loop, truncated, ...played } = play(judge, steps, options.loop);
+  for (const stage of stagesOf(walk).slice(1)) {
+    const record = lastRecordOf(system, stage);
+    try {
+      const sentence = sentenceOf(record, configuration, system.network);
+      frames.push({
+        state: record.after,
+        vector: stage.state,
+        sentence,
+        record,
+        ...causality.add(record, stage.length),
+      });
+    } catch (error) {
+      throw reachedBy(error, () => stepsOf(stage));
+    }
+  }
   const violations = played.violations.map((finding) => {
     const { name, description } = finding.property;
-    return { property: name, description, explanation: judge.explain(finding), at: finding.at };
+    return { property: name, description, explanation: judge.explain(finding), at: finding.walk.length };
   });
-  const failure = refused ? refusalOf(system, frames[frames.length - 1].vector, refused, frames.length) : flaw;
-  return { configuration, system, frames, journeys: causality.journeys, violations, loop, failure, cutOff };
+  const failure = refused ? refusalOf(system, walk.state, refused, frames.length) : flaw;
+  return { configuration, system, frames, journeys: causality.journeys, violations, loop, failure, truncated };
 }
 
 /** The model's view of a frame, by default the last. */

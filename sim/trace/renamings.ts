@@ -168,6 +168,9 @@ export function dataRenamings(system: System, state: State, { steps = [], expect
   const step = inModelsCase(system, steps[at]);
   const pinsOutcome = Boolean(expect?.violates) || expect?.final !== undefined;
   return offered(system, state, (action) => isNamed(action, step))
-    .filter((move) => system.take(state, move) && (!move.envelope || hasPart(move.shown, { from: step.with?.from })))
+    .filter(
+      (move) =>
+        system.take(state, move) && (!move.envelope || (step.with?.from ?? move.envelope.from) === move.envelope.from),
+    )
     .flatMap((move) => renamingsToward(system, steps, { ...step, do: steps[at].do }, move, pinsOutcome));
 }

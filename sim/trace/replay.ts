@@ -9,12 +9,12 @@ import type { AnyModel } from '../model/model.ts';
 import { count } from '../model/printable.ts';
 import { isLiveness, needsNaming, type Property } from '../model/properties.ts';
 import { SCENARIO_FORMAT, type Scenario, type Step } from '../model/scenario.ts';
-import { probeFixed } from './fixed.ts';
+import { searchNear } from './fixed.ts';
 import { mismatch } from './part.ts';
 import { DEFAULT_RUN_LIMIT } from './play.ts';
 import { recordTrace, viewOf } from './record.ts';
 
-const CUT_OFF = `The run has no "steps", and was cut off after ${count(DEFAULT_RUN_LIMIT, 'step')}. List the steps, or bound the model.`;
+const TRUNCATED = `The run has no "steps", and was cut off after ${count(DEFAULT_RUN_LIMIT, 'step')}. List the steps, or bound the model.`;
 
 export interface Replay {
   /** Whether all came out as the scenario expects. */
@@ -25,6 +25,8 @@ export interface Replay {
   problem?: string;
   /** Why a run that violates nothing has checked nothing either. The `problem` ends with it. */
   vacuity?: string;
+  /** The problem is one that a changed model would cause: a step is refused, or the expected violation is gone. */
+  outdated?: boolean;
   /** For a fixed scenario: what was judged, how many of how many steps were followed, and the states searched. */
   fixed?: { properties: string[]; followed: number; steps: number; states: number };
   /** Absent if the parameters were refused, as expected. */
@@ -101,7 +103,7 @@ function configureFixed(model: AnyModel, { params, judge = [], expect }: Scenari
 
 function replayFixed(configuration: Configuration, judge: Judge, { steps = [], loop, expect = {} }: Scenario): Replay {
   const { system } = judge;
-  const { followed, states, doubt, ...run } = probeFixed(judge, steps, loop);
+  const { followed, states, doubt, ...run } = searchNear(judge, steps, loop);
   const trace = recordTrace(configuration, run.steps, { loop: run.loop, system });
   const violated = trace.violations.map(({ property }) => property);
   const needed = expect.follows ?? Math.ceil(steps.length / 2);
@@ -117,7 +119,15 @@ function replayFixed(configuration: Configuration, judge: Judge, { steps = [], l
     (doubt && `It cannot be told whether it is fixed. ${doubt}`);
   const properties = configuration.judged.map(({ name }) => name);
   const fixed = { properties, followed, steps: steps.length, states };
-  return { ok: problem === undefined, violated, final: viewOf(trace), problem, trace, fixed };
+  return {
+    ok: problem === undefined,
+    violated,
+    final: viewOf(trace),
+    problem,
+    outdated: followed < needed,
+    trace,
+    fixed,
+  };
 }
 
 function replaySteps(configuration: Configuration, judge: Judge, scenario: Scenario): Replay {
@@ -125,12 +135,15 @@ function replaySteps(configuration: Configuration, judge: Judge, scenario: Scena
   const violated = trace.violations.map(({ property }) => property);
   const final = viewOf(trace);
   const pinned = scenario.expect?.final;
+  const expected = expectedOf(configuration, scenario);
+  const isStopped = trace.frames.length <= (scenario.steps?.length ?? 0);
+  const outdated = isStopped || (expected !== undefined && !violated.includes(expected));
   const problem =
     trace.failure ??
-    (trace.cutOff && violated.length === 0 ? CUT_OFF : undefined) ??
-    surprise(expectedOf(configuration, scenario), violated) ??
+    (trace.truncated && violated.length === 0 ? TRUNCATED : undefined) ??
+    surprise(expected, violated) ??
     (pinned === undefined ? undefined : mismatch(final, pinned, 'final'));
-  return { ok: problem === undefined, violated, final, problem, trace };
+  return { ok: problem === undefined, violated, final, problem, outdated, trace };
 }
 
 /** A run that violates nothing passes only if its properties could have been violated. */

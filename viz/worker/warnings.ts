@@ -4,14 +4,14 @@ import type { Trace } from '../../sim/kernel/trace.ts';
 import { isLiveness } from '../../sim/model/properties.ts';
 
 /** Why a run that violates nothing is still no pass, as sentences. */
-export function warningsAbout({ system, configuration, frames, loop, cutOff }: Trace, vacuity?: string): string[] {
+export function warningsAbout({ system, configuration, frames, loop, truncated }: Trace, vacuity?: string): string[] {
   const last = frames[frames.length - 1].vector;
   if (!system.hasStarted(last)) return ['Nothing is judged until the first step has picked a start.'];
   const isEndless = (): boolean =>
     !system.isCut(last) && (loop !== undefined || isStill(system, last, ({ role }) => role === 'progress'));
   const undecided = configuration.judged.filter((property) => isLiveness(property) && !isEndless());
   return [
-    ...(cutOff ? ['The run was cut off before its end.'] : []),
+    ...(truncated ? ['The run was cut off before its end.'] : []),
     ...(vacuity ? [vacuity] : []),
     ...undecided.map(({ name }) => `${name} is undecided: this run neither loops nor comes to rest.`),
   ];

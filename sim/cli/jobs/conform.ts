@@ -1,7 +1,7 @@
 import { conform } from '../../check/conform.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Control } from '../../model/report.ts';
-import { checkOutput, textIn } from '../../node/files.ts';
+import { checkOutput, streamText } from '../../node/files.ts';
 import { loadModel } from '../../node/models.ts';
 import { placedIn, saveScenario } from '../../node/scenarios.ts';
 import type { Watchdog } from '../../node/watchdog.ts';
@@ -26,7 +26,7 @@ export async function performConform(
   await loaded.model.prepare?.();
   allow(seconds.check);
   const report = await showingSteps(loaded.model, configuration.params, () =>
-    conform(configuration, textIn(process.stdin, log, control.signal), log, { ...options, ...control }),
+    conform(configuration, streamText(process.stdin, log, control.signal), log, { ...options, ...control }),
   );
   allow(Number.POSITIVE_INFINITY);
   const text = printConformance(report, log, { color, anyRun: options.anyRun });

@@ -27,7 +27,7 @@ export async function keep(file: string, { set = [], only, follows, out }: KeepF
   sendLogsToStderr();
   const { scenario: old, loaded } = await readScenario(file);
   checkOutput(out, [file, loaded.path]);
-  const before = readText(file, { ignoreBOM: true });
+  const before = readText(file);
   const params = Object.assign({}, ...settingsFrom(loaded.model, set));
   const model = out === undefined ? undefined : placedIn(dirname(out), old, loaded).model;
   const text = keptAsFixed(before, file, { only, params, follows, model });

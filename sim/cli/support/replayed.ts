@@ -1,4 +1,5 @@
 import picocolors from 'picocolors';
+import { isWeftError } from '../../model/errors.ts';
 import { count, printable, printableLines } from '../../model/printable.ts';
 import { replayFile } from '../../node/replay.ts';
 import { indent, printTrace } from '../../report/print.ts';
@@ -28,6 +29,8 @@ export interface Replayed {
   /** Its steps, if it is not as expected or is replayed alone. */
   story: string;
   seconds: number;
+  /** It fails as it would if its model had been changed since. */
+  outdated?: boolean;
 }
 
 interface Telling {
@@ -45,7 +48,7 @@ export async function attempt(file: string, { alone, color }: Telling): Promise<
   const started = performance.now();
   const seconds = (): number => (performance.now() - started) / 1000;
   try {
-    const { ok, violated, final = null, problem, vacuity, trace, scenario, fixed } = await replayFile(file);
+    const { ok, violated, final = null, problem, vacuity, trace, scenario, fixed, outdated } = await replayFile(file);
     const happened = violated.length > 0 ? `violates ${violated.join(', ')}` : 'violates nothing';
     // A step that is not enabled is already the problem.
     const steps = trace && (alone || !ok) ? printTrace({ ...trace, failure: undefined }, { color }) : '';
@@ -62,6 +65,7 @@ export async function attempt(file: string, { alone, color }: Telling): Promise<
       summary: problem ?? (fixed ? staysFixed(fixed) : `${trace ? happened : 'refused'}, as expected`),
       story: steps && scenario.title ? `${printable(scenario.title)}\n${steps}` : steps,
       seconds: seconds(),
+      outdated,
     };
   } catch (thrown) {
     const { error } = failureOf(thrown);
@@ -70,6 +74,7 @@ export async function attempt(file: string, { alone, color }: Telling): Promise<
       summary: error,
       story: '',
       seconds: seconds(),
+      outdated: isWeftError(thrown) && thrown.code === 'unknown-name',
     };
   }
 }

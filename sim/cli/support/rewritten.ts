@@ -29,7 +29,7 @@ export function printDiff(diff: string, color: boolean): string {
 /** For a file that is not as expected. Throws if it cannot be read, or its model loaded. */
 export async function update(file: string): Promise<Update> {
   const { loaded } = await readScenario(file);
-  const text = readText(file, { ignoreBOM: true });
+  const text = readText(file);
   const result = await inFile(file, () => repair(loaded.model, text));
   if ('refusal' in result) return { notUpdated: result.refusal };
   writeText(file, result.text);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { toJson } from '../../kernel/codec.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { blameModel, WeftError } from '../../model/errors.ts';
-import { InputError, isRecord, respell, validate } from '../../model/input.ts';
+import { InputError, isRecord, type Path, respell, validate } from '../../model/input.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { LogEntry } from '../../model/scenario.ts';
 import { parseJson } from '../../trace/json.ts';
@@ -46,6 +46,19 @@ function validateEntry(value: unknown): LogEntry {
   throw new InputError([], 'Expected a step, with "actor" or "do"; or "view" alone.');
 }
 
+/** A field that is undefined would match anything, and is most often a mistyped field of the line. */
+function refuseUndefined(value: unknown, path: Path): void {
+  if (value === undefined) {
+    throw new InputError(
+      path,
+      "This is undefined, and would check nothing. Is the line's field spelled so? If it may be missing, leave the key out.",
+    );
+  }
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, part] of Object.entries(value))
+    refuseUndefined(part, [...path, Array.isArray(value) ? Number(key) : key]);
+}
+
 function entriesOf({ model, parsed }: Configuration, value: unknown, place: string): LogEntry[] {
   let given: unknown;
   try {
@@ -55,7 +68,9 @@ function entriesOf({ model, parsed }: Configuration, value: unknown, place: stri
   }
   try {
     if (given === undefined) return [validateEntry(value)];
-    return [given ?? []].flat().map((entry) => validateEntry(toJson(entry, true)));
+    const entries = [given].flat().map((entry) => toJson(entry, true));
+    for (const entry of entries) refuseUndefined(entry, []);
+    return entries.map(validateEntry);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (given !== undefined) throw new WeftError(`${place}: In what fromLog() returns: ${error.message}`);

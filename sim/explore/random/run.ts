@@ -10,7 +10,7 @@ import { isLiveness } from '../../model/properties.ts';
 import type { Step } from '../../model/scenario.ts';
 import type { ActionName } from '../../model/workload.ts';
 import type { Failure } from '../../trace/counterexample.ts';
-import type { Engine } from '../../trace/engine.ts';
+import type { JudgeCache } from '../../trace/judge-cache.ts';
 import { addToTotals, type RunSummary } from './tally.ts';
 
 /** What a step must do to be taken: nothing at all, signal or change the state, or change the state. */
@@ -41,14 +41,14 @@ export class Run {
   private outOfScope = false;
   private firstBreak: { length: number; loop?: number } | undefined;
 
-  constructor(engine: Engine, random: SeededRandom, keepGoing: boolean, halts?: Halt) {
+  constructor(judges: JudgeCache, random: SeededRandom, keepGoing: boolean, halts?: Halt) {
     this.halts = halts;
-    this.judge = engine.forRun();
+    this.judge = judges.forRun();
     this.system = this.judge.system;
     this.random = random;
     this.keepGoing = keepGoing;
     this.state = this.system.initial;
-    this.states = engine.configuration.judged.some(isLiveness) ? [] : undefined;
+    this.states = judges.configuration.judged.some(isLiveness) ? [] : undefined;
   }
 
   /** A property is broken and the run is not meant to go on, or a constraint is met, or it is halted. */

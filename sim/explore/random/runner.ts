@@ -2,7 +2,7 @@ import { coverageOf } from '../../kernel/coverage/coverage.ts';
 import { SeededRandom } from '../../kernel/seeded-random.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { isWeftError, reachedBy } from '../../model/errors.ts';
-import { Engine } from '../../trace/engine.ts';
+import { JudgeCache } from '../../trace/judge-cache.ts';
 import { type Halt, Run } from './run.ts';
 import { drivers, type Strategy } from './strategies.ts';
 import type { RunSummary } from './tally.ts';
@@ -25,17 +25,17 @@ const DRAIN = { leastSteps: 500, perStepTaken: 10 };
 
 /** Makes runs of one configuration. */
 export class Runner {
-  private readonly engine: Engine;
+  private readonly judges: JudgeCache;
   private readonly workload: CheckedWorkload;
 
   constructor(configuration: Configuration, workload = workloadOf(configuration)) {
-    this.engine = new Engine(configuration);
+    this.judges = new JudgeCache(configuration);
     this.workload = workload;
   }
 
   /** Throws a ModelError with the steps that reach it, unless a property broke first. */
   run({ seed, strategy, keepGoing }: Recipe, number: number, halts?: Halt): Run {
-    const run = new Run(this.engine, new SeededRandom(seed, number), keepGoing, halts);
+    const run = new Run(this.judges, new SeededRandom(seed, number), keepGoing, halts);
     const { script, weight, steps } = this.workload;
     try {
       run.start();
@@ -61,8 +61,8 @@ export class Runner {
   private outcome(recipe: Recipe, number: number, isLast: boolean): RunSummary {
     try {
       const { outcome, judge } = this.run(recipe, number);
-      return isLast || this.engine.isFull
-        ? { ...outcome, coverage: coverageOf(judge, this.engine.configuration) }
+      return isLast || this.judges.isFull
+        ? { ...outcome, coverage: coverageOf(judge, this.judges.configuration) }
         : outcome;
     } catch (error) {
       if (!isWeftError(error)) throw error;

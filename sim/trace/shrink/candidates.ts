@@ -2,13 +2,13 @@ import { type Configuration, configure } from '../../model/configure.ts';
 import { blameModel, isWeftError } from '../../model/errors.ts';
 import type { AnyModel, Params } from '../../model/model.ts';
 import type { Scenario } from '../../model/scenario.ts';
-import { Engine } from '../engine.ts';
+import { JudgeCache } from '../judge-cache.ts';
 import { recordTrace } from '../record.ts';
 import { toScenario } from '../replay.ts';
 import { Effort } from './effort.ts';
-import { follow } from './follow.ts';
 import { type Edit, passes, type Subject } from './passes.ts';
 import { planOf } from './plan.ts';
+import { followPlan } from './planned.ts';
 
 /** Where the last success was, so that shrinking goes on from there rather than from the top. */
 export interface Cursor {
@@ -24,7 +24,7 @@ export interface Candidate {
   readonly cursor: Cursor;
 }
 
-const KEPT_ENGINES = 8;
+const KEPT_CACHES = 8;
 const AT_THE_TOP: Cursor = { pass: 0, position: 0, formerParams: [] };
 /** Following a plan and replaying the result, or making a plan, costs this many bare steps for each of its own. */
 const STEPS_AN_ENTRY = 4;
@@ -44,27 +44,27 @@ export class Candidates {
   readonly effort = new Effort();
   private readonly model: AnyModel;
   private readonly only: readonly string[] | undefined;
-  private readonly engines = new Map<string, Engine>();
+  private readonly caches = new Map<string, JudgeCache>();
 
   constructor(model: AnyModel, only?: readonly string[]) {
     this.model = model;
     this.only = only;
   }
 
-  engineFor(params: Params | undefined): Engine {
+  judgesFor(params: Params | undefined): JudgeCache {
     const key = JSON.stringify(params ?? {});
-    const engine = this.engines.get(key) ?? new Engine(configure(this.model, { params, only: this.only }));
-    this.engines.delete(key);
-    this.engines.set(key, engine);
-    if (this.engines.size > KEPT_ENGINES) this.engines.delete([...this.engines.keys()][0]);
-    return engine;
+    const judges = this.caches.get(key) ?? new JudgeCache(configure(this.model, { params, only: this.only }));
+    this.caches.delete(key);
+    this.caches.set(key, judges);
+    if (this.caches.size > KEPT_CACHES) this.caches.delete([...this.caches.keys()][0]);
+    return judges;
   }
 
   /** Yields undefined for an edit that has come to nothing, so that the caller is never kept waiting long. */
   *of(scenario: Scenario, cursor = AT_THE_TOP): Generator<Candidate | undefined> {
-    const engine = this.engineFor(scenario.params);
-    const { configuration } = engine;
-    const { system } = engine.forRun();
+    const judges = this.judgesFor(scenario.params);
+    const { configuration } = judges;
+    const { system } = judges.forRun();
     const formerParams = [...new Set([...cursor.formerParams, JSON.stringify(configuration.params)])];
     const subject: Subject = {
       ...planOf(recordTrace(configuration, scenario.steps, { loop: scenario.loop, system })),
@@ -84,17 +84,17 @@ export class Candidates {
   }
 
   private apply(scenario: Scenario, subject: Subject, edit: Edit): Scenario | undefined {
-    const engine = this.engineFor(edit.params ?? scenario.params);
+    const judges = this.judgesFor(edit.params ?? scenario.params);
     const plan = { entries: edit.entries, loop: subject.loop };
-    const { system } = engine.forRun();
+    const { system } = judges.forRun();
     this.effort.add(STEPS_AN_ENTRY * subject.entries.length, system);
-    const { steps, loop, followed } = follow(engine.configuration, system, plan, edit);
+    const { steps, loop, followed } = followPlan(judges.configuration, system, plan, edit);
     this.effort.add(0, system);
     const gain = subject.entries.length - steps.length;
     // An edited step that was skipped, and then taken after all on the way to rest, has lowered nothing.
     const simpler = edit.params || (edit.simplifies && followed === steps.length);
     if (gain < 0 || (gain === 0 && !simpler)) return undefined;
-    return toScenario(engine.configuration, steps, scenario.expect?.violates ?? null, loop);
+    return toScenario(judges.configuration, steps, scenario.expect?.violates ?? null, loop);
   }
 
   private simpler({ model, parsed: params }: Configuration, former: readonly string[]): ReturnType<Subject['simpler']> {
@@ -108,7 +108,7 @@ export class Candidates {
       const settled = unlessRefused(() => configure(model, { params: proposal, only: this.only }).params);
       if (!settled || former.includes(JSON.stringify(settled))) return [];
       const actors = unlessRefused(() =>
-        this.engineFor(settled)
+        this.judgesFor(settled)
           .forRun()
           .system.actors.map(({ id }) => id),
       );

@@ -2,8 +2,8 @@ import { sameJson } from '../../kernel/json.ts';
 import { SeededRandom } from '../../kernel/seeded-random.ts';
 import type { System } from '../../kernel/system.ts';
 import type { Params } from '../../model/model.ts';
-import { type Manner, movesOf } from './follow.ts';
 import { type Plan, type PlannedStep, rename } from './plan.ts';
+import { type Manner, movesOf } from './planned.ts';
 
 /** A change to try. */
 export interface Edit extends Manner {

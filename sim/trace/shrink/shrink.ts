@@ -4,7 +4,7 @@ import type { AnyModel } from '../../model/model.ts';
 import type { Control } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
 import { confirm, counterexampleOf } from '../counterexample.ts';
-import type { Engine } from '../engine.ts';
+import type { JudgeCache } from '../judge-cache.ts';
 import { play } from '../play.ts';
 import { replay } from '../replay.ts';
 import { Candidates, type Cursor, unlessRefused } from './candidates.ts';
@@ -45,9 +45,9 @@ async function startingPoint(
   return { start: counterexampleOf(trace.configuration, failure), property, isAlike };
 }
 
-/** The engine judges one property, and the steps are known to replay. */
-function violates(engine: Engine, { steps = [], loop }: Scenario, isAlike: IsAlike): boolean {
-  const judge = engine.forRun();
+/** One property is judged, and the steps are known to replay. */
+function violates(judges: JudgeCache, { steps = [], loop }: Scenario, isAlike: IsAlike): boolean {
+  const judge = judges.forRun();
   const { violations, refused, flaw } = play(judge, steps, loop);
   return !refused && !flaw && violations.some((finding) => isAlike(judge, finding));
 }
@@ -82,11 +82,11 @@ class Descent {
   }
 
   private get isLong(): boolean {
-    return costOf(this.length, this.engine.forRun().system) > LONG;
+    return costOf(this.length, this.judges.forRun().system) > LONG;
   }
 
-  private get engine(): Engine {
-    return this.candidates.engineFor(this.smallest.params);
+  private get judges(): JudgeCache {
+    return this.candidates.judgesFor(this.smallest.params);
   }
 
   /** True once no pass finds anything smaller, and false if a long run has used up its effort first. */
@@ -99,7 +99,7 @@ class Descent {
       const { isLong } = this;
       for (const candidate of candidates.of(this.smallest, cursor)) {
         const scenario = candidate?.scenario;
-        if (scenario && unlessRefused(() => violates(candidates.engineFor(scenario.params), scenario, this.isAlike))) {
+        if (scenario && unlessRefused(() => violates(candidates.judgesFor(scenario.params), scenario, this.isAlike))) {
           [this.current, cursor, gained] = [() => scenario, candidate.cursor, true];
         }
         yield gained;
@@ -111,8 +111,8 @@ class Descent {
   }
 
   private *thin(): Generator<boolean> {
-    const { smallest, engine } = this;
-    const judge = engine.forRun();
+    const { smallest, judges } = this;
+    const judge = judges.forRun();
     if (smallest.loop !== undefined || judge.promised.length > 0) return;
     const { effort } = this.candidates;
     const limit = effort.spent + ROUND.thinning;

@@ -40,5 +40,5 @@ export async function edited(...edits) {
 
 export function fromLog({ node, ev, from, type, key, del }) {
   if (ev === 'recv') return { actor: node, do: 'deliver', with: { from, message: { type } } };
-  return { actor: node, do: ev, with: { key, del } };
+  return key === undefined ? { actor: node, do: ev } : { actor: node, do: ev, with: { key, del } };
 }

@@ -111,6 +111,75 @@ test('the view must have the values that a line gives', async () => {
   expect((await checking(journaling, [{ view: { haed: 0 } }])).verdict).toBe('violated');
 });
 
+describe('nothing that a line says goes unchecked', () => {
+  const store = createMachine({
+    context: { data: {} },
+    on: { put: { actions: assign({ data: ({ context, event }) => ({ ...context.data, [event.key]: event.value }) }) } },
+  });
+  const options = () => [{ key: 'a', value: { n: 1 } }];
+  const kv = defineModel({
+    name: 'kv',
+    system: () => ({ actors: { kv: actor(store, { choices: { put: { options } } }) } }),
+    properties: [],
+    view: (state) => ({ ...state.actor('kv').context, all: [state.actor('kv').context.data] }),
+  });
+  const put = { actor: 'kv', do: 'put' };
+
+  test.each([
+    [[{ view: { data: {}, all: [{}] } }], 'holds'],
+    [[{ ...put, with: {} }], 'holds'],
+    [[put, { view: { data: { a: { n: 1 } } } }], 'holds'],
+    [[put, { view: { data: {} } }], 'violated'],
+    [[put, { view: { data: { a: {} } } }], 'violated'],
+    [[put, { view: { all: [{}] } }], 'violated'],
+    [[{ ...put, view: {} }], 'violated'],
+    [[{ ...put, with: { value: {} } }], 'violated'],
+  ])('an empty object pins an empty object: %j is %s', async (log, verdict) => {
+    expect((await checking(kv, log)).verdict).toBe(verdict);
+  });
+
+  test('so it does in the final view of a scenario', async () => {
+    const ending = (steps, final) => replay(kv, { model: 'kv', steps, expect: { final } });
+    expect((await ending([], { data: {} })).ok).toBe(true);
+    expect((await ending([put], { data: {} })).problem).toBe('Expected final.data to be {}, but it is {"a":{"n":1}}.');
+    expect((await ending([put], { data: { b: undefined } })).ok).toBe(false);
+  });
+
+  test.each([
+    [{ ...put, do: undefined }, 'do'],
+    [{ ...put, view: undefined }, 'view'],
+    [{ ...put, view: { size: undefined } }, 'view.size'],
+    [{ ...put, with: { value: { n: undefined } } }, 'with.value.n'],
+    [[put, { view: { all: [undefined] } }], 'view.all[0]'],
+  ])('a field that fromLog leaves undefined is an error: %#', async (entry, place) => {
+    const message = `log:1: In what fromLog() returns: ${place}: This is undefined`;
+    await expect(checking({ ...kv, fromLog: () => entry }, [{}])).rejects.toThrow(message);
+  });
+
+  test('null does not skip a line', async () => {
+    const model = { ...kv, fromLog: ({ op }) => (op ? put : null) };
+    await expect(checking(model, [{ op: 1 }, {}])).rejects.toThrow('log:2: In what fromLog() returns');
+  });
+
+  test.each([
+    ['trim:server', 'carries no message'],
+    ['deliver:akc', 'Did you mean "ack"?'],
+    ['deliver:', 'Unknown type of message ""'],
+    ['deliver:trim', 'Unknown type of message "trim"'],
+    ['A.deliver:ack', 'Unknown type of message "ack"'],
+    ['A.trim', 'Unknown kind of step "trim"'],
+    ['sever.trim', 'Unknown kind of step'],
+  ])('--hidden %s is refused, although the log fits', async (kind, message) => {
+    await expect(checking({ ...sync, fromLog }, LOG, { hidden: ['trim', kind] })).rejects.toThrow(message);
+  });
+
+  test('a hidden type is read in any letter case', async () => {
+    const log = LOG.replace(/.*"ack".*\n/, '');
+    const hidden = ['trim', 'SERVER.Deliver:ACK'];
+    expect((await checking({ ...sync, fromLog }, log, { hidden })).verdict).toBe('holds');
+  });
+});
+
 test('a bound is no verdict', async () => {
   const options = { hidden: ['append'], maxStates: 200 };
   const bounded = { verdict: 'inconclusive', bound: 'max-states' };

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { simulate } from '../../../../sim/check/simulate.ts';
 import { always } from '../../../../sim/index.ts';
 import { configure } from '../../../../sim/model/configure.ts';
-import { Engine } from '../../../../sim/trace/engine.ts';
+import { JudgeCache } from '../../../../sim/trace/judge-cache.ts';
 import { play } from '../../../../sim/trace/play.ts';
 import { Effort } from '../../../../sim/trace/shrink/effort.ts';
 import { thin } from '../../../../sim/trace/shrink/thin.ts';
@@ -16,7 +16,7 @@ function thinNaively(judge, whole) {
     for (let index = length - 1; index >= 0; index--) {
       const fewer = steps.toSpliced(index, 1);
       const [violation] = play(judge, fewer, undefined).violations;
-      if (violation) steps = fewer.slice(0, violation.at);
+      if (violation) steps = fewer.slice(0, violation.walk.length);
     }
   }
   return steps;
@@ -33,7 +33,7 @@ test.each([
   let removed = 0;
   for (let seed = 1; seed <= 8; seed++) {
     const { steps } = (await simulate(configuration, { seed, shrink: false })).counterexample;
-    const judge = new Engine(configuration).forRun();
+    const judge = new JudgeCache(configuration).forRun();
     const thinned = [...thin(judge, steps, new Effort(), () => true)].at(-1)();
     expect(thinned).toEqual(thinNaively(judge, steps));
     removed += steps.length - thinned.length;
@@ -46,7 +46,7 @@ test('tries that meet share their work', () => {
   const effort = new Effort();
   const steps = Array(1000).fill({ actor: 'T', do: 'up' });
   expect(
-    [...thin(new Engine(configure(model, { only: ['low'] })).forRun(), steps, effort, () => true)].at(-1)(),
+    [...thin(new JudgeCache(configure(model, { only: ['low'] })).forRun(), steps, effort, () => true)].at(-1)(),
   ).toEqual(steps);
   expect(effort.spent).toBeLessThan(5 * steps.length);
 });

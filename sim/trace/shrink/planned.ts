@@ -1,3 +1,4 @@
+// The shrinker's policy. It follows a plan from which steps have been removed, and skips those that no longer apply.
 import type { Move } from '../../kernel/actions.ts';
 import type { SeededRandom } from '../../kernel/seeded-random.ts';
 import type { State } from '../../kernel/slots.ts';
@@ -5,8 +6,11 @@ import type { System } from '../../kernel/system.ts';
 import type { Configuration } from '../../model/configure.ts';
 import type { Message } from '../../model/model.ts';
 import type { Step } from '../../model/scenario.ts';
+import { extend, firstWalk, follow, lastRecordOf, stepsOf, type Walk } from '../follower.ts';
+import { isOwed } from '../lasso.ts';
 import { isNamed, offered } from '../match.ts';
 import { likeness } from '../part.ts';
+import { runOn } from '../play.ts';
 import { keyOf, namesOf, type Origin, originsOf, type Plan, type PlannedStep, rename } from './plan.ts';
 
 export interface Schedule {
@@ -27,17 +31,14 @@ export function movesOf(system: System, state: State, step: Step): readonly Move
   return offered(system, state, (action) => isNamed(action, step));
 }
 
-/**
- * Follows an edited plan as far as it can be followed. Steps that no longer apply are skipped, so an edit goes with
- * its deliveries, and a proposal with its replies. The result always replays.
- */
-export function follow(configuration: Configuration, system: System, plan: Plan, manner: Manner = {}): Schedule {
-  const steps: Step[] = [];
+/** An edit goes with its deliveries, and a proposal with its replies. The result always replays. */
+export function followPlan(configuration: Configuration, system: System, plan: Plan, manner: Manner): Schedule {
+  // Whether a candidate still fails is for the caller to say, who may be a user's own fast-check property.
+  const unjudged = { system, observe: () => [] };
   const names = new Map<string, string>();
   const messages = new Map<string, Message>();
   /** Messages that their step did not send before: an answer may now be set off by another step. */
   const strays: Message[] = [];
-  let state = system.initial;
   let loopStart = 0;
 
   function messageFor(origin: Origin): Message | undefined {
@@ -49,7 +50,7 @@ export function follow(configuration: Configuration, system: System, plan: Plan,
     return messages.get(key);
   }
 
-  function moveFor({ step, carries }: PlannedStep): Move | undefined {
+  function moveFor(state: State, { step, carries }: PlannedStep): Move | undefined {
     if (manner.verbatim) return system.find(state, step);
     if (carries) {
       const wanted = messageFor(carries);
@@ -67,37 +68,28 @@ export function follow(configuration: Configuration, system: System, plan: Plan,
     return moves[manner.mend.weighted(scores.map((score) => Number(score === best)))];
   }
 
-  for (const entry of plan.entries) {
-    const move = moveFor(entry);
-    const taken = move && system.record(state, move);
-    if (!taken) continue;
-    state = taken.state;
-    steps.push(taken.record.step);
-    if (typeof plan.loop === 'number' && entry.frame <= plan.loop) loopStart = steps.length;
-    for (const [index, name] of namesOf(configuration, taken.record).slice(0, entry.names.length).entries()) {
+  function match(walk: Walk, entry: PlannedStep): Walk[] {
+    const [next] = extend(unjudged, walk, moveFor(walk.state, entry));
+    if (!next) return [walk];
+    if (typeof plan.loop === 'number' && entry.frame <= plan.loop) loopStart = next.length;
+    if (manner.verbatim) return [next];
+    const record = lastRecordOf(system, next);
+    for (const [index, name] of namesOf(configuration, record).slice(0, entry.names.length).entries()) {
       names.set(entry.names[index], name);
     }
     const expected = entry.sends.map(keyOf);
-    for (const [index, origin] of originsOf(entry.frame, taken.record.sent).entries()) {
-      if (expected.includes(keyOf(origin))) messages.set(keyOf(origin), taken.record.sent[index]);
-      else strays.push(taken.record.sent[index]);
+    for (const [index, origin] of originsOf(entry.frame, record.sent).entries()) {
+      if (expected.includes(keyOf(origin))) messages.set(keyOf(origin), record.sent[index]);
+      else strays.push(record.sent[index]);
     }
+    return [next];
   }
-  const followed = steps.length;
-  if (plan.loop !== 'rest') return { steps, followed, loop: plan.loop === undefined ? undefined : loopStart };
-  steps.push(...wayToRest(system, state, plan.entries.length - steps.length + 1));
-  return { steps, followed, loop: steps.length };
-}
 
-/** A run that ended at rest must end at rest again, although other things are now left to do. */
-function wayToRest(system: System, from: State, limit: number): Step[] {
-  const steps: Step[] = [];
-  for (let state = from; steps.length < limit; ) {
-    const move = system.firstChange(state, ({ role }) => role === 'progress');
-    const next = move && system.take(state, move);
-    if (!next) break;
-    steps.push(move.step);
-    state = next.state;
-  }
-  return steps;
+  const [end] = follow({ match }, firstWalk(unjudged), plan.entries).walks;
+  const followed = end.length;
+  if (plan.loop !== 'rest')
+    return { steps: stepsOf(end), followed, loop: plan.loop === undefined ? undefined : loopStart };
+  // A run that ended at rest must end at rest again, although other things are now left to do.
+  const steps = stepsOf(runOn(unjudged, end, isOwed, plan.entries.length + 1));
+  return { steps, followed, loop: steps.length };
 }

@@ -5,7 +5,7 @@ import type { Configuration } from '../model/configure.ts';
 const MAX_MEMO_SIZE = 50_000;
 
 /** A system and its judge. Random runs meet new local states without end, so both are replaced once they are large. */
-export class Engine {
+export class JudgeCache {
   readonly configuration: Configuration;
   private current: Judge | undefined;
 
