@@ -1,10 +1,15 @@
+// A search takes equal values for one, whatever their representations. That is sound if every representation in which a
+// local state or a message can arise behaves as the first did: then, by induction on its steps, each real run has the
+// verdicts of a searched one. So each transition, list of options and condition is tried again on the others.
 import type { Action } from '../kernel/actions.ts';
-import type { Numbered } from '../kernel/component.ts';
+import type { Component, Numbered } from '../kernel/component.ts';
 import type { Judge } from '../kernel/judge.ts';
 import type { Letter } from '../kernel/outputs.ts';
 import type { Asked, Question } from '../kernel/question.ts';
 import { type Representation, traitsOf } from '../kernel/representations.ts';
+import { isInbox } from '../kernel/slots.ts';
 import type { System } from '../kernel/system.ts';
+import { ABSENT } from '../kernel/tables.ts';
 import { isWeftError } from '../model/errors.ts';
 import { watchingKeyOrder } from './key-order.ts';
 
@@ -15,17 +20,19 @@ const RUNS_FOR_EACH = 8;
 class Difference extends Error {}
 class OutOfRuns extends Error {}
 
-/**
- * The search takes equal values for one, whatever their representations. That is sound if every representation in which a local state or a
- * message can arise behaves as the first did: then, by induction, each real run has the same verdicts as a searched one.
- */
+function remembered({ memo }: Component, local: number, key: number): Numbered {
+  const at = memo.find(local, key);
+  return [memo.rows[at], memo.rows[at + 1]];
+}
+
 class Induction {
   private readonly system: System;
   private readonly judge: Judge;
   private readonly tick: () => void;
-  /** Leaves out a representation that differs from an earlier one by key order alone. */
+  /** Leaves out what differs from an earlier representation by the order of keys alone. */
   private readonly ignoresOrder: boolean;
   private readonly done: Set<string> = new Set();
+  private readonly spelled: string[] = [];
   private left: number;
 
   constructor(judge: Judge, tick: () => void, runs: number, ignoresOrder: boolean) {
@@ -67,10 +74,11 @@ class Induction {
   private localRepresentations(slot: number, local: number): readonly number[] {
     const component = this.system.components[slot];
     const ids = component?.variants.get(local);
+    if (!ids) return [local];
     const { values } = this.system;
     const keyOf = (id: number): unknown =>
       values.compose(undefined, [this.withoutOrders(component.representationOf(id)), component.locals[id].control.id]);
-    return ids ? this.distinct(ids, keyOf) : [local];
+    return this.distinct(ids, keyOf);
   }
 
   private eventRepresentations(ids: readonly number[]): readonly number[] {
@@ -82,14 +90,17 @@ class Induction {
   }
 
   private spell([next, outputs]: Numbered): string {
-    return `${next} ${this.system.outputs.spell(outputs)}`;
+    this.spelled[outputs] ??= this.system.outputs.spell(outputs);
+    return `${next} ${this.spelled[outputs]}`;
   }
 
   private checkOptions(action: Action, local: number): void {
     const { components, events, values } = this.system;
+    const component = components[action.slot];
     const moves = (variant: number): string => {
       const spelled = action.list(variant).flatMap(({ eventId }) => {
-        const reaction = components[action.slot].compute(variant, eventId, 0);
+        const isKnown = variant === local && !this.ignoresOrder && component.memo.find(local, eventId * 2) !== ABSENT;
+        const reaction = isKnown ? remembered(component, local, eventId * 2) : component.compute(variant, eventId, 0);
         this.spend();
         return reaction[0] < 0 ? [] : `${values.idOf(events.at(eventId)[0])} ${this.spell(reaction)}`;
       });
@@ -109,13 +120,12 @@ class Induction {
     const component = components[slot];
     const [event] = events.at(key >> 1);
     const gated = (key & 1) as 0 | 1;
-    const at = component.memo.find(local, key);
-    const expected = (): string => this.spell([component.memo.rows[at], component.memo.rows[at + 1]]);
     for (const variant of this.localRepresentations(slot, local)) {
       for (const eventId of this.eventRepresentations(events.representationsOf(event))) {
         const known = variant === local && eventId === key >> 1 && !this.ignoresOrder;
         if (known || !this.isNew(`${slot} ${variant} ${eventId} ${gated}`)) continue;
-        if (this.spell(component.compute(variant, eventId, gated)) === expected()) continue;
+        if (this.spell(component.compute(variant, eventId, gated)) === this.spell(remembered(component, local, key)))
+          continue;
         throw new Difference(`they change how ${component.id} handles "${event.type}"`);
       }
     }
@@ -123,6 +133,10 @@ class Induction {
 
   /** An odometer over the representations of all that the question reads. */
   private checkAnswer(question: Question, asked: Asked): void {
+    const { components, events } = this.system;
+    const varies = ([slot, local]: [number, number]): boolean =>
+      isInbox(slot) ? events.hasVariants : components[slot]?.variants.has(local);
+    if (!this.ignoresOrder && ![...asked.reads].some(varies)) return;
     const wheels: { size: number; at: number }[] = [];
     do {
       const chosen = new Map<unknown, number>();
@@ -136,8 +150,7 @@ class Induction {
         return chosen.get(slot) ?? choose(slot, this.localRepresentations(slot, local));
       };
       const representationOf = (letter: Letter): number =>
-        chosen.get(letter) ??
-        choose(letter, this.eventRepresentations(this.system.events.representationsOf(letter.message)));
+        chosen.get(letter) ?? choose(letter, this.eventRepresentations(events.representationsOf(letter.message)));
       this.spend();
       if (question.askAgain(asked, read, representationOf) !== asked.passed) {
         throw new Difference(`they change the answer of "${question.name}"`);
@@ -181,9 +194,9 @@ function unorderedKeys({ components, events }: System): Set<string> {
 }
 
 /**
- * After a complete search that merged representations: why its verdict may not be JavaScript's, if so. A set of n keys has n!
- * orders. Where those are too many to try, it is enough that no code looks at the order. `mayLoopOverKeys` says that some
- * code may, unseen.
+ * After a complete search that merged representations: why its verdict may not be JavaScript's, if so. A set of n keys
+ * has n! orders. Where those are too many to try, it is enough that no code looks at the order. `mayLoopOverKeys` says
+ * that some code may, unseen.
  */
 export function whyRepresentationMatters(judge: Judge, tick: () => void, mayLoopOverKeys: boolean): string | undefined {
   const { system, questions } = judge;

@@ -4,6 +4,8 @@ import type { Name, Values } from './values.ts';
 
 /** Numbers events, each with its representation if it has one. */
 export class Events {
+  /** Whether some event has been sent in several representations. */
+  hasVariants = false;
   private readonly values: Values;
   /** For each message, call or reply, the numbers of the representations in which it has been sent, the first first. */
   private readonly sentAs: Map<AnyEvent, number[]> = new Map();
@@ -25,7 +27,9 @@ export class Events {
 
   noteSent(interned: AnyEvent, representation: Representation | undefined): void {
     const [id, ids] = [this.idOf(interned, representation), this.sentAs.get(interned) ?? []];
-    if (!ids.includes(id)) this.sentAs.set(interned, [...ids, id]);
+    if (ids.includes(id)) return;
+    this.sentAs.set(interned, [...ids, id]);
+    this.hasVariants ||= ids.length > 0;
   }
 
   representationsOf(interned: AnyEvent): readonly number[] {

@@ -4,8 +4,11 @@ import { blameModel, ModelError } from '../model/errors.ts';
 
 type Builtin = (...values: unknown[]) => unknown;
 
+/** Whose calls count: nobody's, those that the model's own files make, or a package's too. */
+type Watched = 'none' | 'own' | 'all';
+
 interface Watch {
-  armed: boolean;
+  watched: Watched;
   /** The first source of chance or time that the running code has used. */
   caught: string | undefined;
   /** Stands in for `Math.random`, where a model has listed its outcomes. */
@@ -18,25 +21,35 @@ interface Watch {
 // Global, because a user's model may import `trusted` from another copy of Weft.
 const shared = globalThis as { [key: symbol]: Watch | undefined };
 const WATCH = Symbol.for('weft.watch');
-shared[WATCH] ??= { armed: false, caught: undefined, draw: undefined, wrappers: new WeakSet(), wrapped: new Map() };
+shared[WATCH] ??= { watched: 'none', caught: undefined, draw: undefined, wrappers: new WeakSet(), wrapped: new Map() };
 const watch: Watch = shared[WATCH];
 
 const RANDOM = 'Math.random()';
 
+/** Whether the call that has just reached `trap` counts. */
+function counts(trap: (...values: never[]) => unknown): boolean {
+  if (watch.watched !== 'own') return watch.watched === 'all';
+  const trace = { stack: '' };
+  Error.captureStackTrace?.(trace, trap);
+  // In a page all code is one bundle, so no caller can be told to be the model's own.
+  return /^\s*at (?!.*(node_modules|node:|blob:|data:|https?:))/.test(trace.stack.split('\n')[1] ?? '');
+}
+
 function wrap(holder: object, key: string, name: string): void {
   const real = Reflect.get(holder, key) as Builtin;
   if (watch.wrappers.has(real)) return;
-  const wrapper = new Proxy(real, {
+  const traps = {
     apply(target: Builtin, self: unknown, values: unknown[]): unknown {
-      if (watch.armed && watch.draw && name === RANDOM) return watch.draw();
-      if (watch.armed) watch.caught ??= name;
+      if (watch.watched === 'all' && watch.draw && name === RANDOM) return watch.draw();
+      if (counts(traps.apply)) watch.caught ??= name;
       return Reflect.apply(target, self, values);
     },
     construct(target: Builtin, values: unknown[], subclass: Builtin): object {
-      if (watch.armed && values.length === 0) watch.caught ??= `new ${name}`;
+      if (values.length === 0 && counts(traps.construct)) watch.caught ??= `new ${name}`;
       return Reflect.construct(target, values, subclass);
     },
-  });
+  };
+  const wrapper = new Proxy(real, traps);
   watch.wrappers.add(wrapper);
   Reflect.set(holder, key, wrapper);
   // A date's `constructor` must go on being `Date`. That class has uses that read no clock, so holding it is no sign.
@@ -44,12 +57,16 @@ function wrap(holder: object, key: string, name: string): void {
   else watch.wrapped.set(real, name);
 }
 
+let globals: readonly unknown[] = [];
+
 /** A test may have put a fake in the place of one of these since the last time. */
 function wrapGlobals(): void {
+  if (globals[0] === Math.random && globals[1] === Date && globals[2] === Date.now) return;
   wrap(Math, 'random', RANDOM);
   wrap(globalThis, 'Date', 'Date()');
   wrap(Date, 'now', 'Date.now()');
   wrap(performance, 'now', 'performance.now()');
+  globals = [Math.random, Date, Date.now];
 }
 
 function wrapModules(): void {
@@ -82,8 +99,8 @@ export const isMutation = (error: unknown): boolean =>
 /** Runs a model's code, and refuses it if it uses a source of chance or time. */
 export function purely<TResult>(where: () => string, run: () => TResult): TResult {
   wrapGlobals();
-  const { armed } = watch;
-  watch.armed = true;
+  const { watched } = watch;
+  watch.watched = 'all';
   try {
     const result = run();
     if (watch.caught === undefined) return result;
@@ -99,7 +116,7 @@ export function purely<TResult>(where: () => string, run: () => TResult): TResul
       error,
     );
   } finally {
-    watch.armed = armed;
+    watch.watched = watched;
     watch.caught = undefined;
   }
 }
@@ -129,13 +146,16 @@ export function asModel<TResult>(run: () => TResult, runs = true): TResult {
   }
 }
 
-/** Vouches for code that reads the clock, draws random numbers or keeps a variable, but whose result depends on none. */
-export function trusted<TResult>(run: () => TResult): TResult {
-  const { armed } = watch;
-  watch.armed = false;
+/**
+ * Vouches for code that reads the clock, draws random numbers or keeps a variable, but whose result depends on none.
+ * With `packages`, it vouches only for what installed packages do on its behalf.
+ */
+export function trusted<TResult>(run: () => TResult, only?: 'packages'): TResult {
+  const { watched } = watch;
+  watch.watched = only && watched !== 'none' ? 'own' : 'none';
   try {
     return run();
   } finally {
-    watch.armed = armed;
+    watch.watched = watched;
   }
 }

@@ -9,6 +9,9 @@ import { MAX_DEPTH, type Name, type Values } from './values.ts';
 /** A model's own cache hands out equal objects without end. Beyond this many, they count as fresh ones. */
 const MAX_EQUAL_CONSTANTS = 32;
 
+/** Node cuts small Buffers from a pool of this size, at places that differ from one run to the next. */
+const POOL_BYTES = 8192;
+
 /** Something that sets one object of a value apart from a fresh object with sorted keys. */
 export interface Trait {
   /** It is this constant: an object that the model's code holds, and hands out each time. */
@@ -23,6 +26,8 @@ export interface Trait {
   readonly keys?: readonly string[];
   /** A record without a prototype. */
   readonly bare?: true;
+  /** Bytes that are a view of a larger buffer: where they lie in it, and what else it holds. */
+  readonly within?: string;
 }
 
 /**
@@ -231,7 +236,7 @@ export class Representations {
       value: species ? values.intern(object, 'A value') : values.compose(order?.keySet, parts),
       children,
       height,
-      layout: order && this.layoutOf(object, order),
+      layout: order ? this.layoutOf(object, order) : this.windowOf(object),
       serial: this.met++,
       constant: undefined,
       walk: 0,
@@ -253,6 +258,13 @@ export class Representations {
     if (Object.getPrototypeOf(record) === null) return this.trait(isSorted ? { bare: true } : { keys, bare: true });
     if (!isSorted && !this.layouts.has(order)) this.layouts.set(order, this.trait({ keys }));
     return this.layouts.get(order);
+  }
+
+  private windowOf(bytes: object): Trait | undefined {
+    if (!ArrayBuffer.isView(bytes) || bytes.byteLength === bytes.buffer.byteLength) return undefined;
+    const { buffer, byteOffset } = bytes;
+    const isPooled = buffer.byteLength >= POOL_BYTES;
+    return this.trait({ within: isPooled ? 'pool' : `${byteOffset} ${new Uint8Array(buffer)}` });
   }
 
   private trait(trait: Trait): Trait {

@@ -110,7 +110,7 @@ export class System implements Shared, Stage {
 
   /** Whether it has taken two different representations of a value for one. */
   get hasMerged(): boolean {
-    const metSeveral = this.events.variants.length > 0 || this.components.some(({ variants }) => variants.size > 0);
+    const metSeveral = this.events.hasVariants || this.components.some(({ variants }) => variants.size > 0);
     return this.mergesRepresentations && metSeveral;
   }
 

@@ -65,7 +65,7 @@ export class Views {
     let next = 0;
     const parts = partsOf(object).map((part) => (hasParts(part) ? children[next++].object : part));
     const keys = view === 'real' ? undefined : layout?.keys?.toSorted();
-    made = this.representations.know(rebuild(object, parts, keys), 'A context');
+    made = this.representations.know(layout?.within ? object : rebuild(object, parts, keys), 'A context');
     this.objects.set(key, made);
     if (view === 'real' && this.viewed.has(value)) this.ordersDiffer = true;
     if (view === 'real') this.viewed.add(value);

@@ -1,16 +1,22 @@
 // This checkout's command against that of another, built one. Usage: against.ts OTHER [--rounds N] [ROW...] [--set K=V]
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PACKAGE_ROOT } from '../../sim/node/package.ts';
 import { compileSpin, hasSpin } from './search/spin.ts';
 
+const SYNC = 'sync.model.ts';
+const SYNC_SAFETY = ['convergence', 'reads-identical', 'applied-once', 'snapshot-sent', 'no-deadlock'];
+
 const ROWS = {
   marks: { command: 'check marks', target: 2 },
   wide: { command: 'simulate marks --preset wide --workers 1 --runs 4000', target: 1.5 },
   'two-phase': { command: 'check two-phase --set managers=9 --reduction none --no-probe', target: 1, spin: true },
+  // An ordinary model, without `byValue`. The properties are named, so that both builds judge the same ones.
+  sync: { command: `check ${SYNC} ${SYNC_SAFETY.map((name) => `--only ${name}`).join(' ')}`, target: 0.8 },
+  'sync-liveness': { command: `check ${SYNC} --only catches-up --only log-empties`, target: 0.8 },
   replicas: { command: 'check marks --set replicas=3', target: 3, onlyHere: ['--max-memory', '2048'] },
 };
 
@@ -24,6 +30,7 @@ if (other === '' || !existsSync(mainOf(other))) throw new Error('The first argum
 for (const name of names) if (!ROWS[name]) throw new Error(`No row "${name}". Rows: ${Object.keys(ROWS).join(', ')}.`);
 
 const folder = mkdtempSync(join(tmpdir(), 'weft-bench-'));
+copyFileSync(join(PACKAGE_ROOT, 'test/cases/users', SYNC), join(folder, SYNC));
 const usageFile = join(folder, 'usage');
 // A command does its work in a child process, so each process tells of itself.
 const TELL_USAGE = `

@@ -61,6 +61,7 @@ const identityOf = ({ peer, compacts, params }: Copy): Identity => ({ peer, comp
 /**
  * Runs a type on copies. A live document moves on with the history that it stands for, and a history that branches
  * is rebuilt from its start. Documents are never cloned: a clone is a save and a load, which is what is being tested.
+ * A library may read the clock or draw an id of its own accord. A rebuilt document shows whether that changes anything.
  */
 export class Documents {
   readonly type: ReplicatedType;
@@ -85,14 +86,14 @@ export class Documents {
       const copy = { ...blank, ...this.#look(held, blank) };
       this.#keep(keyOf(copy), held);
       return copy;
-    });
+    }, 'packages');
   }
 
   apply(copy: Copy, entry: DocumentCall): Applied {
     if (copy.failure !== null) return { copy, result: null, rejected: false };
     const next = { ...copy, history: [...copy.history, entry] };
     const key = keyOf(next);
-    const outcome = this.#outcomes.get(key) ?? trusted(() => this.#run(copy, entry, key));
+    const outcome = this.#outcomes.get(key) ?? trusted(() => this.#run(copy, entry, key), 'packages');
     this.#outcomes.set(key, outcome);
     const { result, rejected, ...shown } = outcome;
     return { copy: { ...next, ...shown, results: [...copy.results, result] }, result, rejected };

@@ -1,6 +1,9 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { assign, createMachine } from 'xstate';
-import { actor, always, each } from '../../../sim/index.ts';
+import { actor, always, each, trusted } from '../../../sim/index.ts';
+import { folderWith } from '../cli/harness.ts';
 import { checked } from '../helpers.ts';
 
 /** The reader goes wrong if it sees `true`. */
@@ -108,4 +111,80 @@ test('a cache, a count of calls and a value made on first use are no state', asy
   };
   expect((await sharing(read, () => {}, false)).verdict).toBe('holds');
   expect([calls > 0, cache.size]).toEqual([true, 1]);
+});
+
+/** Each of `count` writers marks itself down and later up again. The reader goes wrong only if all are down. */
+function quorum(count, marks, spec = {}) {
+  const writer = (name) =>
+    createMachine({
+      initial: 'up',
+      states: {
+        up: { on: { stop: { target: 'down', actions: assign(() => marks.set(name, true) ?? {}) } } },
+        down: { on: { boot: { target: 'back', actions: assign(() => marks.set(name, false) ?? {}) } } },
+        back: {},
+      },
+    });
+  const reader = createMachine({
+    initial: 'idle',
+    states: {
+      idle: { on: { read: [{ guard: () => marks.count() >= count, target: 'wrong' }, 'fine'] } },
+      wrong: {},
+      fine: {},
+    },
+  });
+  const writers = [...'ABCDEFG'.slice(0, count)].map((name) => [
+    name,
+    actor(writer(name), { choices: { stop: {}, boot: {} } }),
+  ]);
+  const actors = { reader: actor(reader, { choices: { read: {} } }), ...Object.fromEntries(writers) };
+  const isRight = each(reader, (one) => !one.matches('wrong'));
+  return checked({ actors, ...spec }, [always('right', isRight)]);
+}
+
+function marksInRecord() {
+  const down = {};
+  return {
+    set: (name, value) => void Object.assign(down, { [name]: value }),
+    count: () => Object.values(down).filter(Boolean).length,
+  };
+}
+
+test.each([2, 5])('state that takes %i writers to show is refused', async (count) => {
+  await expect(quorum(count, marksInRecord())).rejects.toMatchObject({ code: 'impure-model' });
+  await expect(quorum(count, marksInRecord(), { byValue: true })).rejects.toMatchObject({ code: 'impure-model' });
+});
+
+function installed(source) {
+  const folder = folderWith({ 'node_modules/flags/index.js': source });
+  return createRequire(join(folder, 'model.js'))('flags');
+}
+
+test.each([
+  ['an object', 'const seen = new Set(); exports.read = () => seen.has(1); exports.write = () => void seen.add(1);'],
+  ['a variable', 'let seen = false; exports.read = () => seen; exports.write = () => { seen = true; };'],
+])('%s in a package, which changes once, is refused', async (_, source) => {
+  const { read, write } = installed(source);
+  await expect(sharing(read, write, true)).rejects.toMatchObject({ code: 'impure-model' });
+});
+
+test("a package's cache of its last call is no state", async () => {
+  const { not } = installed(
+    'let last, result; exports.not = (value) => { if (value !== last) [last, result] = [value, !value]; return result; };',
+  );
+  const write = (value) => void not(value);
+  expect((await sharing(() => not(true), write, true)).verdict).toBe('holds');
+});
+
+test('a variable inside trusted() is let through', async () => {
+  let calls = 0;
+  const read = () => trusted(() => ++calls < 0);
+  expect((await sharing(read, () => {}, false)).verdict).toBe('holds');
+});
+
+test('where no variable can be seen, the calls are still made in other orders', async () => {
+  const hidden = new Function(`const down = {}; return {
+    set: (name, value) => { down[name] = value; },
+    count: () => Object.values(down).filter(Boolean).length,
+  }`)();
+  await expect(quorum(2, hidden)).rejects.toMatchObject({ code: 'impure-model' });
 });
