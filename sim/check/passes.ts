@@ -6,14 +6,14 @@ import { type Reduction, Reductions } from '../explore/search/reductions.ts';
 import type { Limits } from '../explore/search/space/limits.ts';
 import { Judge } from '../kernel/judge.ts';
 import type { Configuration } from '../model/configure.ts';
-import { isLasting } from '../model/network.ts';
+import { isDuplicating } from '../model/network.ts';
 import { count } from '../model/printable.ts';
 import { isLiveness, isSafety } from '../model/properties.ts';
 import type { PropertyReport, Report } from '../model/report.ts';
 
 function isReduced(safety: Configuration, reduction: Reduction, limits: Limits): boolean {
   const judge = new Judge(systemOf(safety, { representations: true }), safety.judged);
-  return isLasting(judge.system.network) || new Reductions(reduction, judge, limits).applied !== 'none';
+  return isDuplicating(judge.system.network) || new Reductions(reduction, judge, limits).applied !== 'none';
 }
 
 export async function safetyThenLiveness(

@@ -100,6 +100,8 @@ export interface Behaviour<TControl extends Control = Control> {
   accepts?(state: ActorState, event: AnyEvent): boolean;
   /** The machines that run inside it, at any depth. */
   childrenOf?(local: Local<TControl>): readonly ChildState[];
+  /** Those of them that wait, by id, each with its own part of the local state. */
+  waitingChildren?(local: Local<TControl>): ReadonlyMap<string, object>;
   /** A context without its bookkeeping. A step that changes only that is no way out of a deadlock. */
   gist?(context: object): object;
   /** Once it has given a control that is `cut`, the reason, as a sentence. No search of it is then complete. */

@@ -39,7 +39,7 @@ export interface Release {
 
 export type InboxEffect =
   | Release
-  | ({ type: 'weft.deliver' } & Letter)
+  | { type: 'weft.deliver'; envelope: Envelope }
   | { type: 'weft.forward'; to: string; envelope: Envelope }
   /** Without `to`, it goes to the caller. */
   | { type: 'weft.past'; to?: string; past: Matrix };
@@ -243,7 +243,7 @@ export class Outputs {
       case 'weft.forward':
         return [this.forward(effect.to, effect.envelope)];
       case 'weft.deliver':
-        return [output(DELIVER, own, this.arriving(effect.message, representation))];
+        return [output(DELIVER, own, this.arriving(effect.envelope.message, effect.envelope.representation))];
       case 'weft.call': {
         const { to, event } = effect;
         this.called.add(this.slotOf(to));

@@ -16,6 +16,7 @@ import { type Start, startRule, startsOf } from './starts.ts';
 import { NO_BUDGET, Stepper } from './stepper.ts';
 import { Values } from './values.ts';
 import { Views } from './views.ts';
+import { waitingIn } from './waiting.ts';
 
 /** What a System is made of, checked and with its defaults filled in. */
 export interface Parts {
@@ -245,10 +246,10 @@ export class System implements Shared, Stage {
     return undefined;
   }
 
-  /** The actors for which it would be a deadlock if nothing more happened. */
+  /** The actors and children for which it would be a deadlock if nothing more happened. */
   waiting(state: State): string[] {
     if (this.isCut(state)) return [];
-    return this.ids.filter((_, actor) => this.actors[actor].locals[state[slotOfActor(actor)]].control.waiting);
+    return this.actors.flatMap((actor, at) => waitingIn(actor, state[slotOfActor(at)]));
   }
 
   isCut(state: State): boolean {

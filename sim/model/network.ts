@@ -9,7 +9,7 @@ export interface NetworkOptions {
   /** A lost message keeps its place and arrives after the step `resend`, which is bound to happen. */
   resend?: boolean;
   /**
-   * The step `duplicate` delivers a message and leaves it in place.
+   * The step `duplicate` delivers a message and leaves it in place or, on an ordered link, delivers an earlier one again.
    * `unordered({ duplicate: true })` needs no such step: a message, once sent, stays deliverable for good.
    */
   duplicate?: Allowance;
@@ -42,6 +42,6 @@ export function causal(options: NetworkOptions = {}): Network {
 }
 
 /** Whether a message, once sent, stays deliverable for good. */
-export function isLasting({ order, duplicate }: Network): boolean {
+export function isDuplicating({ order, duplicate }: Network): boolean {
   return order === 'unordered' && duplicate === true;
 }

@@ -1,6 +1,6 @@
 import type { Fate, Journey } from '../kernel/trace.ts';
 import type { Message, StepRecord } from '../model/model.ts';
-import { isLasting, type Network } from '../model/network.ts';
+import { isDuplicating, type Network } from '../model/network.ts';
 import type { InFlight, SystemState } from '../model/state.ts';
 import { labelOf } from './words/sentences.ts';
 
@@ -42,18 +42,27 @@ export class Causality {
 
     const { carried } = record;
     const fate = FATES[record.step.do];
-    const journey = carried && this.open.find((open) => same(open, carried) && isLost(open) === (fate === 'resent'));
+    const journey = carried && this.journeyOf(carried, fate);
     if (journey) {
       causes.add(journey.sentAt);
       const last = journey.fates.at(-1);
       if (last?.fate === 'dropped' || last?.fate === 'resent') causes.add(last.at);
       journey.fates.push({ at, fate });
-      const ends = fate === 'dropped' ? !this.network.resend : fate === 'delivered' && !isLasting(this.network);
+      const ends = fate === 'dropped' ? !this.network.resend : fate === 'delivered' && !isDuplicating(this.network);
       if (ends) this.open.splice(this.open.indexOf(journey), 1);
     }
     if (record.lostInboxes.length > 0) this.loseAll(record.lostInboxes, at);
     for (const message of record.sent) this.begin(message, at);
     return { actors, causes: [...causes].filter((cause) => cause > 0).sort((a, b) => a - b) };
+  }
+
+  /** On an ordered link, a duplicate of any but the next message is a late copy of one that has been delivered. */
+  private journeyOf(carried: Message, fate: Fate): Journey | undefined {
+    const open = this.open.find((one) => same(one, carried) && isLost(one) === (fate === 'resent'));
+    if (fate !== 'duplicated' || this.network.order === 'unordered') return open;
+    const next = this.open.find(({ from, to }) => from === carried.from && to === carried.to);
+    if (open && open === next) return open;
+    return this.journeys.findLast((one) => same(one, carried) && one.fates.some(({ fate }) => fate === 'delivered'));
   }
 
   private begin({ from, to, message }: Message | InFlight, sentAt: number): void {

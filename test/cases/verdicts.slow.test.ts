@@ -35,7 +35,6 @@ test.each(lines)('check %s %s exits %s', (file, flags, exits) => {
 
 test.each([
   ['wrong-names.model.ts', '--only signal-never-emitted', /"lost-data" is watched.*"data-lost" is emitted/],
-  ['late-duplicate.model.ts', '', /duplicate is assumed to arrive before the next message/],
   ['token-ring.model.ts', '--reduction none', /Searched 51 states/],
 ])('check %s %s says %s', (file, flags, words) => {
   expect(weft('check', file, flags).stdout).toMatch(words);

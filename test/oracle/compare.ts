@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { Prover } from '../../sim/explore/search/prove.ts';
 import { Limits } from '../../sim/explore/search/space/limits.ts';
-import { isLasting } from '../../sim/model/network.ts';
+import { isDuplicating } from '../../sim/model/network.ts';
 import { isLiveness } from '../../sim/model/properties.ts';
 import { recordTrace } from '../../sim/trace/record.ts';
 import { naiveSearch } from './naive.ts';
@@ -19,7 +19,7 @@ async function search(configuration, judged, reduction) {
 export async function compareWithNaive(configuration, graph) {
   const seen = [];
   expect((await search(configuration, [], 'none')).search.store.size).toBe(graph.nodes.length);
-  const judgedOn = isLasting(graph.system.network)
+  const judgedOn = isDuplicating(graph.system.network)
     ? naiveSearch(configuration, undefined, { marksArrivals: true })
     : graph;
   for (const property of configuration.properties) {

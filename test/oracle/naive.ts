@@ -22,18 +22,29 @@ export class NaiveSystem {
     this.specs = Object.fromEntries(Object.entries(actors).map(([id, a]) => [id, a.machine ? a : { machine: a }]));
     this.ids = Object.keys(actors);
     this.network = network;
-    this.lasting = network.order === 'unordered' && network.duplicate === true;
+    this.duplicating = network.order === 'unordered' && network.duplicate === true;
     const faults = ['drop', 'duplicate', 'partition'].filter((name) => typeof network[name] === 'number');
     const left = { ...budgets, ...Object.fromEntries(faults.map((name) => [`network.${name}`, network[name]])) };
-    const world = { actors: {}, mail: [], down: [], seen: {}, left, signals: [], ended: [], timers: [], invokes: [] };
+    const world = {
+      actors: {},
+      mail: [],
+      heard: [],
+      down: [],
+      seen: {},
+      left,
+      signals: [],
+      ended: [],
+      timers: [],
+      invokes: [],
+    };
     const starts = this.ids.map((id) => initialTransition(this.specs[id].machine, this.specs[id].input));
     for (const [at, id] of this.ids.entries()) world.actors[id] = starts[at][0];
     for (const [at, id] of this.ids.entries()) this.carryOut(world, id, starts[at][1], []);
     this.initial = world;
   }
 
-  key({ actors, mail: marked, down, seen, left, timers, invokes }, marks = true) {
-    // Where messages last, one that is sent again counts as not having arrived.
+  key({ actors, mail: marked, heard, down, seen, left, timers, invokes }, marks = true) {
+    // On a duplicating network, one that is sent again counts as not having arrived.
     const fresh = (letter) =>
       marked.some((other) => !other.arrived && json(other) === json({ ...letter, arrived: undefined }));
     const mail = marked.map((letter) =>
@@ -53,7 +64,8 @@ export class NaiveSystem {
         : mail.toSorted((a, b) => link(a).localeCompare(link(b))).map(json);
     return json([
       locals,
-      this.lasting ? [...new Set(letters)] : letters,
+      this.duplicating ? [...new Set(letters)] : letters,
+      [...new Set(heard.map(json))].sort(),
       down.toSorted(),
       seen,
       left,
@@ -183,14 +195,16 @@ export class NaiveSystem {
     );
     if (early || world.down.includes(`${from}>${to}`)) return false;
     if (!keep) world.mail = world.mail.filter((other) => other !== letter);
-    else if (this.marksArrivals && this.lasting)
+    else if (this.marksArrivals && this.duplicating)
       world.mail = world.mail.map((other) => (isSame(other, letter) ? { ...other, arrived: true } : other));
+    if (!keep && this.network.order !== 'unordered' && this.network.duplicate)
+      world.heard = [...world.heard, { from, to, message }];
     if (past) world.seen[to] = [...new Set([...(world.seen[to] ?? []), ...past])].sort();
     return this.handle(world, to, message, [], true) !== 'blocked';
   }
 
   *candidates(world, unlimited) {
-    const { network, lasting } = this;
+    const { network, duplicating } = this;
     for (const [id, { choices = {} }] of Object.entries(this.specs)) {
       for (const [type, choice] of Object.entries(choices).filter(([, given]) => given)) {
         const { role = 'progress', budget, options = () => [{}] } = choice;
@@ -213,7 +227,7 @@ export class NaiveSystem {
       if (!world.down.includes(link)) yield fault('partition', (next) => next.down.push(link));
       const first = world.mail.find(({ from, to }) => from === letter.from && to === letter.to);
       if (network.order !== 'unordered' && first !== letter) continue;
-      const chosen = (other) => other === letter || (lasting && isSame(other, letter));
+      const chosen = (other) => other === letter || (duplicating && isSame(other, letter));
       if (letter.lost) {
         const restore = (next) =>
           Object.assign(next, { mail: next.mail.map((l) => (chosen(l) ? { ...l, lost: false } : l)) });
@@ -224,11 +238,12 @@ export class NaiveSystem {
         letter.arrived ? 'fault' : 'progress',
         `deliver ${json(letter)}`,
         undefined,
-        (next) => this.arrive(next, letter, lasting),
+        (next) => this.arrive(next, letter, duplicating),
       ];
-      if (!lasting) yield fault('duplicate', (next) => this.arrive(next, letter, true));
+      if (!duplicating) yield fault('duplicate', (next) => this.arrive(next, letter, true));
       yield fault('drop', (next) => this.lose(next, chosen) ?? true);
     }
+    for (const copy of world.heard) yield fault('duplicate', (next) => this.arrive(next, copy, true));
     for (const link of world.down) {
       yield ['progress', `heal ${link}`, undefined, (next) => next.down.splice(next.down.indexOf(link), 1)];
     }

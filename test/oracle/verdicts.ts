@@ -44,6 +44,7 @@ function waitsForBudget(system, start) {
     return system.key({
       actors: { id: world.actors[id] },
       mail: [],
+      heard: [],
       down: [],
       timers: pending(world.timers),
       invokes: pending(world.invokes),

@@ -49,6 +49,16 @@ function childrenOf(local: Place): ChildState[] {
   });
 }
 
+/** A child moves, as an actor does, when it or one of its own children or timers changes. */
+function waitingChildren(local: Place): Map<string, object> {
+  const { children, timers } = familyIn(local);
+  const partOf = (ref: Ref): object => [
+    children.filter((child) => child.ref.isWithin(ref)),
+    timers.filter(({ owner }) => owner.isWithin(ref)),
+  ];
+  return new Map(children.filter(({ control }) => control?.waiting).map(({ ref }) => [ref.sessionId, partOf(ref)]));
+}
+
 /** An xstate machine, with its children, as an actor of the kernel. */
 export function machineBehaviour(
   id: string,
@@ -131,6 +141,7 @@ export function machineBehaviour(
     react: (local, event) => ways(() => react(local, event), local),
     accepts: spec.accepts,
     childrenOf,
+    waitingChildren,
     canonical: spec.canonical,
   };
 }

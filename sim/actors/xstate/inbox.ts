@@ -1,64 +1,48 @@
-import { type AnyEventObject, assign, emit, enqueueActions, setup } from 'xstate';
+// The network, as one machine for each destination, so that its states repeat and memoise well.
+import { assign, emit, enqueueActions, setup } from 'xstate';
 import { textOf } from '../../kernel/json.ts';
-import type { Envelope, InboxEffect, Mail, Matrix } from '../../kernel/outputs.ts';
+import type { Envelope, InboxEffect, Mail, Matrix, Letter as Payload } from '../../kernel/outputs.ts';
 import type { Network } from '../../model/network.ts';
 
 export interface Letter {
   readonly envelope: Envelope;
   readonly lost: boolean;
-  /** Where messages last: it has been delivered since it was last sent. */
+  /** On a duplicating network: it has been delivered since it was last sent. */
   readonly arrived?: true;
 }
 
-export interface InboxContext extends Mail {
+export interface InboxSettings {
+  readonly self: string;
   readonly order: Network['order'];
   /** A message stays deliverable for good. */
-  readonly lasting: boolean;
+  readonly duplicating: boolean;
+  /** Tells a first delivery from a later one. Only deadlock and liveness depend on that. */
   readonly marksArrivals: boolean;
   readonly resend: boolean;
+}
+
+export interface InboxContext extends Mail, InboxSettings {
   readonly queue: readonly Letter[];
   readonly past: Matrix;
+  /** Only where links are ordered and may duplicate: all that they have delivered, as any of it may come again. */
+  readonly delivered?: readonly Envelope[];
 }
+
+type Post = Payload & { to: Readonly<Record<string, number>> };
 
 type InboxEvent =
   | { type: 'accept' | 'deliver' | 'duplicate' | 'drop' | 'resend'; envelope: Envelope }
   | { type: 'partition' | 'heal'; from: string }
-  | {
-      type: 'post';
-      to: Readonly<Record<string, number>>;
-      message: AnyEventObject;
-      representation?: Envelope['representation'];
-    }
+  | ({ type: 'post' } & Post)
   | { type: 'share'; to?: string }
   | { type: 'learn'; past: Matrix }
   | { type: 'loseAll' };
 
 type Queue = InboxContext['queue'];
 
-/** Sorts away what the network does not remember: the order between links and, if unordered, within one. */
-export function tidy(context: InboxContext, queue: Queue): Queue {
-  const keyOf = ({ envelope }: Letter): string => (context.order === 'unordered' ? textOf(envelope) : envelope.from);
-  const lostLast = (a: Letter, b: Letter): number =>
-    context.order === 'unordered' ? +a.lost - +b.lost || +!!a.arrived - +!!b.arrived : 0;
-  const sorted = queue.toSorted((a, b) => (keyOf(a) === keyOf(b) ? lostLast(a, b) : keyOf(a) < keyOf(b) ? -1 : 1));
-  if (!context.lasting) return sorted;
-  return sorted.filter(({ envelope, lost }, index) => indexOf(sorted, envelope, lost) === index);
-}
-
 // Envelopes are interned, so equal ones are identical.
-function indexOf(queue: Queue, envelope: Envelope, lost: boolean): number {
+export function indexOf(queue: Queue, envelope: Envelope, lost: boolean): number {
   return queue.findIndex((entry) => entry.envelope === envelope && entry.lost === lost);
-}
-
-/** The messages that are next on their link. Loss is only modelled there: losing one earlier shows no difference. */
-export function frontOf({ order, queue }: InboxContext, wanted: (letter: Letter) => boolean): Envelope[] {
-  const front = new Set<Envelope>();
-  for (let at = 0; at < queue.length; at++) {
-    const { envelope } = queue[at];
-    const isNext = order === 'unordered' || at === 0 || queue[at - 1].envelope.from !== envelope.from;
-    if (isNext && wanted(queue[at])) front.add(envelope);
-  }
-  return [...front];
 }
 
 function awaitsItsPast({ self, queue }: InboxContext, { from, past }: Envelope): boolean {
@@ -78,18 +62,23 @@ function merged(mine: Matrix, theirs: Matrix | undefined): Matrix {
   return matrix;
 }
 
-function marked(context: InboxContext, envelope: Envelope, lost: boolean): Queue {
-  return tidy(context, context.queue.with(indexOf(context.queue, envelope, !lost), { envelope, lost }));
-}
+const marked = ({ queue }: InboxContext, envelope: Envelope, lost: boolean): Queue =>
+  queue.with(indexOf(queue, envelope, !lost), { envelope, lost });
 
-function without({ queue }: InboxContext, envelope: Envelope): Queue {
-  return queue.toSpliced(indexOf(queue, envelope, false), 1);
-}
+const without = ({ queue }: InboxContext, envelope: Envelope): Queue =>
+  queue.toSpliced(indexOf(queue, envelope, false), 1);
 
-function delivered(context: InboxContext, envelope: Envelope): Queue {
-  if (!context.lasting) return without(context, envelope);
+function afterArrival(context: InboxContext, envelope: Envelope): Queue {
+  if (!context.duplicating) return without(context, envelope);
   if (!context.marksArrivals) return context.queue;
   return context.queue.with(indexOf(context.queue, envelope, false), { envelope, lost: false, arrived: true });
+}
+
+/** Each message once, so that the states stay finite. Its causal past is known by now, and is left out. */
+function remembering(delivered: readonly Envelope[], { past: _, ...copy }: Envelope): readonly Envelope[] {
+  const isSame = ({ from, message, representation }: Envelope): boolean =>
+    from === copy.from && message === copy.message && representation === copy.representation;
+  return delivered.some(isSame) ? delivered : [...delivered, copy];
 }
 
 export const messageDuty = (name: string, envelope: Envelope): string => `${name} ${textOf(envelope)}`;
@@ -102,13 +91,13 @@ const released = (envelopes: readonly Envelope[]): InboxEffect => ({
 
 const envelopeOf = ({ event }: { event: { envelope: Envelope } }): Envelope => event.envelope;
 
-/** All that is on its way to one actor. One machine a destination, so that its states repeat and memoise well. */
+/** All that is on its way to one actor. */
 export const inbox = setup({
   types: {
     context: {} as InboxContext,
     events: {} as InboxEvent,
     emitted: {} as InboxEffect,
-    input: {} as Pick<InboxContext, 'self' | 'order' | 'lasting' | 'marksArrivals' | 'resend'>,
+    input: {} as InboxSettings & Pick<InboxContext, 'delivered'>,
   },
   guards: {
     canArrive: ({ context }, envelope: Envelope) =>
@@ -116,18 +105,13 @@ export const inbox = setup({
     allLinksUp: ({ context }) => context.down.length === 0,
   },
   actions: {
-    enqueue: assign(({ context }, envelope: Envelope) => ({
-      queue: tidy(context, [...context.queue, { envelope, lost: false }]),
-    })),
-    handOver: emit((_, { message, representation }: Envelope) => ({
-      type: 'weft.deliver' as const,
-      message,
-      representation,
-    })),
+    enqueue: assign(({ context }, envelope: Envelope) => ({ queue: [...context.queue, { envelope, lost: false }] })),
+    handOver: emit((_, envelope: Envelope) => ({ type: 'weft.deliver' as const, envelope })),
     learnPast: assign(({ context }, { past }: Pick<Envelope, 'past'>) => ({ past: merged(context.past, past) })),
     consume: assign(({ context }, envelope: Envelope) => ({
-      queue: delivered(context, envelope),
+      queue: afterArrival(context, envelope),
       past: merged(context.past, envelope.past),
+      ...(context.delivered && { delivered: remembering(context.delivered, envelope) }),
     })),
     lose: enqueueActions(({ context, enqueue }, envelope: Envelope) => {
       const queue = context.resend ? marked(context, envelope, true) : without(context, envelope);
@@ -136,24 +120,22 @@ export const inbox = setup({
     }),
     loseAll: enqueueActions(({ context, enqueue }) => {
       const lost = context.queue.map(({ envelope }) => ({ envelope, lost: true }));
-      enqueue.assign({ queue: context.resend ? tidy(context, lost) : [] });
+      enqueue.assign({ queue: context.resend ? lost : [] });
       if (lost.length > 0) enqueue.emit(released(lost.map(({ envelope }) => envelope)));
     }),
     sharePast: emit(({ context }, to: string | undefined) => ({ type: 'weft.past' as const, to, past: context.past })),
     restore: assign(({ context }, envelope: Envelope) => ({ queue: marked(context, envelope, false) })),
-    cutLink: assign(({ context }, from: string) => ({ down: [...context.down, from].sort() })),
+    cutLink: assign(({ context }, from: string) => ({ down: [...context.down, from] })),
     mendLink: assign(({ context }, from: string) => ({ down: context.down.filter((other) => other !== from) })),
-    stampAndForward: enqueueActions(
-      ({ context, enqueue }, { to, message, representation }: InboxEvent & { type: 'post' }) => {
-        const destinations = Object.entries(to).flatMap(([id, copies]) => Array<string>(copies).fill(id));
-        const row = { ...context.past[context.self] };
-        for (const id of destinations) row[id] = (row[id] ?? 0) + 1;
-        const past = { ...context.past, [context.self]: row };
-        enqueue.assign({ past });
-        const envelope = { from: context.self, message, past, ...(representation && { representation }) };
-        for (const id of destinations) enqueue.emit({ type: 'weft.forward', to: id, envelope });
-      },
-    ),
+    stampAndForward: enqueueActions(({ context, enqueue }, { to, message, representation }: Post) => {
+      const destinations = Object.entries(to).flatMap(([id, copies]) => Array<string>(copies).fill(id));
+      const row = { ...context.past[context.self] };
+      for (const id of destinations) row[id] = (row[id] ?? 0) + 1;
+      const past = { ...context.past, [context.self]: row };
+      enqueue.assign({ past });
+      const envelope = { from: context.self, message, past, ...(representation && { representation }) };
+      for (const id of destinations) enqueue.emit({ type: 'weft.forward', to: id, envelope });
+    }),
   },
 }).createMachine({
   id: 'weft.inbox',

@@ -1,9 +1,9 @@
 import type { AnyActorLogic, AnyActorScope, AnyEventObject, AnyMachineSnapshot } from 'xstate';
 import { isMutation } from '../../kernel/purity.ts';
-import { isWeftError } from '../../model/errors.ts';
+import { blameModel, isWeftError } from '../../model/errors.ts';
 import type { Birth } from './family.ts';
 import { NOT_STARTED, type Ref, RUNNING, STOPPED } from './ref.ts';
-import type { ExecutableAction } from './xstate.ts';
+import { causeOf, type ExecutableAction } from './xstate.ts';
 
 export interface Snapshot {
   readonly status: string;
@@ -144,13 +144,16 @@ export class Member {
     this.idle = false;
     for (let event = this.mail.shift(); event; event = this.mail.shift()) {
       const next = event;
-      this.update(this.attempt(() => this.logic.transition(this.snapshot, next, this.scope)));
+      this.update(this.attempt(() => this.logic.transition(this.snapshot, next, this.scope), next));
     }
     this.idle = true;
   }
 
-  /** What the model throws fails this member, as in xstate. What Weft refuses must not end in an `onError`. */
-  private attempt(run: () => Snapshot): Snapshot {
+  /**
+   * What the model throws fails this member, as in xstate. But an `onError` must not swallow what Weft refuses, nor a
+   * slip in the code, such as a global that Node lacks: the path that the child really takes would go unsearched.
+   */
+  private attempt(run: () => Snapshot, event?: AnyEventObject): Snapshot {
     let snapshot: Snapshot;
     try {
       snapshot = run();
@@ -158,9 +161,13 @@ export class Member {
       this.deferred.length = 0;
       snapshot = { ...this.snapshot, status: 'error', error };
     }
-    const { error } = snapshot;
+    // A failure that the event reports, such as a promise's listed error, was not thrown here.
+    if (snapshot.status !== 'error' || snapshot.error === event?.error) return snapshot;
+    const error = causeOf(snapshot.error);
     const endless = error instanceof Error && /^Infinite loop|^Maximum call stack/.test(error.message);
     if (isWeftError(error) || isMutation(error) || endless) throw error;
+    const isSlip = error instanceof ReferenceError || error instanceof TypeError;
+    if (isSlip && this.self._parent) throw blameModel(`The child ${this.self.sessionId}`, error);
     return snapshot;
   }
 }

@@ -1,13 +1,13 @@
 // The inbox machine as an actor of the kernel, with the steps that the network may take.
-import type { Rule as AnyRule, Behaviour } from '../../kernel/behaviour.ts';
-import { sameJson } from '../../kernel/json.ts';
+import type { Rule as AnyRule, Behaviour, Reaction } from '../../kernel/behaviour.ts';
+import { sameJson, textOf } from '../../kernel/json.ts';
 import type { Envelope } from '../../kernel/outputs.ts';
 import type { ChoiceData } from '../../model/actor.ts';
-import { type Allowance, isLasting, type Network } from '../../model/network.ts';
+import { type Allowance, isDuplicating, type Network } from '../../model/network.ts';
 import { machineBehaviour } from './behaviour.ts';
 import { covers } from './chart.ts';
 import type { ChartControl } from './control.ts';
-import { frontOf, type InboxContext, inbox, type Letter, messageDuty, tidy } from './inbox.ts';
+import { type InboxContext, inbox, indexOf, type Letter, messageDuty } from './inbox.ts';
 import { byPattern } from './inbox-patterns.ts';
 
 type Rule = AnyRule<ChartControl>;
@@ -19,24 +19,38 @@ export function faultBudgets({ drop, duplicate, partition }: Network): [string, 
   );
 }
 
+/** The messages that are next on their link. Loss is only modelled there: losing one earlier shows no difference. */
+function frontOf({ order, queue }: InboxContext, wanted: (letter: Letter) => boolean): Envelope[] {
+  const front = new Set<Envelope>();
+  for (let at = 0; at < queue.length; at++) {
+    const { envelope } = queue[at];
+    const isNext = order === 'unordered' || at === 0 || queue[at - 1].envelope.from !== envelope.from;
+    if (isNext && wanted(queue[at])) front.add(envelope);
+  }
+  return [...front];
+}
+
 function messageRule(network: Network, name: string, wanted: (letter: Letter) => boolean): Rule {
   const shown = (data: ChoiceData): ChoiceData => {
     const { from, message } = data.envelope as Envelope;
     return { from, message: network.label ? network.label(message) : message };
   };
+  // A duplicate is a copy of the next message or, as when a sender sends again, of any that came before it.
+  const earlier = (context: InboxContext): readonly Envelope[] => (name === 'duplicate' && context.delivered) || [];
   return {
     name,
     role: 'progress',
-    possible: ({ context }) => (context as InboxContext).queue.length > 0,
+    possible: ({ context }) => (context as InboxContext).queue.length + earlier(context as InboxContext).length > 0,
     options: ({ context }) => {
-      const options = frontOf(context as InboxContext, wanted).map((envelope) => ({ envelope }));
+      const front = frontOf(context as InboxContext, wanted);
+      const options = front.map((envelope) => ({ envelope }));
       const labels = network.label && options.length > 1 ? options.map(shown) : [];
-      const clashes = (label: ChoiceData, at: number): boolean =>
-        labels.some(
-          (other, index) => sameJson(label, other) && options[index].envelope.message !== options[at].envelope.message,
-        );
-      const twice = labels.find(clashes);
+      const twice = labels.find((label, at) =>
+        labels.some((other, index) => sameJson(label, other) && front[index].message !== front[at].message),
+      );
       if (twice) throw new Error(`two different messages from ${twice.from} have the label "${twice.message}".`);
+      for (const envelope of earlier(context as InboxContext))
+        if (!front.includes(envelope)) options.push({ envelope });
       return options;
     },
     eventOf: ({ envelope }) => ({ type: name, envelope }),
@@ -72,37 +86,53 @@ export function inboxRules(network: Network): Rule[] {
     messageRule(network, 'deliver', ({ lost, arrived }) => !lost && !arrived),
     ...(network.resend ? [messageRule(network, 'resend', ({ lost }) => lost)] : []),
     ...(network.partition ? [linkRule('heal', ({ down }) => down)] : []),
-    ...(isLasting(network) ? [again] : asFault(messageRule(network, 'duplicate', present), network.duplicate)),
+    ...(isDuplicating(network) ? [again] : asFault(messageRule(network, 'duplicate', present), network.duplicate)),
     ...asFault(messageRule(network, 'drop', present), network.drop),
     ...asFault(linkRule('partition', busy), network.partition),
   ];
 }
 
-/** `marksArrivals` tells a first delivery from a later one. Only deadlock and liveness depend on that. */
-export function inboxBehaviour(self: string, network: Network, marksArrivals: boolean): Behaviour<ChartControl> {
-  const lasting = isLasting(network);
-  const input = {
-    self,
-    order: network.order,
-    lasting,
-    marksArrivals: lasting && marksArrivals,
-    resend: !!network.resend,
-  };
-  const canonical = (context: InboxContext): InboxContext => ({
-    ...context,
-    queue: tidy(context, context.queue),
-    down: context.down.toSorted(),
-  });
-  const gist = (context: object): object => {
-    const { queue } = context as InboxContext;
-    return { ...context, queue: queue.map(({ envelope, lost }) => ({ envelope, lost })) };
-  };
-  const behaviour = machineBehaviour(
-    self,
-    { machine: inbox, input, canonical, byValue: true },
-    inboxRules(network),
-    [],
+const compare = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
+
+/** Sorts away what the network does not remember: the order between links and, if unordered, within one. */
+function canonical(context: InboxContext): InboxContext {
+  const { order, duplicating, down, delivered } = context;
+  const sorted = context.queue.toSorted((a, b) =>
+    order === 'unordered'
+      ? compare(textOf(a.envelope), textOf(b.envelope)) || +a.lost - +b.lost || +!!a.arrived - +!!b.arrived
+      : compare(a.envelope.from, b.envelope.from),
   );
-  const react = network.order === 'causal' ? behaviour.react : byPattern(behaviour.react);
-  return { ...behaviour, react, gist: input.marksArrivals ? gist : undefined };
+  return {
+    ...context,
+    queue: duplicating ? sorted.filter(({ envelope, lost }, at) => indexOf(sorted, envelope, lost) === at) : sorted,
+    down: down.length > 1 ? down.toSorted() : down,
+    ...(delivered && { delivered: delivered.toSorted((a, b) => compare(textOf(a), textOf(b))) }),
+  };
+}
+
+/** What has arrived decides only which faults may happen. So a loop closes even if more has arrived by its end. */
+function gist(context: object): object {
+  const { queue } = context as InboxContext;
+  return { ...context, queue: queue.map(({ envelope, lost }) => ({ envelope, lost })), delivered: undefined };
+}
+
+export function inboxBehaviour(self: string, network: Network, wantsArrivals: boolean): Behaviour<ChartControl> {
+  const { order, resend = false } = network;
+  const duplicating = isDuplicating(network);
+  const marksArrivals = duplicating && wantsArrivals;
+  const remembers = order !== 'unordered' && !!network.duplicate;
+  const input = { self, order, duplicating, marksArrivals, resend, ...(remembers && { delivered: [] }) };
+  const spec = { machine: inbox, input, canonical, byValue: true };
+  const behaviour = machineBehaviour(self, spec, inboxRules(network), []);
+  const react = order === 'causal' || remembers ? behaviour.react : byPattern(behaviour.react);
+  return {
+    ...behaviour,
+    react: (local, event) => {
+      const reaction = react(local, event) as Reaction<ChartControl> | undefined;
+      // A delivery leaves the queue in its order.
+      if (!reaction || (event.type === 'deliver' && !remembers)) return reaction;
+      return { ...reaction, context: canonical(reaction.context as InboxContext) };
+    },
+    gist: marksArrivals || remembers ? gist : undefined,
+  };
 }

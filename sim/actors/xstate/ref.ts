@@ -53,6 +53,11 @@ export class Ref extends Token {
     return this._parent ? `${this.root.id}/${this.address}` : this.id;
   }
 
+  /** Whether it is `other`, or descends from it. */
+  isWithin(other: Ref): boolean {
+    return this === other || this._parent?.isWithin(other) === true;
+  }
+
   get system(): unknown {
     return current.directory?.system;
   }

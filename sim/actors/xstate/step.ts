@@ -212,8 +212,7 @@ export class FamilyStep implements Household {
 
   /** As xstate stops a child: its system ids go at once, and it ends once the parent's transition has. */
   private stop(parent: Member, ref: Ref): void {
-    const within = (other: Ref | undefined): boolean => other === ref || (other !== undefined && within(other._parent));
-    for (const [other, member] of this.members) if (within(other)) member.systemId = undefined;
+    for (const [other, member] of this.members) if (other.isWithin(ref)) member.systemId = undefined;
     if (this.born.has(ref) && this.memberOf(ref)?.phase === NOT_STARTED) parent.stopChild(ref);
     else parent.defer(() => parent.stopChild(ref));
   }

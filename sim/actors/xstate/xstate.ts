@@ -1,6 +1,15 @@
 // With member.ts and step.ts, all that leans on xstate's semi-internal API. The public `transition()` builds a hidden
 // actor on each call, which costs five times the transition itself, and runs no children. canary.ts checks all this.
-import type { AnyActorLogic, AnyActorScope, AnyMachineSnapshot, AnyStateMachine } from 'xstate';
+import type {
+  AnyActorLogic,
+  AnyActorScope,
+  AnyEventObject,
+  AnyMachineSnapshot,
+  AnyStateMachine,
+  AnyStateNode,
+} from 'xstate';
+import { evaluateGuard } from 'xstate/guards';
+import { messageOf } from '../../model/errors.ts';
 import { isMachine } from '../../model/validate.ts';
 
 const MAX_MICROSTEPS = 10_000;
@@ -41,7 +50,24 @@ interface Internals {
 const adapted = new WeakMap<AnyStateMachine, AnyStateMachine>();
 const originals = new WeakMap<AnyStateMachine, AnyStateMachine>();
 
-/** A private copy whose eventless loops end, and whose start can be amended. */
+const causes = new WeakMap<object, unknown>();
+
+/** What a guard threw, for the error that xstate has made of it. Any other error is its own cause. */
+export const causeOf = (error: unknown): unknown => causes.get(error as object) ?? error;
+
+/** xstate keeps only the message of what a guard throws. Running the guards again finds the error itself. */
+function noteCause(wrapper: Error, snapshot: AnyMachineSnapshot, event: AnyEventObject): void {
+  const nodes: AnyStateNode[] = snapshot._nodes;
+  for (const { guard } of nodes.flatMap(({ transitions }) => [...transitions.values()].flat())) {
+    try {
+      if (guard) evaluateGuard(guard, snapshot.context, event, snapshot);
+    } catch (error) {
+      if (wrapper.message.endsWith(`\n${messageOf(error)}`)) causes.set(wrapper, error);
+    }
+  }
+}
+
+/** A private copy whose eventless loops end, whose start can be amended, and whose guards' errors can be told apart. */
 export function adapt(original: AnyStateMachine): AnyStateMachine {
   const known = adapted.get(original);
   if (known) return known;
@@ -52,6 +78,15 @@ export function adapt(original: AnyStateMachine): AnyStateMachine {
   internals._getPreInitialState = (scope, ...rest) => {
     const snapshot = preInitial(scope, ...rest);
     return scope.amend?.(snapshot) ?? snapshot;
+  };
+  const select = machine.getTransitionData.bind(machine);
+  machine.getTransitionData = (snapshot, event) => {
+    try {
+      return select(snapshot, event);
+    } catch (error) {
+      noteCause(error as Error, snapshot, event);
+      throw error;
+    }
   };
   adapted.set(original, machine);
   originals.set(machine, original);

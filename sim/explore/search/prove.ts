@@ -2,9 +2,10 @@ import { type Merging, systemOf } from '../../actors/xstate/assemble.ts';
 import { Audit } from '../../audit/audit.ts';
 import { Judge } from '../../kernel/judge.ts';
 import type { System } from '../../kernel/system.ts';
+import { waitingIn } from '../../kernel/waiting.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { isWeftError } from '../../model/errors.ts';
-import { isLasting } from '../../model/network.ts';
+import { isDuplicating } from '../../model/network.ts';
 import { isLiveness, type Property } from '../../model/properties.ts';
 import type { ReductionReport } from '../../model/report.ts';
 import type { Failure } from '../../trace/counterexample.ts';
@@ -79,8 +80,9 @@ export class Prover {
     const proof = await this.search(judged, this.first, !judged.some(isLiveness));
     const { system, onDeadlock } = proof.judge;
     const unsure =
-      onDeadlock && isLasting(system.network) && !judged.some(isLiveness) && !proof.failure && !proof.stopped;
-    if (!unsure || !system.actors.some(({ locals }) => locals.some(({ control }) => control.waiting))) return proof;
+      onDeadlock && isDuplicating(system.network) && !judged.some(isLiveness) && !proof.failure && !proof.stopped;
+    if (!unsure || !system.actors.some((actor) => actor.locals.some((_, local) => waitingIn(actor, local).length > 0)))
+      return proof;
     if (!redeliveryMatters(system)) return proof;
     const { failure, stopped } = await this.search(
       [onDeadlock],

@@ -1,5 +1,5 @@
-// check => 0|1
-// Right verdict on a link that replays its unacknowledged tail after a reconnect (1, 2, 1, 2): violated. Until a network can do that, the report must name the assumption.
+// check => 1
+// Right verdict on a link that replays its unacknowledged tail after a reconnect (1, 2, 1, 2): violated.
 import { always, defineModel, fifo, never, send, signal } from 'weft-testbed';
 import { assign, emit, setup } from 'xstate';
 

@@ -1,5 +1,6 @@
 import type { System } from '../../../kernel/system.ts';
-import { isLasting } from '../../../model/network.ts';
+import { waitingIn } from '../../../kernel/waiting.ts';
+import { isDuplicating } from '../../../model/network.ts';
 import { CONFINED, FAULT, FLAGS, MARK, MOVE, SIGNALLING, type Site } from '../space/site.ts';
 
 /** Private steps may go on for ever. Beyond this many nodes, they are stored like public ones. */
@@ -19,7 +20,7 @@ export class Closure {
   /** The nodes with no step but faults. */
   readonly stuck: number[] = [];
   private readonly system: System;
-  private readonly lasting: boolean;
+  private readonly duplicating: boolean;
   private called: boolean;
   private hasFused = false;
   private mark = 0;
@@ -27,7 +28,7 @@ export class Closure {
   constructor(system: System, site: Site) {
     this.system = system;
     this.site = site;
-    this.lasting = isLasting(system.network);
+    this.duplicating = isDuplicating(system.network);
     this.called = system.outputs.called.has(site.slot);
   }
 
@@ -51,7 +52,7 @@ export class Closure {
   }
 
   waitsAt(node: number): boolean {
-    return this.system.components[this.site.slot].locals[this.site.nodes.items[node]].control.waiting;
+    return waitingIn(this.system.components[this.site.slot], this.site.nodes.items[node]).length > 0;
   }
 
   /** Whether an edge is private, and may be fused. */
@@ -59,10 +60,10 @@ export class Closure {
     const { nodes, moves } = this.site;
     const flags = nodes.items[edge + FLAGS];
     if (this.called || (flags & FAULT) !== 0 || (flags & (CONFINED | SIGNALLING)) === 0) return false;
-    // Where messages last, a resend decides whether another actor's send changes the state, which deadlock depends on.
+    // On a duplicating network, a resend decides whether another actor's send changes the state, which deadlock depends on.
     // So does a delivery, where the inbox marks it.
     const { slot, kind } = moves[nodes.items[edge + MOVE]].action;
-    if (this.lasting && (kind === 'resend' || this.system.components[slot].behaviour.gist)) return false;
+    if (this.duplicating && (kind === 'resend' || this.system.components[slot].behaviour.gist)) return false;
     this.hasFused = true;
     return true;
   }

@@ -6,9 +6,8 @@ import { byPattern } from '../../../../sim/actors/xstate/inbox-patterns.ts';
 import { Values } from '../../../../sim/kernel/values.ts';
 
 const KINDS = ['accept', 'accept', 'accept', 'deliver', 'deliver', 'drop', 'resend', 'partition', 'heal'];
-// Some have the same text, and a form sorts before the sender.
 const LETTERS = [{ n: 1 }, { n: 2 }, { n: 10 }, { n: 1, more: undefined }].flatMap((data) =>
-  [{}, { form: [{}] }].map((rest) => ({ message: { type: 'm', ...data }, ...rest })),
+  [{}, { representation: [{}] }].map((rest) => ({ message: { type: 'm', ...data }, ...rest })),
 );
 const steps = fc.array(
   fc.tuple(fc.constantFrom(...KINDS), fc.constantFrom('a', 'b', 'c'), fc.constantFrom(...LETTERS), fc.nat(50)),
@@ -20,26 +19,29 @@ test.each([
   ['unordered', false, false],
   ['unordered', true, false],
   ['unordered', true, true],
-])('an inbox by patterns does as its machine does (%s, lasting: %s, marks: %s)', (order, lasting, marksArrivals) => {
-  const input = { self: 'z', order, lasting, marksArrivals, resend: true };
-  const { start, react } = machineBehaviour('z', { machine: inbox, input, byValue: true }, [], []);
-  const values = new Values();
-  let [spared, runs] = [0, 0];
-  const quick = byPattern((...given) => ++runs && react(...given));
-  const interned = (reaction) => reaction && values.intern({ ...reaction }, 'A reaction');
-  const agrees = fc.property(steps, (run) => {
-    let local = interned(start());
-    for (const [type, from, letter, pick] of run) {
-      const fitting = local.context.queue.filter(({ lost }) => lost === (type === 'resend'));
-      const envelope = type === 'accept' ? { from, ...letter } : fitting[pick % fitting.length]?.envelope;
-      if (!envelope) continue;
-      const event = values.intern(type === 'partition' || type === 'heal' ? { type, from } : { type, envelope }, '');
-      const [before, expected] = [runs, interned(react(local, event))];
-      expect(interned(quick(local, event))).toBe(expected);
-      if (runs === before) spared++;
-      local = expected ?? local;
-    }
-  });
-  fc.assert(agrees, { seed: 1, numRuns: 400 });
-  expect(spared).toBeGreaterThan(300);
-});
+])(
+  'an inbox by patterns does as its machine does (%s, duplicating: %s, marks: %s)',
+  (order, duplicating, marksArrivals) => {
+    const input = { self: 'z', order, duplicating, marksArrivals, resend: true };
+    const { start, react } = machineBehaviour('z', { machine: inbox, input, byValue: true }, [], []);
+    const values = new Values();
+    let [spared, runs] = [0, 0];
+    const quick = byPattern((...given) => ++runs && react(...given));
+    const interned = (reaction) => reaction && values.intern({ ...reaction }, 'A reaction');
+    const agrees = fc.property(steps, (run) => {
+      let local = interned(start());
+      for (const [type, from, letter, pick] of run) {
+        const fitting = local.context.queue.filter(({ lost }) => lost === (type === 'resend'));
+        const envelope = type === 'accept' ? { from, ...letter } : fitting[pick % fitting.length]?.envelope;
+        if (!envelope) continue;
+        const event = values.intern(type === 'partition' || type === 'heal' ? { type, from } : { type, envelope }, '');
+        const [before, expected] = [runs, interned(react(local, event))];
+        expect(interned(quick(local, event))).toBe(expected);
+        if (runs === before) spared++;
+        local = expected ?? local;
+      }
+    });
+    fc.assert(agrees, { seed: 1, numRuns: 400 });
+    expect(spared).toBeGreaterThan(300);
+  },
+);

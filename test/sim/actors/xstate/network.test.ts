@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { assign, createMachine, emit } from 'xstate';
-import { actor, causal, fifo, loseInbox, send, unordered } from '../../../../sim/index.ts';
+import { actor, causal, eventually, fifo, loseInbox, send, unordered } from '../../../../sim/index.ts';
 import { recordTrace } from '../../../../sim/trace/record.ts';
 import { configured, endings } from '../../helpers.ts';
 
@@ -20,7 +20,9 @@ test.each([
   [fifo({ drop: 1 }), ['x', 'xy', 'y']],
   [fifo({ drop: true }), ['', 'x', 'xy', 'y']],
   [fifo({ drop: true, resend: true }), ['xy']],
-  [fifo({ duplicate: 1 }), ['xxy', 'xy', 'xyy']],
+  [fifo({ duplicate: 1 }), ['xxy', 'xy', 'xyx', 'xyy']],
+  [causal({ duplicate: 1 }), ['xxy', 'xy', 'xyx', 'xyy']],
+  [fifo({ duplicate: true }), ['xxx', 'xxy', 'xy', 'xyx', 'xyy']],
   [unordered({ duplicate: true }), ['xxx', 'xxy', 'xy', 'xyx', 'xyy', 'yx', 'yxx', 'yxy', 'yyx', 'yyy']],
   [fifo({ partition: 1 }), ['xy']],
 ])('%j delivers x and y as %j', (network, expected) => {
@@ -32,6 +34,39 @@ test('causal order holds back a relayed message, and FIFO does not', () => {
   const B = createMachine({ on: { go: { actions: emit(send('C', { type: 'y' })) } } });
   expect(endings({ actors: { A, B, C: listener }, network: causal() }, heard)).toEqual(['xy']);
   expect(endings({ actors: { A, B, C: listener }, network: fifo() }, heard)).toEqual(['xy', 'yx']);
+});
+
+describe('a late duplicate', () => {
+  const step = (name, type) => ({ actor: 'C', do: name, with: { from: 'A', message: { type } } });
+  const network = fifo({ duplicate: true });
+
+  test('belongs to the journey of the copy that was delivered', () => {
+    const A = createMachine({ entry: ['x', 'y', 'x'].map((type) => emit(send('C', { type }))) });
+    const steps = [step('deliver', 'x'), step('duplicate', 'x'), step('deliver', 'y'), step('duplicate', 'x')];
+    const { journeys } = recordTrace(configured({ actors: { A, C: listener }, network }), steps);
+    expect(journeys.map(({ fates }) => fates.map(({ at, fate }) => `${at} ${fate}`))).toEqual([
+      ['1 delivered', '2 duplicated'],
+      ['3 delivered'],
+      ['4 duplicated'],
+    ]);
+  });
+
+  test('may have the label of another message', () => {
+    const spec = { actors: { A: sender, C: listener }, network: fifo({ duplicate: 1, label: () => 'same' }) };
+    expect(endings(spec, heard)).toContain('xyx');
+  });
+
+  test('does not keep a loop from closing in its first round', () => {
+    const C = createMachine({
+      entry: emit(send('A', { type: 'x' })),
+      on: { x: { actions: emit(send('A', { type: 'x' })) } },
+    });
+    const A = createMachine({ on: { x: { actions: emit(send('C', { type: 'x' })) } } });
+    const configuration = configured({ actors: { A, C }, network }, [eventually('never', () => false)]);
+    const steps = [{ actor: 'A', do: 'deliver', with: { from: 'C', message: { type: 'x' } } }, step('deliver', 'x')];
+    const { failure, violations } = recordTrace(configuration, steps, { loop: 0 });
+    expect([failure, violations.map(({ property }) => property)]).toEqual([undefined, ['never']]);
+  });
 });
 
 test('a partition holds a link up until it heals', () => {
