@@ -6,8 +6,11 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { buildWeft, folderWith } from '../sim/cli/harness.ts';
 
-const folder = join(import.meta.dirname, 'verdicts');
-const lines = readdirSync(folder).flatMap((file) =>
+const folder = import.meta.dirname;
+const files = ['verdicts', 'silent'].flatMap((kind) =>
+  readdirSync(join(folder, kind)).map((name) => `${kind}/${name}`),
+);
+const lines = files.flatMap((file) =>
   [...readFileSync(join(folder, file), 'utf8').matchAll(/^\/\/ check (.*)=> (.+)$/gm)].map(([, flags, exits]) => [
     file,
     flags.trim(),
@@ -25,7 +28,9 @@ function weft(command, file, flags = '') {
   return spawnSync(process.execPath, args, { cwd: folderWith(), encoding: 'utf8' });
 }
 
-test('every case has been read', () => expect(lines).toHaveLength(38));
+test('every model says what is right', () => {
+  expect([...new Set(lines.map(([file]) => file))]).toEqual(files.filter((file) => file.endsWith('.model.ts')));
+});
 
 test.each(lines)('check %s %s exits %s', (file, flags, exits) => {
   const { status, stdout, stderr } = weft('check', file, flags);
@@ -34,13 +39,13 @@ test.each(lines)('check %s %s exits %s', (file, flags, exits) => {
 });
 
 test.each([
-  ['wrong-names.model.ts', '--only signal-never-emitted', /"lost-data" is watched.*"data-lost" is emitted/],
-  ['token-ring.model.ts', '--reduction none', /Searched 51 states/],
+  ['verdicts/wrong-names.model.ts', '--only signal-never-emitted', /"lost-data" is watched.*"data-lost" is emitted/],
+  ['verdicts/token-ring.model.ts', '--reduction none', /Searched 51 states/],
 ])('check %s %s says %s', (file, flags, words) => {
   expect(weft('check', file, flags).stdout).toMatch(words);
 });
 
 test('a loop that expects no violation is judged on liveness', () => {
-  const { status, stdout } = weft('replay', 'regression-null.json');
+  const { status, stdout } = weft('replay', 'verdicts/regression-null.json');
   expect([status, stdout]).toEqual([1, expect.stringContaining('Expected no violation, but found loads')]);
 });
