@@ -1,13 +1,14 @@
 // Whether a real system's log is a run of its model.
 
 import { systemOf } from '../actors/xstate/assemble.ts';
-import { audited } from '../audit/audit.ts';
+import { Audit } from '../audit/audit.ts';
+import { TOLD_STEPS } from '../explore/logs/carry.ts';
 import { HiddenSteps } from '../explore/logs/hidden.ts';
 import { type LogLine, readLog } from '../explore/logs/log.ts';
 import { type Attempted, FittingRuns } from '../explore/logs/runs.ts';
 import { Limits, Stopped } from '../explore/search/space/limits.ts';
-import { vacuityOfRun } from '../kernel/coverage/coverage.ts';
-import { messagesOf } from '../kernel/coverage/record.ts';
+import { coverageOf, vacuityOfRun } from '../kernel/coverage/coverage.ts';
+import { type Coverage, mergeCoverage, messagesOf } from '../kernel/coverage/record.ts';
 import { Judge } from '../kernel/judge.ts';
 import type { Configuration } from '../model/configure.ts';
 import { WeftError } from '../model/errors.ts';
@@ -24,7 +25,6 @@ import { sentenceOf } from '../trace/words/sentences.ts';
 
 /** The states that may be visited by default. It keeps the time linear, whatever hidden steps leave open. */
 const ALLOWANCE = { atFirst: 100_000, perLine: 100 };
-const TOLD_STEPS = 12;
 /** Of the states in which a line was tried, so many are asked what they could have done. */
 const ASKED_STATES = 50;
 
@@ -36,6 +36,8 @@ export interface ConformOptions extends Control {
   only?: readonly string[];
   maxStates?: number;
   maxSeconds?: number;
+  /** For tests: renews the system before every entry. */
+  alwaysRenews?: boolean;
 }
 
 export interface Conformance extends Report {
@@ -56,34 +58,50 @@ type Ending = Pick<Conformance, 'verdict'> & Partial<Conformance>;
 class Session {
   readonly counts = { lines: 0, viewLines: 0, skippedLines: 0, states: 0 };
   readonly limits: Limits;
-  readonly judge: Judge;
   line: LogLine | undefined;
   private readonly configuration: Configuration;
   private readonly options: ConformOptions;
   private readonly hidden: HiddenSteps;
   private readonly runs: FittingRuns;
+  private readonly audit = new Audit();
+  /** Of the judges that have been retired. */
+  private coverage: Coverage = mergeCoverage([]);
 
   constructor(configuration: Configuration, options: ConformOptions) {
     this.configuration = configuration;
     this.options = options;
     this.limits = new Limits(options);
-    this.judge = new Judge(systemOf(configuration), invariantsOf(configuration, options.only));
-    const hidden = new HiddenSteps(this.judge.system, options.hidden ?? []);
-    this.hidden = hidden;
-    this.runs = new FittingRuns(this.judge, { configuration, hidden, anyRun: !!options.anyRun, spend: this.spend });
+    const judge = new Judge(systemOf(configuration), invariantsOf(configuration, options.only));
+    this.audit.watch(judge);
+    this.hidden = new HiddenSteps(judge.system, options.hidden ?? []);
+    this.runs = new FittingRuns(judge, {
+      configuration,
+      hidden: this.hidden,
+      anyRun: !!options.anyRun,
+      spend: this.spend,
+      retire: (old) => this.retire(old),
+      adopt: (fresh) => this.audit.watch(fresh),
+      alwaysRenews: options.alwaysRenews,
+    });
+  }
+
+  get judge(): Judge {
+    return this.runs.judge;
   }
 
   async run(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
-    const follow = (): Promise<Ending> => this.follow(lines, source);
-    const ending = await audited(
-      this.judge,
-      follow,
-      ({ verdict }) => verdict === 'holds',
-      () => this.limits.tick(),
-    );
+    const ending = await this.follow(lines, source);
     this.hidden.refuseUnknownTypes();
-    const reason = ending.verdict === 'holds' && messagesOf(vacuityOfRun(this.judge, this.configuration));
+    if (ending.verdict !== 'holds') return ending;
+    this.retire(this.judge);
+    const reason = messagesOf(vacuityOfRun(this.judge, this.configuration, this.coverage));
     return reason ? { verdict: 'inconclusive', reason } : ending;
+  }
+
+  /** What a judge has passed counts only if the model is pure, and if the properties have checked something. */
+  private retire(judge: Judge): void {
+    this.audit.refuseImpurity(judge, () => this.limits.tick());
+    this.coverage = mergeCoverage([this.coverage, coverageOf(judge, this.configuration)]);
   }
 
   private async follow(lines: AsyncIterable<LogLine>, source: string): Promise<Ending> {
@@ -155,7 +173,12 @@ class Session {
     const properties = this.judge.properties.map(
       (property): PropertyReport =>
         property === finding.property
-          ? { name, kind: 'always', verdict: 'violated', explanation: this.judge.explain(finding) }
+          ? {
+              name,
+              kind: 'always',
+              verdict: 'violated',
+              explanation: this.judge.explain({ ...finding, state: walk.state }),
+            }
           : { name: property.name, kind: 'always', verdict: 'inconclusive' },
     );
     return { ...this.shown(walk, line, reason), properties };

@@ -68,19 +68,21 @@ export const traitsOf = (representation: Representation): Trait[] =>
 export class Representations {
   /** The number of objects met so far. Those with a lower `serial` than it had at some moment are older than that. */
   met = 0;
+  /** The model's constants, by the number that a trait gives. */
+  readonly constantList: object[] = [];
   private readonly values: Values;
   private readonly owner: symbol = Symbol('system');
   private readonly constants: Map<object, Known> = new Map();
-  private readonly constantList: object[] = [];
   private readonly equalConstants: Map<object, number> = new Map();
   private readonly layouts: WeakMap<KeyOrder, Trait> = new WeakMap();
   private readonly agains: Trait[] = [];
   private readonly old: Trait;
   private walks = 0;
 
-  constructor(values: Values) {
+  constructor(values: Values, constants: readonly object[] = []) {
     this.values = values;
     this.old = this.trait({ old: true });
+    for (const constant of constants) this.numberConstant(this.know(constant, 'A constant'));
   }
 
   /** Freezes and interns an object. Only its parts that have not been met before take time. */
@@ -286,12 +288,15 @@ export class Representations {
 
   /** Its parts are constants too, but for those that were met before `since`, and so came from a state. */
   private addConstant(known: Known, since: number): void {
-    const equal = this.equalConstants.get(known.value) ?? 0;
-    if (known.serial < since || known.constant || equal === MAX_EQUAL_CONSTANTS) return;
-    this.equalConstants.set(known.value, equal + 1);
+    if (known.serial < since || known.constant || this.equalConstants.get(known.value) === MAX_EQUAL_CONSTANTS) return;
+    this.numberConstant(known);
+    for (const child of known.children) this.addConstant(child, since);
+  }
+
+  private numberConstant(known: Known): void {
+    this.equalConstants.set(known.value, (this.equalConstants.get(known.value) ?? 0) + 1);
     this.constants.set(known.object, known);
     known.constant = this.trait({ constant: this.constantList.push(known.object) - 1 });
-    for (const child of known.children) this.addConstant(child, since);
   }
 }
 

@@ -36,6 +36,7 @@ export interface Taken {
 
 /** A model's actors, network and budgets as one deterministic transition system. */
 export class System implements Shared, Stage {
+  readonly parts: Parts;
   readonly spec: SystemSpec;
   readonly network: Network;
   readonly ids: readonly string[];
@@ -59,13 +60,16 @@ export class System implements Shared, Stage {
   readonly initialSignals: readonly Signal[];
   private readonly forks: boolean;
 
-  constructor({ spec, actors, network, budgets }: Parts, mergesRepresentations = false) {
+  /** `constants` are those of the model's objects that an earlier System has found to be constants. */
+  constructor(parts: Parts, mergesRepresentations = false, constants: readonly object[] = []) {
+    const { spec, actors, network, budgets } = parts;
+    this.parts = parts;
     this.spec = spec;
     this.network = network;
     this.mergesRepresentations = mergesRepresentations;
     this.ids = actors.map(({ id }) => id);
     this.values = new Values(spec.keyOf);
-    this.representations = new Representations(this.values);
+    this.representations = new Representations(this.values, constants);
     this.views = new Views(this.values, this.representations);
     this.events = new Events(this.values);
     this.outputs = new Outputs(this.ids, network, this);

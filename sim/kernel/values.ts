@@ -26,6 +26,8 @@ const hashOfId = (id: number): number => Math.imul(id + 1, 0x85ebca6b);
 /** Hash-conses data: equal values become one frozen object with a small id, so equality is `===`. */
 export class Values {
   readonly keyOrders: KeyOrders = new KeyOrders();
+  /** Roughly how many words of memory the values take: one for each part, and one for eight characters of a string. */
+  words = 0;
   private readonly all: Composite[] = [];
   /** By id. 0 for an array. */
   private readonly keySetIds: Ints = new Ints();
@@ -176,6 +178,7 @@ export class Values {
     if (atom === undefined) {
       atom = this.atoms.size;
       this.atoms.set(part, atom);
+      if (typeof part === 'string') this.words += part.length >> 3;
     }
     return Math.imul(atom + 1, 0xc2b2ae35);
   }
@@ -195,6 +198,7 @@ export class Values {
     new IdStamp(made, this.all.length);
     Object.freeze(made);
     this.keySetIds.push(keySetId);
+    this.words += parts.length;
     table[at] = hash;
     table[at + 1] = this.all.push(made);
     if (this.all.length * 3 > table.length) this.grow();

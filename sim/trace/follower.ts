@@ -14,10 +14,12 @@ import type { Step } from '../model/scenario.ts';
 
 /** A run, as its last step and the run before that. So runs that begin alike share their beginning. */
 export interface Walk {
-  readonly state: State;
+  state: State;
   readonly length: number;
   readonly before?: Walk;
-  readonly move?: Move;
+  move?: Move;
+  /** Stands in for `move` once the run has been carried into a renewed system. */
+  step?: Step;
   /** The first finding for each invariant that it has broken, the earliest first, with the run up to there. */
   violations: readonly (Finding & { readonly walk: Walk })[];
 }
@@ -124,9 +126,10 @@ export function stagesOf(walk: Walk, last = Number.POSITIVE_INFINITY): Walk[] {
   return stages.reverse();
 }
 
-export const stepsOf = (walk: Walk): Step[] => stagesOf(walk).flatMap(({ move }) => move?.step ?? []);
+export const stepsOf = (walk: Walk): Step[] => stagesOf(walk).flatMap(({ move, step }) => move?.step ?? step ?? []);
 
 /** An account of all that the run's last step did. The run must have one. */
-export function lastRecordOf(system: System, { before, move }: Walk): StepRecord {
-  return system.record((before as Walk).state, move as Move)?.record as StepRecord;
+export function lastRecordOf(system: System, { before, move, step }: Walk): StepRecord {
+  const { state } = before as Walk;
+  return system.record(state, move ?? (system.find(state, step as Step) as Move))?.record as StepRecord;
 }

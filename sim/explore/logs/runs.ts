@@ -2,7 +2,8 @@
 // of a step, and some steps are not logged at all. So the follower keeps every run that fits the lines so far, one for
 // each state. Before a line, each run may go on by any hidden steps. The log fits if a run is left at its end.
 import type { Move } from '../../kernel/actions.ts';
-import type { Judge } from '../../kernel/judge.ts';
+import { Judge } from '../../kernel/judge.ts';
+import { renew } from '../../kernel/renewal.ts';
 import type { State } from '../../kernel/slots.ts';
 import type { System } from '../../kernel/system.ts';
 import type { Configuration } from '../../model/configure.ts';
@@ -11,11 +12,18 @@ import { advance, extend, firstWalk, isBroken, type Policy, spread, type Walk } 
 import { fitting, inModelsCase, isNamed } from '../../trace/match.ts';
 import { hasPart } from '../../trace/part.ts';
 import { viewIn } from '../../trace/record.ts';
+import { carryWalks } from './carry.ts';
 import type { HiddenSteps } from './hidden.ts';
 import { isStep, type LogLine } from './log.ts';
 
 /** How many runs are followed at once, where one that fits will do and none has failed to. */
 const NARROW = 4;
+
+/**
+ * The system is renewed once it holds `least` words of memory, and `factor` times what it began with. So memory follows
+ * the size of the present state, and renewing, which takes time in step with that size, stays a small share of the work.
+ */
+const RENEWAL = { least: 2_000_000, factor: 8, wordsAState: 50 };
 
 /** The runs that fit the entries so far: those that break nothing first, and then those with fewer hidden steps. */
 interface Front {
@@ -38,6 +46,11 @@ export interface Following {
   readonly anyRun: boolean;
   /** Called for each state. It ends the search by throwing, and may return a pause. */
   readonly spend: () => Promise<void> | undefined;
+  /** Called with a judge that is about to be dropped, and then with the one that takes its place. */
+  readonly retire: (judge: Judge) => void;
+  readonly adopt: (judge: Judge) => void;
+  /** For tests: renews the system before every entry. */
+  readonly alwaysRenews?: boolean;
 }
 
 /** A real system's data need not be among a choice's options, if its `allows` takes it. */
@@ -75,6 +88,8 @@ export class FittingRuns {
   /** With `anyRun`, the entries since the last front that was whole. A few keep the front before them, to go back to. */
   private past: { entry: LogEntry; line: LogLine }[] = [];
   private readonly checkpoints: Map<number, Front> = new Map();
+  /** The words of memory that the system may still take on, counting the states that are tried in it. */
+  private allowance: number = RENEWAL.least;
 
   constructor(judge: Judge, following: Following) {
     this.judge = judge;
@@ -117,8 +132,21 @@ export class FittingRuns {
     }
   }
 
+  private renew(): void {
+    const { retire, adopt } = this.following;
+    retire(this.judge);
+    const { system, carry } = renew(this.judge.system);
+    this.judge = new Judge(system, this.judge.properties);
+    adopt(this.judge);
+    const fronts = [this.front, ...this.checkpoints.values()];
+    const walks = fronts.flatMap((front) => front.walks);
+    carryWalks(walks, carry);
+    this.allowance = RENEWAL.least + RENEWAL.factor * system.values.words;
+  }
+
   /** Tries the entry in at most `width` states. */
   private async attempt(entry: LogEntry, line: LogLine, width: number): Promise<Attempted> {
+    if (this.judge.system.values.words > this.allowance || this.following.alwaysRenews) this.renew();
     const { judge, front } = this;
     const { system } = judge;
     const { configuration, hidden, spend } = this.following;
@@ -133,6 +161,7 @@ export class FittingRuns {
       const pause = spend();
       if (pause) await pause;
     }
+    this.allowance -= RENEWAL.wordsAState * tried.length;
     const stepped = advance(everyFit(judge), tried, entry);
     for (const walk of [...tried, ...stepped]) {
       if (system.isCut(walk.state)) this.truncation ??= system.cutShort() ?? 'A run met a bound.';
