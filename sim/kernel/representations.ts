@@ -12,6 +12,9 @@ const MAX_EQUAL_CONSTANTS = 32;
 /** Node cuts small Buffers from a pool of this size, at places that differ from one run to the next. */
 const POOL_BYTES = 8192;
 
+/** From so many children on, it pays to compare an object's with those of the one before it. */
+const MANY_CHILDREN = 32;
+
 /** Something that sets one object of a value apart from a fresh object with sorted keys. */
 export interface Trait {
   /** It is this constant: an object that the model's code holds, and hands out each time. */
@@ -78,6 +81,8 @@ export class Representations {
   private readonly agains: Trait[] = [];
   private readonly old: Trait;
   private walks = 0;
+  /** The children of the last long list or record. Its next version mostly has the same ones, in the same places. */
+  private recent: readonly Known[] = [];
 
   constructor(values: Values, constants: readonly object[] = []) {
     this.values = values;
@@ -113,7 +118,9 @@ export class Representations {
       return this.isEqual(first, second);
     }
     if (Array.isArray(first) && Array.isArray(second)) {
-      return first.length === second.length && first.every((item, at) => this.agree(item, second[at], depth + 1));
+      const agreesAt = (item: unknown, at: number): boolean =>
+        (item === second[at] && item === this.recent[at]?.object) || this.agree(item, second[at], depth + 1);
+      return first.length === second.length && first.every(agreesAt);
     }
     const keys = Object.keys(first);
     if (keys.length !== Object.keys(second).length) return false;
@@ -225,13 +232,15 @@ export class Representations {
     for (let at = 0; at < parts.length; at++) {
       const part = parts[at];
       if (hasParts(part)) {
-        const child = this.known(part) ?? this.meet(part, depth + 1);
+        const same = this.recent[children.length];
+        const child = same?.object === part ? same : (this.known(part) ?? this.meet(part, depth + 1));
         height = Math.max(height, child.height + 1);
         children.push(child);
         parts[at] = child.value;
       } else if (typeof part === 'function' || typeof part === 'symbol') parts[at] = values.intern(part, 'A value');
     }
     if (height > MAX_DEPTH) throw new ModelError(`A value is nested over ${MAX_DEPTH} levels deep.`);
+    if (children.length >= MANY_CHILDREN) this.recent = children;
     const known: Known = {
       owner: this.owner,
       object,

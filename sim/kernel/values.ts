@@ -171,9 +171,9 @@ export class Values {
   }
 
   private hashOf(part: unknown): number {
+    if (typeof part === 'number' && (part | 0) === part) return part;
     const id = typeof part === 'object' && part !== null ? IdStamp.read(part) : -1;
     if (id >= 0) return hashOfId(id);
-    if (typeof part === 'number' && (part | 0) === part) return part;
     let atom = this.atoms.get(part);
     if (atom === undefined) {
       atom = this.atoms.size;

@@ -1,7 +1,7 @@
 // Values as they are shown to code that looks at several actors or several states. In JavaScript those never share an
 // object, so there `===` can only be meant to ask for equality. A view makes equal objects one object. Constants stay
 // themselves, so that they can still be recognised.
-import { hasParts, partsOf, rebuild } from './codec.ts';
+import { hasParts, partsOf, rebuild, speciesOf } from './codec.ts';
 import { asModel } from './purity.ts';
 import type { Known, Representations } from './representations.ts';
 import type { Values } from './values.ts';
@@ -57,18 +57,32 @@ export class Views {
 
   private make(known: Known, view: View): Known {
     const { object, value, layout } = known;
-    const children = known.children.map((child) => (child.constant ? child : this.viewOf(child, view)));
+    const index = VIEWS.indexOf(view);
+    const children = known.children.map((child) =>
+      child.constant ? child : (child.views?.[index] ?? this.viewOf(child, view)),
+    );
     const identity = view === 'sorted' ? [this.viewOf(known, 'real').serial] : children.map(({ serial }) => serial);
-    const key = this.values.compose(undefined, [view, value, view === 'equal' ? undefined : layout, ...identity]);
+    const kind: unknown[] = [view, value, view === 'equal' ? undefined : layout];
+    const key = this.values.compose(undefined, kind.concat(identity));
     let made = this.objects.get(key);
     if (made) return made;
-    let next = 0;
-    const parts = partsOf(object).map((part) => (hasParts(part) ? children[next++].object : part));
-    const keys = view === 'real' ? undefined : layout?.keys?.toSorted();
-    made = this.representations.know(layout?.within ? object : rebuild(object, parts, keys), 'A context');
+    // The first plain object of its kind can stand for the others itself, if the view would change nothing in it.
+    const isOwnView =
+      view === 'real' &&
+      !known.constant &&
+      !speciesOf(object) &&
+      children.every((child, at) => child === known.children[at]);
+    made = isOwnView ? known : this.copy(known, children, view);
     this.objects.set(key, made);
     if (view === 'real' && this.viewed.has(value)) this.ordersDiffer = true;
     if (view === 'real') this.viewed.add(value);
     return made;
+  }
+
+  private copy({ object, layout }: Known, children: readonly Known[], view: View): Known {
+    let next = 0;
+    const parts = partsOf(object).map((part) => (hasParts(part) ? children[next++].object : part));
+    const keys = view === 'real' ? undefined : layout?.keys?.toSorted();
+    return this.representations.know(rebuild(object, parts, keys), 'A context');
   }
 }

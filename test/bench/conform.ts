@@ -1,4 +1,4 @@
-// Usage: tsx test/bench/conform.ts. How the time to follow a log grows with its length, when every line is a new state.
+// Usage: tsx test/bench/conform.ts. How the time to follow a log grows with its length.
 import { assign, emit, setup } from 'xstate';
 import { actor, always, defineModel, each, send } from '../../sim/api.ts';
 import { conform } from '../../sim/check/conform.ts';
@@ -42,16 +42,39 @@ function* logOf(lines: number): Generator<string> {
   for (let line = 0; line < lines; line++) yield `${JSON.stringify(round[line % round.length])}\n`;
 }
 
-async function cpuSeconds(lines: number): Promise<number> {
+// Each line copies the whole list, so the model's own work grows with the square of the log.
+const appender = setup({}).createMachine({
+  context: { ops: [] as { at: number }[] },
+  on: { append: { actions: assign({ ops: ({ context }) => [...context.ops, { at: context.ops.length }] }) } },
+});
+
+const growing = defineModel({
+  name: 'growing',
+  system: () => ({ actors: { log: actor(appender, { choices: { append: {} } }) } }),
+  properties: [always('starts-at-0', (state) => (state.one(appender).context.ops[0]?.at ?? 0) === 0)],
+});
+
+const appends = (lines: number): string[] => Array(lines).fill('{"do": "append"}\n');
+
+const ROWS = [
+  { name: 'A new state at each line', model, logOf, lines: 10_000, hidden: ['flush'] },
+  { name: 'A list that grows', model: growing, logOf: appends, lines: 300, hidden: [] },
+];
+
+async function cpuSeconds(row: (typeof ROWS)[number], lines: number): Promise<number> {
   const start = process.cpuUsage();
-  const { verdict, reason } = await conform(configure(model), logOf(lines), 'log', { hidden: ['flush'] });
+  const { verdict, reason } = await conform(configure(row.model), row.logOf(lines), 'log', { hidden: row.hidden });
   if (verdict !== 'holds') throw new Error(reason);
   const { user, system } = process.cpuUsage(start);
   return (user + system) / 1e6;
 }
 
-await cpuSeconds(10_000);
-const [short, long] = [await cpuSeconds(10_000), await cpuSeconds(100_000)];
-console.log(
-  `10,000 lines: ${short.toFixed(1)} s. 100,000: ${long.toFixed(1)} s, ${(long / short).toFixed(1)} times as long.`,
-);
+for (const row of ROWS) {
+  await cpuSeconds(row, row.lines);
+  const [short, long] = [await cpuSeconds(row, row.lines), await cpuSeconds(row, 10 * row.lines)];
+  const peak = Math.round(process.resourceUsage().maxRSS / 1024);
+  console.log(
+    `${row.name}: ${row.lines} lines take ${short.toFixed(2)} s, and ten times as many ${long.toFixed(2)} s, ` +
+      `${(long / short).toFixed(1)} times as long. Peak memory so far: ${peak} MB.`,
+  );
+}

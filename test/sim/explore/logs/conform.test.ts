@@ -233,3 +233,19 @@ test('verdicts agree with trying every run', async () => {
   await fc.assert(fc.asyncProperty(await schedules(sync, { params }), fc.nat(12), agrees), { seed: 1, numRuns: 12 });
   expect([...verdicts].sort()).toEqual(['holds', 'violated']);
 });
+
+test.each([
+  ['fits', LOG, { hidden: ['trim'] }],
+  ['does not fit', LOG, {}],
+  ['breaks a property', REJOIN.steps, { params: REJOIN.params }],
+  ['may break one', REJOIN.steps.filter((step) => step.do !== 'trim'), { params: REJOIN.params, hidden: ['trim'] }],
+  ['needs going back', [...appends(40), { view: { flushed: 3 } }], { hidden: ['flush'], anyRun: true }, journaling],
+])('renewing the system changes nothing in the report on a log that %s', async (_, log, options, other?) => {
+  const model = other ?? (log === LOG ? { ...sync, fromLog } : sync);
+  const [plain, renewed] = [
+    await checking(model, log, options),
+    await checking(model, log, { ...options, alwaysRenews: true }),
+  ];
+  expect({ ...renewed, seconds: 0 }).toEqual({ ...plain, seconds: 0 });
+  expect(plain.verdict).toBe(plain.counterexample ? 'violated' : 'holds');
+});
