@@ -1,20 +1,12 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { CheckOptions } from '../api.ts';
-import { machineMB } from '../explore/search/space/limits.ts';
-import type { SpreadOptions } from './jobs/check.ts';
-import { type ModelFlags, oneOf, seconds, wholeNumber, withModelFlags } from './support/options.ts';
+import { defaultMemoryMB, machineMB } from '../explore/search/space/limits.ts';
+import type { Flags } from './jobs/job.ts';
+import { oneOf, seconds, wholeNumber, withModelFlags } from './support/options.ts';
 
 // Not imported from the search, which would then load for every command.
 const REDUCTIONS = ['auto', 'none', 'symmetry', 'partial-order'] satisfies CheckOptions['reduction'][];
 const SMALLEST_HEAP_MB = 512;
-
-interface Flags
-  extends ModelFlags,
-    Pick<CheckOptions, 'probe' | 'shrink' | 'reduction' | 'maxStates' | 'maxDepth' | 'parts' | 'keepGoing'>,
-    Pick<SpreadOptions, 'workers' | 'redis' | 'resume'> {
-  maxTime?: number;
-  maxMemory?: number;
-}
 
 function partCount(text: string): number | 'auto' {
   if (text.trim().toLowerCase() === 'auto') return 'auto';
@@ -39,21 +31,13 @@ export function register(program: Command): void {
     .option('--workers <n>', 'threads that search the parts (default: all cores)', wholeNumber(1))
     .option('--redis <url>', 'hand the parts to "weft worker" processes through this Redis')
     .option('--resume <file>', 'record finished parts here, and go on from those that it has')
-    .action(async (model: string, flags: Flags) => {
-      const { probe, shrink, reduction, maxStates, maxDepth, maxTime: maxSeconds } = flags;
-      const { keepGoing, parts = 'auto', workers, redis, resume } = flags;
-      const maxMemoryMB = flags.maxMemory ?? Math.floor(machineMB() * 0.75);
-      // This machine's memory says nothing about the workers behind a Redis.
-      const bounds = {
-        maxStates,
-        maxDepth,
-        maxSeconds,
-        maxMemoryMB: redis === undefined ? maxMemoryMB : flags.maxMemory,
-      };
-      const options = { ...bounds, probe, shrink, reduction, keepGoing, parts, workers, redis, resume };
+    .action(async (target: string, flags: Flags) => {
       // With room to spare, so that the bound is met before V8's own limit.
-      const heapMB = Math.max(SMALLEST_HEAP_MB, Math.min(machineMB(), Math.ceil(maxMemoryMB * 1.25)));
+      const wantedMB = Math.ceil((flags.maxMemory ?? defaultMemoryMB()) * 1.25);
+      const heapMB = Math.max(SMALLEST_HEAP_MB, Math.min(machineMB(), wantedMB));
       const { runJob } = await import('./jobs/run.ts');
-      await runJob({ command: 'check', model, flags, options }, [`--max-old-space-size=${heapMB}`]);
+      await runJob({ command: 'check', target, flags: { parts: 'auto', ...flags } }, [
+        `--max-old-space-size=${heapMB}`,
+      ]);
     });
 }

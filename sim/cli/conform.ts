@@ -1,36 +1,16 @@
-import { closeSync } from 'node:fs';
 import type { Command } from 'commander';
-import {
-  type ModelFlags,
-  repeated,
-  seconds,
-  wholeNumber,
-  withParameterFlags,
-  withReportFlags,
-} from './support/options.ts';
-
-interface Flags extends ModelFlags {
-  hidden?: string[];
-  anyRun?: boolean;
-  maxStates?: number;
-  maxTime?: number;
-}
+import type { Flags } from './jobs/job.ts';
+import { repeated, seconds, wholeNumber, withParameterFlags, withReportFlags } from './support/options.ts';
 
 async function conformLog(model: string, log: string, flags: Flags): Promise<void> {
   const [{ runJob }, { checkOutput, openInput }] = await Promise.all([
     import('./jobs/run.ts'),
     import('../node/files.ts'),
   ]);
-  const { hidden, anyRun, only, maxStates, maxTime: maxSeconds } = flags;
   checkOutput(flags.out, [log]);
   // Opened here: it may be a pipe that only this process has.
-  const input = log === '-' ? undefined : openInput(log);
-  const options = { hidden, anyRun, only, maxStates, maxSeconds };
-  try {
-    await runJob({ command: 'conform', model, log: log === '-' ? 'standard input' : log, input, flags, options });
-  } finally {
-    if (input !== undefined) closeSync(input);
-  }
+  const opened = log === '-' ? { name: 'standard input' } : { name: log, descriptor: openInput(log) };
+  await runJob({ command: 'conform', target: model, flags, log: opened });
 }
 
 export function register(program: Command): void {

@@ -6,6 +6,6 @@ export function register(program: Command): void {
     .argument('<file>', 'a scenario that violates a property')
     .action(async (file: string, flags: ReportFlags) => {
       const { runJob } = await import('./jobs/run.ts');
-      await runJob({ command: 'shrink', file, flags });
+      await runJob({ command: 'shrink', target: file, flags });
     });
 }

@@ -1,11 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { SimulateOptions } from '../check/simulate.ts';
 import { STRATEGIES } from '../explore/random/strategies.ts';
-import { type ModelFlags, oneOf, wholeNumber, withModelFlags } from './support/options.ts';
+import type { Flags } from './jobs/job.ts';
+import { oneOf, wholeNumber, withModelFlags } from './support/options.ts';
 
-type Flags = ModelFlags & SimulateOptions & { workers?: number; redis?: string };
-
-function parseShard(text: string): SimulateOptions['shard'] {
+function parseShard(text: string): Flags['shard'] {
   const [, index, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).map(Number);
   if (index >= 1 && index <= count) return { index, count };
   throw new InvalidArgumentError('Expected I/N with I from 1 to N, such as 2/4.');
@@ -20,10 +18,7 @@ export function register(program: Command): void {
     .option('--workers <n>', 'threads (default: all cores)', wholeNumber(1))
     .option('--shard <i/n>', 'make only the i-th of n parts of the runs', parseShard)
     .option('--redis <url>', 'hand the runs to "weft worker" processes through this Redis')
-    .action(async (model: string, flags: Flags) => {
-      const { runs, seed, strategy, keepGoing, shrink, workers, shard, redis } = flags;
-      const options = { runs, seed, strategy, keepGoing, shrink, workers, shard, redis };
-      const { runJob } = await import('./jobs/run.ts');
-      await runJob({ command: 'simulate', model, flags, options });
+    .action(async (target: string, flags: Flags) => {
+      await (await import('./jobs/run.ts')).runJob({ command: 'simulate', target, flags });
     });
 }

@@ -4,8 +4,8 @@ import { wholeNumber } from './support/options.ts';
 
 async function serve(nameOrPath: string | undefined, flags: { redis: string; workers?: number }): Promise<void> {
   const { loadModel } = await import('../node/models.ts');
-  const { workerCount } = await import('./jobs/workers.ts');
-  const { startWorker } = await import('../node/distributed/redis/worker.ts');
+  const { workerCount } = await import('../node/executor/executor.ts');
+  const { startWorker } = await import('../node/executor/redis/worker.ts');
   const log = (line: string): void => console.error(printable(line));
   const concurrency = workerCount(flags.workers);
   const model = nameOrPath === undefined ? undefined : await loadModel(nameOrPath);

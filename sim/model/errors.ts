@@ -12,7 +12,16 @@ export type ErrorCode =
   /** The model's code depends on something outside its state, such as the clock or a variable. */
   | 'impure-model'
   /** The reduction that was asked for cannot be shown to be sound for this model. */
-  | 'unsound-reduction';
+  | 'unsound-reduction'
+  /** A resume file or a worker rests on other code or data than this job does. */
+  | 'other-inputs'
+  /** A thread or a `weft worker` ended or threw, in place of giving an answer. */
+  | 'worker-failed'
+  /** No `weft worker` serves the model. */
+  | 'no-worker'
+  | 'redis-unreachable'
+  /** Something else was thrown, which is a fault of Weft's. */
+  | 'unexpected';
 
 export interface WeftErrorOptions extends ErrorOptions {
   code?: ErrorCode;
@@ -42,6 +51,17 @@ export class ModelError extends WeftError {
 // By name, because a user's model may import another copy of Weft than the one that runs it.
 export function isWeftError(error: unknown): error is WeftError {
   return error instanceof Error && (error.name === 'WeftError' || error.name === 'ModelError');
+}
+
+/** A WeftError as plain data, for another thread or process. */
+export type ErrorData = Pick<WeftError, 'name' | 'message' | 'code'> & Partial<Pick<ModelError, 'steps'>>;
+
+export function errorData({ name, message, code, steps }: ErrorData): ErrorData {
+  return { name, message, code, steps };
+}
+
+export function errorFrom(data: ErrorData): WeftError {
+  return Object.assign(new (data.name === 'ModelError' ? ModelError : WeftError)(data.message), data);
 }
 
 export function messageOf(error: unknown): string {

@@ -1,7 +1,7 @@
 // Simulation speed, scaling over threads, and memory over runs: npx tsx test/bench/simulate.ts [RUNS]
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { simulateModel } from '../../sim/cli/jobs/distribute.ts';
+import { simulateModel } from '../../sim/cli/jobs/spread.ts';
 import { configure } from '../../sim/model/configure.ts';
 import { loadModel } from '../../sim/node/models.ts';
 

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { Prover } from '../../sim/explore/search/prove.ts';
+import { Checker } from '../../sim/check/checker.ts';
 import { Limits } from '../../sim/explore/search/space/limits.ts';
 import { isDuplicating } from '../../sim/model/network.ts';
 import { isLiveness } from '../../sim/model/properties.ts';
@@ -8,8 +8,7 @@ import { naiveSearch } from './naive.ts';
 import { naiveVerdict } from './verdicts.ts';
 
 async function search(configuration, judged, reduction) {
-  const prover = new Prover({ ...configuration, judged }, reduction, new Limits({}));
-  return prover.prove();
+  return new Checker({ ...configuration, judged }, reduction, new Limits({})).search();
 }
 
 /**
@@ -18,7 +17,7 @@ async function search(configuration, judged, reduction) {
  */
 export async function compareWithNaive(configuration, graph) {
   const seen = [];
-  expect((await search(configuration, [], 'none')).search.store.size).toBe(graph.nodes.length);
+  expect((await search(configuration, [], 'none')).walk.store.size).toBe(graph.nodes.length);
   const judgedOn = isDuplicating(graph.system.network)
     ? naiveSearch(configuration, undefined, { marksArrivals: true })
     : graph;
@@ -31,10 +30,10 @@ export async function compareWithNaive(configuration, graph) {
       });
       let verdict = 'refused';
       if (outcome) {
-        const { failure, proven, search } = outcome;
-        verdict = failure ? 'violated' : proven.has(name) || search.witnessed.has(name) ? 'holds' : 'inconclusive';
+        const { failure, proven, walk } = outcome;
+        verdict = failure ? 'violated' : proven.has(name) || walk.witnessed.has(name) ? 'holds' : 'inconclusive';
         expect(verdict, `${name} under ${reduction}`).toBe(expected);
-        if (!failure && search.store.size < graph.nodes.length) seen.push(`${reduction} saves`);
+        if (!failure && walk.store.size < graph.nodes.length) seen.push(`${reduction} saves`);
         if (outcome.judge.metSpentBudget) seen.push('spent budget');
       }
       if (outcome?.failure) {

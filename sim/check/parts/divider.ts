@@ -2,28 +2,24 @@ import type { BreadthFirst, Reviewer } from '../../explore/search/breadth-first.
 import { estimate } from '../../explore/search/outlook/estimate.ts';
 import { survey } from '../../explore/search/outlook/survey.ts';
 import { Limits } from '../../explore/search/space/limits.ts';
-import type { Halving } from '../../explore/search/space/part.ts';
 import { SymmetricSpace } from '../../explore/search/symmetry/symmetric-space.ts';
-import { plan } from './plan.ts';
+import { type Plan, plan } from './plan.ts';
 
 export const MAX_PARTS = 4096;
 /** A search that cannot be divided yet is looked at again after so many times the work. */
 export const PATIENCE = 4;
-/** An estimate that is only a lower bound may overlook an overlap too. */
-const BLIND_PARTS = 8;
-const MIN_PARTS = 6;
+/** `auto` makes no fewer parts than this, and no more where it has only a lower bound of the size. */
+const FEW_PARTS = 6;
 const MAX_OVERLAP = 1.6;
 /** The first states of a search meet far more new transitions than the later ones do. */
 const MAX_WORK_EACH = 100;
-/** A search of cheap states is first weighed once it has done a part's greatest work divided by this. */
-const CHEAP_PATIENCE = 5;
+/** For a part that has outlasted a sitting. It is divided in haste, by its first states. */
+const NEXT_SITTING = { parts: 4, statesSurveyed: 30_000 };
 
 /** In the units of `BreadthFirst.work`, which are about microseconds. */
 export interface Sizes {
   /** When a whole search is first looked at. */
   readonly first: number;
-  /** Below this, a search is left whole. */
-  readonly small: number;
   /**
    * What a part should be estimated to take, and what it may take before it is divided again. They are far apart, as
    * estimates are often several times too low, and dividing again throws a part's work away.
@@ -32,20 +28,21 @@ export interface Sizes {
   readonly most: number;
 }
 
-export const SIZES: Sizes = { first: 1.5e6, small: 8e6, aim: 5e6, most: 100e6 };
+export const SIZES: Sizes = { first: 1.5e6, aim: 5e6, most: 100e6 };
 
-export const WHY_WHOLE = {
-  symmetry: 'the symmetry reduction applies, and a part would not be symmetric',
-  noBudget: 'no budget is spent in more than one way',
-  overlap: 'the ways of spending its budgets lead to much the same states',
-  unbalanced: 'its parts met different options, as they do if a model makes up values whenever it is loaded',
-};
+export interface Dividing {
+  readonly into: number | 'auto';
+  /** After so much work, the search is first looked at. */
+  readonly after: number;
+  readonly sizes: Sizes;
+  /** A later sitting can go on from a division. */
+  readonly isResumable?: boolean;
+}
 
 /** Ends a search in favour of its parts. Without halvings, it only goes to the back of the queue. */
-export interface Division {
-  readonly halvings: readonly Halving[];
-  /** For each part, the states that it is expected to have. */
-  readonly states: readonly number[];
+export interface Division extends Plan {
+  /** Estimated, of the search that is divided. */
+  readonly states?: number;
 }
 
 export class Divided extends Error {
@@ -57,55 +54,57 @@ export class Divided extends Error {
   }
 }
 
+export const ranWhole = (cause: string): string => `The search ran whole, on one core: ${cause}.`;
+
 /** Decides whether a search is divided, and how. It counts work and never time, so every machine decides the same. */
 export class Divider implements Reviewer {
   work: number;
-  whyWhole: string | undefined;
-  private readonly into: number | 'auto';
-  private readonly sizes: Sizes;
+  /** Why the search was left whole, unless it was only too small. */
+  notes: string[] = [];
+  private readonly dividing: Dividing;
   private readonly limits: Limits;
 
-  constructor(into: number | 'auto', work: number, sizes: Sizes, { options: { signal, maxMemoryMB } }: Limits) {
-    this.into = into;
-    this.work = work;
-    this.sizes = sizes;
+  constructor(dividing: Dividing, { options: { signal, maxMemoryMB } }: Limits) {
+    this.dividing = dividing;
+    this.work = dividing.after;
     this.limits = new Limits({ signal, maxMemoryMB });
   }
 
-  async review(search: BreadthFirst): Promise<void> {
-    const division = await this.divisionOf(search);
+  async review(walk: BreadthFirst): Promise<void> {
+    const division = await this.divisionOf(walk);
+    if (typeof division === 'object') throw new Divided(division);
     // A part that may never end must not keep the others, and their violations, waiting.
-    const yields = search.space.part.length > 0 && { halvings: [], states: [search.store.size * 2] };
-    if (division || yields) throw new Divided(division ?? (yields as Division));
+    if (walk.space.part.length > 0) throw new Divided({ halvings: [], shares: [1], states: walk.store.size * 2 });
+    this.notes = division ? [ranWhole(division)] : [];
     this.work *= PATIENCE;
   }
 
-  async divisionOf(search: BreadthFirst): Promise<Division | undefined> {
-    const { space, store } = search;
-    const { into, sizes, limits } = this;
-    if (space.system.cutShort()) return undefined;
-    if (space instanceof SymmetricSpace) return this.leaveWhole(WHY_WHOLE.symmetry);
-    const workEach = search.work / store.size;
-    // Cheap states share their local transitions, which every part would run again. That pays only in a long search.
-    const isCheap = into === 'auto' && workEach < MAX_WORK_EACH;
-    if (isCheap && search.work < sizes.most / CHEAP_PATIENCE) return this.leaveWhole(undefined);
-    const axes = survey(search, limits);
-    if (axes.length === 0) return this.leaveWhole(WHY_WHOLE.noBudget);
-    const glance = await estimate(space, axes, Math.min(search.work, sizes.aim) / 2, limits);
-    // Where even a slice is large, a good plan saves far more than a longer look costs.
-    const size = glance.atLeast ? await estimate(space, axes, sizes.aim, limits) : glance;
-    const states = Math.max(size.states, store.size);
-    const work = Math.max(states * Math.min(workEach, MAX_WORK_EACH), search.work);
-    if (into === 'auto' && work < (isCheap ? sizes.most : sizes.small) && !size.atLeast)
-      return this.leaveWhole(undefined);
-    const wanted = Math.min(Math.max(Math.ceil(work / sizes.aim), MIN_PARTS), size.atLeast ? BLIND_PARTS : MAX_PARTS);
-    const { halvings, shares } = into === 'auto' ? plan(axes, wanted, MAX_OVERLAP) : plan(axes, into);
-    if (halvings.length === 0) return this.leaveWhole(WHY_WHOLE.overlap);
-    return { halvings, states: shares.map((share) => Math.ceil(share * states)) };
+  /** A part that every sitting begins and none finishes would stop all progress. */
+  forNextSitting(walk: BreadthFirst): Division | undefined {
+    if (!this.dividing.isResumable || walk.space instanceof SymmetricSpace) return undefined;
+    const division = plan(survey(walk, NEXT_SITTING.statesSurveyed), NEXT_SITTING.parts, NEXT_SITTING.parts);
+    return division.halvings.length > 0 ? division : undefined;
   }
 
-  private leaveWhole(reason: string | undefined): undefined {
-    this.whyWhole = reason;
-    return undefined;
+  /** Or why there can be none. */
+  private async divisionOf(walk: BreadthFirst): Promise<Division | string | undefined> {
+    const { space, store } = walk;
+    const { into, sizes } = this.dividing;
+    if (space.system.cutShort()) return undefined;
+    if (space instanceof SymmetricSpace) return 'the symmetry reduction applies, and a part would not be symmetric';
+    const workEach = Math.min(walk.work / store.size, MAX_WORK_EACH);
+    // Cheap states share their local transitions, which every part would run again. That pays only in a long search.
+    const isCheap = into === 'auto' && workEach < MAX_WORK_EACH;
+    if (isCheap && walk.work < sizes.most / PATIENCE) return undefined;
+    const axes = survey(walk);
+    if (axes.length === 0) return 'no budget is spent in more than one way';
+    const size = await estimate(space, axes, Math.min(walk.work, sizes.aim) / 2, sizes.aim, this.limits);
+    const states = Math.max(size.states, store.size);
+    const work = Math.max(states * workEach, walk.work);
+    if (into === 'auto' && work < (isCheap ? sizes.most : 1.5 * sizes.aim) && !size.atLeast) return undefined;
+    const wanted = size.atLeast ? FEW_PARTS : Math.min(Math.max(Math.ceil(work / sizes.aim), FEW_PARTS), MAX_PARTS);
+    const division = into === 'auto' ? plan(axes, wanted, MAX_OVERLAP) : plan(axes, into);
+    if (division.halvings.length === 0) return 'the ways of spending its budgets lead to much the same states';
+    return { ...division, states };
   }
 }

@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Progress } from '../../model/report.ts';
+import { observe } from '../../node/fingerprint/observe.ts';
 import { startWatchdog } from '../../node/watchdog.ts';
 import { failureOf } from '../support/output.ts';
-import { describeProgress } from '../support/progress.ts';
 import type { ToChild, ToParent } from './job.ts';
 
 // One line of code makes both the few values that are interned and the many equal ones that die at once. V8 would take
@@ -19,7 +19,7 @@ function finish(message: ToParent): void {
 
 function onProgress(progress: Progress): void {
   if (progress.phase === 'shrink') watchdog.save(progress.scenario);
-  process.send?.({ progress: describeProgress(progress) } satisfies ToParent);
+  process.send?.({ progress } satisfies ToParent);
 }
 
 // The terminal sends Ctrl-C here too, but the parent decides what it means.
@@ -28,6 +28,8 @@ process.on('disconnect', () => process.exit());
 process.on('uncaughtException', (error) => finish({ failure: failureOf(error) }));
 process.on('message', async (message: ToChild) => {
   if (message === 'interrupt') return interrupt.abort();
+  // A resume file belongs to one build, so its fingerprint has the engine too.
+  if (message.flags.resume !== undefined) observe();
   const { perform } = await import('./perform.ts');
   perform(message, { signal: interrupt.signal, onProgress }, watchdog.allow).then(
     (outcome) => finish({ outcome }),

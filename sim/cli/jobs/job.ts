@@ -1,26 +1,31 @@
+// A job is long work that ends in a report: check, simulate, conform or shrink. The command (run.ts) hands it to a child
+// process (child.ts), which loads the model, does the work and saves the counterexample (perform.ts). What passes between
+// the two is plain data.
+import type { CheckOptions } from '../../check/check.ts';
 import type { ConformOptions } from '../../check/conform.ts';
 import type { SimulateOptions } from '../../check/simulate.ts';
-import type { Report } from '../../model/report.ts';
+import type { ErrorData } from '../../model/errors.ts';
+import type { Progress, Report } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
-import type { ModelFlags, ReportFlags } from '../support/options.ts';
-import type { Failure } from '../support/output.ts';
-import type { SpreadOptions } from './check.ts';
+import type { ModelFlags } from '../support/options.ts';
+import type { SpreadOptions } from './spread.ts';
 
-/** Long work that ends in a report. It runs in a process of its own, so it is plain data. */
-export type Job =
-  | { command: 'check'; model: string; flags: ModelFlags; options: SpreadOptions }
-  | {
-      command: 'simulate';
-      model: string;
-      flags: ModelFlags;
-      options: SimulateOptions & { workers?: number; redis?: string };
-    }
-  /** `input` is the descriptor of the log, which the job gets as its standard input. */
-  | { command: 'conform'; model: string; log: string; input?: number; flags: ModelFlags; options: ConformOptions }
-  | { command: 'shrink'; file: string; flags: ReportFlags };
+/** As commander parses them. Most are the engine's options, under the same names. */
+export interface Flags extends ModelFlags, CheckOptions, SimulateOptions, Omit<ConformOptions, 'only'>, SpreadOptions {
+  maxTime?: number;
+  maxMemory?: number;
+}
 
-export interface Assignment {
-  job: Job;
+export interface Job {
+  command: 'check' | 'simulate' | 'conform' | 'shrink';
+  /** The model or, for `shrink`, the scenario's file. */
+  target: string;
+  flags: Flags;
+  /** For `conform`: the log's name, and its descriptor, which the child gets as its standard input. */
+  log?: { name: string; descriptor?: number };
+}
+
+export interface Assignment extends Job {
   color: boolean;
   /** Read by the command's own process: the file may be a pipe that only it has open. */
   paramsText?: string;
@@ -39,4 +44,4 @@ export interface JobReport {
 
 export type ToChild = Assignment | 'interrupt';
 
-export type ToParent = { progress: string } | { outcome: JobReport } | { failure: Failure };
+export type ToParent = { progress: Progress } | { outcome: JobReport } | { failure: ErrorData };

@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import type { Readable } from 'node:stream';
 import { json as jsonOf } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { WeftError } from '../../model/errors.ts';
+import { errorFrom, WeftError } from '../../model/errors.ts';
 import { printable } from '../../model/printable.ts';
 import type { Bound } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
@@ -11,7 +11,7 @@ import { checkOutput, readText } from '../../node/files.ts';
 import { shellWord } from '../../node/shell-word.ts';
 import { childEnvironment, LAST_WORDS_DESCRIPTOR, type LastWords } from '../../node/watchdog.ts';
 import { EXIT, hasColor, print, printJson, warn } from '../support/output.ts';
-import { ProgressLine } from '../support/progress.ts';
+import { describeProgress, progressLine } from '../support/progress.ts';
 import type { Assignment, Job, JobReport, ToChild, ToParent } from './job.ts';
 import { overrunReason } from './overrun.ts';
 
@@ -39,19 +39,19 @@ interface Ended {
  * A process of its own gets the heap that the job needs, which Node fixes at start-up. It also keeps a model's
  * logging off standard output, and lets a time limit or a second Ctrl-C end a model that loops.
  */
-function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<JobReport | Ended> {
-  const isFrugal = 'maxMemory' in assignment.job.flags;
+async function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<JobReport | Ended> {
+  const progress = await progressLine(process.stderr);
+  const isFrugal = assignment.flags.maxMemory !== undefined;
   const child = fork(CHILD, {
     execArgv: [...(isFrugal ? [] : [LARGE_NURSERY]), ...process.execArgv, ...nodeFlags],
     env: childEnvironment(),
-    stdio: [('input' in assignment.job && assignment.job.input) || 'inherit', 2, 2, 'ipc', 'pipe'],
+    stdio: [assignment.log?.descriptor ?? 'inherit', 2, 2, 'ipc', 'pipe'],
   });
   const lastWords = jsonOf(child.stdio[LAST_WORDS_DESCRIPTOR] as Readable).catch(() => {}) as Promise<
     LastWords | undefined
   >;
   // If the child is gone, its exit tells why.
   const tell = (message: ToChild): boolean => child.send(message, () => {});
-  const progress = new ProgressLine(process.stderr);
   let interruptedAt: number | undefined;
   const interrupt = (): void => {
     interruptedAt ??= performance.now();
@@ -67,22 +67,25 @@ function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<
   return new Promise<JobReport | Ended>((resolve, reject) => {
     child.on('error', reject);
     child.on('message', (message: ToParent) => {
-      if ('progress' in message) progress.show(message.progress);
+      if ('progress' in message) progress.show(describeProgress(message.progress));
       else if ('outcome' in message) resolve(message.outcome);
-      else reject(Object.assign(new WeftError(message.failure.error), { steps: message.failure.steps }));
+      else reject(errorFrom(message.failure));
     });
     child.on('close', async (code, signal) => {
-      const { job } = assignment;
       const last = await lastWords;
-      if (last && (job.command === 'check' || job.command === 'conform')) {
-        const reason = overrunReason(job.options.maxSeconds, last.stack);
+      if (last) {
+        const reason = overrunReason(assignment.flags.maxTime, last.stack);
         return resolve({ bound: 'max-time', reason, found: last.saved as Scenario | undefined });
       }
       if (interruptedAt !== undefined || signal === 'SIGINT') {
         return resolve({ bound: 'interrupt', reason: 'Interrupted before there was anything to report.' });
       }
       const cause = signal ? `by ${signal}, most likely for lack of memory` : `with code ${code}`;
-      reject(new WeftError(`The process that runs the model ended ${cause}, before it had a verdict.`));
+      reject(
+        new WeftError(`The process that runs the model ended ${cause}, before it had a verdict.`, {
+          code: 'worker-failed',
+        }),
+      );
     });
   }).finally(() => {
     progress.clear();
@@ -92,11 +95,10 @@ function inChild(assignment: Assignment, nodeFlags: readonly string[]): Promise<
 
 /** Runs a job, prints its report and sets the exit code. */
 export async function runJob(job: Job, nodeFlags: readonly string[] = []): Promise<void> {
-  const { out, json } = job.flags;
-  const params = job.command === 'shrink' ? undefined : job.flags.params;
+  const { out, json, params } = job.flags;
   checkOutput(out, [params]);
   const paramsText = params === undefined ? undefined : readText(params);
-  const assignment = { job, color: hasColor(), paramsText };
+  const assignment = { ...job, color: hasColor(), paramsText };
   const started = performance.now();
   let outcome = await inChild(assignment, nodeFlags);
   if ('found' in outcome && outcome.found) {

@@ -1,5 +1,5 @@
 import { Console } from 'node:console';
-import { isWeftError, type ModelError, messageOf } from '../../model/errors.ts';
+import { type ErrorData, errorData, isWeftError, messageOf } from '../../model/errors.ts';
 import { escapeJson, printableLines } from '../../model/printable.ts';
 import { withoutPasswords } from './usage.ts';
 
@@ -25,22 +25,17 @@ export function sendLogsToStderr(): void {
   globalThis.console = new Console(process.stderr);
 }
 
-/** An error as plain data. */
-export interface Failure {
-  error: string;
-  /** For an error in a model, the steps that reach it. */
-  steps?: ModelError['steps'];
-}
-
-export function failureOf(error: unknown): Failure {
+/** An error as the user is to see it. */
+export function failureOf(error: unknown): ErrorData {
   if (process.env.WEFT_DEBUG) console.error(error);
   const message = withoutPasswords(messageOf(error), process.argv);
-  if (isWeftError(error)) return { error: message, steps: (error as ModelError).steps };
-  return { error: `Unexpected error: ${message}\nSet WEFT_DEBUG=1 to see where it was thrown.` };
+  if (isWeftError(error)) return { ...errorData(error), message };
+  const unexpected = `Unexpected error: ${message}\nSet WEFT_DEBUG=1 to see where it was thrown.`;
+  return { name: 'WeftError', code: 'unexpected', message: unexpected };
 }
 
 export function printFailure(error: unknown, json: boolean): void {
-  const failure = failureOf(error);
-  if (json) printJson(failure);
-  warn(`weft: ${failure.error}`);
+  const { message, steps } = failureOf(error);
+  if (json) printJson({ error: message, steps });
+  warn(`weft: ${message}`);
 }

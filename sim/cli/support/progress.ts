@@ -31,24 +31,17 @@ export function describeProgress(progress: Progress): string {
 }
 
 /** One line that is redrawn on a terminal. Anywhere else, a plain line now and then. */
-export class ProgressLine {
-  readonly #stream: NodeJS.WriteStream;
-  readonly #isLive: boolean;
-  #shownAt = performance.now();
-
-  constructor(stream: NodeJS.WriteStream) {
-    this.#stream = stream;
-    this.#isLive = stream.isTTY === true && process.env.TERM !== 'dumb';
-  }
-
-  show(text: string): void {
-    if (performance.now() - this.#shownAt < (this.#isLive ? REDRAW_MILLISECONDS : LOG_MILLISECONDS)) return;
-    this.#shownAt = performance.now();
-    // A line that wrapped could not be redrawn.
-    this.#stream.write(this.#isLive ? `\r${text.slice(0, (this.#stream.columns || 80) - 1)}\x1b[K` : `${text}\n`);
-  }
-
-  clear(): void {
-    if (this.#isLive) this.#stream.write('\r\x1b[K');
-  }
+export async function progressLine(stream: NodeJS.WriteStream): Promise<{ show(text: string): void; clear(): void }> {
+  const isLive = stream.isTTY && process.env.TERM !== 'dumb';
+  const live = isLive ? (await import('log-update')).createLogUpdate(stream, { showCursor: true }) : undefined;
+  let shownAt = performance.now();
+  return {
+    show(text) {
+      if (performance.now() - shownAt < (live ? REDRAW_MILLISECONDS : LOG_MILLISECONDS)) return;
+      shownAt = performance.now();
+      if (live) live(text);
+      else stream.write(`${text}\n`);
+    },
+    clear: () => live?.clear(),
+  };
 }

@@ -68,7 +68,7 @@ export async function attempt(file: string, { alone, color }: Telling): Promise<
       outdated,
     };
   } catch (thrown) {
-    const { error } = failureOf(thrown);
+    const { message: error } = failureOf(thrown);
     return {
       row: { file, ok: false, violated: [], final: null, error },
       summary: error,
@@ -84,7 +84,7 @@ export async function attemptUpdating(file: string, telling: Telling): Promise<R
   const first = await attempt(file, telling);
   if (first.row.ok) return first;
   const { updated, notUpdated } = await update(file).catch((thrown): Update => {
-    const { error } = failureOf(thrown);
+    const { message: error } = failureOf(thrown);
     return error === first.row.error ? {} : { notUpdated: error };
   });
   if (updated) {

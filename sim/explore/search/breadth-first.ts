@@ -5,7 +5,7 @@ import { ModelError, reachedBy } from '../../model/errors.ts';
 import type { Step } from '../../model/scenario.ts';
 import { pathWithin, storedState } from './paths.ts';
 import { type Limits, Stopped } from './space/limits.ts';
-import { Reconsider, type Space, type Visitor } from './space/space.ts';
+import { ReductionInvalidated, type Space, type Visitor } from './space/space.ts';
 import { Store } from './space/store.ts';
 
 /** The clock is read once in this many states, and more often while states are slow. */
@@ -196,7 +196,7 @@ export class BreadthFirst implements Visitor {
       const emits = (move: Move): boolean =>
         !!system.take(state, move)?.signals.some(({ name }) => name === signal.name);
       const last = system.enabled(state).find(emits);
-      if (!last) throw new Reconsider('interchanged actors do not emit the same signals');
+      if (!last) throw new ReductionInvalidated('interchanged actors do not emit the same signals');
       moves.push(last);
     }
     return system.stepsOf(moves);

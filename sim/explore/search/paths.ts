@@ -1,7 +1,7 @@
 import type { Move } from '../../kernel/actions.ts';
 import type { State } from '../../kernel/slots.ts';
 import { sameState } from '../../kernel/slots.ts';
-import { Reconsider, type Space } from './space/space.ts';
+import { ReductionInvalidated, type Space } from './space/space.ts';
 import type { Store } from './space/store.ts';
 
 /** Real moves from the initial state, and the real state that they reach. */
@@ -42,7 +42,7 @@ export function pathTo(space: Space, store: Store, index: number): Path {
   let state = space.system.initial;
   for (const target of targets.reverse()) {
     const edge = edgeTo(space, state, target);
-    if (!edge) throw new Reconsider('a path among interchanged actors does not exist among the real ones');
+    if (!edge) throw new ReductionInvalidated('a path among interchanged actors does not exist among the real ones');
     moves.push(...space.drift(state, edge.origin), edge.move);
     state = edge.state;
   }

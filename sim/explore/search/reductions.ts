@@ -1,13 +1,12 @@
 import type { Judge } from '../../kernel/judge.ts';
-import type { System } from '../../kernel/system.ts';
 import { resolveName, WeftError } from '../../model/errors.ts';
 import type { ReductionReport } from '../../model/report.ts';
 import { FullSpace } from './full-space.ts';
-import { FusedSpace } from './partial-order/fused-space.ts';
+import { FusedSpace, NewlyCalled } from './partial-order/fused-space.ts';
 import { isLocal } from './partial-order/product.ts';
 import type { Limits } from './space/limits.ts';
 import type { Part } from './space/part.ts';
-import type { Space } from './space/space.ts';
+import type { ReductionInvalidated, Space } from './space/space.ts';
 import { SymmetricSpace } from './symmetry/symmetric-space.ts';
 
 export const REDUCTIONS = ['auto', 'none', 'symmetry', 'partial-order'] as const;
@@ -19,6 +18,7 @@ const SPACES = { none: FullSpace, symmetry: SymmetricSpace, 'partial-order': Fus
 
 /** Chooses a reduction, and chooses again when the search rules one out. */
 export class Reductions {
+  private readonly judge: Judge;
   private readonly limits: Limits;
   private readonly asked: Reduction;
   private readonly ruledOut: Map<Applied, string> = new Map();
@@ -26,6 +26,7 @@ export class Reductions {
   constructor(wanted: string, judge: Judge, limits: Limits) {
     const { system } = judge;
     const { maxDepth } = limits.options;
+    this.judge = judge;
     this.limits = limits;
     this.asked = resolveName('reduction', wanted, REDUCTIONS) as Reduction;
     const [promised] = judge.promised;
@@ -63,12 +64,19 @@ export class Reductions {
     return { applied, notes };
   }
 
-  spaceFor(system: System, part: Part): Space {
+  spaceFor(part: Part): Space {
     if (part.length > 0) this.ruleOut('symmetry', 'a part of a search is not symmetric');
-    return new SPACES[this.applied](system, this.limits, part);
+    return new SPACES[this.applied](this.judge.system, this.limits, part);
   }
 
-  ruleOut(name: Applied, reason: string): void {
+  /** Whether the search can start again: without this reduction or, if it has only learned more, with it. */
+  withdraw(cause: ReductionInvalidated): boolean {
+    if (this.applied === 'none') return false;
+    if (!(cause instanceof NewlyCalled)) this.ruleOut(this.applied, cause.message);
+    return true;
+  }
+
+  private ruleOut(name: Applied, reason: string): void {
     if (name === this.asked)
       throw new WeftError(`The ${name} reduction cannot be used: ${reason}.`, { code: 'unsound-reduction' });
     if (!this.ruledOut.has(name)) this.ruledOut.set(name, reason);

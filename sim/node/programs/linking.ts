@@ -91,6 +91,8 @@ export function linking(folder: string, assets: Record<string, string>, ports: r
         return isBuiltin(name) ? call('require', name) : resolvePackage(build, args);
       });
       build.onLoad({ filter: /./, namespace: LINKED }, ({ path }) => ({ contents: `module.exports = ${path};` }));
+      // esbuild would read it out of the fingerprint's sight.
+      build.onLoad({ filter: /\.json$/ }, ({ path }) => ({ contents: readFileSync(path), loader: 'json' }));
       build.onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: 'file' }, ({ path }) => load(path));
     },
   };

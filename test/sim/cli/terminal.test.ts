@@ -1,7 +1,7 @@
 import { WriteStream } from 'node:tty';
 import { afterEach, expect, test, vi } from 'vitest';
 import { hasColor } from '../../../sim/cli/support/output.ts';
-import { describeProgress, ProgressLine } from '../../../sim/cli/support/progress.ts';
+import { describeProgress, progressLine } from '../../../sim/cli/support/progress.ts';
 
 afterEach(() => {
   vi.useRealTimers();
@@ -9,21 +9,21 @@ afterEach(() => {
   vi.unstubAllGlobals();
 });
 
-function shown(isTTY: boolean, milliseconds: number): string {
+async function shown(isTTY: boolean, milliseconds: number) {
   vi.useFakeTimers();
   vi.stubEnv('TERM', 'xterm');
   let written = '';
-  const line = new ProgressLine({ isTTY, columns: 6, write: (text) => (written += text) } as never);
+  const line = await progressLine({ isTTY, columns: 6, write: (text) => (written += text) } as never);
   vi.advanceTimersByTime(milliseconds);
   line.show('1234567890');
   line.clear();
   return written;
 }
 
-test('progress is one redrawn line on a terminal, and rare plain lines anywhere else', () => {
-  expect(shown(true, 200)).toBe('\r12345\x1b[K\r\x1b[K');
-  expect(shown(false, 200)).toBe('');
-  expect(shown(false, 11_000)).toBe('1234567890\n');
+test('progress is one redrawn line on a terminal, and rare plain lines anywhere else', async () => {
+  expect(await shown(true, 200)).toBe('123456\n7890\n\x1b[2K\x1b[1A\x1b[2K\x1b[1A\x1b[2K\x1b[G');
+  expect(await shown(false, 200)).toBe('');
+  expect(await shown(false, 11_000)).toBe('1234567890\n');
 });
 
 test('search progress gives states, rate, depth, queue and memory', () => {

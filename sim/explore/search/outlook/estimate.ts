@@ -23,47 +23,43 @@ export async function sample(
   part: Part,
   work: number,
   limits: Limits,
-): Promise<{ search: BreadthFirst; complete: boolean }> {
-  const search = new BreadthFirst(space.within(part, limits), new Judge(space.system, []), limits);
+): Promise<{ walk: BreadthFirst; complete: boolean }> {
+  const walk = new BreadthFirst(space.within(part, limits), new Judge(space.system, []), limits);
   try {
-    await search.run({ work, review: () => Promise.reject(new Enough()) });
-    return { search, complete: true };
+    await walk.run({ work, review: () => Promise.reject(new Enough()) });
+    return { walk, complete: true };
   } catch (error) {
     // A model need not cope with states beyond a broken invariant.
     if (!(error instanceof Enough) && !isWeftError(error)) throw error;
-    search.store.flush();
-    return { search, complete: false };
+    walk.store.flush();
+    return { walk, complete: false };
   }
 }
 
 /**
  * The size of a space, from thin slices of it: each allows one bucket on every axis, and is searched to its end. A state
- * of a slice stands for as many as the buckets that led to it are rare. This also corrects each axis's `before`, as the
- * first states of a search have spent far less than most.
+ * of a slice stands for as many as the buckets that led to it are rare. The slices together take about `work`, but the
+ * first may take up to `most`, as without one there is only a lower bound.
  */
-export async function estimate(space: Space, axes: readonly Axis[], work: number, limits: Limits): Promise<Size> {
+export async function estimate(space: Space, axes: Axis[], work: number, most: number, limits: Limits): Promise<Size> {
   const random = new SeededRandom(0, 0);
   const salt = freshSalt(space.part);
   const state = space.system.initial.slice();
-  const before = axes.map(() => 0);
-  let [total, slices, atLeast] = [0, 0, false];
+  let [total, slices] = [0, 0];
   for (let left = work; left > 0 && slices < MAX_SLICES; slices++) {
     const picks = axes.map(({ weights }) => random.weighted(weights));
     const clauses = axes.map(({ budget, spent }, at) => ({ budget, spent, salt, buckets: 1 << picks[at] }));
-    const { search, complete } = await sample(space, [...space.part, ...clauses], left, limits);
+    const { walk, complete } = await sample(space, [...space.part, ...clauses], slices === 0 ? most : left, limits);
     if (!complete && slices > 0) break;
-    atLeast = !complete;
-    left = complete ? left - search.work : 0;
-    for (let index = 0; index < search.store.size; index++) {
-      search.store.read(index, state);
-      const weight = axes.reduce(
+    for (let index = 0; index < walk.store.size; index++) {
+      walk.store.read(index, state);
+      total += axes.reduce(
         (product, { slot, spent, weights }, at) => (state[slot] > spent ? product / weights[picks[at]] : product),
         1,
       );
-      total += weight;
-      for (const [at, { slot, spent }] of axes.entries()) if (state[slot] <= spent) before[at] += weight;
     }
+    if (!complete) return { states: Math.round(total), atLeast: true };
+    left -= walk.work;
   }
-  for (const [at, axis] of axes.entries()) axis.before = before[at] / total;
-  return { states: Math.round(total / slices), atLeast };
+  return { states: Math.round(total / slices), atLeast: false };
 }

@@ -1,7 +1,9 @@
+// Why a search has not ended: either some part of the state keeps growing (growth.ts), or the space is finite and large.
+// Its size is then estimated from thin parts of it (survey.ts, estimate.ts), which is also how `--parts auto` decides.
 import type { Bound, Outlook } from '../../../model/report.ts';
 import type { BreadthFirst } from '../breadth-first.ts';
 import { isOwnBound, Limits, Stopped } from '../space/limits.ts';
-import { Reconsider } from '../space/space.ts';
+import { ReductionInvalidated } from '../space/space.ts';
 import { SymmetricSpace } from '../symmetry/symmetric-space.ts';
 import { estimate, type Size, sample } from './estimate.ts';
 import { growthIn } from './growth.ts';
@@ -27,12 +29,12 @@ function projected(levels: readonly number[]): number | undefined {
 
 async function sliced({ space }: BreadthFirst, limits: Limits): Promise<Size | undefined> {
   try {
-    const { search, complete } = await sample(space, [], WORK.first, limits);
-    if (complete) return { states: search.store.size, atLeast: false };
-    const axes = space instanceof SymmetricSpace ? [] : survey(search, limits);
-    return axes.length > 0 ? await estimate(space, axes, WORK.slices, limits) : undefined;
+    const { walk, complete } = await sample(space, [], WORK.first, limits);
+    if (complete) return { states: walk.store.size, atLeast: false };
+    const axes = space instanceof SymmetricSpace ? [] : survey(walk);
+    return axes.length > 0 ? await estimate(space, axes, WORK.slices, WORK.slices, limits) : undefined;
   } catch (error) {
-    if (error instanceof Stopped || error instanceof Reconsider) return undefined;
+    if (error instanceof Stopped || error instanceof ReductionInvalidated) return undefined;
     throw error;
   }
 }

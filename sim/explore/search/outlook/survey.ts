@@ -1,6 +1,5 @@
 import type { Move } from '../../../kernel/actions.ts';
 import type { BreadthFirst } from '../breadth-first.ts';
-import type { Limits } from '../space/limits.ts';
 import { ALL_BUCKETS, BUCKETS, bucketOf, caseOf, freshSalt, type Spending, strikes } from '../space/part.ts';
 
 const MAX_STATES = 300_000;
@@ -12,7 +11,7 @@ export class Axis implements Spending {
   readonly spent: number;
   readonly slot: number;
   /** The share of all states that come before the spending, and so lie in every part. */
-  before: number;
+  private readonly before: number;
   /** For each bucket, the share of the later states that its cases lead to. */
   readonly weights: readonly number[];
   /** For each set of buckets, the share of the later states that just those lead to. */
@@ -49,14 +48,14 @@ function spendingsOf({ space: { system, part } }: BreadthFirst): (Spending & { s
 }
 
 /** Walks the searched states once more, and notes for each the buckets of the cases that lead to it. */
-export function survey(search: BreadthFirst, limits: Limits): Axis[] {
+export function survey(search: BreadthFirst, most = MAX_STATES): Axis[] {
   const { space, store } = search;
   const { system } = space;
   const { stepper } = system;
   const spendings = spendingsOf(search);
   if (spendings.length === 0) return [];
   store.flush();
-  const size = Math.min(store.size, MAX_STATES);
+  const size = Math.min(store.size, most);
   const width = spendings.length;
   const reached = new Int32Array(size * width).fill(ALL_BUCKETS, 0, width);
   const salt = freshSalt(space.part);
@@ -81,7 +80,6 @@ export function survey(search: BreadthFirst, limits: Limits): Axis[] {
   };
   const counts = spendings.map(() => new Map<number, number>());
   for (; from < size; from++) {
-    limits.tick();
     store.read(from, state);
     spendings.forEach(({ slot, spent }, at) => {
       const some = reached[from * width + at];

@@ -6,12 +6,12 @@ import type { System } from '../../../kernel/system.ts';
 import type { Limits } from '../space/limits.ts';
 import type { Part } from '../space/part.ts';
 import { EDGE, END, HEADER, MOVE, type Site } from '../space/site.ts';
-import { Reconsider, Space, type Visitor } from '../space/space.ts';
+import { ReductionInvalidated, Space, type Visitor } from '../space/space.ts';
 import { Closure } from './closure.ts';
 import { Product } from './product.ts';
 
 /** An actor was called after some of its steps had been taken for private. A new space knows better. */
-export class NewlyCalled extends Reconsider {}
+export class NewlyCalled extends ReductionInvalidated {}
 
 /**
  * Partial-order reduction. Any run can be reordered so that each site's private steps come directly before its

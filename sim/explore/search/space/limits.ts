@@ -6,7 +6,7 @@ const SHARE_OF_MACHINE = 0.75;
 /** Past this share of its heap limit, V8 spends its time collecting, and then aborts. */
 const SHARE_OF_HEAP = 0.8;
 
-/** Once an actor has met a bound of its own, nothing can be proved. The hunt for a violation goes on for so long. */
+/** Once an actor has met a bound of its own, nothing can be proved. The search for a violation goes on for so long. */
 const SECONDS_AFTER_CUT = 5;
 
 export interface Bounds {
@@ -31,6 +31,8 @@ export function machineMB(): number {
   return Math.floor(machineBytes / MEGABYTE);
 }
 
+export const defaultMemoryMB = (): number => Math.floor(machineMB() * SHARE_OF_MACHINE);
+
 function measureMemory(reckoned: () => number): Memory {
   if (typeof process === 'undefined' || !process.getBuiltinModule) {
     return { used: reckoned(), available: Number.POSITIVE_INFINITY, heapFull: false };
@@ -38,7 +40,7 @@ function measureMemory(reckoned: () => number): Memory {
   const heap = process.getBuiltinModule('node:v8').getHeapStatistics();
   return {
     used: process.memoryUsage.rss(),
-    available: machineMB() * MEGABYTE * SHARE_OF_MACHINE,
+    available: defaultMemoryMB() * MEGABYTE,
     heapFull: heap.used_heap_size > heap.heap_size_limit * SHARE_OF_HEAP,
   };
 }
@@ -56,6 +58,17 @@ export class Stopped extends Error {
   }
 }
 
+/** The bound that some work has met, if any. */
+export function stopIn(work: () => void): Stopped | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Stopped) return error;
+    throw error;
+  }
+}
+
 /** Watches the clock, the memory and the interrupt signal for one check. */
 export class Limits {
   readonly options: Bounds & Control;
@@ -63,6 +76,8 @@ export class Limits {
   memoryBytes = 0;
   /** Why an actor was followed no further, if one was. */
   cutShort: () => string | undefined = () => undefined;
+  /** Likewise, in the random probe. */
+  cutInProbe: string | undefined;
   /** The bytes that the search holds, by its own count. A browser's worker has no way to measure them. */
   reckoned: () => number = () => 0;
   private cutAt: number | undefined;
@@ -86,7 +101,7 @@ export class Limits {
     if (maxSeconds !== undefined && this.seconds >= maxSeconds) {
       throw new Stopped('max-time', `The search reached its limit of ${maxSeconds} s (max-time).`);
     }
-    if (this.cutShort()) this.cutAt ??= this.seconds;
+    if (this.cutInProbe ?? this.cutShort()) this.cutAt ??= this.seconds;
     if (this.cutAt !== undefined && this.seconds - this.cutAt > SECONDS_AFTER_CUT) this.refuseIfCut();
     const { used, available, heapFull } = measureMemory(this.reckoned);
     this.memoryBytes = used;
@@ -103,7 +118,7 @@ export class Limits {
   }
 
   refuseIfCut(): void {
-    const reason = this.cutShort();
+    const reason = this.cutInProbe ?? this.cutShort();
     if (reason) throw new Stopped('max-steps', reason);
   }
 

@@ -18,7 +18,7 @@ export interface Visitor {
 }
 
 /** Thrown when a reduction finds that what it assumed is false. The search starts again. */
-export class Reconsider extends Error {}
+export class ReductionInvalidated extends Error {}
 
 /**
  * The graph that the search walks. As it stands, it is the whole state space. A reduction overrides parts of it,
@@ -98,7 +98,7 @@ export abstract class Space implements Scene {
     return [];
   }
 
-  /** Throws Reconsider unless all that the search has seen bears the reduction out. */
+  /** Throws ReductionInvalidated unless all that the search has seen bears the reduction out. */
   audit(): void {}
 
   /** Whether a step that is left to another part leads on from a state, which is then no deadlock. */

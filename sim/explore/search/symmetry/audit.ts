@@ -2,7 +2,7 @@ import type { Action } from '../../../kernel/actions.ts';
 import { textOf } from '../../../kernel/json.ts';
 import type { System } from '../../../kernel/system.ts';
 import type { Limits } from '../space/limits.ts';
-import { Reconsider } from '../space/space.ts';
+import { ReductionInvalidated } from '../space/space.ts';
 import { differenceAt } from './difference.ts';
 import type { Swap } from './renaming.ts';
 
@@ -47,7 +47,7 @@ function checkReaction(system: System, swap: Swap, [slot, local, key]: Case): Ca
     imageNext === expected
       ? `${components[image[0]].id} emits ${textOf(effects(imageList))}, where the exchange gives ${textOf(swap.value(effects(list)))}`
       : differenceAt(system, image[0], expected, imageNext);
-  throw new Reconsider(
+  throw new ReductionInvalidated(
     `exchanging ${swap.names} changes how ${components[slot].id} handles "${events.at(key >> 1)[0].type}": ${difference}`,
   );
 }
@@ -61,7 +61,7 @@ function checkOptions(system: System, swap: Swap, [slot, local, number]: Case, b
   const actual = new Set(image.movesAt(imageLocal).map(({ eventId }) => eventId));
   const odd = [...expected, ...actual].find((event) => expected.has(event) !== actual.has(event));
   if (odd === undefined) return [image.slot, imageLocal, bySlot[image.slot].indexOf(image)];
-  throw new Reconsider(
+  throw new ReductionInvalidated(
     `exchanging ${swap.names} changes the "${action.kind}" options of ${action.actor}: ${image.actor} ` +
       `${actual.has(odd) ? 'has' : 'lacks'} ${textOf(system.events.at(odd)[0])}`,
   );

@@ -4,7 +4,7 @@ import { type State, slotOfActor } from '../../../kernel/slots.ts';
 import type { System } from '../../../kernel/system.ts';
 import { ModelError } from '../../../model/errors.ts';
 import type { Limits } from '../space/limits.ts';
-import { Reconsider, Space } from '../space/space.ts';
+import { ReductionInvalidated, Space } from '../space/space.ts';
 import { auditSymmetry } from './audit.ts';
 import { differenceAt } from './difference.ts';
 import { Orbits } from './orbits.ts';
@@ -18,7 +18,8 @@ export class SymmetricSpace extends Space {
   constructor(system: System, limits: Limits) {
     super(system, limits, []);
     const groups = system.spec.symmetric ?? [];
-    if (new Set(groups.flat()).size < groups.flat().length) throw new Reconsider('an actor is declared in it twice');
+    if (new Set(groups.flat()).size < groups.flat().length)
+      throw new ReductionInvalidated('an actor is declared in it twice');
     this.orbits = new Orbits(system, groups, limits);
     const kindsOf = (actor: number): string =>
       system.actions
@@ -38,13 +39,13 @@ export class SymmetricSpace extends Space {
           system.actors[first].behaviour.code !== system.actors[other].behaviour.code ||
           kindsOf(first) !== kindsOf(other)
         ) {
-          throw new Reconsider(`${swap.names} differ in their machines or their choices`);
+          throw new ReductionInvalidated(`${swap.names} differ in their machines or their choices`);
         }
         const odd = starts.find((start) => !known.has(String(swap.state(start))));
         if (!odd) continue;
         const image = swap.state(odd);
         const slot = image.findIndex((local, at) => local !== odd[at]);
-        throw new Reconsider(
+        throw new ReductionInvalidated(
           `exchanging ${swap.names} changes the initial state: ${differenceAt(system, slot, image[slot], odd[slot])}`,
         );
       }
@@ -65,7 +66,7 @@ export class SymmetricSpace extends Space {
         : this.orbits
             .orbit(vector, this.orbits.generators)
             .every((image) => predicate.test(image) === predicate.test(vector));
-    if (!alike) throw new Reconsider(`the property "${predicate.question.name}" tells the actors apart`);
+    if (!alike) throw new ReductionInvalidated(`the property "${predicate.question.name}" tells the actors apart`);
     return super.seek(watch);
   }
 
@@ -74,9 +75,9 @@ export class SymmetricSpace extends Space {
       if (auditSymmetry(this.system, this.orbits.generators, this.limits)) return;
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
-      throw new Reconsider(`a renamed state makes the model throw (${error.message})`);
+      throw new ReductionInvalidated(`a renamed state makes the model throw (${error.message})`);
     }
-    throw new Reconsider('its local states have too many renamings to verify that the actors are alike');
+    throw new ReductionInvalidated('its local states have too many renamings to verify that the actors are alike');
   }
 
   private alikeInParts(watch: Watch, predicate: ActorPredicate | PairPredicate): boolean {

@@ -1,18 +1,18 @@
 import { check } from '../../../../sim/check/check.ts';
-import { thisThread } from '../../../../sim/check/parts/crew.ts';
+import { thisThread } from '../../../../sim/check/executor.ts';
 
 /** So small that `auto` divides a search of a few hundred states, and its parts again. */
-export const TINY = { first: 1, small: 0, aim: 20_000, most: 12_000 };
+export const TINY = { first: 1, aim: 4000, most: 12_000 };
 
-/** A crew that divides the whole search as it is told to, so that all the searching is done in parts. */
+/** An executor that divides the whole search as it is told to, so that all the searching is done in parts. */
 export function halving(configuration, halvings, tamper = (answer, _task) => answer) {
-  const crew = thisThread(configuration);
-  const division = { halvings, states: [1, ...halvings.map(() => 1)] };
-  const search = async (task, order) =>
-    task.part.length === 0 && task.divide
+  const executor = thisThread(configuration);
+  const division = { halvings, shares: [1, ...halvings.map(() => 1)] };
+  const run = async (task, order) =>
+    task.part.length === 0 && task.dividing
       ? { division, reduction: { applied: 'none', notes: [] } }
-      : tamper(await crew.search(task, order), task);
-  return { isRemote: false, search };
+      : tamper(await executor.run(task, order), task);
+  return { run };
 }
 
 /** Parts of one bucket each, so that the cases of a budget's first spending are as far apart as they can be. */
