@@ -3,7 +3,7 @@ import { ModelError, messageOf, WeftError } from '../../model/errors.ts';
 import type { AnyModel } from '../../model/model.ts';
 import type { Control, Report } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
-import { checkOutput, textIn } from '../../node/files.ts';
+import { checkOutput, streamText } from '../../node/files.ts';
 import { Fingerprint } from '../../node/fingerprint/fingerprint.ts';
 import { observe } from '../../node/fingerprint/observe.ts';
 import { type LoadedModel, loadModel } from '../../node/models.ts';
@@ -51,7 +51,7 @@ async function explore(job: Assignment, control: Control, allow: Allow): Promise
   };
   if (log) {
     const { conform } = await import('../../check/conform.ts');
-    const lines = textIn(process.stdin, log.name, control.signal);
+    const lines = streamText(process.stdin, log.name, control.signal);
     const report = await timed(() => conform(configuration, lines, log.name, options));
     return { loaded, report, text: printConformance(report, log.name, { color, anyRun: flags.anyRun }) };
   }

@@ -1,9 +1,11 @@
 import type { System } from '../../kernel/system.ts';
+import { waitingIn } from '../../kernel/waiting.ts';
 import { isDuplicating } from '../../model/network.ts';
 
 /** Whether a message that has arrived can change anything by arriving again. If not, no deadlock hides behind one. */
 export function redeliveryMatters({ actors, network }: System): boolean {
-  if (!isDuplicating(network) || !actors.some(({ locals }) => locals.some(({ control }) => control.waiting))) return false;
+  if (!isDuplicating(network)) return false;
+  if (!actors.some((actor) => actor.locals.some((_, local) => waitingIn(actor, local).length > 0))) return false;
   return actors.some(({ memo }) => {
     const nexts = new Map<number, number[]>();
     const arrivals = new Map<number, { after: Set<number>; effective: number[] }>();

@@ -45,7 +45,7 @@ async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome
   const { store } = outcome.walk;
   const { system } = judge;
   if (judge.promised.length === 0) return;
-  const graph = new Graph(judge, outcome.search, limits);
+  const graph = new Graph(judge, outcome.walk, limits);
   let cutOff: string | undefined;
   const find = (lassos: LassoSearch): Promise<Lasso | undefined> =>
     lassos.find().catch((error: unknown) => {
