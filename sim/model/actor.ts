@@ -1,5 +1,5 @@
-import type { AnyEventObject, AnyStateMachine, ContextFrom, EventFromLogic, InputFrom, MachineContext } from 'xstate';
 import { refuseSurplus } from './errors.ts';
+import type { AnyEvent, AnyFields, ContextOf, EventOf, InputOf, Machine } from './machine.ts';
 import type { ActorState, StateOf } from './state.ts';
 
 /**
@@ -59,28 +59,28 @@ interface Handling {
   readonly byValue?: boolean;
 }
 
-export interface ActorOptions<TMachine extends AnyStateMachine> extends Handling {
-  input?: InputFrom<TMachine>;
+export interface ActorOptions<TMachine extends Machine> extends Handling {
+  input?: InputOf<TMachine>;
   choices?: {
-    [TEvent in EventFromLogic<TMachine> as TEvent['type']]?: Choice<StateOf<TMachine>, Omit<TEvent, 'type'>>;
+    [TEvent in EventOf<TMachine> as TEvent['type']]?: Choice<StateOf<TMachine>, Omit<TEvent, 'type'>>;
   };
   /** While this is false, a message stays in flight and a call blocks. */
-  accepts?(state: StateOf<TMachine>, event: EventFromLogic<TMachine>): boolean;
-  crash?: Crash<keyof ContextFrom<TMachine> & string>;
+  accepts?(state: StateOf<TMachine>, event: EventOf<TMachine>): boolean;
+  crash?: Crash<keyof ContextOf<TMachine> & string>;
   /** Restores a context's sort order after symmetry has renamed the actor ids in it. */
-  canonical?(context: ContextFrom<TMachine>): ContextFrom<TMachine>;
+  canonical?(context: ContextOf<TMachine>): ContextOf<TMachine>;
 }
 
 export interface ActorSpec extends Handling {
-  readonly machine: AnyStateMachine;
+  readonly machine: Machine;
   readonly input?: unknown;
   readonly choices?: Readonly<Record<string, Choice | undefined>>;
-  accepts?(state: ActorState, event: AnyEventObject): boolean;
+  accepts?(state: ActorState, event: AnyEvent): boolean;
   readonly crash?: Crash;
-  canonical?(context: MachineContext): MachineContext;
+  canonical?(context: AnyFields): AnyFields;
 }
 
-export function actor<TMachine extends AnyStateMachine>(
+export function actor<TMachine extends Machine>(
   machine: TMachine,
   options: ActorOptions<TMachine> = {},
   ...surplus: []

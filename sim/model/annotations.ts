@@ -1,4 +1,4 @@
-import type { AnyEventObject } from 'xstate';
+import type { AnyEvent } from './machine.ts';
 import type { Step } from './scenario.ts';
 import type { Link, SystemState } from './state.ts';
 
@@ -7,7 +7,7 @@ export interface Run {
   readonly frames: readonly { readonly state: SystemState; readonly record?: { readonly step: Step } }[];
   /** Each message, with the frame that sent it and those that moved it. */
   readonly journeys: readonly (Link & {
-    readonly message: AnyEventObject;
+    readonly message: AnyEvent;
     readonly sentAt: number;
     readonly fates: readonly {
       readonly at: number;

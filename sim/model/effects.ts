@@ -1,16 +1,16 @@
-import type { AnyEventObject, EventObject } from 'xstate';
 import { refuseSurplus } from './errors.ts';
+import type { AnyEvent, Typed } from './machine.ts';
 
 /** What a machine asks of the scheduler. Pass one to xstate's `emit`. */
 export type Effect =
-  | { type: 'weft.send'; to: readonly string[]; message: AnyEventObject }
-  | { type: 'weft.call'; to: string; event: AnyEventObject }
-  | { type: 'weft.reply'; event: AnyEventObject }
+  | { type: 'weft.send'; to: readonly string[]; message: AnyEvent }
+  | { type: 'weft.call'; to: string; event: AnyEvent }
+  | { type: 'weft.reply'; event: AnyEvent }
   | { type: 'weft.signal'; name: string; value: number | string }
   | { type: 'weft.loseInbox' };
 
 /** Hands a message to the network. Its delivery is a later step. */
-export function send<TMessage extends EventObject>(
+export function send<TMessage extends Typed>(
   to: string | readonly string[],
   message: TMessage,
   ...surplus: []
@@ -20,12 +20,12 @@ export function send<TMessage extends EventObject>(
 }
 
 /** Runs `event` on another actor within this step. The step is not enabled while the callee has no transition for it. */
-export function call<TEvent extends EventObject>(to: string, event: TEvent): Effect {
+export function call<TEvent extends Typed>(to: string, event: TEvent): Effect {
   return { type: 'weft.call', to, event };
 }
 
 /** Answers the call being handled. The caller handles `event` within the same step. */
-export function reply<TEvent extends EventObject>(event: TEvent): Effect {
+export function reply<TEvent extends Typed>(event: TEvent): Effect {
   return { type: 'weft.reply', event };
 }
 

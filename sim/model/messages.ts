@@ -1,7 +1,7 @@
-import type { AnyStateMachine, EventFromLogic, EventObject } from 'xstate';
 import { call, type Effect, reply, send } from './effects.ts';
+import type { EventOf, Machine, Typed } from './machine.ts';
 
-type Taken<TEntry> = TEntry extends AnyStateMachine ? EventFromLogic<TEntry> : TEntry;
+type Taken<TEntry> = TEntry extends Machine ? EventOf<TEntry> : TEntry;
 
 /** What every one of the targets takes. A parameter's type is inferred as the intersection of its candidates. */
 type TakenByAll<TActors, TTo extends keyof TActors> = (
@@ -22,6 +22,6 @@ export interface Messages<TActors> {
 }
 
 /** `send`, `call` and `reply`, typed by what each actor takes: its events, or `typeof` its machine. */
-export function messages<TActors extends Record<keyof TActors, EventObject | AnyStateMachine>>(): Messages<TActors> {
+export function messages<TActors extends Record<keyof TActors, Typed | Machine>>(): Messages<TActors> {
   return { send, call, reply } as unknown as Messages<TActors>;
 }

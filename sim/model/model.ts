@@ -1,7 +1,7 @@
-import type { AnyEventObject, AnyStateMachine } from 'xstate';
 import { z } from 'zod';
 import type { ActorSpec, CustomActor, Role } from './actor.ts';
 import type { Annotation, Run } from './annotations.ts';
+import type { AnyEvent, Machine } from './machine.ts';
 import type { Network } from './network.ts';
 import type { Answer, Property, StateCondition } from './properties.ts';
 import type { LogEntry, Step } from './scenario.ts';
@@ -12,7 +12,7 @@ export type Params = Record<string, unknown>;
 
 export interface SystemSpec {
   /** By id. The order is that of the viewer's lanes, and of a replay without steps. */
-  actors: Record<string, ActorSpec | AnyStateMachine | CustomActor>;
+  actors: Record<string, ActorSpec | Machine | CustomActor>;
   /** Defaults to `fifo()`. */
   network?: Network;
   budgets?: Record<string, number>;
@@ -37,12 +37,12 @@ export interface Signal {
 }
 
 export interface Message extends Link {
-  readonly message: AnyEventObject;
+  readonly message: AnyEvent;
 }
 
 export interface Call extends Link {
-  readonly event: AnyEventObject;
-  reply?: AnyEventObject;
+  readonly event: AnyEvent;
+  reply?: AnyEvent;
 }
 
 /** All that one step did. */
@@ -50,7 +50,7 @@ export interface StepRecord {
   readonly step: Step;
   readonly role: Role;
   /** The event that `step.actor` handled: the choice with its data, or the message. Absent if only the network moved. */
-  readonly event?: AnyEventObject;
+  readonly event?: AnyEvent;
   /** The message that the network delivered, duplicated, dropped or sent again. */
   readonly carried?: Message;
   readonly sent: readonly Message[];

@@ -1,4 +1,4 @@
-import type { AnyEventObject } from 'xstate';
+import type { AnyEvent } from './machine.ts';
 
 /** `true` allows a fault without limit; a number is its budget for the whole system. */
 export type Allowance = boolean | number;
@@ -19,7 +19,7 @@ export interface NetworkOptions {
    * A short name for a message, in diagrams and in scenario steps, which otherwise spell the whole message out.
    * Different messages in flight on one link need different labels.
    */
-  label?(message: AnyEventObject): string;
+  label?(message: AnyEvent): string;
 }
 
 export interface Network extends NetworkOptions {

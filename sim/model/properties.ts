@@ -1,5 +1,5 @@
-import type { AnyStateMachine } from 'xstate';
 import { refuseSurplus, WeftError } from './errors.ts';
+import type { Machine } from './machine.ts';
 import type { ActorState, StateOf, SystemState } from './state.ts';
 
 /** Only `true` passes. A string is a failure that explains itself; its first line is the summary. */
@@ -8,8 +8,8 @@ export type Answer = boolean | string;
 /** The narrower the scope, the fewer times a test runs, and the more partial-order reduction can skip. */
 export type StateCondition =
   | { scope: 'system'; test(state: SystemState): Answer }
-  | { scope: 'each' | 'some'; machine: AnyStateMachine; test(actor: ActorState): Answer }
-  | { scope: 'pair'; machine: AnyStateMachine; test(first: ActorState, second: ActorState): Answer };
+  | { scope: 'each' | 'some'; machine: Machine; test(actor: ActorState): Answer }
+  | { scope: 'pair'; machine: Machine; test(first: ActorState, second: ActorState): Answer };
 
 export type Condition = StateCondition | { scope: 'never' | 'happens'; signal: string };
 
@@ -125,7 +125,7 @@ export function leadsTo(
 }
 
 /** Every actor that runs `machine` passes. */
-export function each<TMachine extends AnyStateMachine>(
+export function each<TMachine extends Machine>(
   machine: TMachine,
   test: (actor: StateOf<TMachine>) => Answer,
   ...surplus: []
@@ -135,7 +135,7 @@ export function each<TMachine extends AnyStateMachine>(
 }
 
 /** At least one actor that runs `machine` passes. */
-export function some<TMachine extends AnyStateMachine>(
+export function some<TMachine extends Machine>(
   machine: TMachine,
   test: (actor: StateOf<TMachine>) => Answer,
   ...surplus: []
@@ -145,7 +145,7 @@ export function some<TMachine extends AnyStateMachine>(
 }
 
 /** Every two different actors that run `machine` pass, in both orders. */
-export function eachPair<TMachine extends AnyStateMachine>(
+export function eachPair<TMachine extends Machine>(
   machine: TMachine,
   test: (first: StateOf<TMachine>, second: StateOf<TMachine>) => Answer,
   ...surplus: []

@@ -1,10 +1,9 @@
-import type { AnyEventObject, AnyStateMachine, ContextFrom, MachineContext, StateValue, StateValueFrom } from 'xstate';
+import type { AnyEvent, AnyFields, ContextOf, Machine, StateValue, ValueOf } from './machine.ts';
 
-export type AnyEvent = AnyEventObject;
-export type Machine = AnyStateMachine;
+export type { AnyEvent, Machine };
 
 /** One actor at one moment. Deeply frozen. */
-export interface ActorState<TContext = MachineContext, TValue = StateValue> {
+export interface ActorState<TContext = AnyFields, TValue = StateValue> {
   readonly id: string;
   readonly value: StateValue;
   readonly context: TContext;
@@ -27,9 +26,9 @@ type Paths<TValue> = TValue extends string
     : { [TKey in keyof TValue & string]-?: TKey | `${TKey}.${Paths<NonNullable<TValue[TKey]>>}` }[keyof TValue &
         string];
 
-export type StateOf<TMachine extends AnyStateMachine> = ActorState<
-  ContextFrom<TMachine>,
-  StateValueFrom<TMachine> | Paths<StateValueFrom<TMachine>>
+export type StateOf<TMachine extends Machine> = ActorState<
+  ContextOf<TMachine>,
+  ValueOf<TMachine> | Paths<ValueOf<TMachine>>
 >;
 
 export interface Link {
@@ -38,7 +37,7 @@ export interface Link {
 }
 
 export interface InFlight extends Link {
-  readonly message: AnyEventObject;
+  readonly message: AnyEvent;
   /** Lost, and waiting to be sent again. */
   readonly lost: boolean;
 }
@@ -47,8 +46,8 @@ export interface InFlight extends Link {
 export interface SystemState {
   readonly ids: readonly string[];
   actor(id: string): ActorState;
-  all<TMachine extends AnyStateMachine>(machine: TMachine): StateOf<TMachine>[];
-  one<TMachine extends AnyStateMachine>(machine: TMachine): StateOf<TMachine>;
+  all<TMachine extends Machine>(machine: TMachine): StateOf<TMachine>[];
+  one<TMachine extends Machine>(machine: TMachine): StateOf<TMachine>;
   inFlight(): InFlight[];
   partitions(): Link[];
   budgetLeft(name: string): number;

@@ -1,6 +1,7 @@
 // Models are loaded without a type check, and a mistake that was ignored could turn into a false "holds".
-import type { AnyStateMachine } from 'xstate';
+
 import { unknownName } from './errors.ts';
+import type { Machine } from './machine.ts';
 import type { AnyModel } from './model.ts';
 import type { Property } from './properties.ts';
 
@@ -36,8 +37,8 @@ export function refuseUnknown(what: string, names: readonly string[], valid: rea
   if (unknown !== undefined) throw new Error(unknownName(what, unknown, valid));
 }
 
-export function isMachine(value: unknown): value is AnyStateMachine {
-  return typeof (value as AnyStateMachine | undefined)?.getStateNodeById === 'function';
+export function isMachine<TMachine extends Machine = Machine>(value: unknown): value is TMachine {
+  return typeof (value as { getStateNodeById?: unknown } | undefined)?.getStateNodeById === 'function';
 }
 
 export function validateModel(model: AnyModel): void {

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import type { Behaviour, customActor } from '../../kernel/behaviour.ts';
 import { type Parts, System } from '../../kernel/system.ts';
-import type { ActorSpec, Choice } from '../../model/actor.ts';
+import type { Choice } from '../../model/actor.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { blameModel, isWeftError } from '../../model/errors.ts';
 import type { SystemSpec } from '../../model/model.ts';
@@ -10,6 +10,7 @@ import { isMachine, refuseUnknown, SYSTEM_FIELDS } from '../../model/validate.ts
 import { machineBehaviour } from './behaviour.ts';
 import { checkXstate } from './canary.ts';
 import { childMachinesOf, covers, descriptorsOf, hasAsyncRule, nodesOf } from './chart.ts';
+import type { MachineSpec } from './family.ts';
 import { faultBudgets, inboxBehaviour, inboxRules } from './network.ts';
 import { actorRules } from './rules.ts';
 
@@ -44,7 +45,7 @@ function checkChoice(id: string, name: string, choice: Choice, budgets: Parts['b
 }
 
 /** A chart may lack a choice that others share. But it may not handle a near miss of it, which is no choice. */
-function refuseMistyped(id: string, name: string, { machine, choices = {} }: ActorSpec): void {
+function refuseMistyped(id: string, name: string, { machine, choices = {} }: MachineSpec): void {
   const descriptors = descriptorsOf(nodesOf(machine.root));
   if (covers(descriptors, name)) return;
   const letters = (text: string): string => [...text.toLowerCase().replace(/[\W_]/g, '')].sort().join('');
@@ -55,7 +56,7 @@ function refuseMistyped(id: string, name: string, { machine, choices = {} }: Act
   if (meant) throw new Error(`no state of ${id} handles its choice "${name}". Did you mean "${meant}"?`);
 }
 
-function checkActor(id: string, actor: ActorSpec, { network, budgets }: Pick<Parts, 'network' | 'budgets'>): void {
+function checkActor(id: string, actor: MachineSpec, { network, budgets }: Pick<Parts, 'network' | 'budgets'>): void {
   if (!isMachine(actor?.machine)) throw new Error(`actor ${id} is neither an xstate machine nor actor(machine).`);
   refuseUnknown(`option of actor ${id}`, Object.keys(actor), ACTOR_OPTIONS);
   checkXstate(actor.machine);
@@ -115,7 +116,7 @@ function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
   if (!Array.isArray(spec.intended ?? [])) throw new Error('"intended" must be a list, such as ["field error"].');
   const behaviourOf = (id: string, given: SystemSpec['actors'][string]): Behaviour => {
     if (given && 'behaviour' in given) return (given.behaviour as Parameters<typeof customActor>[0])(id, ids);
-    const actor = isMachine(given) ? { machine: given } : given;
+    const actor = (isMachine(given) ? { machine: given } : given) as MachineSpec;
     checkActor(id, actor, { network, budgets });
     return machineBehaviour(id, { byValue: spec.byValue, ...actor }, actorRules(actor), ids);
   };

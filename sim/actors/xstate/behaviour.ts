@@ -2,13 +2,12 @@ import type { AnyEventObject } from 'xstate';
 import type { Behaviour, Local, Reaction, Reactions, Rule } from '../../kernel/behaviour.ts';
 import { copyOf } from '../../kernel/codec.ts';
 import { asModel } from '../../kernel/purity.ts';
-import type { ActorSpec } from '../../model/actor.ts';
 import { loseInbox } from '../../model/effects.ts';
 import { unknownName } from '../../model/errors.ts';
 import type { ChildState } from '../../model/state.ts';
 import type { ChartControl } from './control.ts';
 import { everyDraw } from './draws.ts';
-import { childDuty, type Family, familyIn, timerDuty } from './family.ts';
+import { childDuty, type Family, familyIn, type MachineSpec, timerDuty } from './family.ts';
 import { MachineOutline } from './outline.ts';
 import { current, Ref } from './ref.ts';
 import { settle } from './settle.ts';
@@ -62,7 +61,7 @@ function waitingChildren(local: Place): Map<string, object> {
 /** An xstate machine, with its children, as an actor of the kernel. */
 export function machineBehaviour(
   id: string,
-  spec: ActorSpec,
+  spec: MachineSpec,
   rules: readonly Rule<ChartControl>[],
   ids: readonly string[],
 ): Behaviour<ChartControl> {

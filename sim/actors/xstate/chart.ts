@@ -58,7 +58,7 @@ export function childMachinesOf(machine: AnyStateMachine): AnyStateMachine[] {
   const visit = ({ root, implementations }: AnyStateMachine): void => {
     const invoked = nodesOf(root).flatMap(({ config }) => [config.invoke ?? []].flat().map(({ src }) => src));
     for (const logic of [...Object.values(implementations.actors), ...invoked]) {
-      if (!isMachine(logic) || found.has(logic)) continue;
+      if (!isMachine<AnyStateMachine>(logic) || found.has(logic)) continue;
       found.add(logic);
       visit(logic);
     }

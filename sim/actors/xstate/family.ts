@@ -1,5 +1,5 @@
 // What an actor has started and the scheduler will carry on: the hidden part of a machine's local state.
-import type { AnyActorLogic, AnyEventObject } from 'xstate';
+import type { AnyActorLogic, AnyEventObject, AnyStateMachine } from 'xstate';
 import type { Local } from '../../kernel/behaviour.ts';
 import { Token } from '../../kernel/codec.ts';
 import { textOf } from '../../kernel/json.ts';
@@ -7,6 +7,10 @@ import type { ActorSpec, InvokeOutcomes } from '../../model/actor.ts';
 import type { ChartControl } from './control.ts';
 import type { Ref } from './ref.ts';
 import type { LogicKind } from './xstate.ts';
+
+export interface MachineSpec extends ActorSpec {
+  readonly machine: AnyStateMachine;
+}
 
 export interface Timer {
   readonly owner: Ref;

@@ -36,7 +36,7 @@ export class MachineOutline implements Outline {
   }
 
   expects(type: string): boolean {
-    return this.charts.some(({ machine }) => covers(descriptorsOf(nodesOf(machine.root)), type));
+    return this.charts.some(({ machine }) => covers(descriptorsOf(nodesOf((machine as AnyStateMachine).root)), type));
   }
 
   namesSystemId(id: string): boolean {
@@ -71,7 +71,7 @@ export class MachineOutline implements Outline {
   /** Why a side effect cannot be left out, if it cannot. xstate names an inline one after the field that holds it. */
   refusalOf(name: string, action: unknown, ignored: readonly string[]): string | undefined {
     if (this.ignored.has(action)) return undefined;
-    const inline = this.charts.flatMap(({ machine }) => inlineActionsOf(machine));
+    const inline = this.charts.flatMap(({ machine }) => inlineActionsOf(machine as AnyStateMachine));
     const namesakes = inline.filter(([other]) => (other.name || '(anonymous)') === name);
     const own = namesakes.filter(([other]) => other === action).map(([other, place]) => specificName(other, place));
     const shared = own.length > 0 && namesakes.some(([other]) => String(other) !== String(action));

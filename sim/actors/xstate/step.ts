@@ -1,10 +1,9 @@
 import type { AnyEventObject, AnyStateMachine } from 'xstate';
 import type { Local } from '../../kernel/behaviour.ts';
-import type { ActorSpec } from '../../model/actor.ts';
 import { send } from '../../model/effects.ts';
 import { ModelError, unknownName } from '../../model/errors.ts';
 import type { ChartControl } from './control.ts';
-import { type Birth, type Child, entryFor, familyIn, isRun, Reducer, type Timer } from './family.ts';
+import { type Birth, type Child, entryFor, familyIn, isRun, type MachineSpec, Reducer, type Timer } from './family.ts';
 import { type Household, INERT, Member, type Snapshot } from './member.ts';
 import type { MachineOutline } from './outline.ts';
 import { current, NOT_STARTED, Ref } from './ref.ts';
@@ -13,7 +12,7 @@ import { adapt, type ExecutableAction, type Inspected, kindOf, type Newborn } fr
 /** An actor of the system, as all of its steps see it. */
 export interface Host {
   readonly ref: Ref;
-  readonly spec: ActorSpec;
+  readonly spec: MachineSpec;
   readonly ids: readonly string[];
   readonly outline: MachineOutline;
   /** The other actors as its `children`, by which `sendTo('id')` finds them. Few machines need this, and it is slow. */

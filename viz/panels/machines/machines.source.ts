@@ -65,7 +65,7 @@ const source: PanelSource<MachinesData> = {
       const life = ended.includes(now) ? 'ended' : was ? undefined : 'started';
       return {
         actor: spellAddress(now.id),
-        chart: cachedChart(now.machine),
+        chart: cachedChart(now.machine as AnyStateMachine),
         before: momentOf(was ?? now),
         after: momentOf(now),
         life,
