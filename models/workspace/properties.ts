@@ -40,7 +40,8 @@ export function properties(params: WorkspaceParams): Property[] {
     always('no-op-lost', never('op-lost'), { description: 'A boot has every op that the replica had at its crash.' }),
     always('ids-unique', never('id-reused'), { description: 'No id is given to a second character or mark.' }),
     readsIdentical(workspaceReplica),
-    convergence(workspaceReplica, 'barrier'),
+    // One replica has nobody to agree with.
+    { ...convergence(workspaceReplica, 'barrier'), optIn: params.replicas < 2 },
     noTornSnapshot,
     always('boot-restores-state', never('boot-changed-state'), {
       description:

@@ -33,3 +33,9 @@ test('any other failure to load is not blamed on a missing package', async () =>
   const model = defineLibraryModel({ name: 'bad', package: 'bad', load: () => Promise.reject(new Error('No wasm')) });
   await expect(model.prepare?.()).rejects.toThrow('No wasm');
 });
+
+test("a user's adapter is restarted and judged on convergence in the end by default", () => {
+  const { params, judged } = configure(defineLibraryModel({ name: 'mine', load() {} }));
+  expect(params.faults).toEqual(['crash']);
+  expect(judged.map(({ name }) => name)).toContain('eventually-converges');
+});
