@@ -1,5 +1,5 @@
 import type { nothing, TemplateResult } from 'lit-html';
-import type { Scenario } from '../sim/model/scenario.ts';
+import type { Scenario } from '../sim/viewer.ts';
 
 export interface Page {
   readonly name: 'gallery' | 'run' | 'story';

@@ -1,9 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import { sameJson } from '../sim/kernel/json.ts';
-import { messageOf } from '../sim/model/errors.ts';
-import type { Shape } from '../sim/model/input.ts';
-import { parseJson } from '../sim/trace/json.ts';
+import type { ParamShape } from '../sim/viewer.ts';
+import { messageOf, parseJson, sameJson } from '../sim/viewer.ts';
 import type { PropertyInfo } from './inquiry.ts';
 import { spelled } from './text.ts';
 
@@ -60,8 +58,8 @@ export function menu(name: string, options: readonly unknown[], value: unknown, 
 }
 
 /** The control that suits a parameter's schema. What has no control of its own is typed as JSON. */
-export function field(name: string, schema: Shape, value: unknown, change: Change): TemplateResult {
-  const items = schema.items as Shape | undefined;
+export function field(name: string, schema: ParamShape, value: unknown, change: Change): TemplateResult {
+  const items = schema.items as ParamShape | undefined;
   if (schema.enum) return menu(name, value === undefined ? [undefined, ...schema.enum] : schema.enum, value, change);
   if (schema.type === 'array' && items?.enum) return checklist(name, items.enum, value, change);
   if (schema.type === 'boolean') {

@@ -1,7 +1,5 @@
-import { WeftError } from '../sim/model/errors.ts';
-import { LIMITS } from '../sim/model/limits.ts';
-import type { Scenario } from '../sim/model/scenario.ts';
-import { parseScenario } from '../sim/trace/parse.ts';
+import type { Scenario } from '../sim/viewer.ts';
+import { LIMITS, parseScenario, WeftError } from '../sim/viewer.ts';
 
 export async function readScenario(file: File): Promise<Scenario> {
   if (file.size > LIMITS.fileBytes) {

@@ -1,5 +1,4 @@
-import { WeftError } from '../sim/model/errors.ts';
-import { type Build, type Host, type HostedModel, modelNamed } from '../sim/node/viewer/host.ts';
+import { type Build, type Host, type HostedModel, modelNamed, WeftError } from '../sim/viewer.ts';
 
 let current: Host = JSON.parse(document.getElementById('host')?.textContent ?? '');
 let connected = true;

@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import { STRATEGIES } from '../sim/explore/random/strategies.ts';
-import { WeftError } from '../sim/model/errors.ts';
-import type { Scenario } from '../sim/model/scenario.ts';
-import { parseJson } from '../sim/trace/json.ts';
+import type { Scenario } from '../sim/viewer.ts';
+import { parseJson, STRATEGIES, WeftError } from '../sim/viewer.ts';
 
 /** Well within what a browser lets one tab have. */
 const MAX_MEMORY_MB = 1500;

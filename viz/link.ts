@@ -1,9 +1,7 @@
 import { deflateSync, Inflate, strToU8 } from 'fflate';
 import { fromUint8Array, toUint8Array } from 'js-base64';
-import { isWeftError, WeftError } from '../sim/model/errors.ts';
-import { LIMITS } from '../sim/model/limits.ts';
-import type { Scenario } from '../sim/model/scenario.ts';
-import { parseScenario } from '../sim/trace/parse.ts';
+import type { Scenario } from '../sim/viewer.ts';
+import { isWeftError, LIMITS, parseScenario, WeftError } from '../sim/viewer.ts';
 
 const LINK_VERSION = 1;
 /** In characters. Every current browser keeps an address of this length whole. */

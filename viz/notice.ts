@@ -1,5 +1,5 @@
 import { html, nothing, render } from 'lit-html';
-import { messageOf } from '../sim/model/errors.ts';
+import { messageOf } from '../sim/viewer.ts';
 import { icon } from './icons.ts';
 
 const FADE_MILLISECONDS = 3000;

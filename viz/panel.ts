@@ -1,4 +1,4 @@
-import type { Trace, Violation } from '../sim/kernel/trace.ts';
+import type { Trace, Violation } from '../sim/viewer.ts';
 
 /**
  * The half of a panel that runs in the worker: the default export of `viz/panels/**\/NAME.source.ts`.

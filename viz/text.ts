@@ -1,4 +1,4 @@
-export { count } from '../sim/model/printable.ts';
+export { count } from '../sim/viewer.ts';
 
 /** Whether the text has every word of the query, in any letter case. */
 export function hasWords(text: string, query: string): boolean {

@@ -1,5 +1,5 @@
-import type { HostedScenario } from '../../sim/node/viewer/host.ts';
-import { parseScenario } from '../../sim/trace/parse.ts';
+import type { HostedScenario } from '../../sim/viewer.ts';
+import { parseScenario } from '../../sim/viewer.ts';
 
 /** The gallery leads with these, by kind. One that the page cannot play is left out. */
 export const FEATURED: Readonly<Record<string, readonly string[]>> = {

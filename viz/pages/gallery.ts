@@ -1,8 +1,7 @@
 import './gallery.css';
 import { groups } from 'd3';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
-import type { Scenario } from '../../sim/model/scenario.ts';
-import type { HostedScenario } from '../../sim/node/viewer/host.ts';
+import type { HostedScenario, Scenario } from '../../sim/viewer.ts';
 import type { App, Page } from '../app.ts';
 import { host } from '../host.ts';
 import { count, hasWords } from '../text.ts';

@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
-import { messageOf } from '../../sim/model/errors.ts';
-import type { Progress } from '../../sim/model/report.ts';
+import type { Progress } from '../../sim/viewer.ts';
+import { messageOf } from '../../sim/viewer.ts';
 import { refuseMalformed } from '../field.ts';
 import type { Inquiry } from '../inquiry.ts';
 import type { InquiryResult } from '../worker/answer.ts';

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Progress, Verdict } from '../../sim/model/report.ts';
-import type { Scenario } from '../../sim/model/scenario.ts';
-import { PHASES } from '../../sim/report/wording.ts';
+import type { Progress, Scenario, Verdict } from '../../sim/viewer.ts';
+import { PHASES } from '../../sim/viewer.ts';
 import type { InquiryResult } from '../worker/answer.ts';
 
 const VERDICTS: Record<Verdict, { sign: string; tone: string; text: string }> = {

@@ -1,13 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
 import { z } from 'zod';
-import type { Shape } from '../../sim/model/input.ts';
+import type { ParamShape } from '../../sim/viewer.ts';
 import { field, menu, propertyBox } from '../field.ts';
 import { type Inquiry, METHODS } from '../inquiry.ts';
 import { spelled } from '../text.ts';
 import type { ModelInfo, Setup } from '../worker/models.ts';
 
-type Fields = Readonly<Record<string, Shape>>;
+type Fields = Readonly<Record<string, ParamShape>>;
 type Values = Readonly<Record<string, unknown>>;
 type Amend = (changes: Partial<Inquiry>) => void;
 

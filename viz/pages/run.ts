@@ -1,8 +1,7 @@
 import './run.css';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
-import { sameJson } from '../../sim/kernel/json.ts';
-import { messageOf } from '../../sim/model/errors.ts';
+import { messageOf, sameJson } from '../../sim/viewer.ts';
 import type { App, Page } from '../app.ts';
 import { Malformed, menu, refuseMalformed } from '../field.ts';
 import { host, isConnected } from '../host.ts';

@@ -1,6 +1,6 @@
 import { render } from 'lit-html';
-import { messageOf } from '../../sim/model/errors.ts';
-import type { Scenario } from '../../sim/model/scenario.ts';
+import type { Scenario } from '../../sim/viewer.ts';
+import { messageOf } from '../../sim/viewer.ts';
 import type { App, Opening, Page, Visit } from '../app.ts';
 import { readScenario } from '../files.ts';
 import { host } from '../host.ts';

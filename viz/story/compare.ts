@@ -1,8 +1,7 @@
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
-import { sameJson } from '../../sim/kernel/json.ts';
-import { messageOf } from '../../sim/model/errors.ts';
-import type { Shape } from '../../sim/model/input.ts';
+import type { ParamShape } from '../../sim/viewer.ts';
+import { messageOf, sameJson } from '../../sim/viewer.ts';
 import { field, menu, refuseMalformed } from '../field.ts';
 import { spelled } from '../text.ts';
 import type { ModelInfo } from '../worker/models.ts';
@@ -19,13 +18,13 @@ export interface ComparedValue {
 }
 
 /** The default if the scenario departs from it, or else the nearest other value. */
-function otherValue(schema: Shape, value: unknown, byDefault: unknown): unknown {
+function otherValue(schema: ParamShape, value: unknown, byDefault: unknown): unknown {
   if (!sameJson(value, byDefault)) return byDefault;
   if (typeof value === 'boolean') return !value;
   if (typeof value === 'number' && !schema.enum)
     return value + 1 > (schema.maximum ?? Infinity) ? value - 1 : value + 1;
   if (Array.isArray(value)) {
-    const absent = (schema.items as Shape | undefined)?.enum?.find((option) => !value.includes(option));
+    const absent = (schema.items as ParamShape | undefined)?.enum?.find((option) => !value.includes(option));
     return absent === undefined ? (value.length > 1 ? value.slice(0, -1) : value) : [...value, absent];
   }
   return schema.enum?.find((option) => option !== value) ?? value;
@@ -36,7 +35,7 @@ function likeliest({ fields, defaults }: ModelInfo, params: Record<string, unkno
   const names = Object.keys(fields);
   const rules = names.filter((name) => {
     const { enum: options, type, items } = fields[name];
-    return options || type === 'boolean' || (items as Shape | undefined)?.enum;
+    return options || type === 'boolean' || (items as ParamShape | undefined)?.enum;
   });
   return rules.findLast((name) => !sameJson(params[name], defaults[name])) ?? rules[0] ?? names[0];
 }

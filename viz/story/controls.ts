@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import type { Diagram } from '../../sim/report/diagram/diagram.ts';
+import type { Diagram } from '../../sim/viewer.ts';
 import { type IconName, icon } from '../icons.ts';
 import { type Player, SPEEDS } from './player.ts';
 

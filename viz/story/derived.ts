@@ -1,5 +1,5 @@
 // The scenarios that stem from the one that is open. Each is judged on all that its parent was.
-import type { Scenario, Step } from '../../sim/model/scenario.ts';
+import type { Scenario, Step } from '../../sim/viewer.ts';
 import { spelled } from '../text.ts';
 import type { Story } from '../worker/story.ts';
 

@@ -1,9 +1,16 @@
 import { create, easeCubicInOut, type Selection, select, type Timer, timer } from 'd3';
-import type { Diagram } from '../../sim/report/diagram/diagram.ts';
-import { type Layout, layOut, NODE_RADIUS, xAt } from '../../sim/report/diagram/layout.ts';
-import { laneNameShapes, shapesOf } from '../../sim/report/diagram/scene.ts';
-import { box, type Shape } from '../../sim/report/diagram/shape.ts';
-import { diagramStyle } from '../../sim/report/diagram/style.ts';
+import type { Diagram } from '../../sim/viewer.ts';
+import {
+  box,
+  diagramStyle,
+  type Layout,
+  laneNameShapes,
+  layOut,
+  NODE_RADIUS,
+  type Shape,
+  shapesOf,
+  xAt,
+} from '../../sim/viewer.ts';
 
 /** Drawn beyond each edge, so that nothing appears late. */
 const OVERDRAW = 160;

@@ -1,9 +1,8 @@
 import { groups } from 'd3';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
-import { sameJson } from '../../sim/kernel/json.ts';
-import { messageOf } from '../../sim/model/errors.ts';
-import type { Step } from '../../sim/model/scenario.ts';
+import type { Step } from '../../sim/viewer.ts';
+import { messageOf, sameJson } from '../../sim/viewer.ts';
 import type { ActionGroup, Offer } from '../worker/actions.ts';
 import { latestOnly, type Session } from '../worker/session.ts';
 

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { sameJson } from '../../sim/kernel/json.ts';
-import type { Scenario } from '../../sim/model/scenario.ts';
-import { clip } from '../../sim/trace/words/brief.ts';
+import type { Scenario } from '../../sim/viewer.ts';
+import { clip, sameJson } from '../../sim/viewer.ts';
 import { propertyBox } from '../field.ts';
 import { spelled } from '../text.ts';
 import type { ModelInfo } from '../worker/models.ts';

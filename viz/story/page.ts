@@ -1,9 +1,8 @@
 import './story.css';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
-import { sameJson } from '../../sim/kernel/json.ts';
-import type { Scenario, Step } from '../../sim/model/scenario.ts';
-import { causalPast } from '../../sim/report/diagram/diagram.ts';
+import type { Scenario, Step } from '../../sim/viewer.ts';
+import { causalPast, sameJson } from '../../sim/viewer.ts';
 import type { App, Earlier, Opening, Page, Visit } from '../app.ts';
 import { host, isConnected } from '../host.ts';
 import { clearNotice, complain, notify } from '../notice.ts';

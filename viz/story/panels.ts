@@ -1,4 +1,4 @@
-import { messageOf } from '../../sim/model/errors.ts';
+import { messageOf } from '../../sim/viewer.ts';
 import type { Drawing, PanelView } from '../panel.ts';
 import type { StorySlot } from '../worker/engine.ts';
 import { latestOnly, type Session } from '../worker/session.ts';

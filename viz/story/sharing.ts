@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Scenario } from '../../sim/model/scenario.ts';
-import { formatForSaving } from '../../sim/trace/parse.ts';
+import type { Scenario } from '../../sim/viewer.ts';
+import { formatForSaving } from '../../sim/viewer.ts';
 import type { App, Visit } from '../app.ts';
 import { download } from '../files.ts';
 import { host, hostedModel } from '../host.ts';

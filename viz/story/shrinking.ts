@@ -1,6 +1,5 @@
 import { proxy } from 'comlink';
-import type { Progress } from '../../sim/model/report.ts';
-import type { Scenario } from '../../sim/model/scenario.ts';
+import type { Progress, Scenario } from '../../sim/viewer.ts';
 import { latestOnly, Session } from '../worker/session.ts';
 
 /** Long enough to see each shorter trace. */

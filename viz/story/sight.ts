@@ -1,5 +1,4 @@
-import { causalPast, type Diagram } from '../../sim/report/diagram/diagram.ts';
-import { idleLanes, narrowed } from '../../sim/report/diagram/narrow.ts';
+import { causalPast, type Diagram, idleLanes, narrowed } from '../../sim/viewer.ts';
 import type { Story } from '../worker/story.ts';
 
 /** A run of more steps than this is more than anyone reads through. */

@@ -1,8 +1,8 @@
 import { range } from 'd3';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { classMap } from 'lit-html/directives/class-map.js';
-import type { Diagram } from '../../sim/report/diagram/diagram.ts';
-import { loopNote } from '../../sim/report/findings.ts';
+import type { Diagram } from '../../sim/viewer.ts';
+import { loopNote } from '../../sim/viewer.ts';
 import { runsOf } from '../panels/common/lists.ts';
 import { count, hasWords } from '../text.ts';
 import type { Player } from './player.ts';

@@ -1,9 +1,7 @@
 import { html, nothing, render, svg, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import type { Diagram, Leg } from '../../sim/report/diagram/diagram.ts';
-import { layOut } from '../../sim/report/diagram/layout.ts';
-import { legendOf, SAMPLE_SIZE } from '../../sim/report/diagram/legend.ts';
-import type { Shape } from '../../sim/report/diagram/shape.ts';
+import type { Diagram, Leg, Shape } from '../../sim/viewer.ts';
+import { layOut, legendOf, SAMPLE_SIZE } from '../../sim/viewer.ts';
 import { DiagramView } from './diagram.ts';
 import type { Player } from './player.ts';
 import type { Sight } from './sight.ts';

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { WordedViolation } from '../../sim/report/findings.ts';
+import type { WordedViolation } from '../../sim/viewer.ts';
 import { count } from '../text.ts';
 import type { Story } from '../worker/story.ts';
 

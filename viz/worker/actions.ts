@@ -1,9 +1,5 @@
-import type { Action, Move } from '../../sim/kernel/actions.ts';
-import type { Trace } from '../../sim/kernel/trace.ts';
-import { messageOf } from '../../sim/model/errors.ts';
-import type { Step } from '../../sim/model/scenario.ts';
-import type { ActionName } from '../../sim/model/workload.ts';
-import { sentenceOf, spellStep } from '../../sim/trace/words/sentences.ts';
+import type { Action, ActionName, Move, Step, Trace } from '../../sim/viewer.ts';
+import { messageOf, sentenceOf, spellStep } from '../../sim/viewer.ts';
 import { hasWords } from '../text.ts';
 
 const LISTED = 40;

@@ -1,14 +1,16 @@
-import { check } from '../../sim/check/check.ts';
-import { simulate } from '../../sim/check/simulate.ts';
-import { configure } from '../../sim/model/configure.ts';
-import { isWeftError, type ModelError, messageOf } from '../../sim/model/errors.ts';
-import { validate } from '../../sim/model/input.ts';
-import type { AnyModel } from '../../sim/model/model.ts';
-import type { Control, Verdict } from '../../sim/model/report.ts';
-import type { Scenario } from '../../sim/model/scenario.ts';
-import { printReport } from '../../sim/report/print-report.ts';
-import { showingSteps } from '../../sim/trace/print-error.ts';
-import { replay } from '../../sim/trace/replay.ts';
+import type { AnyModel, Control, Scenario, Verdict } from '../../sim/viewer.ts';
+import {
+  check,
+  configure,
+  isWeftError,
+  type ModelError,
+  messageOf,
+  printReport,
+  replay,
+  showingSteps,
+  simulate,
+  validate,
+} from '../../sim/viewer.ts';
 import { type Inquiry, METHODS } from '../inquiry.ts';
 import { setupOf } from './models.ts';
 

@@ -1,9 +1,5 @@
-import { WeftError } from '../../sim/model/errors.ts';
-import type { AnyModel } from '../../sim/model/model.ts';
-import type { Control, Progress } from '../../sim/model/report.ts';
-import type { Scenario } from '../../sim/model/scenario.ts';
-import { toSvg } from '../../sim/report/export/svg.ts';
-import { shrink } from '../../sim/trace/shrink/shrink.ts';
+import type { AnyModel, Control, Progress, Scenario } from '../../sim/viewer.ts';
+import { shrink, toSvg, WeftError } from '../../sim/viewer.ts';
 import type { Inquiry } from '../inquiry.ts';
 import { type ActionGroup, actionsAt } from './actions.ts';
 import { answer, type InquiryResult } from './answer.ts';

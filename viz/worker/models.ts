@@ -1,14 +1,20 @@
 import * as xstate from 'xstate';
 import { z } from 'zod';
-import * as weft from '../../sim/index.ts';
-import { type Configuration, configure } from '../../sim/model/configure.ts';
-import { messageOf, resolveName, WeftError } from '../../sim/model/errors.ts';
-import type { Shape } from '../../sim/model/input.ts';
-import type { AnyModel, Params } from '../../sim/model/model.ts';
-import { defaultsOf } from '../../sim/model/params.ts';
-import { needsNaming } from '../../sim/model/properties.ts';
-import { SCENARIO_FORMAT, type Scenario } from '../../sim/model/scenario.ts';
-import { SHARED_GLOBAL, type SHARED_MODULES } from '../../sim/node/viewer/host.ts';
+import type { AnyModel, ParamShape, Params } from '../../sim/viewer.ts';
+import {
+  type Configuration,
+  configure,
+  defaultsOf,
+  messageOf,
+  needsNaming,
+  resolveName,
+  SCENARIO_FORMAT,
+  type Scenario,
+  SHARED_GLOBAL,
+  type SHARED_MODULES,
+  WeftError,
+  publicApi as weft,
+} from '../../sim/viewer.ts';
 import type { Inquiry, PropertyInfo } from '../inquiry.ts';
 
 export interface ModelInfo {
@@ -16,7 +22,7 @@ export interface ModelInfo {
   readonly key: string;
   readonly name: string;
   readonly description?: string;
-  readonly fields: Readonly<Record<string, Shape>>;
+  readonly fields: Readonly<Record<string, ParamShape>>;
   readonly defaults: Params;
   readonly presets: readonly { readonly name: string; readonly description: string }[];
 }
@@ -75,7 +81,7 @@ export function infoOf(model: AnyModel, key = model.name): ModelInfo {
     key,
     name: model.name,
     description: model.description,
-    fields: properties as Record<string, Shape>,
+    fields: properties as Record<string, ParamShape>,
     defaults: defaultsOf(model),
     presets: Object.entries(model.presets ?? {}).map(([name, { description }]) => ({ name, description })),
   };

@@ -1,5 +1,5 @@
 import { type Remote, wrap } from 'comlink';
-import { WeftError } from '../../sim/model/errors.ts';
+import { WeftError } from '../../sim/viewer.ts';
 import { buildOf, hostedModel } from '../host.ts';
 import type { Engine } from './engine.ts';
 import EngineWorker from './main.ts?worker&inline';

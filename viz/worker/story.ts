@@ -1,16 +1,21 @@
-import { replayVetted } from '../../sim/check/pure.ts';
-import { mapLeaves } from '../../sim/kernel/codec.ts';
-import type { Trace } from '../../sim/kernel/trace.ts';
-import { configure } from '../../sim/model/configure.ts';
-import { isWeftError, type ModelError, matchName, messageOf, WeftError } from '../../sim/model/errors.ts';
-import type { AnyModel } from '../../sim/model/model.ts';
-import { count } from '../../sim/model/printable.ts';
-import type { Scenario, Step } from '../../sim/model/scenario.ts';
-import { type Diagram, diagramOf } from '../../sim/report/diagram/diagram.ts';
-import { groundsOf } from '../../sim/report/reads.ts';
-import { migrate } from '../../sim/trace/migrations/migrate.ts';
-import type { Replay } from '../../sim/trace/replay.ts';
-import { spelledBy, spellStep } from '../../sim/trace/words/sentences.ts';
+import type { AnyModel, Replay, Scenario, Step, Trace } from '../../sim/viewer.ts';
+import {
+  configure,
+  count,
+  type Diagram,
+  diagramOf,
+  groundsOf,
+  isWeftError,
+  type ModelError,
+  mapLeaves,
+  matchName,
+  messageOf,
+  migrate,
+  replayVetted,
+  spelledBy,
+  spellStep,
+  WeftError,
+} from '../../sim/viewer.ts';
 import type { PropertyInfo } from '../inquiry.ts';
 import type { PanelSource } from '../panel.ts';
 import { propertiesOf } from './models.ts';

@@ -1,7 +1,5 @@
-import { isStill } from '../../sim/kernel/deadlock.ts';
-import { Judge } from '../../sim/kernel/judge.ts';
-import type { Trace } from '../../sim/kernel/trace.ts';
-import { isLiveness } from '../../sim/model/properties.ts';
+import type { Trace } from '../../sim/viewer.ts';
+import { isLiveness, isStill, Judge } from '../../sim/viewer.ts';
 
 /** Why a run that violates nothing is still no pass, as sentences. */
 export function warningsAbout({ system, configuration, frames, loop, truncated }: Trace, vacuity?: string): string[] {

@@ -52,8 +52,8 @@ export class LassoSearch {
       if (this.triggered && (this.low[start] !== 0 || !this.unmet(start))) continue;
       if (trigger && !graph.satisfies(start, trigger)) continue;
       this.triggered = true;
-      if (!mayFail) break;
       if (!this.unmet(start)) continue;
+      if (!mayFail) break;
       const component = await this.fairComponentFrom(start);
       if (component) return this.lassoInto(component, start);
     }

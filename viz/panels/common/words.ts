@@ -1,11 +1,11 @@
 import { isPresent } from '../../../models/kit/membership/presence.ts';
-import type { ActorState } from '../../../sim/index.ts';
+import type { ActorState } from '../../../sim/viewer.ts';
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export { clip } from '../../../sim/trace/words/brief.ts';
+export { clip } from '../../../sim/viewer.ts';
 
 const conjunction = new Intl.ListFormat('en-GB');
 

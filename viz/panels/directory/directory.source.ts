@@ -4,7 +4,7 @@ import { DIRECTORY } from '../../../models/snapshots/params.ts';
 import { compareNames } from '../../../models/snapshots/rules/names.ts';
 import { isDroppable } from '../../../models/snapshots/rules/rules.ts';
 import { bodyText } from '../../../models/snapshots/rules/snapshot.ts';
-import type { Trace } from '../../../sim/kernel/trace.ts';
+import type { Trace } from '../../../sim/viewer.ts';
 import type { PanelSource } from '../../panel.ts';
 import { plural } from '../common/words.ts';
 import { type Deletion, deletionsIn, directoryAt, lastVerdicts, recentFrames } from './past.ts';

@@ -8,7 +8,7 @@ import {
   verdictsIn,
 } from '../../../models/snapshots/inspect.ts';
 import type { ProcessContext } from '../../../models/snapshots/process/context.ts';
-import type { Trace } from '../../../sim/kernel/trace.ts';
+import type { Trace } from '../../../sim/viewer.ts';
 
 /** Deleted files and spent verdicts stay in the listing for this many steps. */
 const MEMORY = 40;

@@ -3,7 +3,7 @@ import { KIT_REPLICA } from '../../../models/kit/objects/define.ts';
 import { differsOnlyInOrder, outlineOf } from '../../../models/kit/objects/reads.ts';
 import { type ObjectView, objectView } from '../../../models/kit/objects/view.ts';
 import { libraryView } from '../../../models/libraries/view.ts';
-import type { SystemState } from '../../../sim/index.ts';
+import type { SystemState } from '../../../sim/viewer.ts';
 import type { PanelSource } from '../../panel.ts';
 import { align, pairsOf } from '../common/align.ts';
 import { windowAround } from '../common/lists.ts';

@@ -1,4 +1,4 @@
-import { brief } from '../../../sim/trace/words/brief.ts';
+import { brief } from '../../../sim/viewer.ts';
 import { align, pairsOf } from '../common/align.ts';
 import { TEXT } from './shown.ts';
 

@@ -1,9 +1,6 @@
 import type { AnyStateMachine, StateValue } from 'xstate';
-import { sameJson } from '../../../sim/kernel/json.ts';
-import type { Trace } from '../../../sim/kernel/trace.ts';
-import type { ChildState, SystemState } from '../../../sim/model/state.ts';
-import { isMachine } from '../../../sim/model/validate.ts';
-import { spellAddress } from '../../../sim/trace/words/addresses.ts';
+import type { ChildState, SystemState, Trace } from '../../../sim/viewer.ts';
+import { isMachine, sameJson, spellAddress } from '../../../sim/viewer.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type Chart, chartOf } from './chart.ts';
 import { shownOf } from './shown.ts';

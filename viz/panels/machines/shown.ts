@@ -1,4 +1,4 @@
-import { brief, collectionOf } from '../../../sim/trace/words/brief.ts';
+import { brief, collectionOf } from '../../../sim/viewer.ts';
 
 /** The key of a leaf that is already text: a date, bytes, an error or a reference. */
 export const TEXT = '$text';

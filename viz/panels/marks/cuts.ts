@@ -3,7 +3,7 @@ import { replicasIn } from '../../../models/kit/replica/datatype.ts';
 import type { ReplicaContext } from '../../../models/marks/protocol/context.ts';
 import { MARKS_REPLICA } from '../../../models/marks/replica/datatype.ts';
 import { type AppliedCut, cutIn } from '../../../models/marks/replica/steps.ts';
-import type { Trace } from '../../../sim/kernel/trace.ts';
+import type { Trace } from '../../../sim/viewer.ts';
 
 export interface TimedCut extends AppliedCut {
   readonly frame: number;

@@ -4,7 +4,7 @@ import { isInsert, ROOT } from '../../../models/marks/document/document.ts';
 import { current, editsOf } from '../../../models/marks/protocol/durable.ts';
 import type { Marks } from '../../../models/marks/replica/datatype.ts';
 import { arrivalIn } from '../../../models/marks/replica/steps.ts';
-import type { Frame, Trace } from '../../../sim/kernel/trace.ts';
+import type { Frame, Trace } from '../../../sim/viewer.ts';
 import { windowAround } from '../common/lists.ts';
 import { contextAt, cutsOf } from './cuts.ts';
 import { cutNote, markNotes, type Note, textNotes } from './notes.ts';

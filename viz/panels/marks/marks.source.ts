@@ -1,5 +1,5 @@
 import { subjectRead, twinRead } from '../../../models/marks/protocol/reads.ts';
-import type { Trace } from '../../../sim/kernel/trace.ts';
+import type { Trace } from '../../../sim/viewer.ts';
 import type { PanelSource } from '../../panel.ts';
 import { absenceOf } from '../common/words.ts';
 import { type Comparison, compareTexts } from '../text/comparison.ts';

@@ -1,11 +1,18 @@
-import { DISK_CALLS, type DiskCall } from '../../../sim/devices/disk/calls.ts';
-import type { DiskContext } from '../../../sim/devices/disk/disk.ts';
-import { contentsOf, type Loss, lossesBetween } from '../../../sim/devices/disk/losses.ts';
-import { syscall } from '../../../sim/devices/disk/syscalls.ts';
-import { closeAll, type Directory, isDirectory, tree, type Volume } from '../../../sim/devices/disk/volume.ts';
-import type { Records } from '../../../sim/devices/store/store.ts';
-import { wordBytes } from '../../../sim/devices/wording.ts';
-import type { Trace } from '../../../sim/kernel/trace.ts';
+import type { DiskContext, Records, Trace } from '../../../sim/viewer.ts';
+import {
+  closeAll,
+  contentsOf,
+  DISK_CALLS,
+  type Directory,
+  type DiskCall,
+  isDirectory,
+  type Loss,
+  lossesBetween,
+  syscall,
+  tree,
+  type Volume,
+  wordBytes,
+} from '../../../sim/viewer.ts';
 
 export interface DeviceRow {
   /** A path or a key. */

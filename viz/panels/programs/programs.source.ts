@@ -1,7 +1,5 @@
-import type { Place } from '../../../sim/actors/process/runtime/bundle.ts';
-import { placeOfStep } from '../../../sim/actors/process/sentences.ts';
-import type { ProcessCode, ProcessContext } from '../../../sim/actors/process/state.ts';
-import type { Trace } from '../../../sim/kernel/trace.ts';
+import type { Place, ProcessCode, ProcessContext, Trace } from '../../../sim/viewer.ts';
+import { placeOfStep } from '../../../sim/viewer.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type DeviceRow, fileRows, recordRows } from './files.ts';
 

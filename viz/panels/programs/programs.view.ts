@@ -1,5 +1,5 @@
 import { select } from 'd3';
-import { shortPath } from '../../../sim/devices/wording.ts';
+import { shortPath } from '../../../sim/viewer.ts';
 import type { PanelView } from '../../panel.ts';
 import { add, type Block, scroller } from '../common/dom.ts';
 import { actorPicker } from '../common/picker.ts';

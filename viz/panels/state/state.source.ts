@@ -1,9 +1,16 @@
-import type { Trace, Violation } from '../../../sim/kernel/trace.ts';
-import { changesIn, fieldsOf, membersOf, signalText } from '../../../sim/report/changes.ts';
-import { type Reads, readsOf } from '../../../sim/report/reads.ts';
-import { spellAddress } from '../../../sim/trace/words/addresses.ts';
-import { brief } from '../../../sim/trace/words/brief.ts';
-import { labelOf, spellState } from '../../../sim/trace/words/sentences.ts';
+import type { Trace, Violation } from '../../../sim/viewer.ts';
+import {
+  brief,
+  changesIn,
+  fieldsOf,
+  labelOf,
+  membersOf,
+  type Reads,
+  readsOf,
+  signalText,
+  spellAddress,
+  spellState,
+} from '../../../sim/viewer.ts';
 import type { PanelSource } from '../../panel.ts';
 
 const MAX_MESSAGES = 12;
