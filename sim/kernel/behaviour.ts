@@ -80,7 +80,8 @@ export interface Outline {
   /** States and tags that have been entered within a step, and those in which a step has ended. */
   readonly entered: ReadonlyMap<Chart, { readonly passed: ReadonlySet<string>; readonly rested: ReadonlySet<string> }>;
   readonly handled: ReadonlySet<string>;
-  expects(type: string): boolean;
+  /** Whether some state handles the event: of its own chart or, unless `itself` is set, of a child's. */
+  expects(type: string, itself?: boolean): boolean;
 }
 
 /** An actor as pure functions. The kernel memoises them. */

@@ -51,6 +51,8 @@ export interface Lens {
   /** The actor, and then its children. */
   family(slot: number): readonly Member[];
   message(letter: Letter): AnyEvent;
+  /** Told that the ids of all actors have been read. */
+  listed?(): void;
   /** Told what `all` or `one` has found. */
   found?(machine: Machine, count: number, wantsOne: boolean): void;
 }
@@ -97,21 +99,25 @@ const hosts = new WeakMap<Readable, WeakMap<Machine, number[]>>();
 
 /** A state vector as a model sees it. */
 export class Inspection implements SystemState {
-  readonly ids: readonly string[];
   readonly #system: Readable;
   readonly #lens: Lens;
 
   constructor(system: Readable, lens: Lens) {
-    this.ids = system.ids;
     this.#system = system;
     this.#lens = lens;
   }
 
+  get ids(): readonly string[] {
+    this.#lens.listed?.();
+    return this.#system.ids;
+  }
+
   actor(id: string): ActorState {
-    const owner = this.ids.includes(id) ? id : this.ids.find((other) => String(id).startsWith(`${other}/`));
-    const family = owner === undefined ? [] : this.#lens.family(slotOfActor(this.ids.indexOf(owner)));
+    const { ids } = this.#system;
+    const owner = ids.includes(id) ? id : ids.find((other) => String(id).startsWith(`${other}/`));
+    const family = owner === undefined ? [] : this.#lens.family(slotOfActor(ids.indexOf(owner)));
     const actor = family.find((member) => member.id === id);
-    if (!actor) throw new Error(unknownName('actor', id, [...this.ids, ...family.slice(1).map((child) => child.id)]));
+    if (!actor) throw new Error(unknownName('actor', id, [...ids, ...family.slice(1).map((child) => child.id)]));
     return actor;
   }
 
@@ -156,7 +162,7 @@ export class Inspection implements SystemState {
   }
 
   #inboxes(): Mail[] {
-    return this.ids.map((_, actor) => {
+    return this.#system.ids.map((_, actor) => {
       const slot = inboxOf(slotOfActor(actor));
       return this.#system.components[slot].locals[this.#lens.read(slot)].context as Mail;
     });

@@ -60,7 +60,7 @@ export class Judge {
   readonly questions: Question[] = [];
   /** Whether a state has been spared the name of deadlock, as only a spent budget holds it up. */
   metSpentBudget = false;
-  /** Whether it has been shown a state other than the initial one. */
+  /** Whether it has been shown a state in which something has happened. */
   hasMoved = false;
   /** The properties whose trigger has been true in some state. */
   readonly triggered: Set<string> = new Set();
@@ -137,7 +137,7 @@ export class Judge {
     const findings: Finding[] = [];
     if (!this.system.hasStarted(state)) return findings;
     const found = (finding: Finding): number => findings.push(finding);
-    this.hasMoved ||= state.some((local, slot) => local !== this.system.initial[slot]);
+    this.hasMoved ||= this.system.hasMovedIn(state);
     for (const { property, trigger } of this.promised) {
       if (!this.triggered.has(property.name) && trigger?.test(state)) this.triggered.add(property.name);
     }

@@ -171,6 +171,9 @@ export class Question {
           : message;
         return this.reads.data(shown, { path: ['message'] });
       },
+      listed: () => {
+        this.reads.goesThroughAll = true;
+      },
       found: (machine, count, asOne) => this.noteFound(machine, count, asOne),
     };
   }

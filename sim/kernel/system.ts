@@ -130,6 +130,11 @@ export class System implements Shared, Stage {
     return state[0] !== this.components[0].unstarted;
   }
 
+  /** Whether an actor or an inbox is not as it was at first. To spend a budget is not enough. */
+  hasMovedIn(state: State): boolean {
+    return this.components.some((_, slot) => state[slot] !== this.initial[slot]);
+  }
+
   /** Whether two states differ by no more than representations and bookkeeping. */
   alike(one: State, other: State): boolean {
     return one.every((local, slot) => local === other[slot] || this.components[slot]?.alike(local, other[slot]));

@@ -35,8 +35,10 @@ export class MachineOutline implements Outline {
     return [...new Set([this.chart, ...this.declared, ...this.started])];
   }
 
-  expects(type: string): boolean {
-    return this.charts.some(({ machine }) => covers(descriptorsOf(nodesOf((machine as AnyStateMachine).root)), type));
+  expects(type: string, itself = false): boolean {
+    return (itself ? [this.chart] : this.charts).some(({ machine }) =>
+      covers(descriptorsOf(nodesOf((machine as AnyStateMachine).root)), type),
+    );
   }
 
   namesSystemId(id: string): boolean {

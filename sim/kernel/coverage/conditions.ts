@@ -7,6 +7,7 @@ import { hostsOf, runs } from '../inspect.ts';
 import type { Question } from '../question.ts';
 import { slotOfActor } from '../slots.ts';
 import type { System } from '../system.ts';
+import { nameOf } from './names.ts';
 import type { Coverage, CoveragePoint } from './record.ts';
 
 const GIVE_ID = 'Machines from one factory count as one if they have the same "id".';
@@ -15,9 +16,6 @@ const chartsFor = ({ charts }: System, machine: Machine): Chart[] =>
   charts.filter((chart) => runs(chart.machine, machine));
 
 const maySpawn = ({ charts }: System): boolean => charts.some(({ signature }) => /spawn/i.test(signature));
-
-/** A machine as every part of a search knows it. Many have no id. */
-const nameOf = ({ id, states }: Machine): string => `${id}(${Object.keys(states)})`;
 
 /** An id that two charts share by mistake lets one answer for the other. */
 function refuseNamesakes(system: System, { name }: Question, machine: Machine): void {

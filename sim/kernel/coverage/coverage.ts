@@ -6,6 +6,7 @@
 // the points that are left. A replay or a log meets few states, so `vacuityOfRun` first looks further for the facts.
 import type { Configuration } from '../../model/configure.ts';
 import { isWeftError } from '../../model/errors.ts';
+import type { Message } from '../../model/model.ts';
 import type { Judge } from '../judge.ts';
 import { isInbox, type State } from '../slots.ts';
 import type { System } from '../system.ts';
@@ -49,28 +50,19 @@ function eventCoverage({ actions, actors }: System): Coverage {
 }
 
 function messageCoverage({ outputs, actors, ids }: System): Coverage {
-  const typesTo = ids.map(() => new Set<string>());
-  for (const list of outputs.lists) {
-    for (const { sent, call } of list) {
-      if (sent) typesTo[ids.indexOf(sent.to)].add(sent.message.type);
-      if (call) typesTo[ids.indexOf(call.to)].add(call.event.type);
-    }
+  const kinds = new Map<string, Message>();
+  for (const { sent, call } of outputs.lists.flat()) {
+    const one = call ? { ...call, message: call.event } : sent;
+    if (one) kinds.set(`${one.to} ${one.message.type} ${'$child' in one.message}`, one);
   }
-  const points = actors.flatMap(({ id, behaviour: { outline } }, actor) =>
-    [...typesTo[actor]].flatMap((name): CoveragePoint[] => {
-      if (outline?.expects(name) !== false) return [];
-      const meant = outline.chart.machine.events.find((type: string) => resembles(name, type));
-      const remedy = meant ? `Did you mean "${meant}"?` : 'Handle it, or do not send it there.';
-      return [
-        {
-          kind: 'message',
-          name,
-          coveredBy: [],
-          reason: `${id} is sent "${name}", which none of its states handles. ${remedy}`,
-        },
-      ];
-    }),
-  );
+  const points = [...kinds.values()].flatMap(({ to, message: { type: name, $child } }): CoveragePoint[] => {
+    const { outline } = actors[ids.indexOf(to)].behaviour;
+    if (outline?.expects(name, !$child) !== false) return [];
+    const meant = outline.chart.machine.events.find((type: string) => resembles(name, type));
+    const remedy = meant ? `Did you mean "${meant}"?` : 'Handle it, or do not send it there.';
+    const reason = `${to} is sent "${name}", which none of its states handles. ${remedy}`;
+    return [{ kind: 'message', name, reason, coveredBy: [] }];
+  });
   return { points, facts: [] };
 }
 
@@ -117,7 +109,7 @@ function stepCoverage(judge: Judge): Coverage {
     boundary() !== undefined ||
     system.enabled(initial).every((move) => {
       const taken = system.take(initial, move);
-      return !taken?.changed && !taken?.signals.length;
+      return !taken || (!system.hasMovedIn(taken.state) && taken.signals.length === 0);
     });
   const ranAtStart =
     system.initialSignals.length > 0 || system.ids.every((id) => system.inspect(initial).actor(id).status === 'done');

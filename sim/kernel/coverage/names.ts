@@ -1,5 +1,9 @@
-// What counts as a slip in typing a name.
+// The names that coverage goes by, and what counts as a slip in typing one.
 import { distance } from 'fastest-levenshtein';
+import type { Machine } from '../../model/state.ts';
+
+/** A machine as every part of a search knows it. Many have no id. */
+export const nameOf = ({ id, states, events }: Machine): string => `${id}(${Object.keys(states)};${events})`;
 
 /** Whether two names differ by case, punctuation, order or a letter or two. Numbered names are different on purpose. */
 export function resembles(name: string, other: string): boolean {

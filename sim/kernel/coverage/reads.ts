@@ -9,7 +9,7 @@ import { hasParts, isKeyed, speciesOf } from '../codec.ts';
 import { type Member, runs } from '../inspect.ts';
 import type { Question } from '../question.ts';
 import type { System } from '../system.ts';
-import { slipsOf } from './names.ts';
+import { nameOf, slipsOf } from './names.ts';
 
 /** Watching may cost this much at first, and 1 more for each answer given. A read or a copied part costs 1. */
 const ALLOWANCE = 300_000;
@@ -42,9 +42,11 @@ const replacedIn = (value: Value | undefined, [key, ...rest]: readonly string[],
   key === undefined ? name : { ...Object(value), [key]: replacedIn(Object(value)[key], rest, name) };
 
 export class ReadWatcher {
-  /** Fields go by their name and by where they lie, such as `context.doc` or `*.text` for one at any depth below. */
+  /** The fields that have been read, as `fieldAt` names them: those that were there, and those that were not. */
   readonly found: Set<string> = new Set();
   readonly missed: Map<string, Miss> = new Map();
+  /** Whether the condition goes through all actors or children. It may then read of each a field that only some have. */
+  goesThroughAll = false;
   private readonly system: System;
   private readonly question: Question;
   private readonly askAgain: (reads: Reads) => Answer;
@@ -95,6 +97,7 @@ export class ReadWatcher {
     if (!proxies && !substitutes) return member;
     const { id, machine } = member;
     const read = (_: Member, key: string | symbol): unknown => {
+      this.goesThroughAll ||= key === 'children';
       if (key === 'children') return member.children.map((child) => this.actor(child as unknown as Member));
       if (key === 'context') return this.data(member.context, { path: ['context'], actor: id, machine });
       if (key !== 'value') return this.note(member, key, { path: ['actor'] });
@@ -127,7 +130,7 @@ export class ReadWatcher {
         has: (_, key) => this.note(copy, key, place) !== undefined || key in copy,
         ownKeys: () => {
           // Code that lists keys, such as a deep comparison, may ask for a length to tell a record from an array.
-          this.found.add(fieldAt(place.path, 'length'));
+          this.found.add(this.fieldAt(place, 'length'));
           return Reflect.ownKeys(copy);
         },
       };
@@ -139,12 +142,18 @@ export class ReadWatcher {
   private note(owner: object, key: string | symbol, place: Omit<Miss, 'key'>): unknown {
     this.spent++;
     if (this.proxies && typeof key === 'string' && FIELD.test(key)) {
-      const field = fieldAt(place.path, key);
+      const field = this.fieldAt(place, key);
       // That arrays have a length says nothing for a Set that is asked for one.
-      if (key in owner) Object.prototype.propertyIsEnumerable.call(owner, key) && this.found.add(field);
-      else if (!this.missed.has(field)) this.missed.set(field, { ...place, key });
+      if (Object.prototype.propertyIsEnumerable.call(owner, key)) this.found.add(field);
+      else if (!(key in owner || this.missed.has(field))) this.missed.set(field, { ...place, key });
     }
     return Reflect.get(owner, key);
+  }
+
+  /** Below the top of a context, all fields of one name count as one: the leaves of a tree lack what its branches have. */
+  private fieldAt({ path, machine }: Omit<Miss, 'key'>, key: string): string {
+    if (path.length > 1) return `*.${key}`;
+    return `${machine && !this.goesThroughAll ? nameOf(machine) : path[0]}.${key}`;
   }
 
   /** To read a key of a state value is to ask about that state. */
@@ -227,5 +236,3 @@ export class ReadWatcher {
     });
   }
 }
-
-const fieldAt = (path: readonly string[], key: string): string => `${path.length > 1 ? '*' : path[0]}.${key}`;
