@@ -1,39 +1,8 @@
 // The variables outside any context that a model's code can reach, and the objects that those hold.
-// JavaScript hides a function's variables. Node's inspector shows them, and is handed in as a `CodeReader`.
+import { type Code, type CodeReader, type Reading, reader, type Variables } from '../kernel/code-reader.ts';
 import { impure, unwatchedSource } from '../kernel/purity.ts';
 
 const MAX_OBJECTS = 20_000;
-
-export type Code = (...given: never[]) => unknown;
-export type Variables = Readonly<Record<string, unknown>>;
-
-/** What a function does with the variables around it. */
-export interface Reading {
-  /** Whether it comes from an installed package, and not from one of the model's own files. */
-  readonly isPackage: boolean;
-  /** Every name that it uses, each with the members that it takes of it by name. */
-  readonly names: ReadonlyMap<string, ReadonlySet<string>>;
-  /** The names whose values it uses. `calls++` alone uses none. */
-  readonly reads: ReadonlySet<string>;
-  readonly writes: ReadonlySet<string>;
-  readonly hasForIn: boolean;
-  /** Its variables as they were when it was first read. */
-  readonly variables: Variables;
-}
-
-export interface CodeReader {
-  /** Undefined for the code of Node, xstate and Weft, and for code that cannot be read. */
-  read(code: Code): Reading | undefined;
-  /** As they are now. */
-  variablesOf(code: Code): Variables;
-  privateFieldsOf(instance: object): Variables;
-}
-
-let reader: CodeReader | undefined;
-
-export function useCodeReader(given: CodeReader): void {
-  reader = given;
-}
 
 /** The watched objects that have changed, each with all that it holds. */
 export type Contents = ReadonlyMap<object, readonly unknown[]>;

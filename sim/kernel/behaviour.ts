@@ -65,8 +65,8 @@ export interface Chart {
   /** The fields that it assigns, and the signals that it emits, as far as that shows without running a function. */
   readonly assigned: ReadonlySet<string>;
   readonly signals: readonly string[];
-  /** The source of its functions, and the objects that it assigns. */
-  readonly code: string;
+  /** Its functions, and the objects that it assigns. */
+  readonly code: readonly object[];
   /** The same for two machines that one factory made. */
   readonly signature: string;
 }

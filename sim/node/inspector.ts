@@ -2,7 +2,7 @@
 // Importing this file hands it in.
 import { type Runtime, Session } from 'node:inspector';
 import { fileURLToPath } from 'node:url';
-import { type Code, type Reading, useCodeReader, type Variables } from '../audit/closures.ts';
+import { type Code, type Reading, useCodeReader, type Variables } from '../kernel/code-reader.ts';
 import { usesIn } from './variable-uses.ts';
 
 const BRIDGE = 'weft.closures';

@@ -2,7 +2,7 @@
 // which at worst has the audit watch a variable in vain.
 import { type AnyNode, type Options, parseExpressionAt } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
-import type { Reading } from '../audit/closures.ts';
+import type { Reading } from '../kernel/code-reader.ts';
 
 export type Uses = Pick<Reading, 'names' | 'reads' | 'writes' | 'hasForIn'>;
 

@@ -7,6 +7,12 @@ export function nodesOf(node: AnyStateNode): AnyStateNode[] {
   return [node, ...Object.values<AnyStateNode>(node.states).flatMap(nodesOf)];
 }
 
+/** The states that are active on entering `node`, before any eventless transition is taken. */
+export function initialNodesOf(node: AnyStateNode): AnyStateNode[] {
+  const regions = node.type === 'parallel' ? Object.values<AnyStateNode>(node.states) : [];
+  return [node, ...(node.type === 'compound' ? node.initial.target : regions).flatMap(initialNodesOf)];
+}
+
 export function descriptorsOf(nodes: readonly AnyStateNode[]): string[] {
   return nodes.flatMap((node) => [...node.transitions.keys()]);
 }
@@ -71,7 +77,7 @@ type Text = Pick<Chart, 'signature' | 'code' | 'assigned' | 'signals'>;
 
 /** The chart as text, with its functions as their source. A factory's arguments mostly end up in closures or contexts. */
 function textOf({ config, implementations }: AnyStateMachine): Text {
-  const code: string[] = [];
+  const code: object[] = [];
   const assigned = new Set<string>();
   const signals: string[] = [];
   const spell = (key: string, value: unknown): unknown => {
@@ -79,18 +85,18 @@ function textOf({ config, implementations }: AnyStateMachine): Text {
     if (isMachine(value)) return value.id;
     if (typeof value !== 'function') return typeof value === 'bigint' ? String(value) : value;
     if (!('resolve' in value || 'check' in value)) {
-      code.push(String(value));
+      code.push(value);
       return String(value);
     }
     const { assignment, event } = value as { assignment?: object; event?: { type?: string; name: string } };
     if (event?.type === 'weft.signal') signals.push(event.name);
     if (typeof assignment === 'object') {
       for (const field of Object.keys(assignment)) assigned.add(field);
-      code.push(JSON.stringify(Object.values(assignment), spell));
+      code.push(assignment);
     }
     return { ...value, resolve: undefined, execute: undefined };
   };
-  return { signature: JSON.stringify([config, implementations], spell), code: code.join('\n'), assigned, signals };
+  return { signature: JSON.stringify([config, implementations], spell), code, assigned, signals };
 }
 
 function valuesWithin(machine: AnyStateMachine, name: string): StateValue[] {

@@ -1,6 +1,6 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode } from 'xstate';
 import type { Chart, Outline } from '../../kernel/behaviour.ts';
-import { chartOf, childMachinesOf, covers, descriptorsOf, inlineActionsOf, nodesOf } from './chart.ts';
+import { chartOf, childMachinesOf, covers, descriptorsOf, initialNodesOf, inlineActionsOf, nodesOf } from './chart.ts';
 import { originalOf } from './xstate.ts';
 
 /** A function that is given nothing, or only reads the context and the event, cannot reach the model. */
@@ -29,6 +29,7 @@ export class MachineOutline implements Outline {
   constructor(machine: AnyStateMachine) {
     this.chart = chartOf(machine);
     this.declared = childMachinesOf(machine).map(chartOf);
+    this.note('passed', { machine, _nodes: initialNodesOf(machine.root) });
   }
 
   private get charts(): Chart[] {
@@ -49,16 +50,16 @@ export class MachineOutline implements Outline {
 
   noteChild(machine: AnyStateMachine): AnyStateMachine {
     this.started.add(chartOf(machine));
+    this.note('passed', { machine, _nodes: initialNodesOf(machine.root) });
     return machine;
   }
 
-  /** What an actor passes through while it starts is no part of any step. */
-  noteMicrostep(type: string, snapshot: AnyMachineSnapshot, starting: boolean): void {
+  noteMicrostep(type: string, snapshot: AnyMachineSnapshot): void {
     this.handled.add(type);
-    if (!starting) this.note('passed', snapshot);
+    this.note('passed', snapshot);
   }
 
-  note(how: 'passed' | 'rested', snapshot: AnyMachineSnapshot): void {
+  note(how: 'passed' | 'rested', snapshot: Pick<AnyMachineSnapshot, 'machine' | '_nodes'>): void {
     for (const node of snapshot._nodes as AnyStateNode[]) {
       if (this.noted[how].has(node)) continue;
       this.noted[how].add(node);

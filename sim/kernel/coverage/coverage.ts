@@ -12,7 +12,7 @@ import { isInbox, type State } from '../slots.ts';
 import type { System } from '../system.ts';
 import { conditionCoverage, transientFacts } from './conditions.ts';
 import { fieldCoverage } from './fields.ts';
-import { resembles } from './names.ts';
+import { quotedIn, resembles } from './names.ts';
 import {
   type Coverage,
   type CoveragePoint,
@@ -75,7 +75,7 @@ function signalCoverage({ system, onSignals }: Judge, { properties }: Configurat
   );
   const points = [...onSignals].flatMap(([name, watchers]) => {
     const meant = [...emitted].find((other) => !watched.includes(other) && resembles(name, other));
-    const isInCode = (): boolean => system.charts.some(({ code }) => code.split(/['"`]/).includes(name));
+    const isInCode = (): boolean => quotedIn(system.charts.flatMap(({ code }) => code)).includes(name);
     if (meant === undefined || isInCode()) return [];
     const reason = `the signal "${name}" is watched and never emitted, but "${meant}" is emitted. Give both one name.`;
     return watchers.map(
@@ -111,8 +111,11 @@ function stepCoverage(judge: Judge): Coverage {
       const taken = system.take(initial, move);
       return !taken || (!system.hasMovedIn(taken.state) && taken.signals.length === 0);
     });
+  // A program, which has no chart, may do all its work as it starts. So may a machine that signals or finishes.
   const ranAtStart =
-    system.initialSignals.length > 0 || system.ids.every((id) => system.inspect(initial).actor(id).status === 'done');
+    system.initialSignals.length > 0 ||
+    system.actors.some(({ behaviour }) => !behaviour.outline) ||
+    system.actors.every(({ locals }) => locals[0].control.status === 'done');
   if (judge.hasMoved || !system.hasStarted(initial) || ranAtStart || !unlessItThrows(isIdle))
     return { points: [], facts: ['moved'] };
   const reason =

@@ -1,6 +1,7 @@
 // Whether a field that a condition has read, and not found, is a mistake. It is none if the field is optional, or if it
 // is a key that a dictionary happens to lack.
 import type { Configuration } from '../../model/configure.ts';
+import { sourceOf } from '../code-reader.ts';
 import { hasParts, partsOf, speciesOf, walk } from '../codec.ts';
 import { runs } from '../inspect.ts';
 import type { Question } from '../question.ts';
@@ -73,8 +74,8 @@ function suspicionOf(
   const shapes = owners.filter(isRecord).map((owner) => Object.keys(owner));
   const siblings = [...new Set(shapes.flat())];
   const { keys, data } = vocabularyOf(system, configuration);
-  const isWritten = (name: string): boolean =>
-    path[0] !== 'actor' && charts.some(({ code }) => isWrittenIn(code, name));
+  const code = path[0] === 'actor' ? '' : sourceOf(charts.flatMap((chart) => chart.code));
+  const isWritten = (name: string): boolean => isWrittenIn(code, name);
   // A field that only a flaw sets is in the code, and in no state. If it is seen elsewhere, that explains the code.
   if (isWritten(key) && !keys.has(key)) return undefined;
   const meant = siblings.find((sibling) => resembles(key, sibling));

@@ -1,6 +1,13 @@
 // The names that coverage goes by, and what counts as a slip in typing one.
 import { distance } from 'fastest-levenshtein';
 import type { Machine } from '../../model/state.ts';
+import { sourceOf } from '../code-reader.ts';
+
+/** The strings in some code that could be names. It may err either way, so they serve only as candidates. */
+export const quotedIn = (code: readonly unknown[]): string[] =>
+  sourceOf(code)
+    .split(/['"`]/)
+    .filter((text) => /^[\p{L}\d_ .:/-]+$/u.test(text));
 
 /** A machine as every part of a search knows it. Many have no id. */
 export const nameOf = ({ id, states, events }: Machine): string => `${id}(${Object.keys(states)};${events})`;
@@ -11,13 +18,4 @@ export function resembles(name: string, other: string): boolean {
   if (first !== second && first.replace(/\d/g, '') === second.replace(/\d/g, '')) return false;
   const lettersOf = (text: string): string => [...text].sort().join('');
   return lettersOf(first) === lettersOf(second) || distance(first, second) <= Math.min(2, first.length / 3);
-}
-
-/** The name in another case, without one of its letters, or with two of them swapped. */
-export function slipsOf(name: string): string[] {
-  const edits = [...name].flatMap((letter, at) => {
-    const [before, after] = [name.slice(0, at), name.slice(at + 1)];
-    return [before + after, before + after.slice(0, 1) + letter + after.slice(1)];
-  });
-  return [name.toLowerCase(), name.toUpperCase(), name.charAt(0).toUpperCase() + name.slice(1), ...edits];
 }

@@ -9,7 +9,7 @@ import { hasParts, isKeyed, speciesOf } from '../codec.ts';
 import { type Member, runs } from '../inspect.ts';
 import type { Question } from '../question.ts';
 import type { System } from '../system.ts';
-import { nameOf, slipsOf } from './names.ts';
+import { nameOf, quotedIn } from './names.ts';
 
 /** Watching may cost this much at first, and 1 more for each answer given. A read or a copied part costs 1. */
 const ALLOWANCE = 300_000;
@@ -55,7 +55,7 @@ export class ReadWatcher {
   private maxRank = 2 ** 32;
   private readonly controls: Set<unknown> = new Set();
   private spent = 0;
-  private hasTriedSlips = false;
+  private quoted: readonly string[] | undefined;
   /** While the condition is watched: the proxies that it has got, and the actors whose `value` it has read. */
   private proxies: Map<object, object> | undefined;
   private readonly valuesRead: Map<string, Member> = new Map();
@@ -184,8 +184,7 @@ export class ReadWatcher {
 
   /**
    * No proxy sees `===` or a `switch`. So the condition is given other names in place of `value`: if one of them changes
-   * its answer, it compares with that name. The names to try are those of all states, the strings in its source and, once,
-   * slips in typing a state.
+   * its answer, it compares with that name. The names to try are those of all states, and the strings in its code.
    */
   private tryStateValues(reads: Reads): void {
     const members = [...this.valuesRead.values()];
@@ -193,15 +192,8 @@ export class ReadWatcher {
     const states = this.system.charts.flatMap(({ states }) =>
       [...states].flatMap((path) => [path, ...path.split('.')]),
     );
-    const quoted = String(this.question.condition.test)
-      .split(/['"`]/)
-      .filter((text) => /^[\w .-]+$/.test(text));
-    const names = new Set([
-      ...states,
-      ...quoted,
-      ...(this.hasTriedSlips ? [] : [...new Set(states)].slice(0, 30).flatMap(slipsOf)),
-    ]);
-    this.hasTriedSlips = true;
+    this.quoted ??= quotedIn([this.question.condition.test]);
+    const names = new Set([...states, ...this.quoted]);
     for (const group of [...members.map((member) => [member]), ...(members.length > 1 ? [members] : [])]) {
       const charts = this.system.charts.filter((chart) =>
         group.some(({ machine }) => machine && runs(chart.machine, machine)),

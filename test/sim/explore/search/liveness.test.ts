@@ -75,7 +75,7 @@ test('an actor is not stuck whose next step, beyond its budget, the model has no
     },
   });
   const A = actor(machine, { choices: { go: { budget: 'goes' } } });
-  expect((await checked({ actors: { A }, budgets: { goes: 0 } })).verdict).toBe('holds');
+  expect((await checked({ actors: { A }, budgets: { goes: 0 }, intended: ['no steps'] })).verdict).toBe('holds');
 });
 
 test('a kept counterexample goes on judging its opt-in property when no violation is expected', async () => {

@@ -5,6 +5,7 @@ import { checked } from '../../helpers.ts';
 
 const child = createMachine({ id: 'child', context: { tries: 0 } });
 const withNote = (context) => ({ ...context, note: 'typed' });
+const torn = (context) => ({ ...context, isTorn: true });
 const editor = createMachine({
   id: 'editor',
   context: {
@@ -24,7 +25,11 @@ const editor = createMachine({
         assign({ acks: { A: 1 }, ops: [{ kind: 'insert', at: 0 }] }),
         emit(send('server', { type: 'op', seq: 1 })),
       ],
-      on: { fail: 'failed', corrupt: { actions: assign({ broken: true }) } },
+      on: {
+        fail: 'failed',
+        tear: { actions: assign(({ context }) => torn(context)) },
+        corrupt: { actions: assign({ broken: true }) },
+      },
     },
     failed: {
       type: 'parallel',
@@ -64,7 +69,7 @@ test.each([
   [inValue((value) => !{ failed: true }[value]), 'Use matches("failed")'],
   [inValue((value) => value !== 'full'), 'Use matches("failed.disk.full")'],
   [inValue((value) => value !== MISTYPED), 'the state "ditry", which no machine has'],
-  [each(editor, ({ value }) => value.failed?.disk !== 'gone'), 'the state "failed.disk.gone"'],
+  [inValue((value) => value.failed?.disk !== 'gone'), 'the state "failed.disk.gone"'],
   [inValue((value) => !value.broken), 'the state "broken"'],
   [eachPair(editor, (one, other) => !(one.value === BAD && other.value === BAD)), 'Use matches("failed")'],
   [
@@ -89,6 +94,7 @@ test.each([
   ['an optional field that a helper sets', inContext(({ note }) => note)],
   ['one that is read only while it is absent', each(editor, (one) => !one.matches('clean') || !one.context.note)],
   ['one that only a flaw sets', inContext(({ broken }) => broken)],
+  ['one that only a flaw sets, through a helper', inContext(({ isTorn }) => isTorn)],
   ['one of some elements', inContext(({ ops }) => ops[0].at)],
   ['one of some entries', inContext(({ users }) => users.bob.active)],
   ['keys that a dictionary lacks', inContext(({ acks }) => acks.B ?? acks.stranger)],
