@@ -175,7 +175,10 @@ test('inline actions that share a name are ignored together only if none can rea
     const machine = createMachine({
       on: { log: { actions: ({ event }) => console.debug(event) }, wipe: { actions: wipe } },
     });
-    return checked({ actors: { A: actor(machine, { choices: { log: {}, wipe: {} }, ignoreActions }) } });
+    return checked({
+      actors: { A: actor(machine, { choices: { log: {}, wipe: {} }, ignoreActions }) },
+      intended: ['no steps'],
+    });
   };
   const wipe = ({ self }) => self.send({ type: 'log' });
   Object.defineProperty(wipe, 'name', { value: 'actions' });

@@ -60,7 +60,7 @@ test('a spent budget excuses only the actors that it holds up', async () => {
   });
   const verdictOf = async (actions) => {
     const A = actor(createMachine({ on: { edit: { actions } } }), { choices: { edit: { budget: 'edits' } } });
-    return (await checked({ actors: { A, B: waiter }, budgets: { edits: 0 } })).verdict;
+    return (await checked({ actors: { A, B: waiter }, budgets: { edits: 0 }, intended: ['no steps'] })).verdict;
   };
   expect([await verdictOf(emit(send('B', { type: 'news' }))), await verdictOf([])]).toEqual(['holds', 'violated']);
 });
