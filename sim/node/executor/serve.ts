@@ -41,7 +41,8 @@ async function load({ path, params, maxMemoryMB, expected = {} }: Subject): NonN
   const configuration = configure(model, { params });
   await model.prepare?.();
   const fingerprint = new Fingerprint(path);
-  const other = Object.keys(expected).find((name) => fingerprint.loaded[name] !== expected[name]);
+  const { inputs } = fingerprint;
+  const other = Object.keys(expected).find((name) => inputs[name] !== expected[name]);
   if (other) return { refusal: `${fingerprint.describe(other)} differs` };
   return { executor: thisThread(configuration, maxMemoryMB, collectGarbage), fingerprint };
 }

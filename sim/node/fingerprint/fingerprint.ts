@@ -31,33 +31,36 @@ const WORDING: Record<Kind, string> = {
 };
 
 export class Fingerprint {
-  /** What loading the model took. Another load that did without one of these has found other files. */
-  readonly loaded: Inputs;
   private readonly modelPath: string;
+  private readonly loading: readonly Observation[];
   private readonly all = new Map<string, string>();
   private observationsTaken = 0;
 
   /** Make it once the model is loaded and prepared. `before` counts the observations that were made before that began. */
   constructor(modelPath: string, before = 0) {
     this.modelPath = realpathSync(modelPath);
-    this.loaded = this.named(observed().slice(before));
+    this.loading = observed().slice(before);
+  }
+
+  /** What loading the model took. Another load that did without one of these has found other files. */
+  get loaded(): Inputs {
+    return Object.fromEntries(this.named(this.loading));
   }
 
   /** All that this thread has read so far, with all that has been merged in. */
   get inputs(): Inputs {
-    const fresh = observed().slice(this.observationsTaken);
-    this.observationsTaken += fresh.length;
-    this.merge(this.named(fresh));
+    this.merge({});
     return Object.fromEntries(this.all);
   }
 
   /** Adds what was read for the same job elsewhere. */
   merge(inputs: Inputs): void {
-    for (const [name, digest] of Object.entries(inputs)) {
+    const fresh = observed().slice(this.observationsTaken);
+    this.observationsTaken += fresh.length;
+    for (const [name, digest] of [...this.named(fresh), ...Object.entries(inputs)]) {
       if ((this.all.get(name) ?? digest) !== digest) {
-        throw new WeftError(`Since the job began, ${this.describe(name)} has changed. Start it again.`, {
-          code: 'other-inputs',
-        });
+        const message = `Since the job began, ${this.describe(name)} has changed. Start it again.`;
+        throw new WeftError(message, { code: 'other-inputs' });
       }
       this.all.set(name, digest);
     }
@@ -87,9 +90,8 @@ export class Fingerprint {
     return `${WORDING[kind]} ${kind === 'cwd' ? '' : subject}`.trim();
   }
 
-  private named(observations: readonly Observation[]): Inputs {
-    const entryOf = ({ kind, subject, digest }: Observation): string[] => [this.nameOf(kind, subject), digest];
-    return Object.fromEntries(unobserved(() => observations.map(entryOf)));
+  private named(observations: readonly Observation[]): [name: string, digest: string][] {
+    return unobserved(() => observations.map(({ kind, subject, digest }) => [this.nameOf(kind, subject), digest]));
   }
 
   private nameOf(kind: Kind, subject: string): string {

@@ -27,24 +27,29 @@ const FS_READS: Partial<Record<Kind, string[]>> = {
 const COMMANDS = ['exec', 'execFile', 'spawn', 'fork'];
 
 const ENGINE = fileURLToPath(new URL('../..', import.meta.url));
-const LOADERS = /[/\\]node_modules[/\\](jiti|tsx|esbuild|tinypool|bullmq|ioredis)[/\\]/;
+/** Only for its version and its entries. It lies outside the build, and so has no name that another machine knows. */
+const MANIFEST = Module.createRequire(import.meta.url).resolve('weft-testbed/package.json');
+const TOOLS = /[/\\]node_modules[/\\](jiti|tsx|esbuild|tinypool|bullmq|ioredis|picocolors)[/\\]/;
 /** What the compiler loads and caches depends on what it has compiled before, and not on the model. */
 const COMPILER_FILES = /[/\\]node_modules[/\\](jiti|\.cache)[/\\]/;
 const COMPILER_CACHES = [join(tmpdir(), 'jiti', sep), join(tmpdir(), 'tsx-')];
 
 const observations = new Map<string, Observation>();
-let isPaused = false;
+let pauses = 0;
 let isObserving = false;
 let importedUrls: MessagePort | undefined;
 
-/** For Weft's own reads and writes, which are no input of a model. */
+/** For Weft's own reads and writes, which are no input of a model. No model may run until the work has ended. */
 export function unobserved<TResult>(work: () => TResult): TResult {
-  const wasPaused = isPaused;
-  isPaused = true;
+  const resume = (): void => void pauses--;
+  let result: TResult | undefined;
+  pauses++;
   try {
-    return work();
+    result = work();
+    return result;
   } finally {
-    isPaused = wasPaused;
+    if (result instanceof Promise) result.then(resume, resume);
+    else resume();
   }
 }
 
@@ -64,7 +69,7 @@ function concernsModel(kind: Kind, subject: string, isListing: boolean): boolean
   if (stack[0]?.startsWith('node:internal/modules')) return kind === 'file';
   if (stack[0]?.startsWith('node:') && !isPath(kind)) return false;
   const caller = stack.find((file) => !file.startsWith('node:')) ?? '';
-  if (caller.startsWith(ENGINE) || LOADERS.test(caller)) {
+  if (caller.startsWith(ENGINE) || TOOLS.test(caller)) {
     const isSource = basename(subject) !== 'package.json' && !COMPILER_CACHES.some((at) => subject.startsWith(at));
     return kind === 'file' && !isListing && isSource && fs.existsSync(subject);
   }
@@ -74,11 +79,11 @@ function concernsModel(kind: Kind, subject: string, isListing: boolean): boolean
 
 /** `isListing` marks a look at what there is, rather than at its content. `isSure` skips asking who looks. */
 function note(kind: Kind, target: unknown, { isListing = false, isSure = false } = {}): void {
-  if (isPaused || typeof target === 'number' || typeof target === 'symbol') return;
+  if (pauses > 0 || typeof target === 'number' || typeof target === 'symbol') return;
   const text = String(target);
   const subject = text.startsWith('file:') ? fileURLToPath(text) : text;
   const key = `${kind} ${subject}`;
-  if (observations.has(key) || COMPILER_FILES.test(subject)) return;
+  if (observations.has(key) || COMPILER_FILES.test(subject) || subject === MANIFEST) return;
   unobserved(() => {
     if (!isSure && !concernsModel(kind, subject, isListing)) return;
     observations.set(key, { kind, subject, digest: currentDigest(kind, subject) });
@@ -107,7 +112,7 @@ function observeFiles(): void {
     });
   }
   wrap([process], ['dlopen'], (_, [, file]) => note('file', file, { isSure: true }));
-  wrap([process], ['cwd'], () => isPaused || note('cwd', unobserved(process.cwd), { isListing: true }));
+  wrap([process], ['cwd'], () => pauses > 0 || note('cwd', unobserved(process.cwd), { isListing: true }));
   wrap([childProcess, fs, fs.promises, globalThis], [...COMMANDS, 'glob', 'cp', 'fetch'], (name) => note('call', name));
   wrap([net.Socket.prototype], ['connect'], () => note('call', 'a socket'));
 }
@@ -136,7 +141,7 @@ function observeMissingModules(): void {
       return Reflect.apply(resolver, self, given);
     } catch (error) {
       const [request, parent] = given;
-      const from = parent?.filename && !LOADERS.test(parent.filename) ? dirname(parent.filename) : undefined;
+      const from = parent?.filename && !TOOLS.test(parent.filename) ? dirname(parent.filename) : undefined;
       for (const folder of (from && (request.startsWith('.') ? [from] : parent?.paths)) || []) {
         for (const ending of ['', '.js', '.json']) note('entry', resolve(folder, request + ending), { isSure: true });
       }

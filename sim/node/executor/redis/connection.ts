@@ -1,12 +1,13 @@
 import type { Redis, RedisOptions } from 'ioredis';
 import { messageOf, WeftError } from '../../../model/errors.ts';
+import { unobserved } from '../../fingerprint/observe.ts';
 
 export const CONNECT_TIMEOUT_MS = 10_000;
 
 /** The optional peers. Nothing else imports them, but for their types. */
 export async function loadPeers(): Promise<{ bullmq: typeof import('bullmq'); ioredis: { Redis: typeof Redis } }> {
   try {
-    return { bullmq: await import('bullmq'), ioredis: await import('ioredis') };
+    return await unobserved(async () => ({ bullmq: await import('bullmq'), ioredis: await import('ioredis') }));
   } catch (error) {
     throw new WeftError(`--redis needs two more packages: run "npm install bullmq ioredis". ${messageOf(error)}`, {
       cause: error,

@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { buildWeft, folderWith, run } from '../../cli/harness.ts';
 
 const main = buildWeft();
@@ -42,81 +42,69 @@ function write(folder, files) {
 }
 
 const text = (limit) => ({ 'limit.txt': `${limit}` });
-const appears = (name, content) => (limit) => (limit > 3 ? { [name]: content } : {});
 
-test.each([
-  [
-    'a computed import',
-    `const { limit } = await import('./impl-' + 'a.js');`,
-    (n) => ({ 'impl-a.js': `export const limit = () => ${n};` }),
-  ],
-  [
-    'createRequire',
-    `const { limit } = createRequire(import.meta.url)('./a.cjs');`,
-    (n) => ({ 'a.cjs': `exports.limit = () => ${n};` }),
-  ],
-  [
-    'a JSON import',
-    `import data from './package.json'; const limit = () => data.n;`,
-    (n) => ({ 'package.json': `{"n":${n}}` }),
-  ],
-  [
-    "a package's own import",
-    `import { limit } from 'outer';`,
-    (n) => ({
-      'node_modules/outer/package.json': '{"type":"module"}',
-      'node_modules/outer/index.js': "export * from './inner.js';",
-      'node_modules/outer/inner.js': `export const limit = () => ${n};`,
-    }),
-  ],
-  [
-    "a package's entry",
-    `import { limit } from 'outer';`,
-    (n) => ({
-      'node_modules/outer/package.json': `{"main":"${n}.js"}`,
-      'node_modules/outer/3.js': 'exports.limit = () => 3;',
-      'node_modules/outer/9.js': 'exports.limit = () => 9;',
-    }),
-  ],
-  ['a promise', `const n = Number(await readFile('limit.txt', 'utf8')); const limit = () => n;`, text],
-  [
-    'a stream',
-    `const n = Number((await createReadStream('limit.txt').toArray()).join('')); const limit = () => n;`,
-    text,
-  ],
-  ['a first read in a step', `const limit = () => Number(fs.readFileSync('limit.txt', 'utf8'));`, text],
-  ['a listing', `const limit = () => 2 + readdirSync('rules').length;`, (n) => ({ [`rules/${n}`]: '' })],
-  ['a file that appears', `const limit = () => (existsSync('lax') ? 9 : 3);`, appears('lax', '')],
-  [
-    'a module that appears',
-    `const n = await import('./lax.js').then(() => 9, () => 3); const limit = () => n;`,
-    appears('lax.js', 'export {};'),
-  ],
-  [
-    'a module that appears, and is required in a step',
-    `const need = createRequire(import.meta.url); const limit = () => { try { return need('./lax'); } catch { return 3; } };`,
-    appears('lax.js', 'module.exports = 9;'),
-  ],
-])('a resume file is taken until this changes, and then refused: %s', async (_, code, filesAt) => {
-  const folder = folderWith({ 'm.ts': modelWith(code), ...filesAt(3) });
-  expect([await resume(folder), await resume(folder)]).toMatchObject([{ status: 0 }, { status: 0 }]);
-  write(folder, filesAt(9));
-  expect(await resume(folder)).toMatchObject({ status: 2, stderr: expect.stringContaining('other code or data') });
-});
+describe('a resume file', () => {
+  const code = `
+    import data from './package.json';
+    import 'outer';
+    import 'other';
+    const need = createRequire(import.meta.url);
+    await import('./impl-' + 'a.js');
+    await import('./optional.js').catch(() => {});
+    need('./a.cjs');
+    await readFile('promised.txt');
+    await createReadStream('streamed.txt').toArray();
+    function limit() {
+      try { need('./lax'); } catch {}
+      fs.readFileSync(new URL('late.txt', import.meta.url));
+      return [data, readdirSync('rules'), existsSync('flag'), process.env['LIM' + 'IT']] && 3;
+    }`;
+  const recorded = folderWith({
+    'm.ts': modelWith(code),
+    'package.json': '{}',
+    'node_modules/outer/package.json': '{"type":"module"}',
+    'node_modules/outer/index.js': "export * from './inner.js';",
+    'node_modules/other/package.json': '{"main":"one.js"}',
+    ...Object.fromEntries(
+      ['outer/inner.js', 'other/one.js', 'other/two.js'].map((name) => [`node_modules/${name}`, '']),
+    ),
+    ...Object.fromEntries(
+      ['impl-a.js', 'a.cjs', 'promised.txt', 'streamed.txt', 'late.txt', 'rules/a'].map((name) => [name, '']),
+    ),
+  });
+  beforeAll(async () => expect(await resume(recorded)).toMatchObject({ status: 0 }));
 
-test('a variable counts if the model reads it, and no other does', async () => {
-  const folder = folderWith({ 'm.ts': modelWith(`const limit = () => Number(process.env['LIM' + 'IT'] ?? 3);`) });
-  expect([await resume(folder), await resume(folder, { OTHER: '1' })]).toMatchObject([{ status: 0 }, { status: 0 }]);
-  expect((await resume(folder, { LIMIT: '9' })).stderr).toContain('the environment variable LIMIT differs');
-});
+  function resumeCopy(files, env = {}) {
+    const folder = folderWith();
+    cpSync(recorded, folder, { recursive: true });
+    write(folder, files);
+    return resume(folder, env);
+  }
 
-test('a project can move with its resume file', async () => {
-  const code = `const limit = () => Number(readFileSync(new URL('limit.txt', import.meta.url), 'utf8'));`;
-  const [folder, other] = [folderWith({ 'm.ts': modelWith(code), ...text(3) }), folderWith()];
-  expect((await resume(folder)).status).toBe(0);
-  cpSync(folder, other, { recursive: true });
-  write(folder, text(9));
-  expect([await resume(other), await resume(folder)]).toMatchObject([{ status: 0 }, { status: 2 }]);
+  test('is taken in a copy of the project, whatever has changed that the model does not read', async () => {
+    expect(await resumeCopy({ 'notes.txt': '' }, { OTHER: '1' })).toMatchObject({ status: 0 });
+  });
+
+  test.each([
+    ['a computed import', { 'impl-a.js': '\r\n' }, 'impl-a.js'],
+    ['createRequire', { 'a.cjs': ';' }, 'a.cjs'],
+    ['a JSON import', { 'package.json': '{"n":1}' }, 'package.json'],
+    ["a package's own import", { 'node_modules/outer/inner.js': ';' }, 'inner.js'],
+    ["a package's entry", { 'node_modules/other/package.json': '{"main":"two.js"}' }, 'two.js'],
+    ['a read through a promise', { 'promised.txt': '1' }, 'promised.txt'],
+    ['a stream', { 'streamed.txt': '1' }, 'streamed.txt'],
+    ['a first read in a step', { 'late.txt': '1' }, 'late.txt'],
+    ['a listing', { 'rules/b': '' }, 'rules'],
+    ['a file that appears', { flag: '' }, 'flag'],
+    ['a module that appears', { 'optional.js': '' }, 'optional.js'],
+    ['a module that appears, and is required in a step', { 'lax.js': '' }, 'lax.js'],
+    ['a variable', {}, 'variable LIMIT', { LIMIT: '9' }],
+  ])('is refused after a change to %s', async (_, files, named, env?) => {
+    expect(await resumeCopy(files, env)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(`${named} differs`),
+    });
+  });
 });
 
 test('a file that only a thread has read counts', async () => {
