@@ -1,12 +1,25 @@
 // A long job is cut into tasks: the parts of a search, or ranges of a simulation's runs. A task and its answer are plain
 // data, so an executor can perform it on this thread, on another, or on another machine (see sim/node/executor).
 import { Audit } from '../audit/audit.ts';
+import { type Range, type Recipe, Runner } from '../explore/random/runner.ts';
+import type { RunSummary } from '../explore/random/tally.ts';
 import { Limits } from '../explore/search/space/limits.ts';
 import type { Configuration } from '../model/configure.ts';
+import type { Property } from '../model/properties.ts';
 import type { Control } from '../model/report.ts';
 import { Checker } from './checker.ts';
 import { type PartAnswer, type PartTask, searchPart } from './parts/task.ts';
-import { makeRuns, type RunsAnswer, type RunsTask } from './runs.ts';
+
+export interface RunsTask {
+  readonly judged: readonly string[];
+  readonly recipe: Recipe;
+  readonly range: Range;
+}
+
+export interface RunsAnswer {
+  readonly outcomes: RunSummary[];
+  readonly milliseconds: number;
+}
 
 export type Task = PartTask | RunsTask;
 
@@ -28,6 +41,16 @@ export interface Executor {
   /** Rejects with what the model throws. After an abort it settles soon, if need be without an answer. */
   run<TTask extends Task>(task: TTask, control: TaskControl<TTask>): Promise<Answer<TTask> | undefined>;
   close?(): Promise<void>;
+}
+
+/** A thread's tasks are all of one job, and its runner's memo is worth keeping between them. */
+const runners = new WeakMap<Configuration, Runner>();
+
+function makeRuns(configuration: Configuration, judged: Property[], { recipe, range }: RunsTask): RunsAnswer {
+  const runner = runners.get(configuration) ?? new Runner({ ...configuration, judged });
+  runners.set(configuration, runner);
+  const started = performance.now();
+  return { outcomes: [...runner.outcomes(recipe, range)], milliseconds: performance.now() - started };
 }
 
 /** One task after another, on this thread. `tidy` runs before each part. */

@@ -1,21 +1,7 @@
 // A simulation as tasks. Timing decides only who makes a run and never what it finds, as the answers are read in order.
-import { type Range, type Recipe, Runner } from '../explore/random/runner.ts';
-import type { RunSummary } from '../explore/random/tally.ts';
-import type { Configuration } from '../model/configure.ts';
-import type { Property } from '../model/properties.ts';
-import type { Executor } from './executor.ts';
+import { Runner } from '../explore/random/runner.ts';
+import type { Executor, RunsAnswer } from './executor.ts';
 import type { RunMaker } from './simulate.ts';
-
-export interface RunsTask {
-  readonly judged: readonly string[];
-  readonly recipe: Recipe;
-  readonly range: Range;
-}
-
-export interface RunsAnswer {
-  readonly outcomes: RunSummary[];
-  readonly milliseconds: number;
-}
 
 export interface Pacing {
   /** How many tasks are under way or waiting at a time. */
@@ -28,16 +14,6 @@ export interface Pacing {
 
 const TASK_MILLISECONDS = 50;
 const MAX_RUNS_PER_TASK = 2000;
-
-/** A thread's tasks are all of one job, and its runner's memo is worth keeping between them. */
-const runners = new WeakMap<Configuration, Runner>();
-
-export function makeRuns(configuration: Configuration, judged: Property[], { recipe, range }: RunsTask): RunsAnswer {
-  const runner = runners.get(configuration) ?? new Runner({ ...configuration, judged });
-  runners.set(configuration, runner);
-  const started = performance.now();
-  return { outcomes: [...runner.outcomes(recipe, range)], milliseconds: performance.now() - started };
-}
 
 export function runsOn(executor: Executor, { ahead, leastRuns, headStartMs }: Pacing): RunMaker {
   return async function* ({ configuration, recipe, range, signal }) {

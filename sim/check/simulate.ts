@@ -1,8 +1,10 @@
+import { systemOf } from '../actors/xstate/assemble.ts';
 import { rangeOf, recipeOf, type SimulateOptions } from '../explore/random/options.ts';
 import { type Range, type Recipe, Runner } from '../explore/random/runner.ts';
 import type { RunSummary } from '../explore/random/tally.ts';
 import { Tally } from '../explore/random/tally.ts';
 import { withDemands } from '../explore/random/workload.ts';
+import { Judge } from '../kernel/judge.ts';
 import { Pace } from '../kernel/pace.ts';
 import type { Configuration } from '../model/configure.ts';
 import { ModelError } from '../model/errors.ts';
@@ -37,7 +39,8 @@ export async function simulateOn(maker: RunMaker, selected: Configuration, optio
   await selected.model.prepare?.();
   const job = { configuration: withDemands(selected), recipe, range, signal: options.signal };
   const { tally, failed } = await gather(maker, job, options);
-  const summary = { ...tally.report(job.configuration, range.last - range.first + 1), seed: recipe.seed };
+  const newJudge = (): Judge => new Judge(systemOf(job.configuration), job.configuration.judged);
+  const summary = { ...tally.report(job.configuration, range.last - range.first + 1, newJudge), seed: recipe.seed };
   const found = failed && (await explain(job, failed, summary.properties, options));
   return { ...summary, ...found, seconds: (performance.now() - started) / 1000 };
 }

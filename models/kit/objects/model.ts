@@ -12,21 +12,17 @@ import type { Encoded } from './codec.ts';
 import { type Dialect, type Objects, objectRules, objectType, startingContext } from './datatype.ts';
 import type { Copy } from './documents.ts';
 import type { ObjectParams } from './params.ts';
-import { objectProperties, type Reach } from './properties.ts';
-import type { Reader } from './reads.ts';
+import { type Judging, objectProperties, type Reach } from './properties.ts';
 
 /** What sets one family of models apart: the libraries, or users' own types. */
-export interface Family<TParams> extends Dialect {
+export interface Family<TParams> extends Dialect, Judging {
   /** What documents are told of the parameters, and the update that they start from. */
   start(params: TParams): { params: Encoded; seed: Encoded | null };
   choices(params: TParams): Record<string, Choice<Replica<Objects>>>;
   /** How often random runs take each kind of edit, against the default of 1. */
   readonly weights?: Readonly<Record<string, number>>;
   editText(copy: Copy, event: AnyEventObject): string;
-  explain(expected: Reader, actual: Reader): string;
   reach(params: TParams): Reach;
-  /** Whether a replica may put an update aside. */
-  readonly mayReject: boolean;
   properties?(params: TParams, chart: AnyStateMachine): readonly Property[];
 }
 

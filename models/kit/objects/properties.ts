@@ -6,7 +6,6 @@ import { isCertified } from '../protocol/certification.ts';
 import type { Replica } from '../replica/datatype.ts';
 import type { Objects } from './datatype.ts';
 import type { Copy } from './documents.ts';
-import type { Family } from './model.ts';
 import type { ObjectParams } from './params.ts';
 import type { Reader } from './reads.ts';
 
@@ -15,6 +14,13 @@ export interface Reach {
   readonly edits: boolean;
   /** An edit can leave garbage, and `size` can show that it went. */
   readonly garbage: boolean;
+}
+
+/** What the properties need to know of a family of models. */
+export interface Judging {
+  explain(expected: Reader, actual: Reader): string;
+  /** Whether a replica may put an update aside. */
+  readonly mayReject: boolean;
 }
 
 const reader = (name: string, { read }: Copy, heading = name): Reader => ({ name, heading, read });
@@ -55,7 +61,7 @@ function witnesses({ cuts, replicas, certification, heartbeats }: ObjectParams, 
 export function objectProperties(
   chart: AnyStateMachine,
   params: ObjectParams,
-  { explain, mayReject }: Pick<Family<never>, 'explain' | 'mayReject'>,
+  { explain, mayReject }: Judging,
   reach: Reach,
 ): Property[] {
   const compare = (expected: Reader, actual: Reader): true | string =>

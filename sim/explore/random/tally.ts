@@ -1,4 +1,3 @@
-import { systemOf } from '../../actors/xstate/assemble.ts';
 import { vacuityOfRun } from '../../kernel/coverage/coverage.ts';
 import {
   type Coverage,
@@ -8,7 +7,7 @@ import {
   type Vacuity,
   vacuityIn,
 } from '../../kernel/coverage/record.ts';
-import { Judge } from '../../kernel/judge.ts';
+import type { Judge } from '../../kernel/judge.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { blameModel } from '../../model/errors.ts';
 import type { SignalTotals } from '../../model/model.ts';
@@ -59,9 +58,10 @@ export class Tally {
     for (const [name, { count, sum, max }] of Object.entries(signals)) addToTotals(this.signals, name, count, sum, max);
   }
 
-  report(configuration: Configuration, plannedRuns: number): Omit<Report, 'seconds'> {
+  /** `newJudge` makes a judge that has seen no run. */
+  report(configuration: Configuration, plannedRuns: number, newJudge: () => Judge): Omit<Report, 'seconds'> {
     const { runs, failedRuns, steps } = this;
-    const vacuous = runs === plannedRuns ? this.vacuity(configuration) : [];
+    const vacuous = runs === plannedRuns ? this.vacuity(configuration, newJudge) : [];
     const properties = configuration.judged.map((property) => this.judge(property, runs === plannedRuns, vacuous));
     return {
       ...this.verdict(properties, plannedRuns, vacuous),
@@ -76,12 +76,11 @@ export class Tally {
   }
 
   /** A trigger that is true in no run has checked nothing here, even if other runs would make it true. */
-  private vacuity(configuration: Configuration): Vacuity[] {
+  private vacuity(configuration: Configuration, newJudge: () => Judge): Vacuity[] {
     const { vacuous } = reviewOf(this.coverage);
     const others = vacuous.filter(({ kind }) => kind !== 'trigger');
     if (others.length === 0) return [...vacuous];
-    const judge = new Judge(systemOf(configuration), configuration.judged);
-    const confirmed = vacuityOfRun(judge, configuration, { ...this.coverage, points: others });
+    const confirmed = vacuityOfRun(newJudge(), configuration, { ...this.coverage, points: others });
     return [...confirmed, ...vacuous.filter(({ kind }) => kind === 'trigger')];
   }
 

@@ -2,14 +2,21 @@
 // condition is asked about them again, through proxies, and its answers are thrown away. So watching cannot change a
 // verdict, and costs the search nothing but the sample.
 import { isWeftError } from '../../model/errors.ts';
-import type { Answer } from '../../model/properties.ts';
+import type { Answer, StateCondition } from '../../model/properties.ts';
 import type { ActorState, Machine } from '../../model/state.ts';
 import type { Chart } from '../behaviour.ts';
 import { hasParts, isKeyed, speciesOf } from '../codec.ts';
 import { type Member, runs } from '../inspect.ts';
-import type { Question } from '../question.ts';
 import type { System } from '../system.ts';
 import { nameOf, quotedIn } from './names.ts';
+
+/** What the watcher needs of the evaluator whose condition it watches. */
+interface Watched {
+  readonly condition: StateCondition;
+  readonly isNegated: boolean;
+  readonly count: number;
+  noteName(key: string, machine: Machine | undefined): void;
+}
 
 /** Watching may cost this much at first, and 1 more for each answer given. A read or a copied part costs 1. */
 const ALLOWANCE = 300_000;
@@ -48,7 +55,7 @@ export class ReadWatcher {
   /** Whether the condition goes through all actors or children. It may then read of each a field that only some have. */
   goesThroughAll = false;
   private readonly system: System;
-  private readonly question: Question;
+  private readonly question: Watched;
   private readonly askAgain: (reads: Reads) => Answer;
   /** Lower ranks are watched first, and dropped last. */
   private sample: { rank: number; reads: Reads }[] = [];
@@ -62,7 +69,7 @@ export class ReadWatcher {
   /** While it is tried on other state values: those, by actor. */
   private substitutes: ReadonlyMap<string, Value> | undefined;
 
-  constructor(system: System, question: Question, askAgain: (reads: Reads) => Answer) {
+  constructor(system: System, question: Watched, askAgain: (reads: Reads) => Answer) {
     this.system = system;
     this.question = question;
     this.askAgain = askAgain;

@@ -1,6 +1,10 @@
 // Format 2 has the fields of format 1. What differs is the parameters of the built-in models, and their defaults.
-import type { Scenario } from '../../model/scenario.ts';
-import type { Migration } from './migrate.ts';
+
+import type { AnyModel } from '../../model/model.ts';
+import type { Scenario, Scenario } from '../../model/scenario.ts';
+
+export type Migration = (scenario: Scenario, model: AnyModel) => Scenario;
+
 import { definerOf, paramIs, paramOf, withDefaults, withoutParam } from './params.ts';
 
 const SNAPSHOTS_PARAMS_BEFORE_REVISION = [

@@ -6,9 +6,7 @@
 // scenario that leaves alone what it does not concern, and list it under the last format that had the old behaviour.
 import type { AnyModel } from '../../model/model.ts';
 import { SCENARIO_FORMAT, type Scenario } from '../../model/scenario.ts';
-import { FROM_FORMAT_1 } from './from-format-1.ts';
-
-export type Migration = (scenario: Scenario, model: AnyModel) => Scenario;
+import { FROM_FORMAT_1, type Migration } from './from-format-1.ts';
 
 /** What takes a scenario from each format to the next, starting with format 1. */
 const MIGRATIONS: readonly (readonly Migration[])[] = [FROM_FORMAT_1];
