@@ -89,10 +89,10 @@ async function probeAndSearch(
   const headStart = setTimeout(() => inParts?.beginEarly(checker), HEAD_START_MS);
   try {
     const probing = { ...options, maxSeconds: maxSeconds * PROBE_SHARE };
-    const onCut = (reason: string): void => {
-      limits.cutInProbe = reason;
+    const onTruncated = (reason: string): void => {
+      limits.truncatedInProbe = reason;
     };
-    if (options.probe !== false) probed = await probe(configuration, probing, onCut);
+    if (options.probe !== false) probed = await probe(configuration, probing, onTruncated);
     clearTimeout(headStart);
     if (probed) checker.vet(probed);
     else result = await (inParts ? inParts.search(checker) : resultOf(checker, await checker.search()));

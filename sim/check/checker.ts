@@ -76,7 +76,7 @@ export class Checker {
   private prepare(judged: readonly Property[], merging: Merging): Attempt {
     const judge = new Judge(systemOf(this.configuration, merging), judged);
     this.audit.watch(judge);
-    this.limits.cutShort = () => judge.system.cutShort();
+    this.limits.whyTruncated = () => judge.system.whyTruncated();
     return { judge, merging, reductions: new Reductions(this.reduction, judge, this.limits) };
   }
 

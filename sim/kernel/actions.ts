@@ -163,9 +163,9 @@ export class Move {
     return event.type.startsWith('weft.') ? event.event : event;
   }
 
-  get duty(): string {
+  get fairness(): string {
     const { actor, kind, rule } = this.action;
-    return `${actor} ${rule.dutyOf?.(this.data) ?? kind}`;
+    return `${actor} ${rule.fairnessOf?.(this.data) ?? kind}`;
   }
 
   /** The data as JSON. */

@@ -10,7 +10,7 @@ export interface Control extends Pick<ActorState, 'value' | 'status' | 'matches'
   /** Whether being stuck here is a deadlock, and not a proper end. */
   readonly waiting: boolean;
   /** The actor has reached a bound, and is followed no further. That nothing happens then is no finding. */
-  readonly cut?: boolean;
+  readonly truncated?: boolean;
 }
 
 /** One actor's state. The kernel freezes it, and numbers equal ones alike. */
@@ -50,7 +50,7 @@ export interface Rule<TControl extends Control = Control> {
   /** The data as a scenario spells it. Defaults to the data. */
   shown?(data: ChoiceData): ChoiceData;
   /** What fairness is owed to, such as one message or one timer. Defaults to the rule as a whole. */
-  dutyOf?(data: ChoiceData): string;
+  fairnessOf?(data: ChoiceData): string;
 }
 
 /** What a machine's chart says. A mistyped name is caught by it. */
@@ -105,8 +105,8 @@ export interface Behaviour<TControl extends Control = Control> {
   waitingChildren?(local: Local<TControl>): ReadonlyMap<string, object>;
   /** A context without its bookkeeping. A step that changes only that is no way out of a deadlock. */
   gist?(context: object): object;
-  /** Once it has given a control that is `cut`, the reason, as a sentence. No search of it is then complete. */
-  cutShort?(): string | undefined;
+  /** Once it has given a control that is `truncated`, the reason, as a sentence. No search of it is then complete. */
+  whyTruncated?(): string | undefined;
   /** Restores a context's sort order after symmetry has renamed the actor ids in it. */
   canonical?(context: object): object;
 }

@@ -150,7 +150,7 @@ export class Judge {
 
   /** The liveness properties broken by a run that repeats `states` from index `loop` for ever. */
   unmet(states: readonly State[], loop: number): Finding[] {
-    if (this.system.isCut(states[states.length - 1])) return [];
+    if (this.system.isTruncated(states[states.length - 1])) return [];
     const passes = (predicate: Predicate, state: State): boolean =>
       this.system.hasStarted(state) && predicate.test(state);
     return this.promised.flatMap(({ property, trigger, goal }): Finding[] => {

@@ -31,10 +31,10 @@ export interface Mail {
   readonly down: readonly string[];
 }
 
-/** Says that duties have ended without being done, although others of the same names may begin in this step. */
+/** Says that fairness constraints have ended unserved, although others of the same names may begin in this step. */
 export interface Release {
   type: 'weft.release';
-  duties: readonly string[];
+  constraints: readonly string[];
 }
 
 export type InboxEffect =
@@ -75,7 +75,7 @@ export interface Output {
   readonly signal: Signal | undefined;
   readonly sent: Message | undefined;
   readonly call: Call | undefined;
-  readonly duties: readonly string[] | undefined;
+  readonly constraints: readonly string[] | undefined;
   readonly branches: readonly Branch[] | undefined;
 }
 
@@ -89,8 +89,8 @@ export interface Renaming {
 type Routed = (Effect | InboxEffect) & { representation?: Representation };
 
 function output(op: number, slot: number, event: number, rest: Partial<Output> = {}): Output {
-  const { source = slot, signal, sent, call, duties, branches } = rest;
-  return { op, slot, event, source, signal, sent, call, duties, branches };
+  const { source = slot, signal, sent, call, constraints, branches } = rest;
+  return { op, slot, event, source, signal, sent, call, constraints, branches };
 }
 
 function checked(event: AnyEvent): AnyEvent {
@@ -263,7 +263,7 @@ export class Outputs {
         return [output(TO_CALLERS_INBOX, own, this.events.idOf(learn))];
       }
       case 'weft.release':
-        return [output(RELEASE, own, 0, { duties: effect.duties.map((duty) => `${from} ${duty}`) })];
+        return [output(RELEASE, own, 0, { constraints: effect.constraints.map((fairness) => `${from} ${fairness}`) })];
       case 'weft.loseInbox':
         return [output(LOSE_INBOX, inboxOf(own), this.events.idOf({ type: 'loseAll' }))];
       case 'weft.signal':

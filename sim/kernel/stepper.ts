@@ -45,7 +45,7 @@ export class Stepper {
   outward = false;
   /** The one slot that the last `perform` read beyond its actor and that actor's inbox. Negative for none, or several. */
   partner: number = NO_SLOT;
-  /** The duties that the step has ended without doing them. */
+  /** The fairness constraints that the step has ended without serving them. */
   readonly released: string[] = [];
   /** The branches to take at the forks of the next `perform`. */
   picks: readonly number[] = [];
@@ -134,7 +134,7 @@ export class Stepper {
         continue;
       }
       if (op === RELEASE) {
-        this.released.push(...(output.duties as string[]));
+        this.released.push(...(output.constraints as string[]));
         continue;
       }
       if (op !== DELIVER) this.outward = true;

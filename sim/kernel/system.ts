@@ -29,7 +29,7 @@ export interface Parts {
 export interface Taken {
   readonly state: State;
   readonly signals: readonly Signal[];
-  /** The duties that the step ended without doing them. */
+  /** The fairness constraints that the step ended without serving them. */
   readonly released: readonly string[];
   readonly changed: boolean;
 }
@@ -257,17 +257,17 @@ export class System implements Shared, Stage {
 
   /** The actors and children for which it would be a deadlock if nothing more happened. */
   waiting(state: State): string[] {
-    if (this.isCut(state)) return [];
+    if (this.isTruncated(state)) return [];
     return this.actors.flatMap((actor, at) => waitingIn(actor, state[slotOfActor(at)]));
   }
 
-  isCut(state: State): boolean {
-    return this.actors.some(({ locals }, actor) => locals[state[slotOfActor(actor)]].control.cut);
+  isTruncated(state: State): boolean {
+    return this.actors.some(({ locals }, actor) => locals[state[slotOfActor(actor)]].control.truncated);
   }
 
   /** Why some run that has been tried so far was followed no further. */
-  cutShort(): string | undefined {
-    return this.actors.map(({ behaviour }) => behaviour.cutShort?.()).find(Boolean);
+  whyTruncated(): string | undefined {
+    return this.actors.map(({ behaviour }) => behaviour.whyTruncated?.()).find(Boolean);
   }
 
   private open(state: State, action: Action): boolean {

@@ -52,13 +52,13 @@ function runOut(judge: Judge, from: Walk): Candidate[] {
   while (seen.size < RUN_OUT.steps) {
     const { state } = walk;
     const moves = offered(judge.system, state, isOwed).filter((move) => judge.system.take(state, move)?.changed);
-    const duties = moves.map(({ duty }) => duty);
-    waiting = [...new Set([...waiting.filter((duty) => duties.includes(duty)), ...duties])];
+    const constraints = moves.map(({ fairness }) => fairness);
+    waiting = [...new Set([...waiting.filter((fairness) => constraints.includes(fairness)), ...constraints])];
     const key = `${state} ${waiting}`;
     if (seen.has(key) || isBroken(walk) || moves.length === 0) return [[walk, seen.get(key)?.length]];
     if (judge.boundaryOf(judge.sceneOf(state)) !== undefined) return [];
     seen.set(key, walk);
-    [walk] = extend(judge, walk, moves[duties.indexOf(waiting.shift() as string)]);
+    [walk] = extend(judge, walk, moves[constraints.indexOf(waiting.shift() as string)]);
   }
   return [[walk]];
 }
@@ -102,7 +102,7 @@ export function searchNear(judge: Judge, written: readonly Step[], loop: number 
 
   for (const [walk, start = walk.length] of candidates()) {
     if (isBroken(walk)) return { steps: stepsOf(walk.violations[0].walk), followed, states };
-    if (system.isCut(walk.state)) doubt ??= system.cutShort();
+    if (system.isTruncated(walk.state)) doubt ??= system.whyTruncated();
     // Two quick tests come first, as most candidates are no lasso that misses a goal.
     if (unmet(judge, walk, start).length === 0) continue;
     if (start === walk.length && !isStill(system, walk.state, isOwed)) continue;

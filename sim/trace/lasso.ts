@@ -8,11 +8,13 @@ import type { Step } from '../model/scenario.ts';
 /** Whether fairness says that such a step is bound to happen. */
 export const isOwed = ({ role }: Action): boolean => role === 'progress';
 
-/** The duties that fairness could ask for here: those with a progress step that changes more than bookkeeping. */
-function dutiesAt(system: System, state: State): Set<string> {
+/** The fairness constraints that are enabled here: those with a progress step that changes more than bookkeeping. */
+function constraintsAt(system: System, state: State): Set<string> {
   const moves = system.actionsIn(state).flatMap((action) => (isOwed(action) ? action.movesIn(state) : []));
   return new Set(
-    moves.filter((move) => !system.alike(state, system.take(state, move)?.state ?? state)).map(({ duty }) => duty),
+    moves
+      .filter((move) => !system.alike(state, system.take(state, move)?.state ?? state))
+      .map(({ fairness }) => fairness),
   );
 }
 
@@ -25,7 +27,7 @@ export function lassoFlaw(system: System, states: State[], steps: readonly Step[
   const unclosed = `The last step does not return to the state after step ${loop}.`;
   let state = states[steps.length];
   if (!system.alike(states[loop], state)) return unclosed;
-  const neglected = dutiesAt(system, state);
+  const neglected = constraintsAt(system, state);
   for (const starts = new Set<string>(); !starts.has(state.join()); ) {
     starts.add(state.join());
     for (const step of steps.slice(loop)) {
@@ -34,14 +36,15 @@ export function lassoFlaw(system: System, states: State[], steps: readonly Step[
       if (!taken) return unclosed;
       state = taken.state;
       states.push(state);
-      const duties = dutiesAt(system, state);
-      for (const duty of neglected) {
-        if (duty === move.duty || taken.released.includes(duty) || !duties.has(duty)) neglected.delete(duty);
+      const constraints = constraintsAt(system, state);
+      for (const fairness of neglected) {
+        if (fairness === move.fairness || taken.released.includes(fairness) || !constraints.has(fairness))
+          neglected.delete(fairness);
       }
     }
     if (!system.alike(states[loop], state)) return unclosed;
   }
-  const [duty] = neglected;
-  if (duty) return `The loop is not fair: ${duty} is enabled throughout and never taken.`;
+  const [fairness] = neglected;
+  if (fairness) return `The loop is not fair: ${fairness} is enabled throughout and never taken.`;
   return loop < steps.length || isStill(system, state, isOwed) ? undefined : 'The last state is not at rest.';
 }

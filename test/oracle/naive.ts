@@ -121,9 +121,9 @@ export class NaiveSystem {
   }
 
   schedule(world, actor, actions) {
-    const end = (list, duty) => {
-      if (world[list].some((item) => item.duty === duty)) world.ended.push(duty);
-      world[list] = world[list].filter((item) => item.duty !== duty);
+    const end = (list, fairness) => {
+      if (world[list].some((item) => item.fairness === fairness)) world.ended.push(fairness);
+      world[list] = world[list].filter((item) => item.fairness !== fairness);
     };
     const older = world.timers;
     for (const { type, params } of actions) {
@@ -132,11 +132,14 @@ export class NaiveSystem {
       if (type === 'xstate.raise' && params.delay !== undefined) {
         world.timers = [
           ...world.timers,
-          { actor, duty: `${actor} ${params.id}`, event: params.event, delay: params.delay },
+          { actor, fairness: `${actor} ${params.id}`, event: params.event, delay: params.delay },
         ];
       }
       if (type === 'xstate.spawnChild') {
-        world.invokes = [...world.invokes, { actor, duty: `${actor} ${params.id}`, id: params.id, src: params.src }];
+        world.invokes = [
+          ...world.invokes,
+          { actor, fairness: `${actor} ${params.id}`, id: params.id, src: params.src },
+        ];
       }
     }
     const started = world.timers.filter((timer) => !older.includes(timer)).sort((a, b) => a.delay - b.delay);
@@ -146,7 +149,7 @@ export class NaiveSystem {
   *pending(world) {
     const finishing = (list, item, event) => [
       'progress',
-      item.duty,
+      item.fairness,
       undefined,
       (next) => {
         next[list] = next[list].filter((other) => other !== item);
@@ -250,7 +253,7 @@ export class NaiveSystem {
   }
 
   *successors(world, unlimited = false) {
-    for (const [role, duty, budget, act] of this.candidates(world, unlimited)) {
+    for (const [role, fairness, budget, act] of this.candidates(world, unlimited)) {
       if (role === 'off' || (world.left[budget] === 0 && !unlimited)) continue;
       const { actors, mail, down, seen, left } = world;
       const next = {
@@ -264,7 +267,7 @@ export class NaiveSystem {
         signals: [],
       };
       if (budget && !unlimited) next.left[budget]--;
-      if (act(next)) yield { role, duty, next };
+      if (act(next)) yield { role, fairness, next };
     }
   }
 }
@@ -276,11 +279,11 @@ export function naiveSearch(configuration, limit = Number.POSITIVE_INFINITY, opt
   const signals = new Set(system.initial.signals);
   for (const node of nodes.values()) {
     if (nodes.size > limit) return { system, nodes: [...nodes.values()], signals, complete: false };
-    for (const { role, duty, next } of system.successors(node.world)) {
+    for (const { role, fairness, next } of system.successors(node.world)) {
       const key = system.key(next);
       if (!nodes.has(key)) nodes.set(key, { world: next, edges: [] });
       for (const name of next.signals) signals.add(name);
-      node.edges.push({ role, duty, ends: next.ended, to: nodes.get(key) });
+      node.edges.push({ role, fairness, ends: next.ended, to: nodes.get(key) });
     }
   }
   return { system, nodes: [...nodes.values()], signals, complete: true };

@@ -25,15 +25,15 @@ function hasFairRunWithoutGoal({ system, nodes }, { trigger, goal }) {
   const reach = new Map([...reachable(owed, unmet)].map((node) => [node, reachable([node], unmet)]));
   return [...reach].some(([node, ahead]) => {
     const component = [...ahead].filter((other) => reach.get(other).has(node));
-    const served = (duty) =>
+    const served = (fairness) =>
       component.some((member) => {
         const enabled = member.edges.some(
-          (edge) => edge.duty === duty && edge.role === 'progress' && edge.to !== member,
+          (edge) => edge.fairness === fairness && edge.role === 'progress' && edge.to !== member,
         );
-        const serving = member.edges.filter((edge) => edge.duty === duty || edge.ends.includes(duty));
+        const serving = member.edges.filter((edge) => edge.fairness === fairness || edge.ends.includes(fairness));
         return !enabled || serving.some(({ to }) => component.includes(to));
       });
-    return node.edges.every(({ role, duty }) => role !== 'progress' || served(duty));
+    return node.edges.every(({ role, fairness }) => role !== 'progress' || served(fairness));
   });
 }
 

@@ -6,7 +6,7 @@ export function warningsAbout({ system, configuration, frames, loop, truncated }
   const last = frames[frames.length - 1].vector;
   if (!system.hasStarted(last)) return ['Nothing is judged until the first step has picked a start.'];
   const isEndless = (): boolean =>
-    !system.isCut(last) && (loop !== undefined || isStill(system, last, ({ role }) => role === 'progress'));
+    !system.isTruncated(last) && (loop !== undefined || isStill(system, last, ({ role }) => role === 'progress'));
   const undecided = configuration.judged.filter((property) => isLiveness(property) && !isEndless());
   return [
     ...(truncated ? ['The run was cut off before its end.'] : []),

@@ -124,7 +124,7 @@ export function processBehaviour(
   return {
     code: { bundle: code.bundle, entry: spec.entry } satisfies ProcessCode,
     rules: processRules(spec),
-    cutShort: () => runner.cutShort,
+    whyTruncated: () => runner.whyTruncated,
     start() {
       const state = {
         control: runner.control('unstarted'),

@@ -47,7 +47,7 @@ function rule(
     // The kernel takes two moves with one event for the same move, and ids alone recur with other meanings.
     eventOf: ({ event, shown }) => ({ ...(event as ProcessEvent), spelled: [name, shown] }),
     shown: (option) => (option as Option).shown,
-    dutyOf: (option) => `${name} ${JSON.stringify((option as Option).event, ['id', 'branch'])}`,
+    fairnessOf: (option) => `${name} ${JSON.stringify((option as Option).event, ['id', 'branch'])}`,
     ...rest,
   };
 }

@@ -33,7 +33,7 @@ const VERIFY_FACTOR = 20;
 /** Runs a process's code from its launch to its end, and turns each turn of it into the next state and its effects. */
 export class ProcessRunner {
   /** Set once some run has met a bound. */
-  cutShort: string | undefined;
+  whyTruncated: string | undefined;
   readonly #id: string;
   /** The actors whose devices want to hear of this process's launch and end. */
   readonly #listeners: readonly string[];
@@ -60,9 +60,9 @@ export class ProcessRunner {
       waiting: isAlive(phase) || (phase === 'failed' && !this.#spec.watched),
       matches: (value) => value === phase,
       hasTag: () => false,
-      cut: bound !== undefined,
+      truncated: bound !== undefined,
     };
-    if (bound) this.cutShort = this.#wordBound(bound);
+    if (bound) this.whyTruncated = this.#wordBound(bound);
     this.#controls.set(bound ?? phase, control);
     return control;
   }

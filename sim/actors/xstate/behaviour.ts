@@ -7,7 +7,7 @@ import { unknownName } from '../../model/errors.ts';
 import type { ChildState } from '../../model/state.ts';
 import type { ChartControl } from './control.ts';
 import { everyDraw } from './draws.ts';
-import { childDuty, type Family, familyIn, type MachineSpec, timerDuty } from './family.ts';
+import { childFairness, type Family, familyIn, type MachineSpec, timerFairness } from './family.ts';
 import { MachineOutline } from './outline.ts';
 import { current, Ref } from './ref.ts';
 import { settle } from './settle.ts';
@@ -115,8 +115,8 @@ export function machineBehaviour(
       throw new Error(unknownName('field to keep', lacking, Object.keys(context)));
     }
     if (abroad) throw new Error("it has sent a child's reference to another actor, and so cannot be crashed.");
-    const duties = [...timers.map(timerDuty), ...children.map(({ ref }) => childDuty(ref))];
-    const effects = [...(losesInbox ? [loseInbox()] : []), ...restarted.effects, { type: 'weft.release', duties }];
+    const constraints = [...timers.map(timerFairness), ...children.map(({ ref }) => childFairness(ref))];
+    const effects = [...(losesInbox ? [loseInbox()] : []), ...restarted.effects, { type: 'weft.release', constraints }];
     return { ...restarted, effects };
   }
 

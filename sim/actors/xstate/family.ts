@@ -89,5 +89,5 @@ export function entryFor(spec: ActorSpec, { src, ref }: Pick<Child, 'src' | 'ref
   return name === undefined ? undefined : invokes[name];
 }
 
-export const timerDuty = (timer: Timer): string => `after ${textOf(timer)}`;
-export const childDuty = (ref: Ref): string => `invoke ${ref.address}`;
+export const timerFairness = (timer: Timer): string => `after ${textOf(timer)}`;
+export const childFairness = (ref: Ref): string => `invoke ${ref.address}`;

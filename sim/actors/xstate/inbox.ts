@@ -81,12 +81,12 @@ function remembering(delivered: readonly Envelope[], { past: _, ...copy }: Envel
   return delivered.some(isSame) ? delivered : [...delivered, copy];
 }
 
-export const messageDuty = (name: string, envelope: Envelope): string => `${name} ${textOf(envelope)}`;
+export const messageFairness = (name: string, envelope: Envelope): string => `${name} ${textOf(envelope)}`;
 
 /** A message that is lost is owed no more, even if an equal one is in flight. */
 const released = (envelopes: readonly Envelope[]): InboxEffect => ({
   type: 'weft.release',
-  duties: envelopes.map((envelope) => messageDuty('deliver', envelope)),
+  constraints: envelopes.map((envelope) => messageFairness('deliver', envelope)),
 });
 
 const envelopeOf = ({ event }: { event: { envelope: Envelope } }): Envelope => event.envelope;

@@ -7,7 +7,7 @@ import { type Allowance, isDuplicating, type Network } from '../../model/network
 import { machineBehaviour } from './behaviour.ts';
 import { covers } from './chart.ts';
 import type { ChartControl } from './control.ts';
-import { type InboxContext, inbox, indexOf, type Letter, messageDuty } from './inbox.ts';
+import { type InboxContext, inbox, indexOf, type Letter, messageFairness } from './inbox.ts';
 import { byPattern } from './inbox-patterns.ts';
 
 type Rule = AnyRule<ChartControl>;
@@ -55,7 +55,7 @@ function messageRule(network: Network, name: string, wanted: (letter: Letter) =>
     },
     eventOf: ({ envelope }) => ({ type: name, envelope }),
     shown,
-    dutyOf: ({ envelope }) => messageDuty(name, envelope as Envelope),
+    fairnessOf: ({ envelope }) => messageFairness(name, envelope as Envelope),
   };
 }
 
@@ -66,7 +66,7 @@ function linkRule(name: string, senders: (context: InboxContext) => readonly str
     possible: ({ control }) => covers(control.descriptors, name),
     options: ({ context }) => senders(context as InboxContext).map((from) => ({ from })),
     eventOf: ({ from }) => ({ type: name, from }),
-    dutyOf: ({ from }) => `${name} ${from}`,
+    fairnessOf: ({ from }) => `${name} ${from}`,
   };
 }
 

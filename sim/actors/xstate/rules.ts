@@ -5,7 +5,7 @@ import type { ActorSpec, Choice, ChoiceData, InvokeOutcomes } from '../../model/
 import type { ActorState } from '../../model/state.ts';
 import { covers } from './chart.ts';
 import type { ChartControl } from './control.ts';
-import { type Child, childDuty, entryFor, familyIn, isRun, type Timer, timerDuty } from './family.ts';
+import { type Child, childFairness, entryFor, familyIn, isRun, type Timer, timerFairness } from './family.ts';
 import type { Ref } from './ref.ts';
 
 type Rule = AnyRule<ChartControl>;
@@ -54,7 +54,7 @@ const timerRule: Rule = {
         : { timer: id.replace(/^xstate\.after\./, '') };
     return owner._parent ? { ...timer, child: owner.address } : timer;
   },
-  dutyOf: ({ timer }) => timerDuty(timer as Timer),
+  fairnessOf: ({ timer }) => timerFairness(timer as Timer),
 };
 
 function listed(given: InvokeOutcomes['outputs'], { input }: Child): readonly unknown[] {
@@ -80,7 +80,7 @@ function settleRule(spec: ActorSpec, name: 'resolve' | 'reject'): Rule {
       return { type: 'weft.settle', child, change: { status, [field]: value }, event };
     },
     shown: ({ child, value }) => ({ invoke: (child as Ref).address, [field]: value }),
-    dutyOf: ({ child }) => childDuty(child as Ref),
+    fairnessOf: ({ child }) => childFairness(child as Ref),
   };
 }
 
@@ -108,7 +108,7 @@ function childRules(spec: ActorSpec, entry: InvokeOutcomes): Rule[] {
     },
     shown: ({ child, value }) => ({ invoke: (child as Ref).address, value }),
     // Apart from its end, which a stream that keeps sending would otherwise never owe.
-    dutyOf: ({ child }) => `${childDuty(child as Ref)} sends`,
+    fairnessOf: ({ child }) => `${childFairness(child as Ref)} sends`,
   };
   const choosing = declared(entry.choices).map(([name, { role = 'progress', budget, options }]): Rule => {
     const able = (local: Local): Child[] =>
@@ -127,7 +127,7 @@ function childRules(spec: ActorSpec, entry: InvokeOutcomes): Rule[] {
         ),
       eventOf: ({ child, data }) => ({ type: 'weft.child', child, event: eventWith(name, data as ChoiceData) }),
       shown: ({ child, data }) => ({ $child: (child as Ref).address, ...(data as ChoiceData) }),
-      dutyOf: ({ child }) => `${childDuty(child as Ref)} ${name}`,
+      fairnessOf: ({ child }) => `${childFairness(child as Ref)} ${name}`,
     };
   });
   return [...(entry.sends ? [sending] : []), ...choosing];

@@ -5,7 +5,7 @@ import { mapLeaves, walk } from '../../kernel/codec.ts';
 import type { Release } from '../../kernel/outputs.ts';
 import { messageOf } from '../../model/errors.ts';
 import { type ChartControl, controlOf } from './control.ts';
-import { type Child, childDuty, type Family, familyIn, type Timer, timerDuty } from './family.ts';
+import { type Child, childFairness, type Family, familyIn, type Timer, timerFairness } from './family.ts';
 import { Ref, RUNNING } from './ref.ts';
 import type { FamilyStep } from './step.ts';
 
@@ -52,14 +52,16 @@ function ordered(timers: readonly Timer[], before: readonly Timer[]): Timer[] {
   return [...timers.filter((timer) => before.includes(timer)), ...started.sort((a, b) => a.delay - b.delay)];
 }
 
-/** The duties that have ended in this step and go on under the same names: a timer or an invoke started again. */
+/** The fairness constraints that end in this step and begin anew: those of a timer or an invoke started again. */
 function restarted(step: FamilyStep, before: Family, after: Family): Release[] {
-  const timers = before.timers.filter((timer) => !step.timers.includes(timer)).map(timerDuty);
-  const children = before.children.flatMap(({ ref }) => (step.memberOf(ref)?.phase === RUNNING ? [] : childDuty(ref)));
+  const timers = before.timers.filter((timer) => !step.timers.includes(timer)).map(timerFairness);
+  const children = before.children.flatMap(({ ref }) =>
+    step.memberOf(ref)?.phase === RUNNING ? [] : childFairness(ref),
+  );
   if (timers.length + children.length === 0) return [];
-  const present = [...after.timers.map(timerDuty), ...after.children.map(({ ref }) => childDuty(ref))];
-  const duties = [...timers, ...children].filter((duty) => present.includes(duty));
-  return duties.length > 0 ? [{ type: 'weft.release', duties }] : [];
+  const present = [...after.timers.map(timerFairness), ...after.children.map(({ ref }) => childFairness(ref))];
+  const constraints = [...timers, ...children].filter((fairness) => present.includes(fairness));
+  return constraints.length > 0 ? [{ type: 'weft.release', constraints }] : [];
 }
 
 export function settle(step: FamilyStep, from?: Local<ChartControl>, given?: Family['given']): Reaction<ChartControl> {

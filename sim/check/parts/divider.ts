@@ -90,7 +90,7 @@ export class Divider implements Reviewer {
   private async divisionOf(walk: BreadthFirst): Promise<Division | string | undefined> {
     const { space, store } = walk;
     const { into, sizes } = this.dividing;
-    if (space.system.cutShort()) return undefined;
+    if (space.system.whyTruncated()) return undefined;
     if (space instanceof SymmetricSpace) return 'the symmetry reduction applies, and a part would not be symmetric';
     const workEach = Math.min(walk.work / store.size, MAX_WORK_EACH);
     // Cheap states share their local transitions, which every part would run again. That pays only in a long search.

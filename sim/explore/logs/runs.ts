@@ -164,7 +164,7 @@ export class FittingRuns {
     this.allowance -= RENEWAL.wordsAState * tried.length;
     const stepped = advance(everyFit(judge), tried, entry);
     for (const walk of [...tried, ...stepped]) {
-      if (system.isCut(walk.state)) this.truncation ??= system.cutShort() ?? 'A run met a bound.';
+      if (system.isTruncated(walk.state)) this.truncation ??= system.whyTruncated() ?? 'A run met a bound.';
       const broken = walk.violations[0]?.walk;
       if (broken?.before && !this.lines.has(broken)) this.lines.set(broken, line);
     }

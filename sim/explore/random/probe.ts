@@ -23,7 +23,7 @@ const MAX_STALE_RUNS = 100;
 export async function probe(
   configuration: Configuration,
   { signal, onProgress, maxSeconds = Number.POSITIVE_INFINITY }: Control & { maxSeconds?: number } = {},
-  onCut?: (reason: string) => void,
+  onTruncated?: (reason: string) => void,
 ): Promise<Scenario | undefined> {
   if (configuration.judged.every(({ kind }) => kind === 'sometimes')) return undefined;
   await configuration.model.prepare?.();
@@ -49,8 +49,8 @@ export async function probe(
     steps += run.outcome.steps;
     work += run.work;
     const { system } = run;
-    const cut = system.cutShort();
-    if (cut) onCut?.(cut);
+    const reason = system.whyTruncated();
+    if (reason) onTruncated?.(reason);
     const growth = system.memoSize - (system === fresh.system ? fresh.memoSize : 0);
     if (growth > 0) fresh = { run: runs, system, memoSize: system.memoSize };
     memoGrowth += growth;

@@ -4,13 +4,13 @@ import {
   CONFINED,
   FAULT,
   FLAGS,
+  type LocalGraph,
   MOVE,
   NEXT_ACTOR,
   NEXT_INBOX,
   PAIRED,
   PARTNER_SHIFT,
-  type Site,
-} from './space/site.ts';
+} from './space/local-graph.ts';
 import { Space, type Visitor } from './space/space.ts';
 import type { Store } from './space/store.ts';
 
@@ -24,14 +24,18 @@ export class FullSpace extends Space {
   }
 
   /** An edge's result differs from its node by an XOR, and so does the packed state, field by field. */
-  protected override visitEdge(site: Site, node: number, edge: number, visitor: Visitor, store?: Store): void {
-    const nodes = site.nodes.items;
+  protected override visitEdge(graph: LocalGraph, node: number, edge: number, visitor: Visitor, store?: Store): void {
+    const nodes = graph.nodes.items;
     const flags = nodes[edge + FLAGS];
     if (store && (flags & CONFINED) !== 0) {
-      store.offerFlipped(site.slot, nodes[node] ^ nodes[edge + NEXT_ACTOR], nodes[node + 1] ^ nodes[edge + NEXT_INBOX]);
+      store.offerFlipped(
+        graph.slot,
+        nodes[node] ^ nodes[edge + NEXT_ACTOR],
+        nodes[node + 1] ^ nodes[edge + NEXT_INBOX],
+      );
       if ((flags & FAULT) === 0) this.lively = true;
-    } else if (store && (flags & PAIRED) !== 0) this.visitPaired(site, edge, visitor, store);
-    else super.visitEdge(site, node, edge, visitor);
+    } else if (store && (flags & PAIRED) !== 0) this.visitPaired(graph, edge, visitor, store);
+    else super.visitEdge(graph, node, edge, visitor);
   }
 
   override keep(store: Store): void {
@@ -39,12 +43,12 @@ export class FullSpace extends Space {
     store.offerChanges(vector, written, writes);
   }
 
-  private visitPaired(site: Site, edge: number, visitor: Visitor, store: Store): void {
+  private visitPaired(graph: LocalGraph, edge: number, visitor: Visitor, store: Store): void {
     const { stepper, paired } = this;
     const { vector } = stepper;
     const { rows } = paired;
-    const { slot } = site;
-    const flags = site.nodes.items[edge + FLAGS];
+    const { slot } = graph;
+    const flags = graph.nodes.items[edge + FLAGS];
     const partner = flags >> PARTNER_SHIFT;
     const local = vector[partner];
     const known = paired.find(slot, edge, local);
@@ -54,15 +58,15 @@ export class FullSpace extends Space {
       return;
     }
     const actor = vector[slot];
-    const inbox = vector[site.inboxSlot];
-    const taken = this.follow(site, edge);
+    const inbox = vector[graph.inboxSlot];
+    const taken = this.follow(graph, edge);
     // From another of its states, the partner may signal, or go on to a third slot.
     if (taken && stepper.partner === partner && stepper.signals.length === 0 && stepper.changed()) {
       const at = paired.claim(slot, edge, local);
       rows[at] = actor ^ vector[slot];
-      rows[at + 1] = inbox ^ vector[site.inboxSlot];
+      rows[at + 1] = inbox ^ vector[graph.inboxSlot];
       rows[at + 2] = local ^ vector[partner];
     }
-    this.conclude(site.moves[site.nodes.items[edge + MOVE]], taken, visitor);
+    this.conclude(graph.moves[graph.nodes.items[edge + MOVE]], taken, visitor);
   }
 }

@@ -23,7 +23,7 @@ export interface Edge {
 /** The fairness constraints that are enabled: those with a progress step that changes the state. */
 export function constraintsOf(edges: readonly Edge[]): Set<string> {
   return new Set(
-    edges.filter(({ move, changed }) => changed && move.action.role === 'progress').map(({ move }) => move.duty),
+    edges.filter(({ move, changed }) => changed && move.action.role === 'progress').map(({ move }) => move.fairness),
   );
 }
 
@@ -97,7 +97,7 @@ export class Graph {
           stepper.forget();
           searched.expand(visitor);
           // A step that changes nothing is a cycle too, and can serve a fairness constraint.
-          if (searched.sites.some((site) => site.stuttering.has(site.current()))) ends.push(index);
+          if (searched.graphs.some((graph) => graph.stuttering.has(graph.current()))) ends.push(index);
           // The step may be one that is left to another part.
           progresses ||= searched.part.length > 0 && constraintsOf(this.edgesFrom(index)).size > 0;
         }
@@ -131,7 +131,7 @@ export class Graph {
     this.space.expand({
       step: (move, changed) => {
         const to = changed ? this.store.indexOf(stepper.vector) : index;
-        edges.push({ move, to, changed, serves: [move.duty, ...stepper.released] });
+        edges.push({ move, to, changed, serves: [move.fairness, ...stepper.released] });
       },
     });
     return edges;

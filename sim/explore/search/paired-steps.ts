@@ -5,11 +5,11 @@ const KEY = 3;
 const ROW = KEY + 3;
 
 /**
- * What some recent steps did that touch one slot outside their site, such as a send or a call. Such a step
+ * What some recent steps did that touch one slot outside their actor, such as a send or a call. Such a step
  * depends on its edge and that slot alone. The size is fixed, as a large model seldom meets the same pair again.
  */
 export class PairedSteps {
-  /** The site's slot, the edge and the partner's local state; then the bits flipped in actor, inbox and partner. */
+  /** The actor's slot, the edge and the partner's local state; then the bits flipped in actor, inbox and partner. */
   readonly rows: Int32Array = new Int32Array(ROW << BITS).fill(ABSENT);
 
   /** The index in `rows` of the three flips, or ABSENT. */

@@ -2,7 +2,7 @@ import type { Judge } from '../../kernel/judge.ts';
 import { resolveName, WeftError } from '../../model/errors.ts';
 import type { ReductionReport } from '../../model/report.ts';
 import { FullSpace } from './full-space.ts';
-import { FusedSpace, NewlyCalled } from './partial-order/fused-space.ts';
+import { LiptonSpace, NewlyCalled } from './partial-order/lipton-space.ts';
 import { isLocal } from './partial-order/product.ts';
 import type { Limits } from './space/limits.ts';
 import type { Part } from './space/part.ts';
@@ -14,7 +14,7 @@ export type Reduction = (typeof REDUCTIONS)[number];
 
 type Applied = ReductionReport['applied'];
 
-const SPACES = { none: FullSpace, symmetry: SymmetricSpace, 'partial-order': FusedSpace };
+const SPACES = { none: FullSpace, symmetry: SymmetricSpace, 'partial-order': LiptonSpace };
 
 /** Chooses a reduction, and chooses again when the search rules one out. */
 export class Reductions {

@@ -91,7 +91,7 @@ export async function search(space: Space, judge: Judge, limits: Limits, extent:
   try {
     outcome.failure = await outcome.walk.run(extent.reviewer, extent.horizon);
     if (outcome.failure) return outcome;
-    limits.refuseIfCut();
+    limits.refuseIfTruncated();
     for (const { name, kind } of judge.properties) if (kind === 'always') outcome.proven.add(name);
     await judgeLiveness(space, judge, limits, outcome);
   } catch (error) {

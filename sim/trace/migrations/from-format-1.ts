@@ -1,7 +1,7 @@
 // Format 2 has the fields of format 1. What differs is the parameters of the built-in models, and their defaults.
 
 import type { AnyModel } from '../../model/model.ts';
-import type { Scenario, Scenario } from '../../model/scenario.ts';
+import type { Scenario } from '../../model/scenario.ts';
 
 export type Migration = (scenario: Scenario, model: AnyModel) => Scenario;
 

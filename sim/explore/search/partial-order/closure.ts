@@ -1,20 +1,20 @@
 import type { System } from '../../../kernel/system.ts';
 import { waitingIn } from '../../../kernel/waiting.ts';
 import { isDuplicating } from '../../../model/network.ts';
-import { CONFINED, FAULT, FLAGS, MARK, MOVE, SIGNALLING, type Site } from '../space/site.ts';
+import { CONFINED, FAULT, FLAGS, type LocalGraph, MARK, MOVE, SIGNALLING } from '../space/local-graph.ts';
 
 /** Private steps may go on for ever. Beyond this many nodes, they are stored like public ones. */
 const MAX_SIZE = 512;
 
 /**
- * The nodes that a site reaches by private steps from the state being expanded.
+ * The nodes that an actor reaches by private steps from the state being expanded.
  *
  * A step is private if it sends nothing, calls nobody, spends no budget and is no fault. Others can only add to the
  * inbox, which neither disables a private step nor changes its result, so it commutes with any later step of theirs.
  * That fails for an actor that others call, and then none of its steps is private.
  */
 export class Closure {
-  readonly site: Site;
+  readonly graph: LocalGraph;
   /** The root first. Never empty. */
   readonly nodes: number[] = [];
   /** The nodes with no step but faults. */
@@ -25,11 +25,11 @@ export class Closure {
   private hasFused = false;
   private mark = 0;
 
-  constructor(system: System, site: Site) {
+  constructor(system: System, graph: LocalGraph) {
     this.system = system;
-    this.site = site;
+    this.graph = graph;
     this.duplicating = isDuplicating(system.network);
-    this.called = system.outputs.called.has(site.slot);
+    this.called = system.outputs.called.has(graph.slot);
   }
 
   restart(root: number): void {
@@ -45,19 +45,19 @@ export class Closure {
   }
 
   include(node: number): void {
-    const { items } = this.site.nodes;
+    const { items } = this.graph.nodes;
     if (items[node + MARK] === this.mark) return;
     items[node + MARK] = this.mark;
     this.nodes.push(node);
   }
 
   waitsAt(node: number): boolean {
-    return waitingIn(this.system.components[this.site.slot], this.site.nodes.items[node]).length > 0;
+    return waitingIn(this.system.components[this.graph.slot], this.graph.nodes.items[node]).length > 0;
   }
 
   /** Whether an edge is private, and may be fused. */
   fuses(edge: number): boolean {
-    const { nodes, moves } = this.site;
+    const { nodes, moves } = this.graph;
     const flags = nodes.items[edge + FLAGS];
     if (this.called || (flags & FAULT) !== 0 || (flags & (CONFINED | SIGNALLING)) === 0) return false;
     // On a duplicating network, a resend decides whether another actor's send changes the state, which deadlock depends on.
@@ -70,7 +70,7 @@ export class Closure {
 
   /** Whether the actor has turned out to be called, after some of its steps were fused. */
   mistaken(): boolean {
-    this.called = this.system.outputs.called.has(this.site.slot);
+    this.called = this.system.outputs.called.has(this.graph.slot);
     return this.called && this.hasFused;
   }
 }

@@ -10,7 +10,7 @@ export function isLocal({ predicate, sought }: Watch): boolean {
   return predicate instanceof ActorPredicate || (predicate instanceof PairPredicate && !sought);
 }
 
-/** Judges properties on all combinations of the nodes in the sites' closures. */
+/** Judges properties on all combinations of the nodes in the actors' closures. */
 export class Product {
   /** The combination being looked at: the place of a finding, or of a model's error. */
   readonly focus: State;
@@ -33,9 +33,9 @@ export class Product {
   }
 
   /** Brings a node into focus, and returns its actor's local state. */
-  private view({ site }: Closure, node: number): number {
-    site.place(node, this.focus);
-    return this.focus[site.slot];
+  private view({ graph }: Closure, node: number): number {
+    graph.place(node, this.focus);
+    return this.focus[graph.slot];
   }
 
   private seekActors(predicate: ActorPredicate, sought: boolean): boolean {

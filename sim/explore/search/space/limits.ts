@@ -7,7 +7,7 @@ const SHARE_OF_MACHINE = 0.75;
 const SHARE_OF_HEAP = 0.8;
 
 /** Once an actor has met a bound of its own, nothing can be proved. The search for a violation goes on for so long. */
-const SECONDS_AFTER_CUT = 5;
+const SECONDS_AFTER_TRUNCATION = 5;
 
 export interface Bounds {
   maxStates?: number;
@@ -75,12 +75,12 @@ export class Limits {
   readonly pace: Pace = new Pace();
   memoryBytes = 0;
   /** Why an actor was followed no further, if one was. */
-  cutShort: () => string | undefined = () => undefined;
+  whyTruncated: () => string | undefined = () => undefined;
   /** Likewise, in the random probe. */
-  cutInProbe: string | undefined;
+  truncatedInProbe: string | undefined;
   /** The bytes that the search holds, by its own count. A browser's worker has no way to measure them. */
   reckoned: () => number = () => 0;
-  private cutAt: number | undefined;
+  private truncatedAt: number | undefined;
   private ticks = 0;
   private enforcedAt = 0;
   private readonly startedAt: number = performance.now();
@@ -101,8 +101,9 @@ export class Limits {
     if (maxSeconds !== undefined && this.seconds >= maxSeconds) {
       throw new Stopped('max-time', `The search reached its limit of ${maxSeconds} s (max-time).`);
     }
-    if (this.cutInProbe ?? this.cutShort()) this.cutAt ??= this.seconds;
-    if (this.cutAt !== undefined && this.seconds - this.cutAt > SECONDS_AFTER_CUT) this.refuseIfCut();
+    if (this.truncatedInProbe ?? this.whyTruncated()) this.truncatedAt ??= this.seconds;
+    if (this.truncatedAt !== undefined && this.seconds - this.truncatedAt > SECONDS_AFTER_TRUNCATION)
+      this.refuseIfTruncated();
     const { used, available, heapFull } = measureMemory(this.reckoned);
     this.memoryBytes = used;
     const budget = maxMemoryMB === undefined ? available : maxMemoryMB * MEGABYTE;
@@ -117,8 +118,8 @@ export class Limits {
     }
   }
 
-  refuseIfCut(): void {
-    const reason = this.cutInProbe ?? this.cutShort();
+  refuseIfTruncated(): void {
+    const reason = this.truncatedInProbe ?? this.whyTruncated();
     if (reason) throw new Stopped('max-steps', reason);
   }
 

@@ -6,9 +6,21 @@ import { NO_BUDGET, type Stepper } from '../../../kernel/stepper.ts';
 import type { System } from '../../../kernel/system.ts';
 import { Ledger } from './ledger.ts';
 import type { Limits } from './limits.ts';
+import {
+  CONFINED,
+  EDGE,
+  END,
+  FLAGS,
+  HEADER,
+  LocalGraph,
+  MOVE,
+  NEXT,
+  NEXT_ACTOR,
+  NEXT_INBOX,
+  OUTPUTS,
+} from './local-graph.ts';
 import { ROW, tablesOf } from './move-table.ts';
 import type { Part } from './part.ts';
-import { CONFINED, EDGE, END, FLAGS, HEADER, MOVE, NEXT, NEXT_ACTOR, NEXT_INBOX, OUTPUTS, Site } from './site.ts';
 import type { Store } from './store.ts';
 
 /** Sees each step while the stepper still holds its result and its signals. */
@@ -29,7 +41,7 @@ export abstract class Space implements Scene {
   /** The steps that the part leaves to others are not taken. */
   readonly part: Part;
   readonly ledger: Ledger = new Ledger();
-  readonly sites: readonly Site[];
+  readonly graphs: readonly LocalGraph[];
   protected readonly stepper: Stepper;
   protected readonly limits: Limits;
   /** The most states that one stored state has stood for, where that is known. */
@@ -43,7 +55,7 @@ export abstract class Space implements Scene {
     this.limits = limits;
     this.part = part;
     const tables = tablesOf(system, part, this.ledger);
-    this.sites = system.ids.map((_, actor) => new Site(system, slotOfActor(actor), tables, everyStep));
+    this.graphs = system.ids.map((_, actor) => new LocalGraph(system, slotOfActor(actor), tables, everyStep));
     this.stepper = system.stepper;
   }
 
@@ -59,10 +71,10 @@ export abstract class Space implements Scene {
 
   /** Takes every step from the state in the stepper, and leaves that state there. With a `store`, see `visitEdge`. */
   expand(visitor: Visitor, store?: Store): void {
-    const { sites } = this;
+    const { graphs } = this;
     this.lively = false;
-    for (let index = 0; index < sites.length; index++)
-      this.visitNode(sites[index], sites[index].current(), visitor, store);
+    for (let index = 0; index < graphs.length; index++)
+      this.visitNode(graphs[index], graphs[index].current(), visitor, store);
   }
 
   /** Stores the result of the step being visited. */
@@ -115,28 +127,28 @@ export abstract class Space implements Scene {
     return move !== undefined;
   }
 
-  protected visitNode(site: Site, node: number, visitor: Visitor, store?: Store): void {
-    for (let at = node + HEADER, end = site.nodes.items[node + END]; at < end; at += EDGE) {
-      this.visitEdge(site, node, at, visitor, store);
+  protected visitNode(graph: LocalGraph, node: number, visitor: Visitor, store?: Store): void {
+    for (let at = node + HEADER, end = graph.nodes.items[node + END]; at < end; at += EDGE) {
+      this.visitEdge(graph, node, at, visitor, store);
     }
-    if (site.budgeted.length > 0) this.spend(site, visitor);
+    if (graph.budgeted.length > 0) this.spend(graph, visitor);
   }
 
   /** Given a `store`, a space may put the result of a step without signals straight into it, past the visitor. */
-  protected visitEdge(site: Site, _node: number, edge: number, visitor: Visitor, _store?: Store): void {
-    this.conclude(site.moves[site.nodes.items[edge + MOVE]], this.follow(site, edge), visitor);
+  protected visitEdge(graph: LocalGraph, _node: number, edge: number, visitor: Visitor, _store?: Store): void {
+    this.conclude(graph.moves[graph.nodes.items[edge + MOVE]], this.follow(graph, edge), visitor);
   }
 
   /** Leaves the result of an edge in the stepper. False if it is blocked. */
-  protected follow(site: Site, edge: number): boolean {
+  protected follow(graph: LocalGraph, edge: number): boolean {
     const { stepper } = this;
-    const nodes = site.nodes.items;
+    const nodes = graph.nodes.items;
     if ((nodes[edge + FLAGS] & CONFINED) === 0) {
-      const { slot } = site.moves[nodes[edge + MOVE]].action;
+      const { slot } = graph.moves[nodes[edge + MOVE]].action;
       return stepper.perform(slot, nodes[edge + NEXT], nodes[edge + OUTPUTS], NO_BUDGET);
     }
-    stepper.write(site.slot, nodes[edge + NEXT_ACTOR]);
-    stepper.write(site.inboxSlot, nodes[edge + NEXT_INBOX]);
+    stepper.write(graph.slot, nodes[edge + NEXT_ACTOR]);
+    stepper.write(graph.inboxSlot, nodes[edge + NEXT_INBOX]);
     return true;
   }
 
@@ -162,7 +174,7 @@ export abstract class Space implements Scene {
     stepper.load(state);
   }
 
-  private spend({ budgeted }: Site, visitor: Visitor): void {
+  private spend({ budgeted }: LocalGraph, visitor: Visitor): void {
     const { stepper } = this;
     for (let index = 0; index < budgeted.length; index++) {
       const { slot, budgetSlot, narrowed } = budgeted[index];

@@ -3,12 +3,12 @@ import { setup } from 'xstate';
 import { check, defineModel, eventually } from '../../../../sim/api.ts';
 import { customActor } from '../../../../sim/kernel/behaviour.ts';
 
-const control = (cut) => ({
-  id: Number(cut),
-  value: cut ? 'cut' : 'counting',
+const control = (truncated) => ({
+  id: Number(truncated),
+  value: truncated ? 'truncated' : 'counting',
   status: 'active',
-  waiting: !cut,
-  cut,
+  waiting: !truncated,
+  truncated,
   matches: () => false,
   hasTag: () => false,
 });
@@ -21,7 +21,7 @@ const counter = customActor(() => {
       {
         name: 'count',
         role: 'progress',
-        possible: (local) => !local.control.cut,
+        possible: (local) => !local.control.truncated,
         options: () => [{}],
         eventOf: () => ({ type: 'count' }),
       },
@@ -31,7 +31,7 @@ const counter = customActor(() => {
       if (count === 2) reason = 'It counts for ever.';
       return { control: control(count === 2), context: { count: count + 1 }, effects: [] };
     },
-    cutShort: () => reason,
+    whyTruncated: () => reason,
   };
 });
 
@@ -41,7 +41,7 @@ test.each([true, false])(
   'an actor that meets its bound proves nothing and breaks nothing (probe: %s)',
   async (probe) => {
     const model = defineModel({
-      name: 'cut',
+      name: 'truncated',
       system: () => ({ actors: { counter, waiter } }),
       properties: [eventually('ends', (state) => state.actor('waiter').status === 'done')],
     });

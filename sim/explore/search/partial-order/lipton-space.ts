@@ -4,8 +4,8 @@ import type { State } from '../../../kernel/slots.ts';
 import { actorAt } from '../../../kernel/slots.ts';
 import type { System } from '../../../kernel/system.ts';
 import type { Limits } from '../space/limits.ts';
+import { EDGE, END, HEADER, type LocalGraph, MOVE } from '../space/local-graph.ts';
 import type { Part } from '../space/part.ts';
-import { EDGE, END, HEADER, MOVE, type Site } from '../space/site.ts';
 import { ReductionInvalidated, Space, type Visitor } from '../space/space.ts';
 import { Closure } from './closure.ts';
 import { Product } from './product.ts';
@@ -14,18 +14,18 @@ import { Product } from './product.ts';
 export class NewlyCalled extends ReductionInvalidated {}
 
 /**
- * Partial-order reduction. Any run can be reordered so that each site's private steps come directly before its
+ * Partial-order reduction. Any run can be reordered so that each actor's private steps come directly before its
  * next public one. So only states after a public step are stored, and each stands for every combination of what
- * the sites can reach from it privately. Those closures are walked whole, cycles included, so no step is
+ * the actors can reach from it privately. Those closures are walked whole, cycles included, so no step is
  * put off for ever: that is the cycle proviso.
  */
-export class FusedSpace extends Space {
+export class LiptonSpace extends Space {
   private readonly closures: readonly Closure[];
   private readonly product: Product;
 
   constructor(system: System, limits: Limits, part: Part) {
     super(system, limits, part);
-    this.closures = this.sites.map((site) => new Closure(system, site));
+    this.closures = this.graphs.map((graph) => new Closure(system, graph));
     this.product = new Product(this.closures, system.initial.length, limits);
   }
 
@@ -36,17 +36,17 @@ export class FusedSpace extends Space {
     product.focus.set(vector);
     for (let number = 0; number < closures.length; number++) {
       const closure = closures[number];
-      const { site, nodes } = closure;
-      closure.restart(site.current());
+      const { graph, nodes } = closure;
+      closure.restart(graph.current());
       for (let at = 0; at < nodes.length; at++) {
-        site.place(nodes[at], vector);
-        site.place(nodes[at], product.focus);
+        graph.place(nodes[at], vector);
+        graph.place(nodes[at], product.focus);
         this.lively = false;
-        this.visitNode(site, nodes[at], visitor);
+        this.visitNode(graph, nodes[at], visitor);
         if (!this.lively) closure.stuck.push(nodes[at]);
       }
-      site.place(nodes[0], vector);
-      site.place(nodes[0], product.focus);
+      graph.place(nodes[0], vector);
+      graph.place(nodes[0], product.focus);
       group *= nodes.length;
     }
     this.largestGroup = Math.max(this.largestGroup ?? 1, Math.min(group, Number.MAX_SAFE_INTEGER));
@@ -67,9 +67,9 @@ export class FusedSpace extends Space {
   private *stuckFrom(number: number, state: State, waits: boolean): Generator<State> {
     const closure = this.closures[number];
     this.limits.tick();
-    if (!closure && waits && !this.system.isCut(state) && !this.goesOnElsewhere(state)) yield state.slice();
+    if (!closure && waits && !this.system.isTruncated(state) && !this.goesOnElsewhere(state)) yield state.slice();
     for (const node of closure?.stuck ?? []) {
-      closure.site.place(node, state);
+      closure.graph.place(node, state);
       yield* this.stuckFrom(number + 1, state, waits || closure.waitsAt(node));
     }
   }
@@ -82,42 +82,42 @@ export class FusedSpace extends Space {
     return this.closures.flatMap((closure) => this.route(closure, expanded, target));
   }
 
-  protected override visitEdge(site: Site, node: number, edge: number, visitor: Visitor): void {
+  protected override visitEdge(graph: LocalGraph, node: number, edge: number, visitor: Visitor): void {
     const { stepper, product } = this;
-    const closure = this.closures[actorAt(site.slot)];
+    const closure = this.closures[actorAt(graph.slot)];
     if (!closure.hasRoom || !closure.fuses(edge)) {
-      super.visitEdge(site, node, edge, visitor);
+      super.visitEdge(graph, node, edge, visitor);
       return;
     }
-    this.follow(site, edge);
-    if (stepper.signals.length > 0) visitor.step(site.moves[site.nodes.items[edge + MOVE]], false);
+    this.follow(graph, edge);
+    if (stepper.signals.length > 0) visitor.step(graph.moves[graph.nodes.items[edge + MOVE]], false);
     if (stepper.changed()) this.lively = true;
     // The next node is compiled from where the step has led, and any error there belongs to that state.
     stepper.forget();
-    product.focus[site.slot] = stepper.vector[site.slot];
-    product.focus[site.inboxSlot] = stepper.vector[site.inboxSlot];
-    closure.include(site.current());
-    site.place(node, stepper.vector);
-    site.place(node, product.focus);
+    product.focus[graph.slot] = stepper.vector[graph.slot];
+    product.focus[graph.inboxSlot] = stepper.vector[graph.inboxSlot];
+    closure.include(graph.current());
+    graph.place(node, stepper.vector);
+    graph.place(node, product.focus);
   }
 
-  /** One site's private moves, from its node in `start` to its node in `target`. */
+  /** One actor's private moves, from its node in `start` to its node in `target`. */
   private route(closure: Closure, start: State, target: State): Move[] {
     const { stepper } = this;
-    const { site } = closure;
-    const arrived = (): boolean => [site.slot, site.inboxSlot].every((slot) => stepper.vector[slot] === target[slot]);
+    const { graph } = closure;
+    const arrived = (): boolean => [graph.slot, graph.inboxSlot].every((slot) => stepper.vector[slot] === target[slot]);
     stepper.load(start);
     if (arrived()) return [];
-    const routes = new Map<number, Move[]>([[site.current(), []]]);
+    const routes = new Map<number, Move[]>([[graph.current(), []]]);
     for (const [node, moves] of routes) {
-      for (let at = node + HEADER; at < site.nodes.items[node + END]; at += EDGE) {
+      for (let at = node + HEADER; at < graph.nodes.items[node + END]; at += EDGE) {
         if (!closure.fuses(at)) continue;
-        const longer = [...moves, site.moves[site.nodes.items[at + MOVE]]];
-        site.place(node, stepper.vector);
-        this.follow(site, at);
+        const longer = [...moves, graph.moves[graph.nodes.items[at + MOVE]]];
+        graph.place(node, stepper.vector);
+        this.follow(graph, at);
         stepper.forget();
         if (arrived()) return longer;
-        if (!routes.has(site.current())) routes.set(site.current(), longer);
+        if (!routes.has(graph.current())) routes.set(graph.current(), longer);
       }
     }
     throw new Error('A node of a closure cannot be reached from its root.');

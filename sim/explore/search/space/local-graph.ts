@@ -21,12 +21,12 @@ export const NEXT_ACTOR = 2;
 export const NEXT_INBOX = 3;
 export const EDGE = 4;
 
-/** The step touches no more than its site and emits no signal, so its whole result is in the edge. */
+/** The step touches no more than its actor and inbox and emits no signal, so its whole result is in the edge. */
 export const CONFINED = 1;
-/** The step touches no more than its site, but has signals. */
+/** The step touches no more than its actor and inbox, but has signals. */
 export const SIGNALLING = 2;
 export const FAULT = 4;
-/** The step has been seen to touch just one slot outside its site, which the bits from PARTNER_SHIFT on give. */
+/** The step has been seen to touch just one slot outside its actor and inbox, which the bits from PARTNER_SHIFT on give. */
 export const PAIRED = 8;
 export const PARTNER_SHIFT = 4;
 
@@ -34,7 +34,7 @@ export const PARTNER_SHIFT = 4;
  * An actor with its inbox; a node is a pair of their local states. It remembers what the step function made of
  * each unbudgeted move at each node, and so leaves out deferred deliveries and steps that change nothing.
  */
-export class Site {
+export class LocalGraph {
   readonly slot: number;
   readonly inboxSlot: number;
   readonly budgeted: readonly MoveTable[];
