@@ -1,7 +1,8 @@
 import type { BreadthFirst, Reviewer } from '../../explore/search/breadth-first.ts';
 import { estimate } from '../../explore/search/outlook/estimate.ts';
 import { survey } from '../../explore/search/outlook/survey.ts';
-import { Limits } from '../../explore/search/space/limits.ts';
+import { Limits, Stopped } from '../../explore/search/space/limits.ts';
+import { ReductionInvalidated } from '../../explore/search/space/space.ts';
 import { SymmetricSpace } from '../../explore/search/symmetry/symmetric-space.ts';
 import { type Plan, plan } from './plan.ts';
 
@@ -14,7 +15,7 @@ const MAX_OVERLAP = 1.6;
 /** The first states of a search meet far more new transitions than the later ones do. */
 const MAX_WORK_EACH = 100;
 /** For a part that has outlasted a sitting. It is divided in haste, by its first states. */
-const NEXT_SITTING = { parts: 4, statesSurveyed: 30_000 };
+const NEXT_SITTING = { parts: 4, statesSurveyed: 10_000 };
 
 /** In the units of `BreadthFirst.work`, which are about microseconds. */
 export interface Sizes {
@@ -64,10 +65,10 @@ export class Divider implements Reviewer {
   private readonly dividing: Dividing;
   private readonly limits: Limits;
 
-  constructor(dividing: Dividing, { options: { signal, maxMemoryMB } }: Limits) {
+  constructor(dividing: Dividing, limits: Limits) {
     this.dividing = dividing;
     this.work = dividing.after;
-    this.limits = new Limits({ signal, maxMemoryMB });
+    this.limits = limits.quietly();
   }
 
   async review(walk: BreadthFirst): Promise<void> {
@@ -82,8 +83,14 @@ export class Divider implements Reviewer {
   /** A part that every sitting begins and none finishes would stop all progress. */
   forNextSitting(walk: BreadthFirst): Division | undefined {
     if (!this.dividing.isResumable || walk.space instanceof SymmetricSpace) return undefined;
-    const division = plan(survey(walk, NEXT_SITTING.statesSurveyed), NEXT_SITTING.parts, NEXT_SITTING.parts);
-    return division.halvings.length > 0 ? division : undefined;
+    const { parts, statesSurveyed } = NEXT_SITTING;
+    try {
+      const division = plan(survey(walk, new Limits({}), statesSurveyed), parts, parts);
+      return division.halvings.length > 0 ? division : undefined;
+    } catch (error) {
+      if (error instanceof Stopped || error instanceof ReductionInvalidated) return undefined;
+      throw error;
+    }
   }
 
   /** Or why there can be none. */
@@ -96,7 +103,7 @@ export class Divider implements Reviewer {
     // Cheap states share their local transitions, which every part would run again. That pays only in a long search.
     const isCheap = into === 'auto' && workEach < MAX_WORK_EACH;
     if (isCheap && walk.work < sizes.most / PATIENCE) return undefined;
-    const axes = survey(walk);
+    const axes = survey(walk, this.limits);
     if (axes.length === 0) return 'no budget is spent in more than one way';
     const size = await estimate(space, axes, Math.min(walk.work, sizes.aim) / 2, sizes.aim, this.limits);
     const states = Math.max(size.states, store.size);

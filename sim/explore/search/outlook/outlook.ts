@@ -31,7 +31,7 @@ async function sliced({ space }: BreadthFirst, limits: Limits): Promise<Size | u
   try {
     const { walk, complete } = await sample(space, [], WORK.first, limits);
     if (complete) return { states: walk.store.size, atLeast: false };
-    const axes = space instanceof SymmetricSpace ? [] : survey(walk);
+    const axes = space instanceof SymmetricSpace ? [] : survey(walk, limits);
     return axes.length > 0 ? await estimate(space, axes, WORK.slices, WORK.slices, limits) : undefined;
   } catch (error) {
     if (error instanceof Stopped || error instanceof ReductionInvalidated) return undefined;

@@ -1,5 +1,6 @@
 import type { Move } from '../../../kernel/actions.ts';
 import type { BreadthFirst } from '../breadth-first.ts';
+import type { Limits } from '../space/limits.ts';
 import { ALL_BUCKETS, BUCKETS, bucketOf, caseOf, freshSalt, type Spending, strikes } from '../space/part.ts';
 
 const MAX_STATES = 300_000;
@@ -48,11 +49,13 @@ function spendingsOf({ space: { system, part } }: BreadthFirst): (Spending & { s
 }
 
 /** Walks the searched states once more, and notes for each the buckets of the cases that lead to it. */
-export function survey(search: BreadthFirst, most = MAX_STATES): Axis[] {
-  const { space, store } = search;
+export function survey(walk: BreadthFirst, limits: Limits, most = MAX_STATES): Axis[] {
+  const { store } = walk;
+  // The search's own space has the search's limits, which it may have met.
+  const space = walk.space.within(walk.space.part, limits);
   const { system } = space;
   const { stepper } = system;
-  const spendings = spendingsOf(search);
+  const spendings = spendingsOf(walk);
   if (spendings.length === 0) return [];
   store.flush();
   const size = Math.min(store.size, most);
@@ -80,13 +83,14 @@ export function survey(search: BreadthFirst, most = MAX_STATES): Axis[] {
   };
   const counts = spendings.map(() => new Map<number, number>());
   for (; from < size; from++) {
+    limits.tick();
     store.read(from, state);
     spendings.forEach(({ slot, spent }, at) => {
       const some = reached[from * width + at];
       if (state[slot] > spent && some !== 0) counts[at].set(some, (counts[at].get(some) ?? 0) + 1);
     });
     stepper.load(state);
-    if (from < search.expanded && !search.isBoundary(state)) space.expand({ step });
+    if (from < walk.expanded && !walk.isBoundary(state)) space.expand({ step });
   }
   return spendings
     .map((spending, at) => new Axis(spending, spending.slot, counts[at], size))

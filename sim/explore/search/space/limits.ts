@@ -83,10 +83,16 @@ export class Limits {
   private truncatedAt: number | undefined;
   private ticks = 0;
   private enforcedAt = 0;
-  private readonly startedAt: number = performance.now();
+  private readonly startedAt: number;
 
-  constructor(options: Bounds & Control) {
+  constructor(options: Bounds & Control, startedAt = performance.now()) {
     this.options = options;
+    this.startedAt = startedAt;
+  }
+
+  /** The same limits, for work beside the search that is not to show as its progress. */
+  quietly(): Limits {
+    return new Limits({ ...this.options, onProgress: undefined }, this.startedAt);
   }
 
   get seconds(): number {
