@@ -1,15 +1,15 @@
-import { systemOf } from '../actors/xstate/assemble.ts';
 import { rangeOf, recipeOf, type SimulateOptions } from '../explore/random/options.ts';
 import { type Range, type Recipe, Runner } from '../explore/random/runner.ts';
 import type { RunSummary } from '../explore/random/tally.ts';
 import { Tally } from '../explore/random/tally.ts';
 import { withDemands } from '../explore/random/workload.ts';
-import { Judge } from '../kernel/judge.ts';
+import type { Judge } from '../kernel/judge.ts';
 import { Pace } from '../kernel/pace.ts';
 import type { Configuration } from '../model/configure.ts';
 import { ModelError } from '../model/errors.ts';
 import type { Report } from '../model/report.ts';
 import { confirm, counterexampleOf } from '../trace/counterexample.ts';
+import { judgeOf } from '../trace/judge-cache.ts';
 import { shrink } from '../trace/shrink/shrink.ts';
 
 export type { SimulateOptions };
@@ -39,7 +39,7 @@ export async function simulateOn(maker: RunMaker, selected: Configuration, optio
   await selected.model.prepare?.();
   const job = { configuration: withDemands(selected), recipe, range, signal: options.signal };
   const { tally, failed } = await gather(maker, job, options);
-  const newJudge = (): Judge => new Judge(systemOf(job.configuration), job.configuration.judged);
+  const newJudge = (): Judge => judgeOf(job.configuration);
   const summary = { ...tally.report(job.configuration, range.last - range.first + 1, newJudge), seed: recipe.seed };
   const found = failed && (await explain(job, failed, summary.properties, options));
   return { ...summary, ...found, seconds: (performance.now() - started) / 1000 };
@@ -62,6 +62,7 @@ async function gather(
   for await (const outcomes of maker(job)) {
     for (const outcome of outcomes) {
       const number = job.range.first + tally.runs;
+      if (outcome.impurity) throw new ModelError(outcome.impurity, { code: 'impure-model' });
       if (outcome.threw) return { tally, failed: { number, outcome } };
       tally.add(outcome);
       if (outcome.violated.length > 0) failed ??= { number, outcome };

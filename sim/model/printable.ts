@@ -21,6 +21,12 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
+/** The sentences of a run's last steps, which end with step `last`, numbered and aligned. */
+export function numbered(sentences: readonly string[], last = sentences.length): string[] {
+  const numberOf = (at: number): string => String(last - sentences.length + at + 1).padStart(String(last).length);
+  return sentences.map((sentence, at) => `  ${numberOf(at)}. ${printable(sentence)}`);
+}
+
 /** Rows of cells as lines, with the cells aligned. */
 export function columns(rows: readonly (readonly string[])[]): string[] {
   const cells = rows.map((row) => row.map(printable));

@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 import type { Conformance } from '../check/conform.ts';
-import { count, printable, printableLines } from '../model/printable.ts';
+import { count, numbered, printable, printableLines } from '../model/printable.ts';
 import { listSteps } from '../trace/refusal.ts';
 import { indent } from './print.ts';
 
@@ -21,12 +21,14 @@ export function printConformance(report: Conformance, source: string, { color = 
   const sections: string[] = [];
   if (counterexample) {
     const length = counterexample.steps?.length ?? 0;
-    const first = length - lastSteps.length + 1;
-    const told = lastSteps.map(
-      (text, at) => `${String(first + at).padStart(String(length).length)}. ${printable(text)}`,
-    );
     const heading = `${enabled ? 'The longest run that fits' : 'The run'} has ${count(length, 'step')}`;
-    sections.push([bold(`${heading}${length > 0 ? ':' : '.'}`), ...(first > 1 ? ['...'] : []), ...told].join('\n  '));
+    sections.push(
+      [
+        bold(`${heading}${length > 0 ? ':' : '.'}`),
+        ...(length > lastSteps.length ? ['  ...'] : []),
+        ...numbered(lastSteps, length),
+      ].join('\n'),
+    );
   }
   if (line) {
     const text = line.text.length > LONGEST_LINE ? `${line.text.slice(0, LONGEST_LINE)}...` : line.text;

@@ -1,3 +1,6 @@
+// This folder puts results into words and pictures, and changes none of them. wording.ts and findings.ts say what a
+// report and a run show, for the terminal and the viewer alike. The print files lay that out as text, diagram/ as a
+// space-time diagram, and export/ in the formats of other tools.
 import picocolors from 'picocolors';
 import type { Trace } from '../kernel/trace.ts';
 import type { AnyModel } from '../model/model.ts';

@@ -1,7 +1,7 @@
 import { configure } from '../model/configure.ts';
 import { isWeftError, type ModelError } from '../model/errors.ts';
 import type { AnyModel, Params } from '../model/model.ts';
-import { printable } from '../model/printable.ts';
+import { numbered } from '../model/printable.ts';
 import type { Step } from '../model/scenario.ts';
 import { recordTrace } from './record.ts';
 import { spellStep } from './words/sentences.ts';
@@ -28,10 +28,7 @@ export async function showingSteps<TResult>(
     const steps = isWeftError(error) ? (error as ModelError).steps : undefined;
     if (!steps?.length) throw error;
     const sentences = sentencesOf(model, params, steps.slice(0, -1));
-    const lines = steps.map((step, at) => {
-      const sentence = sentences[at] ?? spellStep(step);
-      return `  ${String(at + 1).padStart(String(steps.length).length)}. ${printable(sentence)}`;
-    });
+    const lines = numbered(steps.map((step, at) => sentences[at] ?? spellStep(step)));
     (error as Error).message += `\n\nThese steps reach it:\n${lines.join('\n')}  <- fails here`;
     throw error;
   }

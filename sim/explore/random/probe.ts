@@ -19,7 +19,7 @@ const MAX_WORK = 30_000_000;
 /** Runs in a row without a new local transition. By then the model is small, and the search will be quick. */
 const MAX_STALE_RUNS = 100;
 
-/** A short hunt for a violation, ahead of an exhaustive search. What it finds is not yet replayed or shrunk. */
+/** A few random runs that look for a violation, ahead of an exhaustive search. What it finds is not yet replayed or shrunk. */
 export async function probe(
   configuration: Configuration,
   { signal, onProgress, maxSeconds = Number.POSITIVE_INFINITY }: Control & { maxSeconds?: number } = {},

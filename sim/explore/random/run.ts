@@ -6,11 +6,9 @@ import type { System } from '../../kernel/system.ts';
 import { ModelError, reachedBy } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Signal } from '../../model/model.ts';
-import { isLiveness } from '../../model/properties.ts';
 import type { Step } from '../../model/scenario.ts';
 import type { ActionName } from '../../model/workload.ts';
 import type { Failure } from '../../trace/counterexample.ts';
-import type { JudgeCache } from '../../trace/judge-cache.ts';
 import { addToTotals, type RunSummary } from './tally.ts';
 
 /** What a step must do to be taken: nothing at all, signal or change the state, or change the state. */
@@ -41,14 +39,14 @@ export class Run {
   private outOfScope = false;
   private firstBreak: { length: number; loop?: number } | undefined;
 
-  constructor(judges: JudgeCache, random: SeededRandom, keepGoing: boolean, halts?: Halt) {
+  constructor(judge: Judge, random: SeededRandom, keepGoing: boolean, halts?: Halt) {
     this.halts = halts;
-    this.judge = judges.forRun();
+    this.judge = judge;
     this.system = this.judge.system;
     this.random = random;
     this.keepGoing = keepGoing;
     this.state = this.system.initial;
-    this.states = judges.configuration.judged.some(isLiveness) ? [] : undefined;
+    this.states = judge.promised.length > 0 ? [] : undefined;
   }
 
   /** A property is broken and the run is not meant to go on, or a constraint is met, or it is halted. */

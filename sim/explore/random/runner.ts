@@ -1,4 +1,9 @@
+// This folder makes seeded random runs: many for `simulate`, and a few ahead of a search (probe.ts). A run is settled
+// by a seed and its number, so any thread can make it, and a failed one can be made again for its steps. A strategy or
+// the model's own script picks the steps, and the run is then drained, so that liveness can be judged at rest.
+import { Audit } from '../../audit/audit.ts';
 import { coverageOf } from '../../kernel/coverage/coverage.ts';
+import type { Judge } from '../../kernel/judge.ts';
 import { SeededRandom } from '../../kernel/seeded-random.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { isWeftError, reachedBy } from '../../model/errors.ts';
@@ -27,6 +32,10 @@ const DRAIN = { leastSteps: 500, perStepTaken: 10 };
 export class Runner {
   private readonly judges: JudgeCache;
   private readonly workload: CheckedWorkload;
+  private readonly audit = new Audit();
+  private watched: Judge | undefined;
+  private runsMade = 0;
+  private nextAudit = 0;
 
   constructor(configuration: Configuration, workload = workloadOf(configuration)) {
     this.judges = new JudgeCache(configuration);
@@ -35,7 +44,7 @@ export class Runner {
 
   /** Throws a ModelError with the steps that reach it, unless a property broke first. */
   run({ seed, strategy, keepGoing }: Recipe, number: number, halts?: Halt): Run {
-    const run = new Run(this.judges, new SeededRandom(seed, number), keepGoing, halts);
+    const run = new Run(this.judges.forRun(), new SeededRandom(seed, number), keepGoing, halts);
     const { script, weight, steps } = this.workload;
     try {
       run.start();
@@ -54,19 +63,36 @@ export class Runner {
     for (let number = first; number <= last; number++) {
       const outcome = this.outcome(recipe, number, number === last);
       yield outcome;
-      if (outcome.threw || (outcome.violated.length > 0 && !recipe.keepGoing)) return;
+      if (outcome.threw || outcome.impurity || (outcome.violated.length > 0 && !recipe.keepGoing)) return;
     }
   }
 
   private outcome(recipe: Recipe, number: number, isLast: boolean): RunSummary {
     try {
-      const { outcome, judge } = this.run(recipe, number);
-      return isLast || this.judges.isFull
-        ? { ...outcome, coverage: coverageOf(judge, this.judges.configuration) }
-        : outcome;
+      const judge = this.judges.forRun();
+      if (judge !== this.watched) this.audit.watch(judge);
+      this.watched = judge;
+      const { outcome } = this.run(recipe, number);
+      this.runsMade++;
+      if (!isLast && !this.judges.isFull) return outcome;
+      const impurity = outcome.violated.length === 0 ? this.impurityOf(judge) : undefined;
+      return { ...outcome, coverage: coverageOf(judge, this.judges.configuration), impurity };
     } catch (error) {
       if (!isWeftError(error)) throw error;
       return { steps: 0, violated: [], witnessed: [], signals: {}, rested: false, threw: true };
+    }
+  }
+
+  /** An audit costs as much as many runs, so the next one waits until the runs have doubled. */
+  private impurityOf(judge: Judge): string | undefined {
+    if (this.runsMade < this.nextAudit) return undefined;
+    this.nextAudit = 2 * this.runsMade;
+    try {
+      this.audit.refuseImpurity(judge);
+      return undefined;
+    } catch (error) {
+      if (isWeftError(error)) return error.message;
+      throw error;
     }
   }
 }

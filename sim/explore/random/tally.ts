@@ -27,6 +27,8 @@ export interface RunSummary {
   rested: boolean;
   /** The model threw before any property broke. */
   threw?: true;
+  /** Why the audit has refused the model, after this run. */
+  impurity?: string;
 }
 
 export function addToTotals(totals: SignalTotals, name: string, count: number, sum: number, max: number): void {

@@ -1,3 +1,5 @@
+// A space-time diagram is made in three steps. This file turns a trace into plain data, layout.ts gives each step its
+// place, and scene.ts lists the SVG shapes that are in sight at one moment. The viewer and the SVG export draw those.
 import type { Frame, Journey, Trace } from '../../kernel/trace.ts';
 import type { Annotation, Cut, Outage } from '../../model/annotations.ts';
 import { blameModel } from '../../model/errors.ts';

@@ -1,3 +1,4 @@
+import type { Judge } from '../../kernel/judge.ts';
 import { type Configuration, configure } from '../../model/configure.ts';
 import { blameModel, isWeftError } from '../../model/errors.ts';
 import type { AnyModel, Params } from '../../model/model.ts';
@@ -51,7 +52,11 @@ export class Candidates {
     this.only = only;
   }
 
-  judgesFor(params: Params | undefined): JudgeCache {
+  judgeFor(params: Params | undefined): Judge {
+    return this.judgesFor(params).forRun();
+  }
+
+  private judgesFor(params: Params | undefined): JudgeCache {
     const key = JSON.stringify(params ?? {});
     const judges = this.caches.get(key) ?? new JudgeCache(configure(this.model, { params, only: this.only }));
     this.caches.delete(key);
@@ -107,11 +112,7 @@ export class Candidates {
     return proposals.flatMap((proposal) => {
       const settled = unlessRefused(() => configure(model, { params: proposal, only: this.only }).params);
       if (!settled || former.includes(JSON.stringify(settled))) return [];
-      const actors = unlessRefused(() =>
-        this.judgesFor(settled)
-          .forRun()
-          .system.actors.map(({ id }) => id),
-      );
+      const actors = unlessRefused(() => this.judgeFor(settled).system.ids);
       return actors ? [{ params: settled, actors }] : [];
     });
   }

@@ -141,12 +141,11 @@ const removeAndMend: Pass = function* ({ entries }) {
 
 /** Gives a step to a peer, which may spare its deliveries. */
 const reassign: Pass = function* ({ entries, system }) {
-  const rank = (id: string): number => system.actors.findIndex((actor) => actor.id === id);
   for (const entry of causes(entries)) {
     for (const actor of peersOf(system, entry.step.actor)) {
       yield () => ({
         entries: handOver(entries, [entry], actor),
-        simplifies: rank(actor) < rank(entry.step.actor),
+        simplifies: system.ids.indexOf(actor) < system.ids.indexOf(entry.step.actor),
       });
     }
   }

@@ -1,10 +1,15 @@
+// The shrinker makes a counterexample smaller. It turns the run into a plan, in which a delivery is tied to the step
+// that sent its message (plan.ts). Passes propose edits to the plan (passes.ts), and following an edited plan gives a
+// candidate that replays (candidates.ts). The first candidate that still fails takes the run's place, until none does.
+// A long run gets a fixed effort of that, and then has single steps removed in a cheaper way (thin.ts).
+
+import type { Judge } from '../../kernel/judge.ts';
 import { Pace } from '../../kernel/pace.ts';
 import { WeftError } from '../../model/errors.ts';
 import type { AnyModel } from '../../model/model.ts';
 import type { Control } from '../../model/report.ts';
 import type { Scenario } from '../../model/scenario.ts';
 import { confirm, counterexampleOf } from '../counterexample.ts';
-import type { JudgeCache } from '../judge-cache.ts';
 import { play } from '../play.ts';
 import { replay } from '../replay.ts';
 import { Candidates, type Cursor, unlessRefused } from './candidates.ts';
@@ -46,83 +51,51 @@ async function startingPoint(
 }
 
 /** One property is judged, and the steps are known to replay. */
-function violates(judges: JudgeCache, { steps = [], loop }: Scenario, isAlike: IsAlike): boolean {
-  const judge = judges.forRun();
+function violates(judge: Judge, { steps = [], loop }: Scenario, isAlike: IsAlike): boolean {
   const { violations, refused, flaw } = play(judge, steps, loop);
   return !refused && !flaw && violations.some((finding) => isAlike(judge, finding));
 }
 
-/** One counterexample on its way down. Its generators pause after every try, and say whether that has gained anything. */
-class Descent {
-  private readonly candidates: Candidates;
-  private readonly isAlike: IsAlike;
-  private current: () => Scenario;
-
-  constructor(model: AnyModel, start: Scenario, property: string, isAlike: IsAlike) {
-    this.isAlike = isAlike;
-    this.candidates = new Candidates(model, [property]);
-    this.current = () => start;
-  }
-
-  get smallest(): Scenario {
-    return this.current();
-  }
-
-  *run(): Generator<boolean> {
-    for (;;) {
-      const before = this.length;
-      if (yield* this.applyPasses()) return;
-      yield* this.thin();
-      if (this.isLong && this.length > before * WORTH_ANOTHER) return;
-    }
-  }
-
-  private get length(): number {
-    return this.smallest.steps?.length ?? 0;
-  }
-
-  private get isLong(): boolean {
-    return costOf(this.length, this.judges.forRun().system) > LONG;
-  }
-
-  private get judges(): JudgeCache {
-    return this.candidates.judgesFor(this.smallest.params);
-  }
+/** After each try, yields a way to get the smallest scenario so far, and whether a pass has just gained it. */
+function* descend(candidates: Candidates, start: Scenario, isAlike: IsAlike): Generator<[() => Scenario, boolean]> {
+  const { effort } = candidates;
+  let smallest = start;
+  const judge = (): Judge => candidates.judgeFor(smallest.params);
+  const length = (): number => smallest.steps?.length ?? 0;
+  const isLong = (): boolean => costOf(length(), judge().system) > LONG;
 
   /** True once no pass finds anything smaller, and false if a long run has used up its effort first. */
-  private *applyPasses(): Generator<boolean, boolean> {
-    const { candidates } = this;
-    const limit = candidates.effort.spent + ROUND.passes;
+  function* applyPasses(): Generator<[() => Scenario, boolean], boolean> {
+    const limit = effort.spent + ROUND.passes;
     let cursor: Cursor | undefined;
     for (let gained = true; gained; ) {
       gained = false;
-      const { isLong } = this;
-      for (const candidate of candidates.of(this.smallest, cursor)) {
+      const isLimited = isLong();
+      for (const candidate of candidates.of(smallest, cursor)) {
         const scenario = candidate?.scenario;
-        if (scenario && unlessRefused(() => violates(candidates.judgesFor(scenario.params), scenario, this.isAlike))) {
-          [this.current, cursor, gained] = [() => scenario, candidate.cursor, true];
+        if (scenario && unlessRefused(() => violates(candidates.judgeFor(scenario.params), scenario, isAlike))) {
+          [smallest, cursor, gained] = [scenario, candidate.cursor, true];
         }
-        yield gained;
-        if (isLong && candidates.effort.spent > limit) return false;
+        yield [() => smallest, gained];
+        if (isLimited && effort.spent > limit) return false;
         if (gained) break;
       }
     }
     return true;
   }
 
-  private *thin(): Generator<boolean> {
-    const { smallest, judges } = this;
-    const judge = judges.forRun();
-    if (smallest.loop !== undefined || judge.promised.length > 0) return;
-    const { effort } = this.candidates;
-    const limit = effort.spent + ROUND.thinning;
-    for (const soFar of thin(judge, smallest.steps ?? [], effort, this.isAlike)) {
-      this.current = () => ({ ...smallest, steps: soFar() });
-      yield false;
-      if (effort.spent > limit) break;
+  for (let before = length(); !(yield* applyPasses()); before = length()) {
+    if (smallest.loop === undefined && judge().promised.length === 0) {
+      const limit = effort.spent + ROUND.thinning;
+      let thinned = (): Scenario => smallest;
+      for (const soFar of thin(judge(), smallest.steps ?? [], effort, isAlike)) {
+        thinned = () => ({ ...smallest, steps: soFar() });
+        yield [thinned, false];
+        if (effort.spent > limit) break;
+      }
+      smallest = thinned();
     }
-    const thinned = this.current();
-    this.current = () => thinned;
+    if (isLong() && length() > before * WORTH_ANOTHER) return;
   }
 }
 
@@ -136,16 +109,17 @@ export async function shrink(
   { signal, onProgress }: Control = {},
 ): Promise<Scenario> {
   const { start, property, isAlike } = await startingPoint(model, scenario);
-  const descent = new Descent(model, start, property, isAlike);
+  let soFar = (): Scenario => start;
   const pace = new Pace();
   let tries = 0;
-  for (const gained of descent.run()) {
+  for (const [current, gained] of descend(new Candidates(model, [property]), start, isAlike)) {
+    soFar = current;
     tries++;
-    if (gained || pace.due()) onProgress?.({ phase: 'shrink', scenario: descent.smallest, tries });
+    if (gained || pace.due()) onProgress?.({ phase: 'shrink', scenario: soFar(), tries });
     if (pace.due()) await pace.rest();
     if (signal?.aborted) break;
   }
-  const { smallest } = descent;
+  const smallest = soFar();
   if (smallest !== start) confirm(model, smallest);
   const { title, description } = scenario;
   return { ...smallest, model: scenario.model, ...(title && { title }), ...(description && { description }) };

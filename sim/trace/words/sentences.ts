@@ -1,3 +1,5 @@
+// This folder words steps and values for people. A trace carries a sentence for each step: the model's own, if it has
+// a describe(), or else the default one that is made here from the step's record.
 import type { AnyEventObject, StateValue } from 'xstate';
 import { fromJson, toJson } from '../../kernel/codec.ts';
 import type { Configuration } from '../../model/configure.ts';

@@ -70,6 +70,18 @@ test('a choice is lowered to the first option that still fails', async () => {
   expect(small.steps).toEqual([{ actor: 'P', do: 'pick', with: { n: 137 } }]);
 });
 
+test('two steps that can only go together go, although others lie between them', async () => {
+  const isBalanced = (state) => countOf(state, 'up') === countOf(state, 'down');
+  const fails = (state) => countOf(state, 'first') > 0 && countOf(state, 'last') > 0 && isBalanced(state);
+  const model = counting(
+    { up: {}, first: {}, down: {}, last: {} },
+    { properties: [always('p', (state) => !fails(state))] },
+  );
+  const steps = (...kinds) => kinds.map((kind) => ({ actor: 'T', do: kind }));
+  const small = await shrink(model, { model: 'counting', steps: steps('up', 'first', 'down', 'last') });
+  expect(small.steps).toEqual(steps('first', 'last'));
+});
+
 test('a lasso keeps a fair loop while its stem and its loop shrink', async () => {
   const machine = createMachine({
     initial: 'ping',
