@@ -69,9 +69,9 @@ export async function replay<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput>,
   scenario: Scenario,
 ): Promise<ReplayResult> {
-  const [engine] = await Promise.all([import('./check/pure.ts'), loadInspector()]);
+  const [engine] = await Promise.all([import('./trace/replay.ts'), loadInspector()]);
   const current = await readFor(model as AnyModel, scenario);
-  const { ok, violated, final, problem } = await engine.replayVetted(model as AnyModel, current);
+  const { ok, violated, final, problem } = await engine.replay(model as AnyModel, current);
   return { ok, violated, final, ...(problem !== undefined && { problem }) };
 }
 

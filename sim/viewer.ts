@@ -4,7 +4,6 @@ export type { Place } from './actors/process/runtime/bundle.ts';
 export { placeOfStep } from './actors/process/sentences.ts';
 export type { ProcessCode, ProcessContext } from './actors/process/state.ts';
 export { check } from './check/check.ts';
-export { replayVetted } from './check/pure.ts';
 export { simulate } from './check/simulate.ts';
 export { DISK_CALLS, type DiskCall } from './devices/disk/calls.ts';
 export type { DiskContext } from './devices/disk/disk.ts';

@@ -1,6 +1,5 @@
 // Whether a real system's log is a run of its model.
 
-import { systemOf } from '../actors/xstate/assemble.ts';
 import { Audit } from '../audit/audit.ts';
 import { TOLD_STEPS } from '../explore/logs/carry.ts';
 import { HiddenSteps } from '../explore/logs/hidden.ts';
@@ -9,13 +8,14 @@ import { type Attempted, FittingRuns } from '../explore/logs/runs.ts';
 import { Limits, Stopped } from '../explore/search/space/limits.ts';
 import { coverageOf, vacuityOfRun } from '../kernel/coverage/coverage.ts';
 import { type Coverage, mergeCoverage, messagesOf } from '../kernel/coverage/record.ts';
-import { Judge } from '../kernel/judge.ts';
+import type { Judge } from '../kernel/judge.ts';
 import type { Configuration } from '../model/configure.ts';
 import { WeftError } from '../model/errors.ts';
 import { count } from '../model/printable.ts';
 import type { Control, PropertyReport, Report } from '../model/report.ts';
 import type { LogEntry, Step } from '../model/scenario.ts';
 import { isBroken, lastRecordOf, stagesOf, stepsOf, type Walk } from '../trace/follower.ts';
+import { judgeOf } from '../trace/judge-cache.ts';
 import { inModelsCase } from '../trace/match.ts';
 import { mismatch } from '../trace/part.ts';
 import { viewIn } from '../trace/record.ts';
@@ -71,7 +71,7 @@ class Session {
     this.configuration = configuration;
     this.options = options;
     this.limits = new Limits(options);
-    const judge = new Judge(systemOf(configuration), invariantsOf(configuration, options.only));
+    const judge = judgeOf(configuration, invariantsOf(configuration, options.only));
     this.audit.watch(judge);
     this.hidden = new HiddenSteps(judge.system, options.hidden ?? []);
     this.runs = new FittingRuns(judge, {

@@ -1,6 +1,5 @@
-import { replayVetted } from '../check/pure.ts';
 import { showingSteps } from '../trace/print-error.ts';
-import type { Replay } from '../trace/replay.ts';
+import { type Replay, replay } from '../trace/replay.ts';
 import { inFile, readScenario, type ScenarioFile } from './scenarios.ts';
 
 export type ReplayedFile = ScenarioFile & Replay;
@@ -9,7 +8,7 @@ export type ReplayedFile = ScenarioFile & Replay;
 export async function replayFile(file: string): Promise<ReplayedFile> {
   const { scenario, loaded } = await readScenario(file);
   const result = await inFile(file, () =>
-    showingSteps(loaded.model, scenario.params, () => replayVetted(loaded.model, scenario)),
+    showingSteps(loaded.model, scenario.params, () => replay(loaded.model, scenario)),
   );
   return { ...result, scenario, loaded };
 }

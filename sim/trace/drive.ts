@@ -1,11 +1,10 @@
-import { systemOf } from '../actors/xstate/assemble.ts';
-import { Judge } from '../kernel/judge.ts';
 import type { Configuration } from '../model/configure.ts';
 import { WeftError } from '../model/errors.ts';
 import type { Message, StepRecord } from '../model/model.ts';
 import type { Scenario, Step } from '../model/scenario.ts';
 import type { SystemState } from '../model/state.ts';
 import { advance, firstWalk, lastRecordOf, stepsOf } from './follower.ts';
+import { judgeOf } from './judge-cache.ts';
 import { inModelsCase } from './match.ts';
 import { validateStep } from './parse.ts';
 import { exactly } from './play.ts';
@@ -31,8 +30,8 @@ export interface DrivenRun {
 }
 
 export function drive(configuration: Configuration, only: readonly string[] | undefined): DrivenRun {
-  const system = systemOf(configuration);
-  const judge = new Judge(system, invariantsOf(configuration, only));
+  const judge = judgeOf(configuration, invariantsOf(configuration, only));
+  const { system } = judge;
   let walk = firstWalk(judge);
   let sent: readonly Message[] = system
     .inspect(walk.state)

@@ -1,7 +1,8 @@
-import { systemOf } from '../actors/xstate/assemble.ts';
+// Replays a scenario, and compares what happens with what the scenario expects.
+import { audited } from '../audit/audit.ts';
 import { vacuityOfRun } from '../kernel/coverage/coverage.ts';
 import { messagesOf } from '../kernel/coverage/record.ts';
-import { Judge } from '../kernel/judge.ts';
+import type { Judge } from '../kernel/judge.ts';
 import type { Trace } from '../kernel/trace.ts';
 import { type Configuration, configure } from '../model/configure.ts';
 import { isWeftError, resolveName, WeftError } from '../model/errors.ts';
@@ -10,6 +11,7 @@ import { count } from '../model/printable.ts';
 import { isLiveness, needsNaming, type Property } from '../model/properties.ts';
 import { SCENARIO_FORMAT, type Scenario, type Step } from '../model/scenario.ts';
 import { searchNear } from './fixed.ts';
+import { judgeOf } from './judge-cache.ts';
 import { mismatch } from './part.ts';
 import { DEFAULT_RUN_LIMIT } from './play.ts';
 import { recordTrace, viewOf } from './record.ts';
@@ -35,19 +37,17 @@ export interface Replay {
 
 /**
  * A scenario is judged on the default `always` properties, on those that it names, and on the one that it expects to
- * break. A loop that names none is there for liveness.
+ * break. A loop that names none is there for liveness. A fixed one is judged only on those that it names, as the others
+ * may be broken by design.
  */
 function configureScenario(model: AnyModel, scenario: Scenario): Configuration {
   const configuration = configure(model, { params: scenario.params });
-  const named = [
-    expectedOf(configuration, scenario) ?? [],
-    (scenario.judge ?? []).map((name) => breakable(configuration, name)),
-  ].flat();
+  const { judge = [], expect: { violates, fixed } = {} } = scenario;
+  const named = [violates ?? [], fixed ?? [], judge].flat().map((name) => breakable(configuration, name));
   const loops = scenario.loop !== undefined && named.length === 0;
-  const judged = configuration.properties.filter(
-    (property) =>
-      named.includes(property.name) || (isLiveness(property) ? loops : property.kind === 'always' && !property.optIn),
-  );
+  const isDefault = (property: Property): boolean =>
+    !fixed && (isLiveness(property) ? loops : property.kind === 'always' && !property.optIn);
+  const judged = configuration.properties.filter((property) => named.includes(property.name) || isDefault(property));
   return { ...configuration, judged };
 }
 
@@ -66,11 +66,6 @@ function breakable({ properties }: Configuration, name: string): string {
     name,
     properties.filter(({ kind }) => kind !== 'sometimes').map((property) => property.name),
   );
-}
-
-function expectedOf(configuration: Configuration, scenario: Scenario): string | undefined {
-  const name = scenario.expect?.violates ?? undefined;
-  return name === undefined ? undefined : breakable(configuration, name);
 }
 
 function surprise(expected: string | undefined, violated: readonly string[]): string | undefined {
@@ -94,14 +89,9 @@ function replayRefusal(model: AnyModel, scenario: Scenario, words: string): Repl
   return outcome(`Expected a refusal with "${words}", but the parameters were accepted.`);
 }
 
-/** Only the properties that it names are judged: the others may be broken by design. */
-function configureFixed(model: AnyModel, { params, judge = [], expect }: Scenario): Configuration {
-  const all = configure(model, { params });
-  const names = [...(expect?.fixed ?? []), ...judge].map((name) => breakable(all, name));
-  return { ...all, judged: all.properties.filter(({ name }) => names.includes(name)) };
-}
+type Outcome = Omit<Replay, 'ok'>;
 
-function replayFixed(configuration: Configuration, judge: Judge, { steps = [], loop, expect = {} }: Scenario): Replay {
+function replayFixed(configuration: Configuration, judge: Judge, { steps = [], loop, expect = {} }: Scenario): Outcome {
   const { system } = judge;
   const { followed, states, doubt, ...run } = searchNear(judge, steps, loop);
   const trace = recordTrace(configuration, run.steps, { loop: run.loop, system });
@@ -119,23 +109,15 @@ function replayFixed(configuration: Configuration, judge: Judge, { steps = [], l
     (doubt && `It cannot be told whether it is fixed. ${doubt}`);
   const properties = configuration.judged.map(({ name }) => name);
   const fixed = { properties, followed, steps: steps.length, states };
-  return {
-    ok: problem === undefined,
-    violated,
-    final: viewOf(trace),
-    problem,
-    outdated: followed < needed,
-    trace,
-    fixed,
-  };
+  return { violated, final: viewOf(trace), problem, outdated: followed < needed, trace, fixed };
 }
 
-function replaySteps(configuration: Configuration, judge: Judge, scenario: Scenario): Replay {
+function replaySteps(configuration: Configuration, judge: Judge, scenario: Scenario): Outcome {
   const trace = recordTrace(configuration, scenario.steps, { loop: scenario.loop, judge });
   const violated = trace.violations.map(({ property }) => property);
   const final = viewOf(trace);
   const pinned = scenario.expect?.final;
-  const expected = expectedOf(configuration, scenario);
+  const expected = scenario.expect?.violates ? breakable(configuration, scenario.expect.violates) : undefined;
   const isStopped = trace.frames.length <= (scenario.steps?.length ?? 0);
   const outdated = isStopped || (expected !== undefined && !violated.includes(expected));
   const problem =
@@ -143,7 +125,7 @@ function replaySteps(configuration: Configuration, judge: Judge, scenario: Scena
     (trace.truncated && violated.length === 0 ? TRUNCATED : undefined) ??
     surprise(expected, violated) ??
     (pinned === undefined ? undefined : mismatch(final, pinned, 'final'));
-  return { ok: problem === undefined, violated, final, problem, outdated, trace };
+  return { violated, final, problem, outdated, trace };
 }
 
 /** A run that violates nothing passes only if its properties could have been violated. */
@@ -157,22 +139,19 @@ function unlessVacuous(result: Replay, judge: Judge, configuration: Configuratio
 export const isInconclusive = ({ problem, vacuity }: Pick<Replay, 'problem' | 'vacuity'>): boolean =>
   vacuity !== undefined && problem === vacuity;
 
-/** Runs a replay that passes by finding no violation, and may refuse the model. */
-type Vet = (judge: Judge, probe: () => Replay) => Replay | Promise<Replay>;
-
-export async function replay(model: AnyModel, scenario: Scenario, vet: Vet = (_, probe) => probe()): Promise<Replay> {
-  if (scenario.expect?.refused !== undefined) return replayRefusal(model, scenario, scenario.expect.refused);
+export async function replay(model: AnyModel, scenario: Scenario): Promise<Replay> {
+  const { refused, fixed, violates } = scenario.expect ?? {};
+  if (refused !== undefined) return replayRefusal(model, scenario, refused);
   if (scenario.loop !== undefined && !scenario.steps) throw new WeftError('A scenario with a "loop" needs "steps".');
   await model.prepare?.();
-  if (scenario.expect?.fixed) {
-    const fixed = configureFixed(model, scenario);
-    const judge = new Judge(systemOf(fixed), fixed.judged);
-    return unlessVacuous(await vet(judge, () => replayFixed(fixed, judge, scenario)), judge, fixed);
-  }
   const configuration = configureScenario(model, scenario);
-  const judge = new Judge(systemOf(configuration), configuration.judged);
-  const run = (): Replay => replaySteps(configuration, judge, scenario);
-  return unlessVacuous(scenario.expect?.violates ? run() : await vet(judge, run), judge, configuration);
+  const judge = judgeOf(configuration);
+  const run = (): Replay => {
+    const outcome = (fixed ? replayFixed : replaySteps)(configuration, judge, scenario);
+    return { ...outcome, ok: outcome.problem === undefined };
+  };
+  // A model's answers are remembered, so finding no violation counts only if none rests on a variable outside the state.
+  return unlessVacuous(violates ? run() : await audited(judge, run, ({ ok }) => ok), judge, configuration);
 }
 
 export function toScenario(

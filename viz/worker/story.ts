@@ -11,7 +11,7 @@ import {
   matchName,
   messageOf,
   migrate,
-  replayVetted,
+  replay,
   spelledBy,
   spellStep,
   WeftError,
@@ -73,7 +73,7 @@ function tabsOf(trace: Trace): Tab[] {
 /** If the model throws, the run ends before that step, with the error as its failure. */
 async function replayUntilError(model: AnyModel, scenario: Scenario): Promise<Replay> {
   try {
-    return await replayVetted(model, scenario);
+    return await replay(model, scenario);
   } catch (error) {
     const steps = isWeftError(error) ? (error as ModelError).steps : undefined;
     if (!steps?.length) throw error;

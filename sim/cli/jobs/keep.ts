@@ -1,5 +1,4 @@
 import { dirname } from 'node:path';
-import { replayVetted } from '../../check/pure.ts';
 import { WeftError } from '../../model/errors.ts';
 import { printable, printableLines } from '../../model/printable.ts';
 import { checkOutput, readText, writeNewText, writeText } from '../../node/files.ts';
@@ -9,7 +8,7 @@ import { keptAsFixed } from '../../trace/keep.ts';
 import { migrate } from '../../trace/migrations/migrate.ts';
 import { parseScenario } from '../../trace/parse.ts';
 import { showingSteps } from '../../trace/print-error.ts';
-import { isInconclusive } from '../../trace/replay.ts';
+import { isInconclusive, replay } from '../../trace/replay.ts';
 import { EXIT, hasColor, print, sendLogsToStderr } from '../support/output.ts';
 import { staysFixed } from '../support/replayed.ts';
 import { diffOf, printDiff } from '../support/rewritten.ts';
@@ -33,7 +32,7 @@ export async function keep(file: string, { set = [], only, follows, out }: KeepF
   const text = keptAsFixed(before, file, { only, params, follows, model });
   const scenario = migrate(parseScenario(text, file), loaded.model);
   const { problem, vacuity, trace, fixed } = await inFile(file, () =>
-    showingSteps(loaded.model, scenario.params, () => replayVetted(loaded.model, scenario)),
+    showingSteps(loaded.model, scenario.params, () => replay(loaded.model, scenario)),
   );
   const color = hasColor();
   if (problem !== undefined || !fixed) {
