@@ -49,3 +49,18 @@ test('a loop that expects no violation is judged on liveness', () => {
   const { status, stdout } = weft('replay', 'verdicts/regression-null.json');
   expect([status, stdout]).toEqual([1, expect.stringContaining('Expected no violation, but found loads')]);
 });
+
+test('keep, replay, conform and simulate exit with 3 on a property that checks nothing', () => {
+  const model = join(import.meta.dirname, 'silent/absent-field.model.ts');
+  const step = { actor: 'account', do: 'withdraw' };
+  const cwd = folderWith({ 'run.json': { model, steps: [step] }, 'log.jsonl': step });
+  for (const args of [
+    ['keep', 'run.json', '--only', 'not-overdrawn'],
+    ['replay', 'run.json'],
+    ['conform', model, 'log.jsonl'],
+    ['simulate', model, '--runs', '20', '--workers', '1'],
+  ]) {
+    const { status, stdout } = spawnSync(process.execPath, [main, ...args], { cwd, encoding: 'utf8' });
+    expect([status, stdout]).toEqual([3, expect.stringContaining('it reads "context.balance"')]);
+  }
+});
