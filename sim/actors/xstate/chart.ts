@@ -7,12 +7,6 @@ export function nodesOf(node: AnyStateNode): AnyStateNode[] {
   return [node, ...Object.values<AnyStateNode>(node.states).flatMap(nodesOf)];
 }
 
-/** The states that are active on entering `node`, before any eventless transition is taken. */
-export function initialNodesOf(node: AnyStateNode): AnyStateNode[] {
-  const regions = node.type === 'parallel' ? Object.values<AnyStateNode>(node.states) : [];
-  return [node, ...(node.type === 'compound' ? node.initial.target : regions).flatMap(initialNodesOf)];
-}
-
 export function descriptorsOf(nodes: readonly AnyStateNode[]): string[] {
   return nodes.flatMap((node) => [...node.transitions.keys()]);
 }

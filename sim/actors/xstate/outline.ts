@@ -1,6 +1,6 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode } from 'xstate';
 import type { Chart, Outline } from '../../kernel/behaviour.ts';
-import { chartOf, childMachinesOf, covers, descriptorsOf, initialNodesOf, inlineActionsOf, nodesOf } from './chart.ts';
+import { chartOf, childMachinesOf, covers, descriptorsOf, inlineActionsOf, nodesOf } from './chart.ts';
 import { originalOf } from './xstate.ts';
 
 /** A function that is given nothing, or only reads the context and the event, cannot reach the model. */
@@ -29,7 +29,6 @@ export class MachineOutline implements Outline {
   constructor(machine: AnyStateMachine) {
     this.chart = chartOf(machine);
     this.declared = childMachinesOf(machine).map(chartOf);
-    this.note('passed', { machine, _nodes: initialNodesOf(machine.root) });
   }
 
   private get charts(): Chart[] {
@@ -50,16 +49,16 @@ export class MachineOutline implements Outline {
 
   noteChild(machine: AnyStateMachine): AnyStateMachine {
     this.started.add(chartOf(machine));
-    this.note('passed', { machine, _nodes: initialNodesOf(machine.root) });
     return machine;
   }
 
-  noteMicrostep(type: string, snapshot: AnyMachineSnapshot): void {
+  /** What an actor passes through while it starts is no part of any step, and a property may say that it is left. */
+  noteMicrostep(type: string, snapshot: AnyMachineSnapshot, starting: boolean): void {
     this.handled.add(type);
-    this.note('passed', snapshot);
+    if (!starting) this.note('passed', snapshot);
   }
 
-  note(how: 'passed' | 'rested', snapshot: Pick<AnyMachineSnapshot, 'machine' | '_nodes'>): void {
+  note(how: 'passed' | 'rested', snapshot: AnyMachineSnapshot): void {
     for (const node of snapshot._nodes as AnyStateNode[]) {
       if (this.noted[how].has(node)) continue;
       this.noted[how].add(node);

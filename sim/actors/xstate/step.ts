@@ -206,7 +206,7 @@ export class FamilyStep implements Household {
     const member = this.memberOf(actorRef as Ref) as Member;
     member.handled = true;
     if (member === this.root && event.type.startsWith('xstate.error.actor.')) this.unanswered = undefined;
-    this.host.outline.noteMicrostep(event.type, snapshot);
+    this.host.outline.noteMicrostep(event.type, snapshot, this.root.amend !== undefined);
   }
 
   /** As xstate stops a child: its system ids go at once, and it ends once the parent's transition has. */

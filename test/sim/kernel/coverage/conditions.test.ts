@@ -28,7 +28,6 @@ test.each([
   [(state) => !state.actor('A').hasTag('loud'), /tag "loud", which only other machines/],
   [each(worker, (one) => !one.matches('passing')), /state "passing", which is entered but always left/],
   [each(worker, (one) => one.value !== 'passing'), /state "passing", which is entered but always left/],
-  [each(monitor, (one) => !one.matches('booting')), /state "booting", which is entered but always left/],
   [each(worker, (one) => one.value !== 'Done'), /state "Done", which no machine has/],
   [each(worker, ({ value }) => value !== 'Done'), /state "Done", which no machine has/],
   [each(worker, (one) => !one.hasTag('brief')), /tag "brief", which is entered but always left/],
@@ -45,6 +44,7 @@ test.each([
   each(worker, ({ context }) => [context].every((entry) => entry.value !== 'text')),
   each(worker, ({ context: { value } }) => value !== 'text'),
   each(worker, ({ id, context }) => id !== '' && context.value !== 'text'),
+  each(monitor, (one) => !one.matches('booting')),
   (state) => state.one(worker).status === 'active',
 ])('a condition that is merely never broken holds: %#', async (condition) => {
   expect((await checked(spec, [always('p', condition)])).verdict).toBe('holds');
