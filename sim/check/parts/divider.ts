@@ -15,7 +15,7 @@ const MAX_OVERLAP = 1.6;
 /** The first states of a search meet far more new transitions than the later ones do. */
 const MAX_WORK_EACH = 100;
 /** For a part that has outlasted a sitting. It is divided in haste, by its first states. */
-const NEXT_SITTING = { parts: 4, statesSurveyed: 10_000 };
+const NEXT_SITTING = { parts: 4, seconds: 0.25 };
 
 /** In the units of `BreadthFirst.work`, which are about microseconds. */
 export interface Sizes {
@@ -57,7 +57,7 @@ export class Divided extends Error {
 
 export const ranWhole = (cause: string): string => `The search ran whole, on one core: ${cause}.`;
 
-/** Decides whether a search is divided, and how. It counts work and never time, so every machine decides the same. */
+/** Decides whether a search is divided, and how. Until a limit is met it counts work and never time, so every machine decides the same. */
 export class Divider implements Reviewer {
   work: number;
   /** Why the search was left whole, unless it was only too small. */
@@ -83,9 +83,9 @@ export class Divider implements Reviewer {
   /** A part that every sitting begins and none finishes would stop all progress. */
   forNextSitting(walk: BreadthFirst): Division | undefined {
     if (!this.dividing.isResumable || walk.space instanceof SymmetricSpace) return undefined;
-    const { parts, statesSurveyed } = NEXT_SITTING;
+    const { parts, seconds } = NEXT_SITTING;
     try {
-      const division = plan(survey(walk, new Limits({}), statesSurveyed), parts, parts);
+      const division = plan(survey(walk, new Limits({}), seconds), parts, parts);
       return division.halvings.length > 0 ? division : undefined;
     } catch (error) {
       if (error instanceof Stopped || error instanceof ReductionInvalidated) return undefined;

@@ -9,8 +9,8 @@ import { estimate, type Size, sample } from './estimate.ts';
 import { growthIn } from './growth.ts';
 import { survey } from './survey.ts';
 
-/** For each of the two questions. Whoever has set no time limit would rather have the same answer each time. */
-const SECONDS = { hurried: 0.8, patient: 10 };
+/** Whoever has set no time limit would rather have the same answer each time. */
+const SECONDS = { hurried: 1, patient: 20 };
 const WORK = { first: 200_000, slices: 300_000 };
 const MAX_LEVELS = 1000;
 
@@ -29,9 +29,9 @@ function projected(levels: readonly number[]): number | undefined {
 
 async function sliced({ space }: BreadthFirst, limits: Limits): Promise<Size | undefined> {
   try {
-    const { walk, complete } = await sample(space, [], WORK.first, limits);
-    if (complete) return { states: walk.store.size, atLeast: false };
-    const axes = space instanceof SymmetricSpace ? [] : survey(walk, limits);
+    const { walk: first, complete } = await sample(space, [], WORK.first, limits);
+    if (complete) return { states: first.store.size, atLeast: false };
+    const axes = space instanceof SymmetricSpace ? [] : survey(first, limits);
     return axes.length > 0 ? await estimate(space, axes, WORK.slices, WORK.slices, limits) : undefined;
   } catch (error) {
     if (error instanceof Stopped || error instanceof ReductionInvalidated) return undefined;
@@ -40,14 +40,15 @@ async function sliced({ space }: BreadthFirst, limits: Limits): Promise<Size | u
 }
 
 /** Why a search has not ended by a bound. The size is left out for a part, as its coordinator knows better. */
-export async function outlookOf(search: BreadthFirst, bound: Bound): Promise<Outlook | undefined> {
-  if (isOwnBound(bound) || search.store.size === 0) return undefined;
-  const maxSeconds = bound === 'max-states' || bound === 'max-depth' ? SECONDS.patient : SECONDS.hurried;
-  const growing = growthIn(search, new Limits({ maxSeconds }));
+export async function outlookOf(walk: BreadthFirst, bound: Bound): Promise<Outlook | undefined> {
+  if (isOwnBound(bound) || walk.store.size === 0) return undefined;
+  const isPatient = bound === 'max-states' || bound === 'max-depth';
+  const limits = new Limits({ maxSeconds: isPatient ? SECONDS.patient : SECONDS.hurried });
+  const growing = growthIn(walk, limits);
   if (!growing) return undefined;
-  if (growing.length > 0 || search.space.part.length > 0) return { growing };
-  const size = await sliced(search, new Limits({ maxSeconds }));
-  const states = size && !size.atLeast ? size.states : projected(search.levels);
-  const least = Math.max(search.store.size, size?.states ?? 0);
+  if (growing.length > 0 || walk.space.part.length > 0) return { growing };
+  const size = await sliced(walk, limits);
+  const states = size && !size.atLeast ? size.states : projected(walk.levels);
+  const least = Math.max(walk.store.size, size?.states ?? 0);
   return { growing, ...(states !== undefined && states >= least ? { states } : { states: least, atLeast: true }) };
 }

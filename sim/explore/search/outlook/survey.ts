@@ -48,8 +48,11 @@ function spendingsOf({ space: { system, part } }: BreadthFirst): (Spending & { s
   return all.sort((a, b) => uses(a) - uses(b) || a.spent - b.spent).slice(0, MAX_SPENDINGS);
 }
 
-/** Walks the searched states once more, and notes for each the buckets of the cases that lead to it. */
-export function survey(walk: BreadthFirst, limits: Limits, most = MAX_STATES): Axis[] {
+/**
+ * Walks the searched states once more, and notes for each the buckets of the cases that lead to it. After
+ * `seconds` of its limits, it makes do with the states that it has come to.
+ */
+export function survey(walk: BreadthFirst, limits: Limits, seconds = Number.POSITIVE_INFINITY): Axis[] {
   const { store } = walk;
   // The search's own space has the search's limits, which it may have met.
   const space = walk.space.within(walk.space.part, limits);
@@ -58,7 +61,7 @@ export function survey(walk: BreadthFirst, limits: Limits, most = MAX_STATES): A
   const spendings = spendingsOf(walk);
   if (spendings.length === 0) return [];
   store.flush();
-  const size = Math.min(store.size, most);
+  const size = Math.min(store.size, MAX_STATES);
   const width = spendings.length;
   const reached = new Int32Array(size * width).fill(ALL_BUCKETS, 0, width);
   const salt = freshSalt(space.part);
@@ -82,7 +85,10 @@ export function survey(walk: BreadthFirst, limits: Limits, most = MAX_STATES): A
     }
   };
   const counts = spendings.map(() => new Map<number, number>());
+  let met = 0;
   for (; from < size; from++) {
+    if (reached[from * width] === 0) continue;
+    met++;
     limits.tick();
     store.read(from, state);
     spendings.forEach(({ slot, spent }, at) => {
@@ -90,9 +96,10 @@ export function survey(walk: BreadthFirst, limits: Limits, most = MAX_STATES): A
       if (state[slot] > spent && some !== 0) counts[at].set(some, (counts[at].get(some) ?? 0) + 1);
     });
     stepper.load(state);
-    if (from < walk.expanded && !walk.isBoundary(state)) space.expand({ step });
+    const hasTime = from === 0 || limits.seconds < seconds;
+    if (hasTime && from < walk.expanded && !walk.isBoundary(state)) space.expand({ step });
   }
   return spendings
-    .map((spending, at) => new Axis(spending, spending.slot, counts[at], size))
+    .map((spending, at) => new Axis(spending, spending.slot, counts[at], met))
     .filter(({ weights }) => weights.filter((weight) => weight > 0).length > 1);
 }
