@@ -7,6 +7,7 @@ import { pathWithin, storedState } from './paths.ts';
 import { type Limits, Stopped } from './space/limits.ts';
 import { ReductionInvalidated, type Space, type Visitor } from './space/space.ts';
 import { Store } from './space/store.ts';
+import { Successors } from './successors.ts';
 
 /** The clock is read once in this many states, and more often while states are slow. */
 const MAX_STRIDE = 1024;
@@ -28,6 +29,7 @@ export interface Reviewer {
 /** Walks a space until a property is violated, a bound is met, or nothing is left. */
 export class BreadthFirst implements Visitor {
   readonly store: Store;
+  readonly successors: Successors | undefined;
   readonly witnessed: Set<string> = new Set();
   /** For each constraint, the number of states from which it has kept the search from going on. */
   readonly cutOff: Map<string, number> = new Map();
@@ -54,7 +56,8 @@ export class BreadthFirst implements Visitor {
     this.limits = limits;
     this.watches = judge.onStates;
     this.unstarted = Number(!space.system.hasStarted(space.system.initial));
-    this.store = new Store(() => space.system.greatest());
+    this.successors = judge.promised.length > 0 ? new Successors() : undefined;
+    this.store = new Store(() => space.system.greatest(), this.successors?.targets);
     this.memoBefore = space.system.memoSize;
   }
 
@@ -111,7 +114,7 @@ export class BreadthFirst implements Visitor {
     const { store, limits } = this;
     const startedAt = limits.seconds;
     let stride = 1;
-    limits.reckoned = () => store.bytes + this.space.system.memoSize * MEMO_BYTES;
+    limits.reckoned = () => store.bytes + (this.successors?.bytes ?? 0) + this.space.system.memoSize * MEMO_BYTES;
     limits.enforce();
     for (let before = limits.seconds; this.advance(stride); before = limits.seconds) {
       stride = limits.seconds - before > 0.01 ? Math.ceil(stride / 4) : Math.min(stride * 2, MAX_STRIDE);
@@ -153,7 +156,9 @@ export class BreadthFirst implements Visitor {
       if (this.cursor === EARLY_AUDIT) space.audit();
       space.open(store, this.cursor);
       space.system.stepper.forget();
+      space.progresses = false;
       this.visit();
+      this.successors?.close(store.offered, !space.progresses || space.stutters());
       if (this.hit) {
         store.flush();
         return false;

@@ -10,6 +10,7 @@ import {
   NEXT_INBOX,
   PAIRED,
   PARTNER_SHIFT,
+  PROGRESS,
 } from './space/local-graph.ts';
 import { Space, type Visitor } from './space/space.ts';
 import type { Store } from './space/store.ts';
@@ -33,7 +34,7 @@ export class FullSpace extends Space {
         nodes[node] ^ nodes[edge + NEXT_ACTOR],
         nodes[node + 1] ^ nodes[edge + NEXT_INBOX],
       );
-      if ((flags & FAULT) === 0) this.lively = true;
+      this.noteChange(flags);
     } else if (store && (flags & PAIRED) !== 0) this.visitPaired(graph, edge, visitor, store);
     else super.visitEdge(graph, node, edge, visitor);
   }
@@ -41,6 +42,11 @@ export class FullSpace extends Space {
   override keep(store: Store): void {
     const { vector, written, writes } = this.stepper;
     store.offerChanges(vector, written, writes);
+  }
+
+  private noteChange(flags: number): void {
+    if ((flags & FAULT) === 0) this.lively = true;
+    if ((flags & PROGRESS) !== 0) this.progresses = true;
   }
 
   private visitPaired(graph: LocalGraph, edge: number, visitor: Visitor, store: Store): void {
@@ -54,7 +60,7 @@ export class FullSpace extends Space {
     const known = paired.find(slot, edge, local);
     if (known !== ABSENT) {
       store.offerFlippedWith(slot, rows[known], rows[known + 1], partner, rows[known + 2]);
-      if ((flags & FAULT) === 0) this.lively = true;
+      this.noteChange(flags);
       return;
     }
     const actor = vector[slot];

@@ -2,14 +2,12 @@ import type { Move } from '../../kernel/actions.ts';
 import type { Predicate } from '../../kernel/conditions.ts';
 import type { Judge } from '../../kernel/judge.ts';
 import type { State } from '../../kernel/slots.ts';
-import { NO_BUDGET } from '../../kernel/stepper.ts';
-import { ABSENT, Ints } from '../../kernel/tables.ts';
+import { ABSENT } from '../../kernel/tables.ts';
+import type { BreadthFirst } from './breadth-first.ts';
 import { FullSpace } from './full-space.ts';
 import type { Limits } from './space/limits.ts';
-import type { Space, Visitor } from './space/space.ts';
+import type { Space } from './space/space.ts';
 import type { Store } from './space/store.ts';
-
-const [UNVISITED, ON_PATH, CLOSES_CYCLE, FINISHED] = [0, 1, 2, 3];
 
 export interface Edge {
   readonly move: Move;
@@ -27,84 +25,28 @@ export function constraintsOf(edges: readonly Edge[]): Set<string> {
   );
 }
 
-/** A completely searched, unreduced space, as a graph on state numbers. Edges are worked out again, not stored. */
+/** A completely searched, unreduced space, as a graph on state numbers. Its steps are worked out again, not stored. */
 export class Graph {
   readonly size: number;
+  /** Every run stays for ever in one of the first, or passes one of the second again and again. Mostly they are few. */
+  readonly endStates: readonly Int32Array[];
   /** The state to blame if a property throws. */
   lastJudged = 0;
   private readonly judge: Judge;
-  private readonly limits: Limits;
-  /** The space that was searched, which knows its steps already. */
-  private readonly searched: Space;
   /** Has the steps that change nothing, and those of other parts, too. */
   private readonly space: Space;
   private readonly store: Store;
   private readonly scratch: State;
-  private ends: Int32Array | undefined;
 
-  constructor(judge: Judge, { space, store }: { space: Space; store: Store }, limits: Limits) {
+  constructor(judge: Judge, { store, successors }: BreadthFirst, limits: Limits) {
     this.judge = judge;
-    this.limits = limits;
-    this.searched = space;
     this.space = new FullSpace(judge.system, limits, [], true);
     this.store = store;
     this.size = store.size;
+    if (!successors) throw new Error('The search did not judge liveness.');
+    const { items, length } = successors.staying;
+    this.endStates = [items.subarray(0, length), Int32Array.from(successors.onCycles())];
     this.scratch = judge.system.initial.slice();
-  }
-
-  /**
-   * Every fair run stays in one of these states for ever, or passes one again and again: they are the states in which
-   * no progress step changes anything, and a state of each cycle. In most models they are few.
-   */
-  async endStates(): Promise<Int32Array> {
-    this.ends ??= await this.findEndStates();
-    return this.ends;
-  }
-
-  /** A depth-first search, in which every cycle has an edge back to the path. No cycle spends a budget. */
-  private async findEndStates(): Promise<Int32Array> {
-    const { store, limits, searched } = this;
-    const { system } = searched;
-    const { stepper } = system;
-    limits.enforce(this.size);
-    const colours = new Uint8Array(this.size);
-    const ends = new Ints();
-    // The states to enter and, as their complements, those to leave.
-    const stack = new Ints();
-    let progresses = false;
-    const visitor: Visitor = {
-      step: ({ action }, changed) => {
-        progresses ||= changed && action.role === 'progress';
-        if (action.budgetSlot !== NO_BUDGET) return;
-        const to = store.indexOf(stepper.vector);
-        if (colours[to] === UNVISITED) stack.push(to);
-        if (colours[to] !== ON_PATH) return;
-        colours[to] = CLOSES_CYCLE;
-        ends.push(to);
-      },
-    };
-    for (let root = this.size - 1, entered = 0; root >= 0; root--) {
-      for (stack.push(root); stack.length > 0; ) {
-        const index = stack.items[--stack.length];
-        if (index < 0) colours[~index] = FINISHED;
-        if (index < 0 || colours[index] !== UNVISITED) continue;
-        if (++entered % 1024 === 0 && limits.pace.due()) await limits.rest();
-        colours[index] = ON_PATH;
-        stack.push(~index);
-        progresses = false;
-        if (!this.isBoundary(index)) {
-          store.read(index, stepper.vector);
-          stepper.forget();
-          searched.expand(visitor);
-          // A step that changes nothing is a cycle too, and can serve a fairness constraint.
-          if (searched.graphs.some((graph) => graph.stuttering.has(graph.current()))) ends.push(index);
-          // The step may be one that is left to another part.
-          progresses ||= searched.part.length > 0 && constraintsOf(this.edgesFrom(index)).size > 0;
-        }
-        if (!progresses) ends.push(index);
-      }
-    }
-    return ends.items.subarray(0, ends.length);
   }
 
   satisfies(index: number, predicate: Pick<Predicate, 'test'>): boolean {

@@ -46,7 +46,8 @@ export class LassoSearch {
   async find(): Promise<Lasso | undefined> {
     const { graph, limits } = this;
     const { trigger } = this.promised;
-    const mayFail = (await graph.endStates()).some((index) => this.unmet(index));
+    // Looking for a fair cycle is slow, and needless if the goal is met wherever a run can end.
+    const mayFail = graph.endStates.some((states) => states.some((index) => this.unmet(index)));
     for (let start = 0; start < (trigger ? graph.size : 1); start++) {
       if (start % 1024 === 0 && limits.pace.due()) await limits.rest();
       if (this.triggered && (this.low[start] !== 0 || !this.unmet(start))) continue;

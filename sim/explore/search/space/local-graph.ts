@@ -9,7 +9,9 @@ import { type MoveTable, ROW } from './move-table.ts';
 /** A node's fields, after its actor's and its inbox's local states. */
 export const END = 2;
 export const MARK = 3;
-export const HEADER = 4;
+/** 1 if a step that changes nothing has been left out. */
+export const STUTTERS = 4;
+export const HEADER = 5;
 
 /** An edge's fields. For a step that must be performed: its next local state and its outputs. */
 export const FLAGS = 0;
@@ -26,9 +28,10 @@ export const CONFINED = 1;
 /** The step touches no more than its actor and inbox, but has signals. */
 export const SIGNALLING = 2;
 export const FAULT = 4;
+export const PROGRESS = 8;
 /** The step has been seen to touch just one slot outside its actor and inbox, which the bits from PARTNER_SHIFT on give. */
-export const PAIRED = 8;
-export const PARTNER_SHIFT = 4;
+export const PAIRED = 16;
+export const PARTNER_SHIFT = 5;
 
 /**
  * An actor with its inbox; a node is a pair of their local states. It remembers what the step function made of
@@ -41,8 +44,6 @@ export class LocalGraph {
   readonly moves: Move[] = [];
   /** Each node's header, and then its edges. */
   readonly nodes: Ints = new Ints();
-  /** The nodes of which a step that changes nothing has been left out. */
-  readonly stuttering: Set<number> = new Set();
   private readonly system: System;
   private readonly everyStep: boolean;
   private readonly free: readonly MoveTable[];
@@ -84,25 +85,26 @@ export class LocalGraph {
     const { stepper } = this.system;
     const { vector } = stepper;
     const edges: number[] = [];
+    let stutters = 0;
     for (const table of this.free) {
       const start = table.listAt(vector[table.slot]);
       const list = table.lists.items;
       for (let at = start + 1; at < list[start]; at += ROW) {
         const move = table.moves[list[at]];
-        const fault = move.action.role === 'fault' ? FAULT : 0;
+        const role = move.action.role === 'fault' ? FAULT : move.action.role === 'progress' ? PROGRESS : 0;
         const taken = stepper.perform(table.slot, list[at + 1], list[at + 2], NO_BUDGET);
         if (taken) move.action.fired = true;
         if (stepper.outward || (taken && (this.everyStep || stepper.signals.length > 0))) {
           const paired = stepper.partner < 0 ? 0 : PAIRED | (stepper.partner << PARTNER_SHIFT);
-          edges.push(fault | (stepper.outward ? paired : SIGNALLING), this.numberOf(move), list[at + 1], list[at + 2]);
+          edges.push(role | (stepper.outward ? paired : SIGNALLING), this.numberOf(move), list[at + 1], list[at + 2]);
         } else if (taken && stepper.changed()) {
-          edges.push(fault | CONFINED, this.numberOf(move), vector[this.slot], vector[this.inboxSlot]);
-        } else if (taken) this.stuttering.add(this.nodes.length);
+          edges.push(role | CONFINED, this.numberOf(move), vector[this.slot], vector[this.inboxSlot]);
+        } else if (taken) stutters = 1;
         stepper.undo();
       }
     }
     const node = this.nodes.length;
-    for (const field of [actor, inbox, node + HEADER + edges.length, 0]) this.nodes.push(field);
+    for (const field of [actor, inbox, node + HEADER + edges.length, 0, stutters]) this.nodes.push(field);
     for (const field of edges) this.nodes.push(field);
     this.starts.add(actor, inbox, node);
     return node;

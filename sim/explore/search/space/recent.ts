@@ -28,16 +28,17 @@ export class Recent {
   }
 
   /**
-   * Lists in `fresh` the states of a batch that are not here, and in `hashes` their hashes, and returns how many.
+   * Lists in `fresh` the states of a batch that are not here, or all, and in `hashes` their hashes, and returns how many.
    * Whether a state is here cannot be predicted, so the loop does not branch on it.
    */
-  sift(batch: Int32Array, count: number, fresh: Int32Array, hashes: Int32Array): number {
+  sift(batch: Int32Array, count: number, fresh: Int32Array, hashes: Int32Array, keepsAll = false): number {
     const { words, states } = this;
+    const least = Number(keepsAll);
     let kept = 0;
     for (let at = 0, end = count * words; at < end; at += words) {
       const hash = hashOf(batch, at, words);
       const place = (hash >>> (32 - BITS)) * words;
-      let difference = 0;
+      let difference = least;
       for (let index = 0; index < words; index++) {
         const word = batch[at + index];
         difference |= states[place + index] ^ word;

@@ -18,6 +18,7 @@ import {
   NEXT_ACTOR,
   NEXT_INBOX,
   OUTPUTS,
+  STUTTERS,
 } from './local-graph.ts';
 import { ROW, tablesOf } from './move-table.ts';
 import type { Part } from './part.ts';
@@ -41,13 +42,16 @@ export abstract class Space implements Scene {
   /** The steps that the part leaves to others are not taken. */
   readonly part: Part;
   readonly ledger: Ledger = new Ledger();
-  readonly graphs: readonly LocalGraph[];
+  protected readonly graphs: readonly LocalGraph[];
   protected readonly stepper: Stepper;
   protected readonly limits: Limits;
   /** The most states that one stored state has stood for, where that is known. */
   largestGroup: number | undefined;
   /** Whether the last expansion met a step, other than a fault, that changes the state. */
   protected lively = false;
+  /** Set when an expansion meets a progress step that changes the state. The search clears it. */
+  progresses = false;
+  private stuttered = false;
 
   /** With `everyStep`, the steps that change nothing are visited too. */
   constructor(system: System, limits: Limits, part: Part, everyStep = false) {
@@ -73,8 +77,14 @@ export abstract class Space implements Scene {
   expand(visitor: Visitor, store?: Store): void {
     const { graphs } = this;
     this.lively = false;
+    this.stuttered = false;
     for (let index = 0; index < graphs.length; index++)
       this.visitNode(graphs[index], graphs[index].current(), visitor, store);
+  }
+
+  /** After `expand`: whether some step changes nothing. It can serve a fairness constraint all the same. */
+  stutters(): boolean {
+    return this.stuttered || this.graphs.some((graph) => graph.nodes.get(graph.current() + STUTTERS) === 1);
   }
 
   /** Stores the result of the step being visited. */
@@ -160,6 +170,8 @@ export abstract class Space implements Scene {
       const changed = stepper.changed();
       action.fired = true;
       if (changed && action.role !== 'fault') this.lively = true;
+      if (changed && action.role === 'progress') this.progresses = true;
+      this.stuttered ||= !changed;
       visitor.step(move, changed);
     }
     const { fork } = stepper;

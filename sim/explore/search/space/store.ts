@@ -40,9 +40,12 @@ export class Store {
   private readonly probes: Int32Array = new Int32Array(BATCH);
   private batched = 0;
   private recent: Recent;
+  /** If given, it gets the number of every state that is offered, in order. */
+  private readonly targets: Ints | undefined;
 
   /** `greatest` gives, for each slot, a bound on the values so far. */
-  constructor(greatest: () => Int32Array) {
+  constructor(greatest: () => Int32Array, targets?: Ints) {
+    this.targets = targets;
     this.greatest = greatest;
     this.layout = new Layout(greatest());
     this.batch = new Int32Array(BATCH * this.layout.words);
@@ -117,7 +120,7 @@ export class Store {
 
   flush(): void {
     const { batch, fresh, hashes, probes } = this;
-    const count = this.recent.sift(batch, this.batched, fresh, hashes);
+    const count = this.recent.sift(batch, this.batched, fresh, hashes, this.targets !== undefined);
     if (this.size + count > this.table.length * MAX_LOAD) this.rebuild(this.nextTableLength);
     const { table } = this;
     const mask = table.length - 1;
@@ -125,6 +128,7 @@ export class Store {
     for (let index = 0; index < count; index++) probes[index] = table[hashes[index] & mask];
     for (let index = 0; index < count; index++) {
       const place = this.locate(batch, fresh[index], hashes[index]);
+      this.targets?.push(table[place] === 0 ? this.size : (table[place] & mask) - 1);
       if (table[place] !== 0) continue;
       if (this.size >= this.limit) {
         this.refused = true;
@@ -133,7 +137,6 @@ export class Store {
       this.append(batch, fresh[index]);
       table[place] = (hashes[index] & ~mask) | this.size;
     }
-    this.offered += this.batched;
     this.batched = 0;
     this.batchParent = this.parent;
   }
@@ -192,6 +195,7 @@ export class Store {
   }
 
   private enqueue(): void {
+    this.offered++;
     if (++this.batched === BATCH) this.flush();
   }
 
