@@ -63,6 +63,7 @@ export default defineModel({
     eventually(
       'decided',
       each(manager, (one) => one.hasTag('decided') || `${one.id} is still ${one.value}.`),
+      // Opt-in, as it needs an unreduced search.
       { description: 'Every manager commits or aborts in the end.', optIn: true },
     ),
   ],

@@ -1,3 +1,12 @@
+// Turns a model's xstate machines into a System, whose kernel knows only pure functions from a local state and an event
+// to a reaction. This file checks what the model declares, and builds two such behaviours for each actor.
+//
+// One is the actor's machine with its children (behaviour.ts). For each event, step.ts puts a stand-in for xstate's
+// running actor (member.ts) round each snapshot and lets them talk, and settle.ts turns what is left into a local state.
+// Timers, invokes and choices do not happen by themselves: rules.ts offers them to the scheduler as steps.
+//
+// The other is the actor's inbox (inbox.ts), a machine of Weft's own that holds the messages on their way to it.
+// network.ts offers its deliveries and faults as steps.
 import { distance } from 'fastest-levenshtein';
 import type { Behaviour, customActor } from '../../kernel/behaviour.ts';
 import { type Parts, System } from '../../kernel/system.ts';
