@@ -32,7 +32,7 @@ export interface SearchResult {
 export const isComplete = (result: Pick<SearchResult, 'failure' | 'stopped'> | undefined): boolean =>
   result !== undefined && !result.failure && !result.stopped;
 
-export async function resultOf({ configuration }: Checker, checked: Checked): Promise<SearchResult> {
+export async function resultOf({ configuration }: Checker, checked: Checked, covers = true): Promise<SearchResult> {
   const { walk, judge, failure, stopped, reduction, notes } = checked;
   return {
     states: walk.store.size - walk.unstarted,
@@ -45,7 +45,7 @@ export async function resultOf({ configuration }: Checker, checked: Checked): Pr
     cutOff: [...walk.cutOff],
     notes,
     failure,
-    ...(!failure && { coverage: coverageOf(judge, configuration) }),
+    ...(covers && !failure && { coverage: coverageOf(judge, configuration) }),
     ...(stopped && { stopped: { bound: stopped.bound, message: stopped.message } }),
     // Last, as it takes steps that the search did not.
     ...(stopped && { outlook: await outlookOf(walk, stopped.bound) }),

@@ -24,9 +24,9 @@ function notesOn({ cutOff, notes }: SearchResult, metSpentBudget: boolean, asked
  */
 export function reportOf(configuration: Configuration, result: SearchResult | undefined, asked: Configuration): Report {
   const { model, params, judged } = configuration;
-  const review = result?.coverage && reviewOf(result.coverage);
+  const review = reviewOf(result?.coverage ?? { points: [], facts: [] });
   // A search that was cut short may not have come to what covers a point.
-  const vacuous = review && !result.stopped ? review.vacuous : [];
+  const vacuous = result?.stopped ? [] : review.vacuous;
   const properties = judged.map(({ name, kind }): PropertyReport => {
     const explanation = vacuityIn(vacuous, name);
     const holds = !explanation && (result?.witnessed.includes(name) || result?.proven.includes(name));
@@ -36,7 +36,7 @@ export function reportOf(configuration: Configuration, result: SearchResult | un
   if (!result) return bare;
   const { states, transitions, depth, largestGroup, reduction, parts = 1, partsDone, shareDone, stopped } = result;
   const report = { ...bare, states, transitions, depth, largestGroup, reduction, parts, partsDone, shareDone };
-  if (!review) return report;
+  if (result.failure) return report;
   report.neverFired = withoutSwitchedOff(review.neverFired, asked);
   report.notes = notesOn(result, review.metSpentBudget, asked);
   if (result.cutOff.length > 0) report.constraints = result.cutOff.map(([name, states]) => ({ name, states }));

@@ -52,7 +52,8 @@ export async function searchPart(checker: Checker, { part, dividing, horizon }: 
       await divider?.review(walk).catch((error) => error instanceof Stopped || Promise.reject(error));
     }
     const division = stopped && !isOwnBound(stopped.bound) ? divider?.forNextSitting(walk) : undefined;
-    const result = await resultOf(checker, checked);
+    // The division must get out before the grace after a halt is over, and the next sitting covers all this again.
+    const result = await resultOf(checker, checked, !division);
     const notes = [...(divider?.notes ?? []), ...result.notes];
     return { result: { ...result, notes, dealt: walk.space.ledger.dealt }, division, reduction: reduction() };
   } catch (error) {
