@@ -3,9 +3,9 @@
 // verdicts of a searched one. So each transition, list of options and condition is tried again on the others.
 import type { Action } from '../kernel/actions.ts';
 import type { Component, Numbered } from '../kernel/component.ts';
+import type { Asked, ConditionEvaluator } from '../kernel/condition-evaluator.ts';
 import type { Judge } from '../kernel/judge.ts';
 import type { Letter } from '../kernel/outputs.ts';
-import type { Asked, Question } from '../kernel/question.ts';
 import { type Representation, traitsOf } from '../kernel/representations.ts';
 import { isInbox } from '../kernel/slots.ts';
 import type { System } from '../kernel/system.ts';
@@ -50,9 +50,9 @@ class Induction {
       for (const [action, local] of listings) this.checkOptions(action, local);
       for (const [slot, local, key] of reactions) this.checkReaction(slot, local, key);
     }
-    for (const question of this.judge.questions) {
-      if (question.overflowed) throw new Difference(`"${question.name}" has been asked too often to ask again`);
-      for (const asked of question.asked()) this.checkAnswer(question, asked);
+    for (const evaluator of this.judge.evaluators) {
+      if (evaluator.overflowed) throw new Difference(`"${evaluator.name}" has been asked too often to ask again`);
+      for (const asked of evaluator.asked()) this.checkAnswer(evaluator, asked);
     }
   }
 
@@ -132,7 +132,7 @@ class Induction {
   }
 
   /** An odometer over the representations of all that the question reads. */
-  private checkAnswer(question: Question, asked: Asked): void {
+  private checkAnswer(evaluator: ConditionEvaluator, asked: Asked): void {
     const { components, events } = this.system;
     const varies = ([slot, local]: [number, number]): boolean =>
       isInbox(slot) ? events.hasVariants : components[slot]?.variants.has(local);
@@ -146,14 +146,14 @@ class Induction {
       };
       const read = (slot: number): number => {
         const local = asked.reads.get(slot);
-        if (local === undefined) throw new Difference(`they change what "${question.name}" reads`);
+        if (local === undefined) throw new Difference(`they change what "${evaluator.name}" reads`);
         return chosen.get(slot) ?? choose(slot, this.localRepresentations(slot, local));
       };
       const representationOf = (letter: Letter): number =>
         chosen.get(letter) ?? choose(letter, this.eventRepresentations(events.representationsOf(letter.message)));
       this.spend();
-      if (question.askAgain(asked, read, representationOf) !== asked.passed) {
-        throw new Difference(`they change the answer of "${question.name}"`);
+      if (evaluator.askAgain(asked, read, representationOf) !== asked.passed) {
+        throw new Difference(`they change the answer of "${evaluator.name}"`);
       }
       while (wheels.length > 0 && ++wheels[wheels.length - 1].at === wheels[wheels.length - 1].size) wheels.pop();
     } while (wheels.length > 0);
@@ -199,10 +199,10 @@ function unorderedKeys({ components, events }: System): Set<string> {
  * that some code may, unseen.
  */
 export function whyRepresentationMatters(judge: Judge, tick: () => void, mayLoopOverKeys: boolean): string | undefined {
-  const { system, questions } = judge;
+  const { system, evaluators } = judge;
   if (!system.hasMerged) return undefined;
   const cases = casesOf(system);
-  const asked = questions.reduce((sum, question) => sum + question.count, 0);
+  const asked = evaluators.reduce((sum, evaluator) => sum + evaluator.count, 0);
   const runs = SPARE_RUNS + RUNS_FOR_EACH * (system.components.reduce((sum, { memo }) => sum + memo.size, 0) + asked);
   const attempt = (audit: () => void): string | OutOfRuns | undefined => {
     try {

@@ -1,6 +1,6 @@
 import { ModelError } from '../model/errors.ts';
 import type { Answer } from '../model/properties.ts';
-import type { Question } from './question.ts';
+import type { ConditionEvaluator } from './condition-evaluator.ts';
 import type { State } from './slots.ts';
 import { ABSENT, Ints, PairTable } from './tables.ts';
 
@@ -13,7 +13,7 @@ const MAX_REMEMBERED = 1 << 21;
 
 /** A condition on states, memoised on just the slots that it reads. */
 export interface Predicate {
-  readonly question: Question;
+  readonly evaluator: ConditionEvaluator;
   test(state: State): boolean;
   /** For a state that fails, the test's own words, if it has any. */
   explain(state: State): string | undefined;
@@ -27,17 +27,17 @@ export class ActorPredicate implements Predicate {
   readonly slots: readonly number[];
   readonly every: boolean;
   private readonly known: Ints[];
-  readonly question: Question;
+  readonly evaluator: ConditionEvaluator;
 
-  constructor(question: Question) {
-    this.question = question;
-    this.slots = question.slots;
-    this.every = question.condition.scope === 'each';
+  constructor(evaluator: ConditionEvaluator) {
+    this.evaluator = evaluator;
+    this.slots = evaluator.slots;
+    this.every = evaluator.condition.scope === 'each';
     this.known = this.slots.map(() => new Ints());
   }
 
   private answer(slot: number, local: number): Answer {
-    return this.question.ask([slot], () => local);
+    return this.evaluator.ask([slot], () => local);
   }
 
   passes(index: number, local: number): boolean {
@@ -62,17 +62,17 @@ export class PairPredicate implements Predicate {
   readonly slots: readonly number[];
   private readonly known: PairTable = new PairTable();
   /** For each near key, the others that it is not known to pass with. */
-  private readonly doubts: Int32Array = new Int32Array(NEAR * 2).fill(-1);
-  readonly question: Question;
+  private readonly unproven: Int32Array = new Int32Array(NEAR * 2).fill(-1);
+  readonly evaluator: ConditionEvaluator;
 
-  constructor(question: Question) {
-    this.question = question;
-    this.slots = question.slots;
+  constructor(evaluator: ConditionEvaluator) {
+    this.evaluator = evaluator;
+    this.slots = evaluator.slots;
   }
 
   /** In both orders. */
   private answer(slot: number, local: number, otherSlot: number, otherLocal: number): Answer {
-    return this.question.ask([slot, otherSlot], (read) => (read === slot ? local : otherLocal));
+    return this.evaluator.ask([slot, otherSlot], (read) => (read === slot ? local : otherLocal));
   }
 
   passes(first: number, local: number, second: number, otherLocal: number): boolean {
@@ -82,31 +82,31 @@ export class PairPredicate implements Predicate {
 
   /** A key is an actor's place and local state as one number. Among machines with few states, one pass settles it. */
   test(state: State): boolean {
-    const { slots, doubts } = this;
+    const { slots, unproven } = this;
     const { length } = slots;
     let low = 0;
     let high = 0;
-    let doubt = 0;
+    let open = 0;
     for (let index = 0; index < length; index++) {
       const key = state[slots[index]] * length + index;
       if (key >= NEAR) return this.testPairs(state);
       // `low` and `high` are the set of the keys before this one. A shift takes its count modulo 32.
-      doubt |= (doubts[key * 2] & low) | (doubts[key * 2 + 1] & high);
+      open |= (unproven[key * 2] & low) | (unproven[key * 2 + 1] & high);
       low |= (1 - (key >> 5)) << key;
       high |= (key >> 5) << key;
     }
-    return doubt === 0 || this.testPairs(state);
+    return open === 0 || this.testPairs(state);
   }
 
   private testPairs(state: State): boolean {
-    const { slots, doubts } = this;
+    const { slots, unproven } = this;
     const { length } = slots;
     for (let second = 1; second < length; second++) {
       const key = state[slots[second]] * length + second;
       for (let first = 0; first < second; first++) {
         const other = state[slots[first]] * length + first;
         if (!this.passesKeys(key, other)) return false;
-        if (key < NEAR && other < NEAR) doubts[key * 2 + (other >> 5)] &= ~(1 << other);
+        if (key < NEAR && other < NEAR) unproven[key * 2 + (other >> 5)] &= ~(1 << other);
       }
     }
     return true;
@@ -134,10 +134,10 @@ export class PairPredicate implements Predicate {
 /** A decision tree grown from the test's own reads: each inner node names a slot, and its value picks the edge. */
 class SystemPredicate implements Predicate {
   private readonly edges: PairTable = new PairTable();
-  readonly question: Question;
+  readonly evaluator: ConditionEvaluator;
 
-  constructor(question: Question) {
-    this.question = question;
+  constructor(evaluator: ConditionEvaluator) {
+    this.evaluator = evaluator;
   }
 
   test(state: State): boolean {
@@ -150,13 +150,13 @@ class SystemPredicate implements Predicate {
   }
 
   explain(state: State): string | undefined {
-    return wordsOf([this.question.ask([], (slot) => state[slot])]);
+    return wordsOf([this.evaluator.ask([], (slot) => state[slot])]);
   }
 
   private learn(state: State): boolean {
     const { edges } = this;
     const reads = new Set<number>();
-    const answer = this.question.ask([], (slot) => {
+    const answer = this.evaluator.ask([], (slot) => {
       reads.add(slot);
       return state[slot];
     });
@@ -167,7 +167,7 @@ class SystemPredicate implements Predicate {
       const at = known === ABSENT ? edges.add(node, value, edges.size + 1, slot) : known;
       // Other views may have been read this time. What matters is that equal reads give equal answers.
       if (edges.rows[at + 1] !== slot) {
-        if (!this.question.hasViews)
+        if (!this.evaluator.hasViews)
           throw new ModelError('A property is impure: it reads equal states differently.', { code: 'impure-model' });
         edges.clear();
         break;
@@ -178,7 +178,7 @@ class SystemPredicate implements Predicate {
   }
 }
 
-export function predicateOf(question: Question): Predicate {
-  if (question.isWhole) return new SystemPredicate(question);
-  return question.condition.scope === 'pair' ? new PairPredicate(question) : new ActorPredicate(question);
+export function predicateOf(evaluator: ConditionEvaluator): Predicate {
+  if (evaluator.isWhole) return new SystemPredicate(evaluator);
+  return evaluator.condition.scope === 'pair' ? new PairPredicate(evaluator) : new ActorPredicate(evaluator);
 }

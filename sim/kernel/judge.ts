@@ -8,10 +8,10 @@ import {
   type SafetyProperty,
   type StateCondition,
 } from '../model/properties.ts';
+import { ConditionEvaluator } from './condition-evaluator.ts';
 import { type Predicate, predicateOf } from './conditions.ts';
 import { refuseMisaimed } from './coverage/conditions.ts';
 import { isStuck, waitsForBudget } from './deadlock.ts';
-import { Question } from './question.ts';
 import type { State } from './slots.ts';
 import type { System } from './system.ts';
 
@@ -57,7 +57,7 @@ export class Judge {
   readonly promised: readonly Promised[];
   /** Each finds the states that lie outside one of the system's constraints. */
   readonly constraints: readonly Watch[];
-  readonly questions: Question[] = [];
+  readonly evaluators: ConditionEvaluator[] = [];
   /** Whether a state has been spared the name of deadlock, as only a spent budget holds it up. */
   metSpentBudget = false;
   /** Whether it has been shown a state in which something has happened. */
@@ -122,7 +122,7 @@ export class Judge {
 
   /** The name of a constraint that a state of the scene fails. */
   boundaryOf(scene: Scene): string | undefined {
-    return this.constraints.find((watch) => scene.seek(watch))?.predicate.question.name;
+    return this.constraints.find((watch) => scene.seek(watch))?.predicate.evaluator.name;
   }
 
   sceneOf(state: State): Scene {
@@ -175,9 +175,9 @@ export class Judge {
   private compile(name: string, condition: StateCondition, negated = false): Predicate {
     if ('signal' in condition)
       throw new ModelError(`The property "${name}" is about states, and cannot watch a signal.`);
-    const question = new Question(this.system, name, condition, negated);
-    refuseMisaimed(this.system, question);
-    this.questions.push(question);
-    return predicateOf(question);
+    const evaluator = new ConditionEvaluator(this.system, name, condition, negated);
+    refuseMisaimed(this.system, evaluator);
+    this.evaluators.push(evaluator);
+    return predicateOf(evaluator);
   }
 }

@@ -35,10 +35,10 @@ export interface Outcome {
 }
 
 /** The trigger, with any text that it returns taken for true. */
-function leniently({ question }: Predicate): Predicate {
-  const { condition } = question;
+function leniently({ evaluator }: Predicate): Predicate {
+  const { condition } = evaluator;
   const test = (...given: never[]): boolean => Boolean((condition.test as (...given: never[]) => Answer)(...given));
-  return predicateOf(question.like({ ...condition, test }));
+  return predicateOf(evaluator.like({ ...condition, test }));
 }
 
 async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome: Outcome): Promise<void> {
@@ -63,7 +63,7 @@ async function judgeLiveness(space: Space, judge: Judge, limits: Limits, outcome
       outcome.failure = { property, steps: system.stepsOf([...stem, ...lasso.cycle]), loop: stem.length };
       return;
     }
-    const text = trigger?.question.text;
+    const text = trigger?.evaluator.text;
     if (
       trigger &&
       text !== undefined &&

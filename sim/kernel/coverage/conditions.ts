@@ -3,8 +3,8 @@ import type { Configuration } from '../../model/configure.ts';
 import { ModelError } from '../../model/errors.ts';
 import type { Machine } from '../../model/state.ts';
 import type { Chart } from '../behaviour.ts';
+import type { ConditionEvaluator } from '../condition-evaluator.ts';
 import { hostsOf, runs } from '../inspect.ts';
-import type { Question } from '../question.ts';
 import { slotOfActor } from '../slots.ts';
 import type { System } from '../system.ts';
 import { nameOf } from './names.ts';
@@ -18,7 +18,7 @@ const chartsFor = ({ charts }: System, machine: Machine): Chart[] =>
 const maySpawn = ({ charts }: System): boolean => charts.some(({ signature }) => /spawn/i.test(signature));
 
 /** An id that two charts share by mistake lets one answer for the other. */
-function refuseNamesakes(system: System, { name }: Question, machine: Machine): void {
+function refuseNamesakes(system: System, { name }: ConditionEvaluator, machine: Machine): void {
   const charts = chartsFor(system, machine);
   const [first] = charts;
   if (charts.every((chart) => chart.machine.config === first.machine.config || chart.signature === first.signature))
@@ -30,13 +30,13 @@ function refuseNamesakes(system: System, { name }: Question, machine: Machine): 
 }
 
 /** Whether one actor more could only help the property to pass. */
-const isLenient = ({ condition, isNegated }: Question): boolean => (condition.scope === 'some') !== isNegated;
+const isLenient = ({ condition, isNegated }: ConditionEvaluator): boolean => (condition.scope === 'some') !== isNegated;
 
 /** Refuses what the charts alone show to be a mistake. */
-export function refuseMisaimed(system: System, question: Question): void {
-  const { condition, name } = question;
+export function refuseMisaimed(system: System, evaluator: ConditionEvaluator): void {
+  const { condition, name } = evaluator;
   if (condition.scope === 'system') return;
-  if (isLenient(question)) refuseNamesakes(system, question, condition.machine);
+  if (isLenient(evaluator)) refuseNamesakes(system, evaluator, condition.machine);
   if (chartsFor(system, condition.machine).length > 0 || maySpawn(system)) return;
   throw new ModelError(`The property "${name}" is about "${condition.machine.id}", which no actor runs. ${GIVE_ID}`);
 }
@@ -51,27 +51,27 @@ function lookalikesOf(system: System, machine: Machine, named: readonly Machine[
   );
 }
 
-function actorCoverage(system: System, question: Question, { properties }: Configuration): Coverage {
-  const { scope } = question.condition;
+function actorCoverage(system: System, evaluator: ConditionEvaluator, { properties }: Configuration): Coverage {
+  const { scope } = evaluator.condition;
   const points: CoveragePoint[] = [];
   const facts: string[] = [];
-  const found = new Map(question.found);
+  const found = new Map(evaluator.found);
   // With one actor, eachPair is never asked, and so has found nothing.
-  if (question.condition.scope === 'pair' && !question.isWhole)
-    found.set(question.condition.machine, { most: question.slots.length, asOne: false });
+  if (evaluator.condition.scope === 'pair' && !evaluator.isWhole)
+    found.set(evaluator.condition.machine, { most: evaluator.slots.length, asOne: false });
   const named = properties
     .flatMap((one) => ('condition' in one ? [one.condition] : [one.goal, one.trigger ?? one.goal]))
     .flatMap((condition) => ('machine' in condition ? condition.machine : []));
   for (const [machine, { most, asOne }] of found) {
-    if (scope === 'system') refuseNamesakes(system, question, machine);
+    if (scope === 'system') refuseNamesakes(system, evaluator, machine);
     const hosts = hostsOf(system, machine);
     for (const [actor, { id, behaviour }] of system.actors.entries()) {
       const spawns = [...(behaviour.outline?.started ?? [])].some((chart) => runs(chart.machine, machine));
-      if (!spawns || (hosts.includes(slotOfActor(actor)) && (scope !== 'pair' || question.isWhole))) continue;
+      if (!spawns || (hosts.includes(slotOfActor(actor)) && (scope !== 'pair' || evaluator.isWhole))) continue;
       const reason = `${id} spawns "${machine.id}" too, which went unjudged. Name it in that machine's setup({ actors }).`;
       points.push({ kind: 'actor', name: id, reason, coveredBy: [] });
     }
-    const enough = `${question.name} finds enough of ${nameOf(machine)}`;
+    const enough = `${evaluator.name} finds enough of ${nameOf(machine)}`;
     const mayGrow = maySpawn(system) || system.actors.some(({ behaviour }) => behaviour.outline?.declared.length);
     if (most >= (scope === 'pair' ? 2 : 1)) facts.push(enough);
     else {
@@ -88,7 +88,7 @@ function actorCoverage(system: System, question: Question, { properties }: Confi
         needsSearch: mayGrow,
       });
     }
-    if (asOne || (scope === 'some' && !question.isNegated)) continue;
+    if (asOne || (scope === 'some' && !evaluator.isNegated)) continue;
     for (const id of lookalikesOf(system, machine, [...named, ...found.keys()])) {
       const advice = scope === 'system' ? ' For one actor, use one().' : '';
       const reason = `it leaves out ${id}, whose machine the same code made. ${GIVE_ID}${advice}`;
@@ -120,14 +120,14 @@ function mistakeIn(system: System, asked: readonly Chart[], what: string, name: 
   return `it asks about the ${what === 'tag' ? 'tag' : 'state'} "${name}", which ${owners}. Valid: ${[...valid].join(', ') || 'none'}.`;
 }
 
-function nameCoverage(system: System, question: Question): Coverage {
+function nameCoverage(system: System, evaluator: ConditionEvaluator): Coverage {
   const points: CoveragePoint[] = [];
   const facts: string[] = [];
-  for (const [key, machines] of question.names) {
+  for (const [key, machines] of evaluator.names) {
     const [what, name] = [key.slice(0, key.indexOf(' ')) as 'state' | 'tag' | 'value', key.slice(key.indexOf(' ') + 1)];
     const kind = what === 'tag' ? 'tag' : 'state';
     const asked = [...machines].flatMap((machine) => (machine ? chartsFor(system, machine) : []));
-    const exists = `${question.name} can meet ${key}`;
+    const exists = `${evaluator.name} can meet ${key}`;
     // An actor that is no machine has no chart to tell by.
     if (machines.has(undefined) || asked.some((chart) => chart[`${what}s`].has(name))) facts.push(exists);
     else points.push({ kind, name, reason: mistakeIn(system, asked, what, name), coveredBy: [exists] });
@@ -143,6 +143,10 @@ function nameCoverage(system: System, question: Question): Coverage {
   return { points, facts };
 }
 
-export function conditionCoverage(system: System, question: Question, configuration: Configuration): Coverage[] {
-  return [actorCoverage(system, question, configuration), nameCoverage(system, question)];
+export function conditionCoverage(
+  system: System,
+  evaluator: ConditionEvaluator,
+  configuration: Configuration,
+): Coverage[] {
+  return [actorCoverage(system, evaluator, configuration), nameCoverage(system, evaluator)];
 }

@@ -127,25 +127,25 @@ function stepCoverage(judge: Judge): Coverage {
 }
 
 export function coverageOf(judge: Judge, configuration: Configuration): Coverage {
-  const { system, questions, promised, triggered } = judge;
+  const { system, evaluators, promised, triggered } = judge;
   // First, as what follows takes steps and asks questions of its own.
   const events = eventCoverage(system);
-  const conditions = questions.map((question) => {
-    question.reads.watchSample();
+  const conditions = evaluators.map((evaluator) => {
+    evaluator.reads.watchSample();
     const { points, facts } = mergeCoverage([
-      ...conditionCoverage(system, question, configuration),
-      fieldCoverage(system, question, configuration),
+      ...conditionCoverage(system, evaluator, configuration),
+      fieldCoverage(system, evaluator, configuration),
     ]);
-    const isConstraint = judge.constraints.some(({ predicate }) => predicate.question === question);
+    const isConstraint = judge.constraints.some(({ predicate }) => predicate.evaluator === evaluator);
     const blamed = (point: CoveragePoint): CoveragePoint =>
       isConstraint
-        ? { ...point, reason: `The constraint "${question.name}" checks nothing: ${point.reason}` }
-        : { ...point, property: question.name };
+        ? { ...point, reason: `The constraint "${evaluator.name}" checks nothing: ${point.reason}` }
+        : { ...point, property: evaluator.name };
     return { points: points.map(blamed), facts };
   });
   const triggers = promised.flatMap(({ property: { name }, trigger }): CoveragePoint[] => {
     if (!trigger) return [];
-    const { text } = trigger.question;
+    const { text } = trigger.evaluator;
     const reason = `its trigger is never true${text === undefined ? '. Widen the trigger, or the scope' : `: it returns "${text}", and only true counts`}.`;
     return [{ kind: 'trigger', name, property: name, reason, coveredBy: [`triggered ${name}`], needsSearch: true }];
   });

@@ -3,8 +3,8 @@
 import type { Configuration } from '../../model/configure.ts';
 import { sourceOf } from '../code-reader.ts';
 import { hasParts, partsOf, speciesOf, walk } from '../codec.ts';
+import type { ConditionEvaluator } from '../condition-evaluator.ts';
 import { runs } from '../inspect.ts';
-import type { Question } from '../question.ts';
 import type { System } from '../system.ts';
 import { resembles } from './names.ts';
 import type { Miss } from './reads.ts';
@@ -94,7 +94,11 @@ function suspicionOf(
   };
 }
 
-export function fieldCoverage(system: System, { name, reads }: Question, configuration: Configuration): Coverage {
+export function fieldCoverage(
+  system: System,
+  { name, reads }: ConditionEvaluator,
+  configuration: Configuration,
+): Coverage {
   const factOf = (field: string): string => `${name} may read ${field}`;
   const points: CoveragePoint[] = [];
   for (const [field, miss] of reads.missed) {

@@ -55,7 +55,7 @@ export class ReadWatcher {
   /** Whether the condition goes through all actors or children. It may then read of each a field that only some have. */
   goesThroughAll = false;
   private readonly system: System;
-  private readonly question: Watched;
+  private readonly evaluator: Watched;
   private readonly askAgain: (reads: Reads) => Answer;
   /** Lower ranks are watched first, and dropped last. */
   private sample: { rank: number; reads: Reads }[] = [];
@@ -69,9 +69,9 @@ export class ReadWatcher {
   /** While it is tried on other state values: those, by actor. */
   private substitutes: ReadonlyMap<string, Value> | undefined;
 
-  constructor(system: System, question: Watched, askAgain: (reads: Reads) => Answer) {
+  constructor(system: System, evaluator: Watched, askAgain: (reads: Reads) => Answer) {
     this.system = system;
-    this.question = question;
+    this.evaluator = evaluator;
     this.askAgain = askAgain;
   }
 
@@ -81,7 +81,7 @@ export class ReadWatcher {
     const { size } = controls;
     for (const [slot, local] of reads) controls.add(this.system.components[slot]?.locals[local].control);
     const isNew = controls.size > size && size < MAX_SAMPLE / 2;
-    const rank = isNew ? 0 : Math.imul(this.question.count, 0x9e3779b1) >>> 0;
+    const rank = isNew ? 0 : Math.imul(this.evaluator.count, 0x9e3779b1) >>> 0;
     if (rank >= this.maxRank || this.sample.push({ rank, reads }) <= MAX_SAMPLE) return;
     this.maxRank /= 2;
     this.sample = this.sample.filter((kept) => kept.rank < this.maxRank);
@@ -89,7 +89,7 @@ export class ReadWatcher {
 
   watchSample(): void {
     for (const { reads } of this.sample.splice(0).sort((one, other) => one.rank - other.rank)) {
-      if (this.spent > ALLOWANCE + this.question.count) break;
+      if (this.spent > ALLOWANCE + this.evaluator.count) break;
       this.valuesRead.clear();
       this.proxies = new Map();
       this.passes(reads);
@@ -169,7 +169,7 @@ export class ReadWatcher {
     const get = (_: object, key: string | symbol): unknown => {
       if (typeof key === 'symbol' || key in Object.prototype || !FIELD.test(key) || key === 'length')
         return Reflect.get(value, key);
-      if (!(key in value)) this.question.noteName(`state ${[...path, key].join('.')}`, machine);
+      if (!(key in value)) this.evaluator.noteName(`state ${[...path, key].join('.')}`, machine);
       return this.stateValue(value[key] as Value, [...path, key], machine);
     };
     return new Proxy({ ...value }, { get }) as Value;
@@ -199,7 +199,7 @@ export class ReadWatcher {
     const states = this.system.charts.flatMap(({ states }) =>
       [...states].flatMap((path) => [path, ...path.split('.')]),
     );
-    this.quoted ??= quotedIn([this.question.condition.test]);
+    this.quoted ??= quotedIn([this.evaluator.condition.test]);
     const names = new Set([...states, ...this.quoted]);
     for (const group of [...members.map((member) => [member]), ...(members.length > 1 ? [members] : [])]) {
       const charts = this.system.charts.filter((chart) =>
@@ -207,7 +207,7 @@ export class ReadWatcher {
       );
       for (const place of placesIn(group[0].value)) {
         for (const name of this.namesComparedAt(place, names, group, charts, reads))
-          for (const { machine } of group) this.question.noteName(`value ${[...place, name].join('.')}`, machine);
+          for (const { machine } of group) this.evaluator.noteName(`value ${[...place, name].join('.')}`, machine);
       }
     }
   }
@@ -226,7 +226,7 @@ export class ReadWatcher {
     return [...names].filter((name) => {
       const answer = named(name);
       // A name that only lets a state pass, and cannot occur, makes a property stricter and hides nothing.
-      if (answer === usual || (answer && !this.question.isNegated)) return false;
+      if (answer === usual || (answer && !this.evaluator.isNegated)) return false;
       if (charts.some(({ values }) => values.has([...place, name].join('.')))) return true;
       const real = charts.flatMap((chart) => chart.valuesWithin(name));
       // It may cope with nested states by itself, or look only for a part of a name.

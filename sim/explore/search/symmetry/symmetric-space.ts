@@ -66,7 +66,7 @@ export class SymmetricSpace extends Space {
         : this.orbits
             .orbit(vector, this.orbits.generators)
             .every((image) => predicate.test(image) === predicate.test(vector));
-    if (!alike) throw new ReductionInvalidated(`the property "${predicate.question.name}" tells the actors apart`);
+    if (!alike) throw new ReductionInvalidated(`the property "${predicate.evaluator.name}" tells the actors apart`);
     return super.seek(watch);
   }
 

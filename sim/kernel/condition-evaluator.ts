@@ -23,8 +23,8 @@ function pathsIn(value: ActorState['value']): string[] {
   return Object.entries(value).flatMap(([key, inner = {}]) => [key, ...pathsIn(inner).map((path) => `${key}.${path}`)]);
 }
 
-/** A model's condition, as the one place where it is called. It notes what would show that it checks nothing. */
-export class Question {
+/** The one place where a model's condition is called. It notes whom and what it asks about, for coverage. */
+export class ConditionEvaluator {
   readonly name: string;
   readonly condition: StateCondition;
   /** A trigger or a constraint: where it is false, less is checked. */
@@ -61,8 +61,8 @@ export class Question {
     return this.system.views.ordersDiffer;
   }
 
-  like(condition: StateCondition): Question {
-    return new Question(this.system, this.name, condition);
+  like(condition: StateCondition): ConditionEvaluator {
+    return new ConditionEvaluator(this.system, this.name, condition);
   }
 
   /** Whether it is judged on whole states, and not on one actor or two. Children pair up within an actor too. */
