@@ -23,9 +23,9 @@ export function scenarioLink(file: string): string {
   return `[${basename(file, '.json')}](../${file})`;
 }
 
-/** Replays a scenario file, prints its steps, and says how to open it. */
+/** Replays a scenario file, prints its steps, and links to it. */
 export async function counterexample(file: string, { steps = true } = {}): Promise<void> {
   const { trace } = await replayed(file);
   if (steps && trace) print(printTrace(trace, { color: false }));
-  markdown(`Scenario ${scenarioLink(file)}. Open it with \`npx weft view ${file}\`.`);
+  markdown(`Scenario ${scenarioLink(file)}.`);
 }

@@ -64,6 +64,7 @@ function refuseNested(node: Node, name: string): void {
 
 const startOf = (node: Node): number => node.position?.start.offset ?? 0;
 const endOf = (node: Node): number => node.position?.end.offset ?? 0;
+const endsFold = (node: Node | undefined): boolean => node?.type === 'html' && node.value === '</details>';
 const noteOf = (node: Node | undefined): string | undefined =>
   node?.type === 'html' && OPENING.test(node.value) ? (OPENING.exec(node.value)?.[1] ?? '') : undefined;
 
@@ -85,8 +86,10 @@ export function parseNotebook(source: string, name: string): Piece[] {
     if (action?.kind === 'script' && action.setup) setup = code;
     const block: Block | undefined = action && { action, code, slow: flags.get('slow'), place };
     pieces.push({ text: source.slice(taken, startOf(node)), prose: true });
-    pieces.push({ text: source.slice(startOf(node), endOf(node)), prose: false, block });
-    taken = endOf(node);
+    // The output of a block that is folded away stands below the fold, where it is seen.
+    if (endsFold(nodes[index + 1])) index++;
+    taken = endOf(nodes[index]);
+    pieces.push({ text: source.slice(startOf(node), taken), prose: false, block });
 
     const note = noteOf(nodes[index + 1]);
     if (!block || note === undefined) continue;

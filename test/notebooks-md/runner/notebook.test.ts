@@ -20,6 +20,13 @@ const edit = (from, to) => writeFileSync(path, read().replace(from, to));
 const FRESH = { changed: [], staleSlow: [], outdated: [] };
 const rerun = () => true;
 
+test('the output of a folded block stands below the fold', async () => {
+  write('<details><summary>Code</summary>', block('ts', 'console.log(6 * 7);'), '</details>');
+  await refresh(path);
+  expect(read()).toContain('</details>\n\n<!-- output -->\n\n```text\n42');
+  expect(await refresh(path)).toEqual(FRESH);
+});
+
 describe('quick blocks', () => {
   beforeEach(() =>
     write(
