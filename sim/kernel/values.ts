@@ -26,7 +26,7 @@ const hashOfId = (id: number): number => Math.imul(id + 1, 0x85ebca6b);
 /** Hash-conses data: equal values become one frozen object with a small id, so equality is `===`. */
 export class Values {
   readonly keyOrders: KeyOrders = new KeyOrders();
-  /** Roughly how many words of memory the values take: one for each part, and one for eight characters of a string. */
+  /** Roughly how many words of memory the values take: one for an item or eight characters, and four for a field. */
   words = 0;
   private readonly all: Composite[] = [];
   /** By id. 0 for an array. */
@@ -198,7 +198,7 @@ export class Values {
     new IdStamp(made, this.all.length);
     Object.freeze(made);
     this.keySetIds.push(keySetId);
-    this.words += parts.length;
+    this.words += parts.length * (keys ? 4 : 1);
     table[at] = hash;
     table[at + 1] = this.all.push(made);
     if (this.all.length * 3 > table.length) this.grow();
