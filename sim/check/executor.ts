@@ -23,12 +23,12 @@ export interface RunsAnswer {
 
 export type Task = PartTask | RunsTask;
 
-export type Answer<TTask extends Task = Task> = TTask extends PartTask ? PartAnswer : RunsAnswer;
+export type TaskAnswer<TTask extends Task = Task> = TTask extends PartTask ? PartAnswer : RunsAnswer;
 
 export interface TaskControl<TTask extends Task = Task> extends Control {
   readonly signal: AbortSignal;
   /** Given if the task may as well be performed on the caller's thread, which is idle and has it prepared. */
-  readonly here?: () => Promise<Answer<TTask>>;
+  readonly here?: () => Promise<TaskAnswer<TTask>>;
 }
 
 export interface Executor {
@@ -39,7 +39,7 @@ export interface Executor {
   /** Of its processes, apart from this one. */
   readonly memoryBytes?: () => number;
   /** Rejects with what the model throws. After an abort it settles soon, if need be without an answer. */
-  run<TTask extends Task>(task: TTask, control: TaskControl<TTask>): Promise<Answer<TTask> | undefined>;
+  run<TTask extends Task>(task: TTask, control: TaskControl<TTask>): Promise<TaskAnswer<TTask> | undefined>;
   close?(): Promise<void>;
 }
 
@@ -56,7 +56,7 @@ function makeRuns(configuration: Configuration, judged: Property[], { recipe, ra
 /** One task after another, on this thread. `tidy` runs before each part. */
 export function thisThread(configuration: Configuration, maxMemoryMB?: number, tidy?: () => void): Executor {
   const audit = new Audit();
-  const perform = async (task: Task, { here, signal, onProgress }: TaskControl): Promise<Answer | undefined> => {
+  const answerTo = async (task: Task, { here, signal, onProgress }: TaskControl): Promise<TaskAnswer | undefined> => {
     if (here) return here();
     if (signal.aborted) return undefined;
     const judged = configuration.properties.filter(({ name }) => task.judged.includes(name));
@@ -68,9 +68,9 @@ export function thisThread(configuration: Configuration, maxMemoryMB?: number, t
   let latest: Promise<unknown> = Promise.resolve();
   return {
     run<TTask extends Task>(task: TTask, control: TaskControl<TTask>) {
-      const answer = latest.then(() => perform(task, control));
+      const answer = latest.then(() => answerTo(task, control));
       latest = answer.catch(() => {});
-      return answer as Promise<Answer<TTask> | undefined>;
+      return answer as Promise<TaskAnswer<TTask> | undefined>;
     },
   };
 }

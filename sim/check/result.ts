@@ -1,4 +1,4 @@
-import { outlookOf } from '../explore/search/outlook/outlook.ts';
+import { explainStop } from '../explore/search/outlook/outlook.ts';
 import { coverageOf } from '../kernel/coverage/coverage.ts';
 import type { Coverage } from '../kernel/coverage/record.ts';
 import type { Bound, Outlook, ReductionReport } from '../model/report.ts';
@@ -48,6 +48,6 @@ export async function resultOf({ configuration }: Checker, checked: Checked, cov
     ...(covers && !failure && { coverage: coverageOf(judge, configuration) }),
     ...(stopped && { stopped: { bound: stopped.bound, message: stopped.message } }),
     // Last, as it takes steps that the search did not.
-    ...(stopped && { outlook: await outlookOf(walk, stopped.bound) }),
+    ...(stopped && { outlook: await explainStop(walk, stopped.bound) }),
   };
 }

@@ -1,4 +1,7 @@
 #!/usr/bin/env node
+// The `weft` command. Each subcommand has a file in this folder, which declares its flags and imports its work only when
+// it runs. Long work goes to a child process (jobs/), and support/ has what the commands share for reading flags and for
+// printing. This file turns whatever is thrown into a message and exit code 2.
 import { CommanderError } from 'commander';
 import { WeftError } from '../model/errors.ts';
 import { createProgram } from './program.ts';

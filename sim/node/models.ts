@@ -1,3 +1,6 @@
+// This folder holds all that needs Node, so that the rest of the engine also runs in a browser: files, loading a model
+// (this file), the compiler of programs (programs/), threads and Redis (executor/), what a job has read (fingerprint/),
+// and the viewer's server (viewer/).
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';

@@ -30,8 +30,8 @@ process.on('message', async (message: ToChild) => {
   if (message === 'interrupt') return interrupt.abort();
   // A resume file belongs to one build, so its fingerprint has the engine too.
   if (message.flags.resume !== undefined) observe();
-  const { perform } = await import('./perform.ts');
-  perform(message, { signal: interrupt.signal, onProgress }, watchdog.allow).then(
+  const { doJob } = await import('./work.ts');
+  doJob(message, { signal: interrupt.signal, onProgress }, watchdog.allow).then(
     (outcome) => finish({ outcome }),
     (error) => finish({ failure: failureOf(error) }),
   );

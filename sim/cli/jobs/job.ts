@@ -1,5 +1,5 @@
 // A job is long work that ends in a report: check, simulate, conform or shrink. The command (run.ts) hands it to a child
-// process (child.ts), which loads the model, does the work and saves the counterexample (perform.ts). What passes between
+// process (child.ts), which loads the model, does the work and saves the counterexample (work.ts). What passes between
 // the two is plain data.
 import type { CheckOptions } from '../../check/check.ts';
 import type { ConformOptions } from '../../check/conform.ts';

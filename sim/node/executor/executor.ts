@@ -2,17 +2,17 @@
 // for itself: the one to a pool in this process, the other through Redis to the pools of `weft worker` processes.
 // A reply carries the fingerprint of what its thread has read, which becomes part of the job's own.
 import { availableParallelism } from 'node:os';
-import type { Answer, Executor, Task, TaskControl } from '../../check/executor.ts';
+import type { Executor, Task, TaskAnswer, TaskControl } from '../../check/executor.ts';
 import { wholeNumber } from '../../explore/random/options.ts';
 import { errorFrom, WeftError } from '../../model/errors.ts';
 import type { Fingerprint } from '../fingerprint/fingerprint.ts';
-import type { Reply, Request } from './serve.ts';
+import type { Reply, TaskRequest } from './serve.ts';
 
 const MAX_WORKERS = 256;
 
 /** A way to a pool of threads. */
 export interface Transport extends Pick<Executor, 'memoryBytes'> {
-  run(request: Request, control: TaskControl): Promise<Reply | undefined>;
+  run(request: TaskRequest, control: TaskControl): Promise<Reply | undefined>;
   close(): Promise<void>;
 }
 
@@ -37,7 +37,7 @@ export function executorOver(transport: Transport, fingerprint: Fingerprint, isL
         accepted.push(reply.digest);
       }
       if (reply.error) throw errorFrom(reply.error);
-      return reply.answer as Answer<TTask>;
+      return reply.answer as TaskAnswer<TTask>;
     },
   };
 }

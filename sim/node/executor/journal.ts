@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import type { CheckOptions } from '../../check/check.ts';
-import type { Answer, Executor, Task, TaskControl } from '../../check/executor.ts';
+import type { Executor, Task, TaskAnswer, TaskControl } from '../../check/executor.ts';
 import { lastingPartOf, type PartAnswer } from '../../check/parts/task.ts';
 import { sameJson, textOf } from '../../kernel/json.ts';
 import type { Configuration } from '../../model/configure.ts';
@@ -79,7 +79,7 @@ export function withJournal(
     isResumable: true,
     async run<TTask extends Task>(task: TTask, control: TaskControl<TTask>) {
       const key = sealOf(task);
-      if (answers[key]) return answers[key] as Answer<TTask>;
+      if (answers[key]) return answers[key] as TaskAnswer<TTask>;
       const answer = await executor.run(task, control);
       const lasting = answer && lastingPartOf(answer as PartAnswer);
       if (lasting) {

@@ -5,7 +5,7 @@ import type { TaskControl } from '../../check/executor.ts';
 import { DISCARDED } from '../../check/parts/task.ts';
 import { messageOf, WeftError } from '../../model/errors.ts';
 import { entryArguments, entryFile } from '../entry.ts';
-import type { Reply, Request, Subject } from './serve.ts';
+import type { Reply, Subject, TaskRequest } from './serve.ts';
 
 /** For a part that is halted to say how far it came, why it did not end, and how to split it. */
 export const GRACE_MILLISECONDS = 2200;
@@ -24,7 +24,7 @@ export class Pool {
   }
 
   /** After an abort, a thread that does not answer in time is ended, and there is no reply. */
-  async run(request: Request, { signal, onProgress }: TaskControl): Promise<Reply | undefined> {
+  async run(request: TaskRequest, { signal, onProgress }: TaskControl): Promise<Reply | undefined> {
     if (signal.aborted) return undefined;
     const { maxMemoryMB } = this.subject;
     this.threads ??= new Tinypool({
@@ -33,7 +33,6 @@ export class Pool {
       maxThreads: this.count,
       idleTimeout: 60_000,
       execArgv: entryArguments(),
-      env: { ...process.env } as Record<string, string>,
       resourceLimits: {
         maxYoungGenerationSizeMb: NURSERY_MB,
         maxOldGenerationSizeMb: maxMemoryMB && maxMemoryMB * 1.25,

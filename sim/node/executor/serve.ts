@@ -1,6 +1,6 @@
 // What a pool's thread does: it loads one model, once, and performs tasks on it.
 import type { MessagePort } from 'node:worker_threads';
-import { type Answer, type Executor, type Task, thisThread } from '../../check/executor.ts';
+import { type Executor, type Task, type TaskAnswer, thisThread } from '../../check/executor.ts';
 import { configure } from '../../model/configure.ts';
 import { type ErrorData, errorData, isWeftError, messageOf } from '../../model/errors.ts';
 import type { Params } from '../../model/model.ts';
@@ -18,21 +18,21 @@ export interface Subject {
   readonly expected?: Inputs;
 }
 
-export interface Request {
+export interface TaskRequest {
   readonly task: Task;
   /** The digests of the fingerprints that the caller has accepted, and need not be sent again. */
   readonly accepted: readonly string[];
 }
 
 /** A task's answer or error, and the fingerprint of the thread at its end. */
-export interface Performed {
-  readonly answer?: Answer;
+export interface Answered {
+  readonly answer?: TaskAnswer;
   readonly error?: ErrorData;
   readonly digest: string;
   readonly inputs?: Inputs;
 }
 
-export type Reply = Performed | { readonly refusal: string };
+export type Reply = Answered | { readonly refusal: string };
 
 let loading: Promise<{ executor: Executor; fingerprint: Fingerprint } | { refusal: string }> | undefined;
 
@@ -48,7 +48,7 @@ async function load({ path, params, maxMemoryMB, expected = {} }: Subject): NonN
 }
 
 /** Progress goes out by the port, and an abort comes in. */
-export async function serve([subject, { task, accepted }, port]: [Subject, Request, MessagePort]): Promise<Reply> {
+export async function serve([subject, { task, accepted }, port]: [Subject, TaskRequest, MessagePort]): Promise<Reply> {
   const abort = new AbortController();
   port.on('message', () => abort.abort());
   loading ??= load(subject).catch((error) => ({ refusal: messageOf(error) }));

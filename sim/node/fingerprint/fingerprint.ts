@@ -7,7 +7,7 @@ import { createRequire } from 'node:module';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { WeftError } from '../../model/errors.ts';
-import { currentDigest, isPath, type Kind, UNKNOWABLE } from './inputs.ts';
+import { currentDigest, isPath, type Kind, MISSING, UNKNOWABLE } from './inputs.ts';
 import { type Observation, observed, unobserved } from './observe.ts';
 
 /** Digests by name. A name is a kind, what the rest is relative to (`weft`, `model` or `given`), and the rest. */
@@ -42,9 +42,12 @@ export class Fingerprint {
     this.loading = observed().slice(before);
   }
 
-  /** What loading the model took. Another load that did without one of these has found other files. */
+  /**
+   * What loading the model found. Another load that did without one of these has found other files. What it did not
+   * find is left out, as the places where Node looks depend on where the project lies.
+   */
   get loaded(): Inputs {
-    return Object.fromEntries(this.named(this.loading));
+    return Object.fromEntries(this.named(this.loading).filter(([, digest]) => digest !== MISSING));
   }
 
   /** All that this thread has read so far, with all that has been merged in. */

@@ -21,7 +21,7 @@ export interface Observation {
 /** The functions of node:fs that read, each in its callback, Sync and promise form. */
 const FS_READS: Partial<Record<Kind, string[]>> = {
   file: ['readFile', 'open', 'openAsBlob', 'copyFile', 'stat', 'lstat', 'readlink'],
-  entry: ['exists', 'access'],
+  entry: ['exists', 'access', 'realpath'],
   folder: ['readdir', 'opendir'],
 };
 const COMMANDS = ['exec', 'execFile', 'spawn', 'fork'];
@@ -31,7 +31,7 @@ const ENGINE = fileURLToPath(new URL('../..', import.meta.url));
 const MANIFEST = Module.createRequire(import.meta.url).resolve('weft-testbed/package.json');
 const TOOLS = /[/\\]node_modules[/\\](jiti|tsx|esbuild|tinypool|bullmq|ioredis|picocolors)[/\\]/;
 /** What the compiler loads and caches depends on what it has compiled before, and not on the model. */
-const COMPILER_FILES = /[/\\]node_modules[/\\](jiti|\.cache)[/\\]/;
+const COMPILER_FILES = /[/\\]node_modules[/\\](\.cache[/\\])?jiti[/\\]/;
 const COMPILER_CACHES = [join(tmpdir(), 'jiti', sep), join(tmpdir(), 'tsx-')];
 
 const observations = new Map<string, Observation>();

@@ -1,9 +1,11 @@
+// Gets the viewer to a browser, from a server on loopback (this file) or as one HTML file (html.ts). The page is built
+// once. The user's scenarios and models are handed to it as a `Host` (host.ts), with each model bundled by esbuild.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, WeftError } from '../../model/errors.ts';
 import { viewerPage, withHost } from './page.ts';
-import { Site } from './site.ts';
+import { ServedFiles } from './served-files.ts';
 
 const LOOPBACK = '127.0.0.1';
 const RETRY_MILLISECONDS = 1000;
@@ -29,8 +31,8 @@ function answer(response: ServerResponse, status: number, type: string, body: st
 export async function serveViewer(paths: readonly string[], port = 0): Promise<Viewer> {
   const listeners = new Set<ServerResponse>();
   const tell = (listener: ServerResponse): unknown =>
-    listener.write(`retry: ${RETRY_MILLISECONDS}\ndata: ${JSON.stringify(site.host)}\n\n`);
-  const site = new Site(() => listeners.forEach(tell));
+    listener.write(`retry: ${RETRY_MILLISECONDS}\ndata: ${JSON.stringify(served.host)}\n\n`);
+  const served = new ServedFiles(() => listeners.forEach(tell));
   let page = '';
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -39,10 +41,15 @@ export async function serveViewer(paths: readonly string[], port = 0): Promise<V
       return answer(response, 403, 'text/plain', 'The viewer answers only at localhost.');
     }
     const { pathname, searchParams } = new URL(request.url ?? '/', `http://${LOOPBACK}`);
-    if (pathname === '/') return answer(response, 200, 'text/html', withHost(page, site.host));
+    if (pathname === '/') return answer(response, 200, 'text/html', withHost(page, served.host));
     if (pathname === '/model') {
       // A model that does not build is an answer, not a failed request.
-      return answer(response, 200, 'application/json', JSON.stringify(await site.build(searchParams.get('key') ?? '')));
+      return answer(
+        response,
+        200,
+        'application/json',
+        JSON.stringify(await served.build(searchParams.get('key') ?? '')),
+      );
     }
     if (pathname !== '/changes') return answer(response, 404, 'text/plain', 'Not found.');
     response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' }).flushHeaders();
@@ -57,10 +64,10 @@ export async function serveViewer(paths: readonly string[], port = 0): Promise<V
   const close = async (): Promise<void> => {
     server.close();
     server.closeAllConnections();
-    await site.close();
+    await served.close();
   };
   try {
-    await site.follow(paths);
+    await served.follow(paths);
     page = await viewerPage();
     await once(server.listen(port, LOOPBACK), 'listening').catch((error: NodeJS.ErrnoException) => {
       const cause = error.code === 'EADDRINUSE' ? 'it is in use' : error.message;

@@ -40,7 +40,7 @@ async function sliced({ space }: BreadthFirst, limits: Limits): Promise<Size | u
 }
 
 /** Why a search has not ended by a bound. The size is left out for a part, as its coordinator knows better. */
-export async function outlookOf(walk: BreadthFirst, bound: Bound): Promise<Outlook | undefined> {
+export async function explainStop(walk: BreadthFirst, bound: Bound): Promise<Outlook | undefined> {
   if (isOwnBound(bound) || walk.store.size === 0) return undefined;
   const isPatient = bound === 'max-states' || bound === 'max-depth';
   const limits = new Limits({ maxSeconds: isPatient ? SECONDS.patient : SECONDS.hurried });

@@ -1,3 +1,6 @@
+// What a search walks and where it keeps it. A space lists the steps from a state, out of tables that are compiled once
+// for each local state (site.ts, move-table.ts). The visited states are packed into bits (store.ts, layout.ts). A space
+// may be narrowed to one part of the runs (part.ts), and limits.ts ends a search at a bound.
 import type { Move } from '../../../kernel/actions.ts';
 import type { Scene, Watch } from '../../../kernel/judge.ts';
 import type { State } from '../../../kernel/slots.ts';

@@ -14,7 +14,7 @@ import { builtInModels } from '../../models.ts';
 import { shellWord } from '../../shell-word.ts';
 import type { Transport } from '../executor.ts';
 import { GRACE_MILLISECONDS } from '../pool.ts';
-import type { Reply, Request } from '../serve.ts';
+import type { Reply, TaskRequest } from '../serve.ts';
 import { addressOf, CONNECT_TIMEOUT_MS, connect, loadPeers, QUEUE_OPTIONS } from './connection.ts';
 import {
   clientKey,
@@ -33,7 +33,7 @@ export const PATIENCE_MS = { worker: 10_000, redis: 30_000 };
 const JOB_OPTIONS = { attempts: 3, removeOnComplete: { age: 600 }, removeOnFail: { age: 600 } };
 
 interface Wanted {
-  readonly request: Request;
+  readonly request: TaskRequest;
   readonly control: TaskControl;
   resolve(reply: Reply | undefined): void;
   reject(error: unknown): void;

@@ -4,7 +4,7 @@
 // - a hash for each client, which says what the job is and which tasks are to halt, and lapses when the client is gone.
 // Job ids begin with the client's random id, so no client ever sees a result that was made for another.
 import type { Progress } from '../../../model/report.ts';
-import type { Reply, Request, Subject } from '../serve.ts';
+import type { Reply, Subject, TaskRequest } from '../serve.ts';
 
 export const HEARTBEAT_MS = 1000;
 export const LAPSE_MS = 4 * HEARTBEAT_MS;
@@ -20,7 +20,7 @@ export const clientKey = (client: string): string => `bull:weft-clients:${client
 /** The field `subject` of a client's hash. It names a model and never gives a path: a worker runs only what it has. */
 export type SharedSubject = Pick<Subject, 'params' | 'expected'> & { readonly builtIn?: string };
 
-export interface JobData extends Request {
+export interface JobData extends TaskRequest {
   readonly client: string;
   /** The workers whose code or data differs from the client's. They hand the job back untouched. */
   readonly outdated: readonly string[];

@@ -32,7 +32,7 @@ function stampOf(file: string): string {
 }
 
 /** The scenarios and models that one `weft view` offers, kept up to date with their files. */
-export class Site {
+export class ServedFiles {
   #readings = new Map<string, Reading>();
   readonly #shipped: Host['scenarios'][number][] = [];
   /** By real path. */

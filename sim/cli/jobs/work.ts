@@ -85,7 +85,7 @@ async function shrinkFile({ target: file, flags }: Assignment, control: Control)
   return { loaded, report: { ...report, shrunkFrom, seconds: (performance.now() - started) / 1000 } };
 }
 
-export async function perform(job: Assignment, control: Control, allow: Allow): Promise<JobReport> {
+export async function doJob(job: Assignment, control: Control, allow: Allow): Promise<JobReport> {
   const result = await (job.command === 'shrink' ? shrinkFile(job, control) : explore(job, control, allow));
   const { loaded, report } = result;
   const { counterexample } = report;

@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { modelNamed } from '../../../../sim/node/viewer/host.ts';
-import { Site } from '../../../../sim/node/viewer/site.ts';
+import { ServedFiles } from '../../../../sim/node/viewer/served-files.ts';
 
 describe('a folder that is served', () => {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'weft-site-')));
-  const site = new Site(() => {});
+  const site = new ServedFiles(() => {});
   afterAll(() => site.close().then(() => rmSync(folder, { recursive: true })));
   const save = (name, text) => writeFileSync(join(folder, name), text);
   const listing = () => {
