@@ -141,3 +141,23 @@ test.each([
 ])('refuses %j', async (options, message) => {
   await expect(simulate(treeWith(), options)).rejects.toThrow(message);
 });
+
+test('runs that pass do not count if the model keeps state outside its contexts', async () => {
+  // No call differs from its immediate repetition, so only the audit at the end can tell.
+  const lock = { holder: 'none' };
+  const take = (holder) => ({ guard: () => Boolean(Object.assign(lock, { holder })) });
+  const machine = createMachine({
+    initial: 'open',
+    states: {
+      open: { on: { a: take('a'), b: take('b'), leave: { guard: () => lock.holder === 'a', target: 'left' } } },
+      left: {},
+    },
+  });
+  const choices = { a: {}, b: {}, leave: {} };
+  const model = defineModel({
+    name: 'm',
+    system: () => ({ actors: { A: actor(machine, { choices }) } }),
+    properties: [],
+  });
+  await expect(simulate(configure(model), { runs: 20 })).rejects.toThrow('depends on a variable outside the state');
+});
