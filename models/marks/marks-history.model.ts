@@ -58,7 +58,7 @@ export default defineModel({
   description: 'One replica of the marks model, fed a fixed history of edits and cuts.',
   params: historyParams,
   system,
-  properties: compactorProperties(replicaMachine),
+  properties: (params) => compactorProperties(replicaMachine, params),
   view: (state) => replicaView(state.one(replicaMachine).context),
   describe,
   annotate: annotateReplicas,

@@ -6,12 +6,15 @@ import { startingContext } from './protocol/context.ts';
 import type { MarksParams } from './scope/params.ts';
 
 export function marksCast(params: MarksParams, own: OwnRules = {}): Cast {
-  const { inserts, deletes, marks, unmarks, policy, pairDrop, markTypes } = params;
+  const { inserts, deletes, marks, unmarks, policy, pairDrop, composeMaps, markTypes } = params;
   const text = graphemes(params.text);
   const scripted = params.workload !== 'mixed';
   return {
     start: (settings) =>
-      startingContext({ ...settings, policy, pairDrop, markTypes, text }, !!own.rewrite || policy === 'reanchor'),
+      startingContext(
+        { ...settings, policy, pairDrop, composeMaps, markTypes, text },
+        !!own.rewrite || policy === 'reanchor',
+      ),
     edits: { ...editChoices(params, scripted) },
     budgets: { inserts, deletes, marks, unmarks },
     // A script decides how many cuts a run has: the drain must add none.

@@ -1,5 +1,6 @@
 import { type Document, type Edit, type Level, ROOT } from '../document/document.ts';
 import { byRisingDelta, levelsOf, type Node, treeOf } from '../document/tree.ts';
+import { compose } from './maps.ts';
 import { droppablePairs, type Pair } from './pairs.ts';
 import type { CompactionRules } from './rules.ts';
 
@@ -16,7 +17,7 @@ function renumber(
   levels: readonly Level[],
   dropped: ReadonlySet<number>,
   toFreeze: ReadonlySet<number>,
-  { vacate }: CompactionRules,
+  { vacate, rank }: CompactionRules,
 ): { levels: Level[]; frozen: number[] } {
   const { root, nodes } = treeOf(levels);
   const frozen: number[] = [];
@@ -35,7 +36,7 @@ function renumber(
     if (toFreeze.has(node.id) && (node.id === ROOT || !isVacant(node))) {
       frozen.push(node.id);
     } else {
-      for (const [index, child] of node.children.sort(byRisingDelta).entries()) child.delta = index + 1;
+      for (const [index, child] of node.children.sort(byRisingDelta).entries()) child.delta = rank(index);
     }
   }
   return { levels: levelsOf(root), frozen };
@@ -58,7 +59,9 @@ export function compact(settled: Document, declared: readonly Edit[], rules: Com
   const droppedRecords = settled.deleted.filter((id) => !kept.has(id));
   const { levels, frozen } = renumber(settled.levels, new Set(droppedRecords), new Set(rules.freeze(declared)), rules);
   const deleted = settled.deleted.filter((id) => kept.has(id));
-  return { document: { levels, deleted, marks }, droppedPairs, droppedRecords, frozen };
+  const compacted = { ...settled, levels, deleted, marks };
+  const composedMap = settled.composedMap && compose(settled.composedMap, settled, compacted, rules.composedDomain);
+  return { document: composedMap ? { ...compacted, composedMap } : compacted, droppedPairs, droppedRecords, frozen };
 }
 
 /** What `compact` reported, from the documents before and after it. */

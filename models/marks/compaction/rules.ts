@@ -10,6 +10,7 @@ import {
 } from '../document/document.ts';
 import { survivorsOf } from '../document/survivors.ts';
 import type { Node } from '../document/tree.ts';
+import { type DomainRule, survivingEntries } from './maps.ts';
 import {
   beatsNoDeclaredMark,
   hasNoDeclaredInsertInWindow,
@@ -31,6 +32,9 @@ export interface CompactionRules {
   freeze(declared: readonly Edit[]): readonly number[];
   /** What stands in the tree in place of a node that has lost its record. */
   vacate(node: Node): readonly Node[];
+  /** The new delta of a sibling, given how many of its group are older. */
+  rank(older: number): number;
+  readonly composedDomain: DomainRule;
 }
 
 export const markAnchors: KeepRule = ({ marks }) => marks.flatMap(anchorsOf);
@@ -52,6 +56,8 @@ const TEXT_ONLY: CompactionRules = {
   keep: [declaredInsertAnchors, declaredMarkAnchors],
   freeze: (declared) => declared.filter(isInsert).flatMap(anchorsOf),
   vacate: (node) => (node.children.length > 0 ? [node] : []),
+  rank: (older) => older + 1,
+  composedDomain: survivingEntries,
 };
 
 // The names in comments are those of the design note, in its sections 3 and 5.5.
@@ -75,6 +81,9 @@ const FLAWS = {
   'no-freeze': () => ({ freeze: () => [] }),
   'no-in-flight-mark-anchors': ({ keep }) => ({ keep: keep.filter((rule) => rule !== declaredMarkAnchors) }),
   'splice-levels': () => ({ vacate: (node) => node.children }),
+  // A rank may then exceed the delta that it replaces, and so the delta of a later insert.
+  'spaced-ranks': () => ({ rank: (older) => 10 * (older + 1) }),
+  'naive-composition': () => ({ composedDomain: (earlier) => earlier }),
   'keep-all-dead': () => ({ keep: [({ deleted }) => deleted] }),
   'window-ignores-declared': ({ pairGuards }) => ({
     pairGuards: pairGuards?.filter((guard) => guard !== hasNoDeclaredInsertInWindow) ?? null,

@@ -45,6 +45,12 @@ export interface CharRecord extends Level {
   readonly char: string;
 }
 
+/** The deltas from the root down to a record. */
+export type Coordinate = readonly number[];
+
+/** What becomes of each record's coordinate. */
+export type CoordinateMap = readonly { readonly id: number; readonly from: Coordinate; readonly to: Coordinate }[];
+
 export interface Document {
   /** In birth order: an ancestor before its subtree, and siblings by falling delta. */
   readonly levels: readonly Level[];
@@ -52,6 +58,8 @@ export interface Document {
   readonly deleted: readonly number[];
   /** Oldest first. */
   readonly marks: readonly Mark[];
+  /** The maps of all cuts so far, composed: from birth coordinates to today's. Kept only under `composeMaps`. */
+  readonly composedMap?: CoordinateMap;
 }
 
 export const EMPTY: Document = { levels: [], deleted: [], marks: [] };

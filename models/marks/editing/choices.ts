@@ -9,9 +9,11 @@ import { namesIn, START } from './names.ts';
 
 type Replica = ActorState<Subject>;
 
-/** The side that keeps the anchor inside the span comes first. */
-const START_SIDES: readonly Side[] = ['before', 'after'];
-const END_SIDES: readonly Side[] = ['after', 'before'];
+/** The sides that a mark's start and end may take. The inner side keeps the anchor inside the span. */
+const SIDES: Record<EditScope['sides'], { starts: readonly Side[]; ends: readonly Side[] }> = {
+  all: { starts: ['before', 'after'], ends: ['after', 'before'] },
+  inner: { starts: ['before'], ends: ['after'] },
+};
 
 const at = z.int().max(MAX_ID).optional();
 const insertSchema = z.strictObject({ at, after: z.string(), char: charSchema.optional() });
@@ -39,14 +41,15 @@ function indexOf(context: Subject, records: readonly CharRecord[], name: string)
 
 const isFresh = ({ durable }: Subject, time: number | undefined): boolean => time === undefined || time > durable.clock;
 
-function spans({ context }: Replica): MarkData[] {
+function spans({ context }: Replica, sides: EditScope['sides']): MarkData[] {
+  const { starts, ends } = SIDES[sides];
   const names = anchorNames(context);
   const options: MarkData[] = [];
   for (const markType of context.settings.markTypes) {
     for (const [index, start] of names.entries()) {
       for (const end of names.slice(index)) {
-        for (const startSide of START_SIDES) {
-          for (const endSide of END_SIDES) options.push({ markType, start, startSide, end, endSide });
+        for (const startSide of starts) {
+          for (const endSide of ends) options.push({ markType, start, startSide, end, endSide });
         }
       }
     }
@@ -90,6 +93,7 @@ export interface EditScope {
   readonly deletes: number;
   readonly marks: number;
   readonly unmarks: number;
+  readonly sides: 'all' | 'inner';
 }
 
 export interface EditChoices {
@@ -110,7 +114,12 @@ export function editChoices(scope: EditScope, deadAnchors = false): EditChoices 
     const start = indexOf(context, records, data.start);
     return isFresh(context, data.at) && start >= 0 && start <= indexOf(context, records, data.end);
   };
-  const mark: Choice<Replica, MarkData> = { budget: 'marks', role: 'optional', options: spans, allows };
+  const mark: Choice<Replica, MarkData> = {
+    budget: 'marks',
+    role: 'optional',
+    options: (replica) => spans(replica, scope.sides),
+    allows,
+  };
   const unmark = { ...mark, budget: 'unmarks' };
   const undo = { ...unmark, options: ({ context }: Replica) => mirrors(context, nameable(context)) };
   return {

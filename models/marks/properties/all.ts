@@ -13,7 +13,7 @@ export function marksProperties(chart: AnyStateMachine, params: MarksParams, own
   const { text, inserts, deletes, marks, unmarks } = params;
   const witnesses = witnessesOf(params, own);
   return [
-    ...compactorProperties(chart),
+    ...compactorProperties(chart, params),
     // One replica has nobody to agree with.
     { ...convergence(chart, params.certification), optIn: params.replicas + params.joins < 2 },
     // The design note's open obligation O5.

@@ -6,8 +6,10 @@ import { survivorsOf } from '../document/survivors.ts';
 import { charText, visible } from '../document/wording.ts';
 import { current } from '../protocol/durable.ts';
 import { subjectRead, twinRead } from '../protocol/reads.ts';
+import { composesMaps, type Settings } from '../protocol/settings.ts';
 import type { Replica } from '../replica/datatype.ts';
 import { explainDifference } from './explain.ts';
+import { mapProperties } from './maps.ts';
 
 function readsAsTwin({ id, context }: Replica): Answer {
   const [twin, subject] = [twinRead(context), subjectRead(context)];
@@ -69,8 +71,10 @@ export const readsIdentical = (chart: AnyStateMachine): Property =>
     description: 'Each replica reads as its twin does, which got the same ops and never compacted.',
   });
 
+type Design = Pick<Settings, 'composeMaps' | 'flaws'>;
+
 /** All that can be asked of one replica's compactor, whoever feeds it. */
-export const compactorProperties = (chart: AnyStateMachine): Property[] => [
+export const compactorProperties = (chart: AnyStateMachine, design: Design): Property[] => [
   readsIdentical(chart),
   // The design note's A1 and O1.
   always('order-preserved', each(chart, keepsOrder), {
@@ -87,4 +91,5 @@ export const compactorProperties = (chart: AnyStateMachine): Property[] => [
     description: 'Re-anchoring changes a read only after a straggler, or the death of a rewrite target.',
     optIn: true,
   }),
+  ...(composesMaps(design) ? mapProperties(chart) : []),
 ];

@@ -7,13 +7,14 @@ import type { CompactionRules } from '../compaction/rules.ts';
 import { type Document, documentOf, type Edit } from '../document/document.ts';
 import { type Folded, fold } from '../document/fold.ts';
 import type { Op } from './messages.ts';
-import type { Settings } from './settings.ts';
+import { composesMaps, type Settings } from './settings.ts';
 
 /** Its base is the settled ops, compacted. */
 export type Durable = AnyDurable<Document, Edit>;
 
 export function startingDurable(settings: Settings): Durable {
-  return { ...emptyDurable(settings, documentOf(settings.text)), clock: settings.text.length };
+  const base = { ...documentOf(settings.text), ...(composesMaps(settings) && { composedMap: [] }) };
+  return { ...emptyDurable(settings, base), clock: settings.text.length };
 }
 
 export const editsOf = (ops: readonly Op[]): Edit[] => ops.map(({ edit }) => edit);

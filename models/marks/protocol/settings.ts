@@ -8,7 +8,12 @@ export interface Settings extends ReplicaSettings, Required<CompactionOptions> {
   /** The characters settled at the start. */
   readonly text: readonly string[];
   readonly markTypes: readonly string[];
+  readonly composeMaps: boolean;
 }
+
+/** The flaw is in the composed map, so it brings that map with it. */
+export const composesMaps = ({ composeMaps, flaws }: Pick<Settings, 'composeMaps' | 'flaws'>): boolean =>
+  composeMaps || flaws.includes('naive-composition');
 
 export interface ReplicaRules {
   /** The built-in ones. */

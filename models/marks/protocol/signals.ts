@@ -1,7 +1,9 @@
 import { type Effect, type SignalTotals, signal } from '../../../sim/index.ts';
 import type { Certificate } from '../../kit/protocol/certification.ts';
 import { covers, dotName, replicaName } from '../../kit/protocol/vector.ts';
-import { anchorsOf, isInsert } from '../document/document.ts';
+import type { Compaction } from '../compaction/compact.ts';
+import { succeededIn } from '../compaction/maps.ts';
+import { anchorsOf, type Document, isInsert } from '../document/document.ts';
 import { opNoun } from '../document/wording.ts';
 import { isDeclared, isStraggler, type ReplicaContext } from './context.ts';
 import { editsOf, type Settlement } from './durable.ts';
@@ -28,6 +30,13 @@ export function arrivalSignals(context: ReplicaContext, op: Op): Effect[] {
   return isDeclared(context, op) ? signals : [...signals, unsettled(context, op)];
 }
 
+/** How many dead anchors, retained by the last cut, went with a pair at this one and left their rank to another record. */
+function reusedRanks(base: Document, { document, droppedPairs }: Compaction): number {
+  if (!base.composedMap || droppedPairs.length === 0) return 0;
+  const freed = droppedPairs.filter(({ add }) => base.marks.some(({ id }) => id === add.id));
+  return succeededIn(base, document).filter((id) => freed.some(({ add }) => anchorsOf(add).includes(id))).length;
+}
+
 export function cutSignals(context: ReplicaContext, { declared }: Certificate<Op>, settlement: Settlement): Effect[] {
   const { settings } = context;
   const { durable, uncompacted, compaction } = settlement;
@@ -40,6 +49,7 @@ export function cutSignals(context: ReplicaContext, { declared }: Certificate<Op
     'dead-anchor-retained': retained,
     'group-frozen': compaction.frozen.length,
     'pair-dropped': compaction.droppedPairs.length,
+    'freed-rank-reused': reusedRanks(context.durable.base, compaction),
   });
 
   const kept = deleted.filter((id) => !declaredAnchors.has(id)).length;

@@ -29,6 +29,7 @@ export const compactionFields = {
     })
     .default(false)
     .describe('Drop an add with the remove that mirrors it; an object switches guards off'),
+  composeMaps: z.boolean().default(false).describe("Compose the cuts' maps of coordinates, and judge the result"),
   flaws: flawsOf([...COMPACTION_FLAWS, ...REPLICA_FLAWS]),
 };
 
@@ -55,6 +56,7 @@ export const marksFields = {
     .refine((types) => new Set(types).size === types.length, 'Expected each type once')
     .default(['bold'])
     .describe('The kinds of formatting'),
+  sides: z.enum(['all', 'inner']).default('all').describe('inner: marks start before a character and end after one'),
   ...compactionFields,
   flaws: flawsOf([...COMPACTION_FLAWS, ...REPLICA_FLAWS, ...MEMBERSHIP_FLAWS]),
   certification: z.enum(CERTIFICATIONS).default('barrier').describe('How replicas agree that ops are settled'),

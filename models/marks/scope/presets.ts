@@ -2,6 +2,7 @@ import type { Model } from '../../../sim/index.ts';
 import type { MarksInput, MarksParams } from './params.ts';
 
 const ONE_PAIR = { text: 'a', inserts: 0, deletes: 0, marks: 1, unmarks: 1 };
+const TWO_EPOCHS = { text: 'a', unmarks: 1, cuts: 2, sides: 'inner', pairDrop: true, composeMaps: true } as const;
 const only = ['reads-identical'];
 
 export const presets: Model<MarksParams, MarksInput>['presets'] = {
@@ -45,6 +46,14 @@ export const presets: Model<MarksParams, MarksInput>['presets'] = {
       cuts: 3,
       markTypes: ['bold', 'italic'],
     },
+  },
+  'two-epochs': {
+    description: 'Two cuts, between which a dropped pair may free a dead anchor and its rank. A long search.',
+    params: TWO_EPOCHS,
+  },
+  'naive-composition': {
+    description: "Composed over all of the first cut's records, two cuts' maps send two of them to one coordinate.",
+    params: { ...TWO_EPOCHS, flaws: ['naive-composition'] },
   },
   'compensation-lemma': {
     description: 'Re-anchoring changes a read with no straggler and no dead rewrite target.',
