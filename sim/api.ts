@@ -35,7 +35,11 @@ export interface ReplayResult {
 }
 
 /** In Node, the audit can see the variables of a model's functions. */
-const loadInspector = async (): Promise<unknown> => globalThis.process?.versions?.node && import('./node/inspector.ts');
+async function loadInspector(): Promise<void> {
+  // In a variable, so that a bundler for the browser does not follow it.
+  const file = './node/inspector.ts';
+  if (globalThis.process?.versions?.node) await import(/* @vite-ignore */ file);
+}
 
 /** The caller's scenario, validated and in today's format. */
 async function readFor(model: AnyModel, scenario: Scenario): Promise<Scenario> {

@@ -18,8 +18,8 @@ import { actorAt, inboxOf, type State } from './slots.ts';
 
 const MAX_CASCADE = 500;
 export const NO_BUDGET = -1;
-const NO_SLOT = -1;
-const SEVERAL_SLOTS = -2;
+export const NO_SLOT = -1;
+export const SEVERAL_SLOTS = -2;
 
 interface Caller {
   readonly slot: number;
@@ -43,6 +43,8 @@ export class Stepper {
   readonly signals: Signal[] = [];
   /** Whether the step has sent, called or lost anything: reached beyond one actor and the head of its inbox. */
   outward = false;
+  /** The actor that took the last step. */
+  actor = 0;
   /** The one slot that the last `perform` read beyond its actor and that actor's inbox. Negative for none, or several. */
   partner: number = NO_SLOT;
   /** The fairness constraints that the step has ended without serving them. */
@@ -53,7 +55,6 @@ export class Stepper {
   fork: readonly Branch[] | undefined;
   observer: Observer | undefined;
   private picked = 0;
-  private actor = 0;
   private readonly components: readonly Component[];
   private readonly lists: Outputs['lists'];
 

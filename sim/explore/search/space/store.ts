@@ -22,7 +22,11 @@ export class Store {
   /** New states beyond this many are refused. */
   limit: number = Number.POSITIVE_INFINITY;
   refused = false;
+  /** A number that the next state offered carries, if it is new, until it is opened. See `noteOf`. */
+  note = 0;
   private layout: Layout;
+  private readonly notes: (Int32Array | undefined)[] = [];
+  private readonly batchNotes: Int32Array = new Int32Array(BATCH);
   private readonly greatest: () => Int32Array;
   /** The state being expanded: its index and its words. */
   private parent = 0;
@@ -41,7 +45,7 @@ export class Store {
   private batched = 0;
   private recent: Recent;
   /** If given, it gets the number of every state that is offered, in order. */
-  private readonly targets: Ints | undefined;
+  readonly targets: Ints | undefined;
 
   /** `greatest` gives, for each slot, a bound on the values so far. */
   constructor(greatest: () => Int32Array, targets?: Ints) {
@@ -89,6 +93,13 @@ export class Store {
     );
   }
 
+  /** The note with which a state was first offered. Ask in the order of the queue, as earlier notes are then dropped. */
+  noteOf(index: number): number {
+    const chunk = index >>> CHUNK_BITS;
+    if (chunk > 0) this.notes[chunk - 1] = undefined;
+    return this.notes[chunk]?.[index & CHUNK_MASK] ?? 0;
+  }
+
   offer(state: Int32Array): void {
     if (!this.fits(state)) this.widen();
     this.layout.pack(state, this.batch, this.batched * this.layout.words);
@@ -134,7 +145,7 @@ export class Store {
         this.refused = true;
         continue;
       }
-      this.append(batch, fresh[index]);
+      this.append(fresh[index]);
       table[place] = (hashes[index] & ~mask) | this.size;
     }
     this.batched = 0;
@@ -196,6 +207,7 @@ export class Store {
 
   private enqueue(): void {
     this.offered++;
+    this.batchNotes[this.batched] = this.note;
     if (++this.batched === BATCH) this.flush();
   }
 
@@ -217,14 +229,18 @@ export class Store {
     }
   }
 
-  private append(source: Int32Array, at: number): void {
+  private append(at: number): void {
     const { words } = this.layout;
-    const { size } = this;
-    if ((size & CHUNK_MASK) === 0) this.chunks.push(new Int32Array(words << CHUNK_BITS));
+    const { size, batch } = this;
+    if ((size & CHUNK_MASK) === 0) {
+      this.chunks.push(new Int32Array(words << CHUNK_BITS));
+      this.notes.push(new Int32Array(1 << CHUNK_BITS));
+    }
+    (this.notes[size >>> CHUNK_BITS] as Int32Array)[size & CHUNK_MASK] = this.batchNotes[(at / words) | 0];
     if (size % PARENT_EVERY === 0) this.parentMarks.push(this.batchParent);
     const chunk = this.chunks[size >>> CHUNK_BITS];
     const to = (size & CHUNK_MASK) * words;
-    for (let index = 0; index < words; index++) chunk[to + index] = source[at + index];
+    for (let index = 0; index < words; index++) chunk[to + index] = batch[at + index];
     this.size++;
   }
 
