@@ -24,6 +24,8 @@ export interface Reading {
 export interface CodeReader {
   /** Undefined for the code of Node, xstate and Weft, and for code that cannot be read. */
   read(code: Code): Reading | undefined;
+  /** Whether it is a part of Weft, as the properties of a built-in model are. */
+  isWefts(code: Code): boolean;
   /** As they are now. */
   variablesOf(code: Code): Variables;
   privateFieldsOf(instance: object): Variables;

@@ -9,19 +9,19 @@ const BRIDGE = 'weft.closures';
 const WEFT_FOLDERS = ['../', '../../models/'].map((folder) => fileURLToPath(new URL(folder, import.meta.url)));
 const ENGINE_PACKAGE = /node_modules[/\\](weft-testbed|xstate|zod)[/\\]/;
 
-type Origin = 'model' | 'package' | 'engine';
+type Origin = 'model' | 'package' | 'weft' | 'runtime';
 type Properties = Runtime.GetPropertiesReturnType & { privateProperties?: Runtime.InternalPropertyDescriptor[] };
 /** Evaluates `expression` with the handle's object as `this`. */
 type Fetch = (handle: Runtime.RemoteObject | undefined, expression: string) => unknown;
 
 /** By script id. Listing the scripts is slow, and so is reading a function, so both are kept. */
 const origins = new Map<string, Origin>();
-const readings = new WeakMap<Code, Reading | undefined>();
+const readings = new WeakMap<Code, { origin: Origin; reading?: Reading }>();
 
 function originOf(url: string): Origin {
   const path = url.startsWith('file:') ? fileURLToPath(url) : url;
-  const isWeft = WEFT_FOLDERS.some((folder) => path.startsWith(folder));
-  if (isWeft || path === '' || path.startsWith('node:') || ENGINE_PACKAGE.test(path)) return 'engine';
+  if (WEFT_FOLDERS.some((folder) => path.startsWith(folder))) return 'weft';
+  if (path === '' || path.startsWith('node:') || ENGINE_PACKAGE.test(path)) return 'runtime';
   return path.includes('node_modules') ? 'package' : 'model';
 }
 
@@ -74,23 +74,33 @@ function variablesIn(properties: Properties, fetch: Fetch): Variables {
   return Object.assign(Object.create(null), ...((scopes ?? []) as Variables[]).toReversed());
 }
 
-function readingOf(code: Code): Reading | undefined {
-  return opening(code, (properties, fetch) => {
-    const scriptId: string | undefined = internal(properties, '[[FunctionLocation]]')?.value?.scriptId;
-    if (scriptId === undefined) return undefined;
-    if (!origins.has(scriptId)) {
-      origins.set(scriptId, 'engine');
-      post('Debugger.enable');
-      post('Debugger.disable');
-    }
-    const origin = origins.get(scriptId);
-    const uses = origin === 'engine' ? undefined : usesIn(Function.prototype.toString.call(code));
-    return uses && { ...uses, isPackage: origin === 'package', variables: variablesIn(properties, fetch) };
-  });
+function originIn(properties: Properties): Origin {
+  const scriptId: string | undefined = internal(properties, '[[FunctionLocation]]')?.value?.scriptId;
+  if (scriptId === undefined) return 'runtime';
+  if (!origins.has(scriptId)) {
+    origins.set(scriptId, 'runtime');
+    post('Debugger.enable');
+    post('Debugger.disable');
+  }
+  return origins.get(scriptId) as Origin;
+}
+
+function inspected(code: Code): { origin: Origin; reading?: Reading } {
+  const known =
+    readings.get(code) ??
+    opening(code, (properties, fetch) => {
+      const origin = originIn(properties);
+      const isPackage = origin === 'package';
+      const uses = isPackage || origin === 'model' ? usesIn(Function.prototype.toString.call(code)) : undefined;
+      return { origin, reading: uses && { ...uses, isPackage, variables: variablesIn(properties, fetch) } };
+    });
+  readings.set(code, known);
+  return known;
 }
 
 useCodeReader({
-  read: (code) => (readings.has(code) ? readings.get(code) : readings.set(code, readingOf(code)).get(code)),
+  read: (code) => inspected(code).reading,
+  isWefts: (code) => inspected(code).origin === 'weft',
   variablesOf: (code) => opening(code, variablesIn),
   privateFieldsOf: (instance) =>
     opening(instance, ({ privateProperties = [] }, fetch) =>

@@ -5,6 +5,7 @@ import { isWeftError } from '../../model/errors.ts';
 import type { Answer, StateCondition } from '../../model/properties.ts';
 import type { ActorState, Machine } from '../../model/state.ts';
 import type { Chart } from '../behaviour.ts';
+import { reader } from '../code-reader.ts';
 import { hasParts, isKeyed, speciesOf } from '../codec.ts';
 import { type Member, runs } from '../inspect.ts';
 import type { System } from '../system.ts';
@@ -87,7 +88,9 @@ export class ReadWatcher {
     this.sample = this.sample.filter((kept) => kept.rank < this.maxRank);
   }
 
+  /** Weft's own conditions have had their types checked, and some are too costly to ask again for nothing. */
   watchSample(): void {
+    if (reader?.isWefts(this.evaluator.condition.test)) return;
     for (const { reads } of this.sample.splice(0).sort((one, other) => one.rank - other.rank)) {
       if (this.spent > ALLOWANCE + this.evaluator.count) break;
       this.valuesRead.clear();
