@@ -2,12 +2,13 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { TraceMap } from '@jridgewell/trace-mapping';
 import { build, type Message, transform } from 'esbuild';
+import { SIMULATED_MODULES } from '../../actors/process/builtins/registry.ts';
 import { ASYNC_HELPERS } from '../../actors/process/runtime/async-iteration.ts';
 import type { Bundle } from '../../actors/process/runtime/bundle.ts';
 import { WeftError } from '../../model/errors.ts';
 import { instrument } from './instrument.ts';
 import { CARRIER, linking } from './linking.ts';
-import { shapesFor } from './shapes.ts';
+import { shapesOf } from './shapes.ts';
 
 /** The port of node:stream is larger than most programs. */
 const USES_STREAMS = /stream|readline/i;
@@ -21,6 +22,7 @@ async function link(
   file: string,
   assets: Record<string, string>,
   ports: string[],
+  builtins: Set<string>,
 ): Promise<{ text: string; map: TraceMap }> {
   const folder = dirname(file);
   const { outputFiles } = await build({
@@ -39,7 +41,7 @@ async function link(
     sourcesContent: false,
     legalComments: 'none',
     logLevel: 'silent',
-    plugins: [linking(folder, assets, ports)],
+    plugins: [linking(folder, assets, ports, builtins)],
   });
   const [map, code] = ['.map', '.js'].map(
     (ending) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '',
@@ -74,12 +76,20 @@ export async function bundleProgram(path: string): Promise<Bundle> {
     return ownFiles.get(name) as boolean;
   };
   try {
-    const lean = await link(file, assets, ['events']);
-    const linked = USES_STREAMS.test(lean.text) ? await link(file, assets, ['events', 'stream']) : lean;
+    const builtins = new Set<string>();
+    const lean = await link(file, assets, [], builtins);
+    const linked = USES_STREAMS.test(lean.text) ? await link(file, assets, ['stream'], builtins) : lean;
     const { text, places } = instrument(linked.text, linked.map, isOwn);
     const names = [...new Set(places.map((place) => place.file))];
     const sources = Object.fromEntries(names.map((name) => [name, readFileSync(sourceAt(name), 'utf8')]));
-    return { entry: basename(file), text: await lowered(text), places, sources, assets, shapes: shapesFor(text) };
+    return {
+      entry: basename(file),
+      text: await lowered(text),
+      places,
+      sources,
+      assets,
+      shapes: shapesOf([...SIMULATED_MODULES, ...builtins]),
+    };
   } catch (error) {
     const { errors } = error as { errors?: Message[] };
     throw errors?.length ? refusal(file, errors) : error;

@@ -12,7 +12,6 @@ export const CARRIER = 'weft:carrier';
 const own = createRequire(import.meta.url);
 /** Ports of the Node modules that queue callbacks. They run inside the sandbox. */
 const PORTS: Record<string, string> = {
-  events: own.resolve('events/'),
   stream: own.resolve('readable-stream/lib/ours/browser.js'),
 };
 
@@ -54,7 +53,12 @@ async function resolvePackage(
 }
 
 /** `folder` is the entry's. The WebAssembly files that modules name are put into `assets`. */
-export function linking(folder: string, assets: Record<string, string>, ports: readonly string[]): Plugin {
+export function linking(
+  folder: string,
+  assets: Record<string, string>,
+  ports: readonly string[],
+  builtins: Set<string>,
+): Plugin {
   function load(file: string): { contents: string; loader: Loader } | undefined {
     const text = readFileSync(file, 'utf8');
     if (!WHEREABOUTS.test(text)) return undefined;
@@ -88,6 +92,7 @@ export function linking(folder: string, assets: Record<string, string>, ports: r
         if (args.path.startsWith('weft:')) return { path: PORTS[args.path.slice('weft:'.length)] };
         // `process/` is how readable-stream asks for npm's port of `process`.
         const name = args.path.replace(/^process\/$/, 'process');
+        if (isBuiltin(name)) builtins.add(name.replace(/^node:/, ''));
         return isBuiltin(name) ? call('require', name) : resolvePackage(build, args);
       });
       build.onLoad({ filter: /./, namespace: LINKED }, ({ path }) => ({ contents: `module.exports = ${path};` }));

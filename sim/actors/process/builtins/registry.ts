@@ -1,7 +1,9 @@
-import type { Exports, Shape } from '../runtime/bundle.ts';
+import type { Exports } from '../runtime/bundle.ts';
 import { nodeError, pick, type Realm } from '../runtime/realm.ts';
+import { complete, refusing } from '../runtime/support.ts';
 import { assert, path, url, util, zlib } from './borrowed.ts';
 import { crypto } from './crypto.ts';
+import { events } from './events/module.ts';
 import { CONSTANTS } from './fs/constants.ts';
 import { fs } from './fs/module.ts';
 import { readline } from './readline.ts';
@@ -9,7 +11,7 @@ import { consoleModule, os, perfHooks, processModule } from './system.ts';
 import { timerPromises, timers } from './timers.ts';
 
 /** The ports of `events` and `stream` that a bundle carries, so that their callbacks run on the instance's own queues. */
-export type Carried = { events(): Exports; stream?(): Exports };
+export type Carried = { stream?(): Exports };
 
 type Factory = (realm: Realm, carried: Carried) => Exports;
 
@@ -30,7 +32,7 @@ const MODULES: Readonly<Record<string, Factory | undefined>> = {
     const channel = () => ({ hasSubscribers: false, publish: () => {} });
     return { channel, tracingChannel: channel };
   },
-  events: (_, carried) => Object.assign(carried.events(), { setMaxListeners: () => {} }),
+  events,
   fs,
   'fs/promises': partOf('fs', 'promises'),
   module: (realm) => ({ createRequire: () => realm.require }),
@@ -57,25 +59,6 @@ const MODULES: Readonly<Record<string, Factory | undefined>> = {
 
 export const SIMULATED_MODULES: readonly string[] = Object.keys(MODULES);
 
-/** May be imported and extended, and ends the job if it is called. */
-export function refusing(realm: Realm, name: string): () => never {
-  return function refused(): never {
-    return realm.loop.unsupported(name);
-  };
-}
-
-/** Gives `exports` the rest of what Node's module has: its constants, and functions that refuse. */
-function complete(realm: Realm, name: string, exports: Exports, shape: Shape): Exports {
-  for (const [key, part] of Object.entries(shape)) {
-    const label = `${name}.${key}`;
-    if (part !== true && !Array.isArray(part)) {
-      const group = complete(realm, label, (exports[key] ?? {}) as Exports, part as Shape);
-      if (!(key in exports)) exports[key] = group;
-    } else if (!(key in exports)) exports[key] = part === true ? refusing(realm, label) : part[0];
-  }
-  return exports;
-}
-
 /** One instance's `require`, for Node's modules. Each is made when it is first asked for. */
 export function requireOf(realm: () => Realm, carried: () => Carried): Realm['require'] {
   const loaded = new Map<string, Exports>();
@@ -87,7 +70,9 @@ export function requireOf(realm: () => Realm, carried: () => Carried): Realm['re
       if (!Object.hasOwn(shapes, name)) {
         loop.refuse(`requires "${specifier}" in a way that cannot be bundled: import it, by a literal name`);
       }
-      loaded.set(name, complete(realm(), name, MODULES[name]?.(realm(), carried()) ?? {}, shapes[name]));
+      const shape = shapes[name];
+      const exports = shape ? complete(name, MODULES[name]?.(realm(), carried()) ?? {}, shape) : refusing(name);
+      loaded.set(name, exports as Exports);
     }
     return loaded.get(name) as TExports;
   };
@@ -95,13 +80,4 @@ export function requireOf(realm: () => Realm, carried: () => Carried): Realm['re
 
 export function missingModule(name: string): never {
   throw nodeError(Error, 'MODULE_NOT_FOUND', `Cannot find module '${name}'`);
-}
-
-/** A native addon. What it exports is not known, so it has everything, and all of it refuses. */
-export function addon(realm: Realm, name: string): unknown {
-  const get = (_: object, key: string | symbol): unknown =>
-    typeof key === 'symbol' || ['then', '__esModule'].includes(key)
-      ? undefined
-      : refusing(realm, `${key} of the native addon ${name}`);
-  return Object.setPrototypeOf(refusing(realm, `the native addon ${name}`), new Proxy({}, { get }));
 }

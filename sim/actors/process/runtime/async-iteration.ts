@@ -139,3 +139,7 @@ export function asyncHelpers(Promises: PromiseConstructor): Record<(typeof ASYNC
     __yieldStar: (source: Source) => delegate(asyncIteratorOf(Promises, source)),
   };
 }
+
+export const ASYNC_ITERATOR_PROTOTYPE: object = Object.getPrototypeOf(
+  Object.getPrototypeOf(async function* () {}).prototype,
+);

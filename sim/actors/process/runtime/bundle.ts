@@ -1,5 +1,12 @@
-/** A module's exports: `true` for a function, a list of one for a constant, and an object for a group of exports. */
-export type Shape = { readonly [name: string]: true | readonly [unknown] | Shape };
+/** Of a real module, object or class. A `value` is whatever a getter gives, or a fact about the host. */
+export type Member =
+  | 'function'
+  | 'object'
+  | 'value'
+  | { readonly constant: unknown }
+  | { readonly members: Shape; readonly callable: boolean };
+
+export type Shape = { readonly [name: string]: Member };
 
 export interface Place {
   /** From the folder of the program's entry. */
@@ -20,7 +27,7 @@ export interface Bundle {
   /** WebAssembly files that modules read from beside themselves, in base64, by path. */
   readonly assets: Readonly<Record<string, string>>;
   /** Of the Node modules that it may ask for. */
-  readonly shapes: Readonly<Record<string, Shape>>;
+  readonly shapes: Readonly<Record<string, Shape | null>>;
 }
 
 /** Where a program's modules believe that they are. It is the same on every machine. */

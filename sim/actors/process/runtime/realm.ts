@@ -1,6 +1,7 @@
 import type { Code, Exports } from './bundle.ts';
 import type { Loop } from './loop.ts';
 import type { Port } from './port.ts';
+import type { Changes } from './shared.ts';
 import type { Launch } from './turn.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: a program may pass anything, and each function checks what it is given
@@ -14,6 +15,8 @@ export interface Realm {
   readonly port: Port;
   readonly Promise: PromiseConstructor;
   readonly Buffer: BufferConstructor;
+  /** What it has changed of the objects that all instances share. */
+  readonly changes: Changes;
   cwd: string;
   /** From 0 up to 1, fixed by the launch. */
   random(): number;

@@ -1,6 +1,6 @@
-import { refusing } from '../builtins/registry.ts';
 import type { Exports } from '../runtime/bundle.ts';
 import { type Callable, callbackOf, pick, type Realm } from '../runtime/realm.ts';
+import { refusing } from '../runtime/support.ts';
 import { abortControllerClass, abortSignalClass, eventTargetClass } from './event-targets.ts';
 
 /** The language's own values that hold no clock, no chance and no queue. All instances share them. */
@@ -79,14 +79,14 @@ export function globalsOf(realm: Realm): Exports {
   const globals: Exports = {
     ...SHARED,
     ...pick(realm.require('timers'), TIMERS),
-    ...Object.fromEntries(REFUSED.map((name) => [name, refusing(realm, name)])),
+    ...Object.fromEntries(REFUSED.map((name) => [name, refusing(name)])),
     Promise: realm.Promise,
     Buffer: realm.Buffer,
     Date: dateClass(realm),
     Math: { ...MATH, random: realm.random },
     Atomics: Object.assign(Object.create(Atomics), {
-      wait: refusing(realm, 'Atomics.wait'),
-      waitAsync: refusing(realm, 'Atomics.waitAsync'),
+      wait: refusing('Atomics.wait'),
+      waitAsync: refusing('Atomics.waitAsync'),
     }),
     queueMicrotask: (callback: unknown) => loop.microtask(callbackOf(callback)),
   };

@@ -1,6 +1,6 @@
 import { SeededRandom } from '../../../kernel/seeded-random.ts';
 import { ModelError, unknownName } from '../../../model/errors.ts';
-import { addon, type Carried, missingModule, requireOf } from '../builtins/registry.ts';
+import { type Carried, missingModule, requireOf } from '../builtins/registry.ts';
 import { hashOf } from '../calls/hash.ts';
 import { ASYNC_HELPERS, asyncHelpers } from '../runtime/async-iteration.ts';
 import type { Bundle, Code, Exports } from '../runtime/bundle.ts';
@@ -9,6 +9,9 @@ import { pack } from '../runtime/packing.ts';
 import { type Driver, Port } from '../runtime/port.ts';
 import { promiseClass } from '../runtime/promise.ts';
 import type { Realm } from '../runtime/realm.ts';
+import { setRunning } from '../runtime/running.ts';
+import { Changes } from '../runtime/shared.ts';
+import { refusing } from '../runtime/support.ts';
 import type { Input, Launch } from '../runtime/turn.ts';
 import { argumentOf } from './facilities.ts';
 import { globalsOf, HOST_HIDDEN, INTRINSICS } from './globals.ts';
@@ -53,6 +56,7 @@ export class Instance {
   readonly #port: Port;
   readonly #code: Code;
   readonly #launch: Launch;
+  #realm: Realm | undefined;
   #hasReturned = false;
 
   constructor(code: Code, launch: Launch) {
@@ -71,6 +75,7 @@ export class Instance {
   run(driver: Driver, input?: Input): void {
     const [loop, port] = [this.#loop, this.#port];
     port.driver = driver;
+    setRunning(this.#realm);
     let next = input;
     do {
       try {
@@ -102,6 +107,7 @@ export class Instance {
       port,
       Promise: promiseClass(loop),
       Buffer: code.borrowed.buffer?.Buffer as BufferConstructor,
+      changes: new Changes(),
       cwd: '/',
       random: () => random.int(0, 2 ** 52 - 1) / 2 ** 52,
       require: requireOf(
@@ -109,6 +115,8 @@ export class Instance {
         () => carried,
       ),
     };
+    this.#realm = realm;
+    setRunning(realm);
     const $link: Linker = {
       require: realm.require,
       carry: (modules) => {
@@ -118,7 +126,7 @@ export class Instance {
         exports = all;
       },
       missing: missingModule,
-      addon: (name) => addon(realm, name),
+      addon: (name) => refusing(`the native addon ${name}`),
     };
     const given = { $weft: loop, $link, require: realm.require, ...asyncHelpers(realm.Promise) };
     evaluatorOf(code.bundle)(HOST_HIDDEN, globalsOf(realm), given)()

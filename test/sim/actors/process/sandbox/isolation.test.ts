@@ -99,7 +99,7 @@ test('a native addon is refused when it is called, and an optional one is absent
   };
   expect(await outcomes(files)).toEqual(['MODULE_NOT_FOUND']);
   await expect(search(modelOf(files, { processes: { p: 'call' } }))).rejects.toThrow(
-    'calls query of the native addon native',
+    'calls the native addon native.query',
   );
 });
 
