@@ -5,7 +5,7 @@ import type { ActorState, AnyEvent, ChildState, Machine } from '../model/state.t
 /** Where an actor is, apart from its data. There are few of these, and the kernel tells them apart by `id`. */
 export interface Control extends Pick<ActorState, 'value' | 'status' | 'matches' | 'hasTag'> {
   readonly id: number;
-  /** Where controls differ only by an order that seldom matters, the id of the first. That counts as a form. */
+  /** Where controls differ only by an order that seldom matters, the id of the first. That counts as a representation. */
   readonly likeness?: number;
   /** Whether being stuck here is a deadlock, and not a proper end. */
   readonly waiting: boolean;
@@ -58,6 +58,15 @@ export interface Chart {
   readonly machine: Machine;
   readonly states: ReadonlySet<string>;
   readonly tags: ReadonlySet<string>;
+  /** The states that have none inside them and are no region, and so stand in a state value as a string. */
+  readonly values: ReadonlySet<string>;
+  /** The state values in which a state with this name or path is active: one for each state within it. */
+  valuesWithin(name: string): ActorState['value'][];
+  /** The fields that it assigns, and the signals that it emits, as far as that shows without running a function. */
+  readonly assigned: ReadonlySet<string>;
+  readonly signals: readonly string[];
+  /** The source of its functions, and the objects that it assigns. */
+  readonly code: string;
   /** The same for two machines that one factory made. */
   readonly signature: string;
 }

@@ -13,8 +13,9 @@ const beyondGaps = ({ log, vector }: Durable): string =>
     .join();
 
 // A later term uses an author's numbers again, so vectors compare only under one roster.
-const termsOf = ({ roster }: ReplicaContext & Partial<MemberContext>): string | undefined =>
-  roster?.map(({ term }) => term).join();
+const termsOf = (context: ReplicaContext): string | undefined =>
+  // Only members have a roster, and a plain read of a field that no context has counts as a mistake.
+  (Object.hasOwn(context, 'roster') ? (context as MemberContext).roster : undefined)?.map(({ term }) => term).join();
 
 export function haveSameOps({ context: first }: Replica, { context: second }: Replica): boolean {
   if (!sameVector(first.durable.vector, second.durable.vector) || termsOf(first) !== termsOf(second)) return false;
@@ -42,6 +43,8 @@ export function eventuallyConverges<T extends Shapes>(
     'joining' in chart.states ? thoseHereAgree : eachPair(chart, agree),
     {
       description: 'From any state, the replicas that are not away come to have the same ops and to read the same.',
+      // It needs an unreduced search, which takes far longer. Simulation demands it.
+      optIn: true,
     },
   );
 }

@@ -112,6 +112,7 @@ function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
   if (ids.length === 0) throw new Error('it has no actors.');
   refuseUnknown('symmetric actor', spec.symmetric?.flat() ?? [], ids);
   checkStarts(spec);
+  if (!Array.isArray(spec.intended ?? [])) throw new Error('"intended" must be a list, such as ["field error"].');
   const behaviourOf = (id: string, given: SystemSpec['actors'][string]): Behaviour => {
     if (given && 'behaviour' in given) return (given.behaviour as Parameters<typeof customActor>[0])(id, ids);
     const actor = isMachine(given) ? { machine: given } : given;
@@ -128,13 +129,13 @@ function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
 
 /** What a search may leave out of its states, as long as it shows that this changes nothing. */
 export interface Merging {
-  readonly forms?: boolean;
+  readonly representations?: boolean;
   readonly arrivals?: boolean;
 }
 
 export function systemOf({ model, parsed }: Configuration, merges: Merging = {}): System {
   try {
-    return new System(partsOf(model.system(parsed), !merges.arrivals), merges.forms);
+    return new System(partsOf(model.system(parsed), !merges.arrivals), merges.representations);
   } catch (error) {
     throw isWeftError(error) ? error : blameModel(`The system of model ${model.name}`, error);
   }
