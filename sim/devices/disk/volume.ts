@@ -4,6 +4,7 @@ import { START_TIME } from '../host/host.ts';
 
 export const ROOT = '/';
 export const TMPDIR = '/tmp';
+export const HOME = '/root';
 
 /** Sorted by name. A list, because any string may be a name. */
 export type Entries = readonly (readonly [name: string, inode: string])[];

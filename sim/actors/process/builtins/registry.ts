@@ -6,8 +6,9 @@ import { crypto } from './crypto.ts';
 import { events } from './events/module.ts';
 import { CONSTANTS } from './fs/constants.ts';
 import { fs } from './fs/module.ts';
+import { os } from './os.ts';
 import { readline } from './readline.ts';
-import { consoleModule, os, perfHooks, processModule } from './system.ts';
+import { consoleModule, perfHooks, processModule } from './system.ts';
 import { timerPromises, timers } from './timers.ts';
 
 /** The ports of `events` and `stream` that a bundle carries, so that their callbacks run on the instance's own queues. */

@@ -1,14 +1,13 @@
-// `process`, `os` and their kin: one small Linux computer, the same on every host.
+// `process` and its kin: one small Linux computer, the same on every host.
 import type { EventEmitter } from 'node:events';
-import { TMPDIR } from '../../../devices/disk/volume.ts';
+import { HOME } from '../../../devices/disk/volume.ts';
 import { START_TIME } from '../../../devices/host/host.ts';
 import { type Exports, PROGRAM_FOLDER } from '../runtime/bundle.ts';
 import { pack } from '../runtime/packing.ts';
 import { type Callable, callbackOf, invalidType, type Realm } from '../runtime/realm.ts';
+import { standardStreams } from './stdio.ts';
 
 const INIT_PID = 1;
-const HOME = '/root';
-const MEMORY = 2 ** 33;
 const constant =
   <TValue>(value: TValue) =>
   (): TValue =>
@@ -18,16 +17,6 @@ export function processModule(realm: Realm): Exports {
   const { loop, port, launch } = realm;
   const Emitter = realm.require<typeof EventEmitter>('events');
   const emitter = new Emitter().setMaxListeners(0);
-  const silent = (fd: number): object =>
-    Object.assign(new Emitter(), {
-      fd,
-      isTTY: false,
-      write(...values: unknown[]): boolean {
-        const done = values.at(-1);
-        if (typeof done === 'function') loop.nextTick(() => done());
-        return true;
-      },
-    });
   const nanoseconds = (): bigint => BigInt(port.now() - START_TIME) * 1_000_000n;
   const hrtime = ([seconds, rest] = [0, 0]): number[] => {
     const elapsed = Number(nanoseconds()) - seconds * 1e9 - rest;
@@ -54,8 +43,6 @@ export function processModule(realm: Realm): Exports {
     execPath: '/usr/bin/node',
     execArgv: [],
     argv: ['/usr/bin/node', `${PROGRAM_FOLDER}/main`],
-    stdout: silent(1),
-    stderr: silent(2),
     cwd: () => realm.cwd,
     chdir(path: string): void {
       realm.cwd = realm.require<Record<string, Callable>>('fs').realpathSync(`${path}/`) as string;
@@ -93,6 +80,7 @@ export function processModule(realm: Realm): Exports {
     },
     [Symbol.toStringTag]: 'process',
   });
+  Object.defineProperties(process, standardStreams(realm));
   return Object.defineProperty(process, 'exitCode', {
     enumerable: true,
     get: () => port.exit.code,
@@ -101,23 +89,6 @@ export function processModule(realm: Realm): Exports {
     },
   }) as unknown as Exports;
 }
-
-export const os = (): Exports => ({
-  EOL: '\n',
-  tmpdir: constant(TMPDIR),
-  homedir: constant(HOME),
-  hostname: constant('localhost'),
-  platform: constant('linux'),
-  type: constant('Linux'),
-  release: constant('6.1.0'),
-  arch: constant('x64'),
-  endianness: constant('LE'),
-  totalmem: constant(MEMORY),
-  freemem: constant(MEMORY),
-  availableParallelism: constant(1),
-  cpus: () => [{ model: 'simulated', speed: 1000 }],
-  userInfo: () => ({ username: 'root', uid: 0, gid: 0, homedir: HOME, shell: null }),
-});
 
 export function perfHooks({ port, launch }: Realm): Exports {
   const ignore = constant(undefined);
