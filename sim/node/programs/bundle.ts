@@ -1,97 +1,100 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, dirname, relative, resolve } from 'node:path';
-import { TraceMap } from '@jridgewell/trace-mapping';
-import { build, type Message, transform } from 'esbuild';
+// Makes a bundle of a program: graph.ts finds its files, compile/ turns each into a function, and shapes.ts notes what
+// Node's own modules have. The modules stay apart, and each process links them as Node would.
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { originalPositionFor } from '@jridgewell/trace-mapping';
+import type { Position } from 'acorn';
+import type { Message } from 'esbuild';
 import { SIMULATED_MODULES } from '../../actors/process/builtins/registry.ts';
-import { ASYNC_HELPERS } from '../../actors/process/runtime/async-iteration.ts';
-import type { Bundle } from '../../actors/process/runtime/bundle.ts';
-import { WeftError } from '../../model/errors.ts';
-import { instrument } from './instrument.ts';
-import { CARRIER, linking } from './linking.ts';
+import {
+  type Bundle,
+  COMMONJS_NAMES,
+  type Module,
+  type Place,
+  PROGRAM_FOLDER,
+} from '../../actors/process/runtime/bundle.ts';
+import { isWeftError, WeftError } from '../../model/errors.ts';
+import { compile } from './compile/compile.ts';
+import type { PlaceOf } from './compile/instrument.ts';
+import type { ProgramFile } from './files.ts';
+import { type Graph, graphOf, isInstalled } from './graph.ts';
 import { shapesOf } from './shapes.ts';
 
-/** The port of node:stream is larger than most programs. */
-const USES_STREAMS = /stream|readline/i;
-const GENERATED = '<program>';
+/** Where a module believes that it is: a place that does not depend on where the project lies. */
+function virtualPath(folder: string, file: string): string {
+  const parts = relative(folder, file).split(sep);
+  const installed = parts.indexOf('node_modules');
+  return posix.join(PROGRAM_FOLDER, ...(installed < 0 ? parts : parts.slice(installed)));
+}
 
-/** The carried modules come first, as the program's own may use them as they load. */
-const entryFor = (file: string): string =>
-  `import "${CARRIER}"; import * as all from ${JSON.stringify(file)}; $link.exported(all);`;
+/** Numbers the lines of a file as they are asked for, and adds them to `places`. */
+function numbering({ map }: ProgramFile, file: string, places: Place[]): PlaceOf {
+  const numbers = new Map<number, number>();
+  return ({ loc }) => {
+    const start = loc?.start as Position;
+    const { line } = map ? originalPositionFor(map, start) : start;
+    if (line === null) return undefined;
+    if (!numbers.has(line)) numbers.set(line, places.push({ file, line }) - 1);
+    return numbers.get(line);
+  };
+}
 
-async function link(
-  file: string,
-  assets: Record<string, string>,
-  ports: string[],
-  builtins: Set<string>,
-): Promise<{ text: string; map: TraceMap }> {
-  const folder = dirname(file);
-  const { outputFiles } = await build({
-    stdin: { contents: entryFor(file), resolveDir: folder, sourcefile: GENERATED },
-    absWorkingDir: folder,
-    outfile: 'bundle.js',
-    bundle: true,
-    write: false,
-    platform: 'node',
-    format: 'esm',
-    target: 'es2022',
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta': '$meta', __dirname: '$meta.dirname', __filename: '$meta.filename' },
-    keepNames: true,
-    sourcemap: 'external',
-    sourcesContent: false,
-    legalComments: 'none',
-    logLevel: 'silent',
-    plugins: [linking(folder, assets, ports, builtins)],
+/** The WebAssembly files that lie beside a module which names them. */
+function assetsOf({ path, source: { text } }: ProgramFile): string[] {
+  const names = text.includes('.wasm') ? readdirSync(dirname(path)) : [];
+  return names.filter((name) => name.endsWith('.wasm') && text.includes(name)).map((name) => join(dirname(path), name));
+}
+
+function bundleOf(entry: string, { files, targetOf }: Graph): Bundle {
+  const folder = dirname(entry);
+  const places: Place[] = [];
+  const sources: Record<string, string> = {};
+  const builtins = new Set(SIMULATED_MODULES);
+  const texts: string[] = [];
+  const modules = files.map((file): Module => {
+    const { path, source, becomesCommonJs } = file;
+    const name = relative(folder, path).replaceAll(sep, '/');
+    const isOwn = !isInstalled(relative(folder, path)) && !name.endsWith('.json');
+    if (isOwn) sources[name] = readFileSync(path, 'utf8');
+    const given = source.isModule && !becomesCommonJs ? [] : COMMONJS_NAMES;
+    const { text, linkage } = compile(source, given, isOwn ? numbering(file, name, places) : () => undefined);
+    texts.push(text);
+    const targets: Module['targets'] = {};
+    for (const request of file.requests) {
+      const target = targetOf(file, request);
+      targets[`${request.kind} ${request.specifier}`] = target;
+      if (target === 'builtin') builtins.add(request.specifier.replace('node:', ''));
+    }
+    return { path: virtualPath(folder, path), targets, linkage, becomesCommonJs };
   });
-  const [map, code] = ['.map', '.js'].map(
-    (ending) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '',
-  );
-  return { text: code, map: new TraceMap(map) };
+  const assets = files.flatMap(assetsOf).map((path) => [virtualPath(folder, path), readFileSync(path, 'base64')]);
+  return {
+    entry: basename(entry),
+    text: `[${texts.join(',\n')}]`,
+    modules,
+    places,
+    sources,
+    assets: Object.fromEntries(assets),
+    shapes: shapesOf([...builtins]),
+  };
 }
 
-/** With every `async` a generator, the sandbox's own promises decide when the code goes on. */
-async function lowered(text: string): Promise<string> {
-  const supported = { 'async-await': false, 'async-generator': false, 'for-await': false };
-  const { code } = await transform(`async function $main() {\n${text}\n}`, { supported, logLevel: 'silent' });
-  return code.replace(new RegExp(`^var (${ASYNC_HELPERS.join('|')}) =`, 'gm'), 'var $unused$1 =');
-}
-
-function refusal(file: string, [{ text, location }]: readonly Message[]): WeftError {
-  const at = location && resolve(dirname(file), location.file);
-  const place =
-    at && existsSync(at) ? `${relative('.', at)}:${location.line}:${location.column + 1}` : relative('.', file);
-  const advice = text.startsWith('Could not resolve') ? ' Check its spelling, or install it beside the program.' : '';
-  return new WeftError(`${place}: ${text.replace(/\.?$/, '.')}${advice}`);
+/** esbuild wraps what a plugin throws, which may be the failure of another run of esbuild. */
+function explained(error: unknown, entry: string): unknown {
+  const [first] = (error as { errors?: Message[] }).errors ?? [];
+  if (!first) return error;
+  if (first.detail) return isWeftError(first.detail) ? first.detail : explained(first.detail, entry);
+  const { text, location } = first;
+  const place = location
+    ? `${relative('.', resolve(location.file))}:${location.line}:${location.column + 1}`
+    : relative('.', entry);
+  return new WeftError(`${place}: ${text}${text.endsWith('.') ? '' : '.'}`);
 }
 
 /** The program at `path`, with all that it imports. It is not run here. */
 export async function bundleProgram(path: string): Promise<Bundle> {
   if (!existsSync(path)) throw new WeftError(`${relative('.', path)}: No such program file.`);
-  const file = realpathSync(path);
-  const assets: Record<string, string> = {};
-  const sourceAt = (name: string): string => resolve(dirname(file), name);
-  const ownFiles = new Map<string, boolean>();
-  const isOwn = (name: string): boolean => {
-    if (!ownFiles.has(name)) ownFiles.set(name, !name.includes('node_modules/') && existsSync(sourceAt(name)));
-    return ownFiles.get(name) as boolean;
-  };
-  try {
-    const builtins = new Set<string>();
-    const lean = await link(file, assets, [], builtins);
-    const linked = USES_STREAMS.test(lean.text) ? await link(file, assets, ['stream'], builtins) : lean;
-    const { text, places } = instrument(linked.text, linked.map, isOwn);
-    const names = [...new Set(places.map((place) => place.file))];
-    const sources = Object.fromEntries(names.map((name) => [name, readFileSync(sourceAt(name), 'utf8')]));
-    return {
-      entry: basename(file),
-      text: await lowered(text),
-      places,
-      sources,
-      assets,
-      shapes: shapesOf([...SIMULATED_MODULES, ...builtins]),
-    };
-  } catch (error) {
-    const { errors } = error as { errors?: Message[] };
-    throw errors?.length ? refusal(file, errors) : error;
-  }
+  const entry = realpathSync(path);
+  const graph = await graphOf(entry).catch((error) => Promise.reject(explained(error, entry)));
+  return bundleOf(entry, graph);
 }

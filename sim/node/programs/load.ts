@@ -4,10 +4,15 @@ import { BORROWED_MODULES, type Code } from '../../actors/process/runtime/bundle
 const LIVE_INSTANCES = 256;
 
 export async function loadCode(file: URL): Promise<Code> {
-  const { bundleProgram } = await import('./bundle.ts');
-  const bundle = await bundleProgram(process.getBuiltinModule('node:url').fileURLToPath(file));
+  const [{ bundleProgram }, { compileScript }, { streamsPort }] = await Promise.all([
+    import('./bundle.ts'),
+    import('./compile/compile.ts'),
+    import('./streams.ts'),
+  ]);
   return {
-    bundle,
+    bundle: await bundleProgram(process.getBuiltinModule('node:url').fileURLToPath(file)),
+    compile: compileScript,
+    streams: await streamsPort(),
     liveInstances: LIVE_INSTANCES,
     borrowed: Object.fromEntries(BORROWED_MODULES.map((name) => [name, process.getBuiltinModule(name)])),
   };

@@ -6,7 +6,6 @@ import type { Callable, Realm } from '../runtime/realm.ts';
 type Native = Record<string, Callable>;
 
 const METHODS = ['update', 'digest', 'final', 'setAAD', 'setAutoPadding', 'getAuthTag', 'setAuthTag'];
-const STREAM_FIELDS = /^(on|once|addListener|pipe|write|end|read|setEncoding|_?(read|writ)able(State)?)$/;
 
 function becomeStream(realm: Realm, own: Exports, native: Native): Exports {
   const { Transform } = realm.require<Native>('stream');
@@ -37,7 +36,7 @@ function becomeStream(realm: Realm, own: Exports, native: Native): Exports {
 export function onOwnQueues(realm: Realm, native: Native): Exports {
   // Loading the streams takes a while, and most hashes never need them.
   const get = (base: object, key: string | symbol): unknown =>
-    Reflect.get(STREAM_FIELDS.test(String(key)) ? becomeStream(realm, own, native) : base, key);
+    Reflect.get(key in base || key === 'then' ? base : becomeStream(realm, own, native), key);
   const own: Exports = Object.create(new Proxy({}, { get }));
   for (const name of METHODS.filter((method) => method in native)) {
     own[name] = (...values: unknown[]): unknown => {

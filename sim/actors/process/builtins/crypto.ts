@@ -1,63 +1,49 @@
+// `node:crypto`: Node's own hashes, ciphers and key derivation, without the host's chance or queues.
 import type { Hash } from 'node:crypto';
-import type { Exports } from '../runtime/bundle.ts';
-import { type Callable, pick, type Realm } from '../runtime/realm.ts';
-import { bothForms, inBackground } from './borrowed.ts';
+import type { Code, Exports } from '../runtime/bundle.ts';
+import { SimulatedPromise } from '../runtime/promise.ts';
+import { type Callable, pick } from '../runtime/realm.ts';
+import { running } from '../runtime/running.ts';
+import { checkOptions, complete, shapeFrom } from '../runtime/support.ts';
+import { bytesOf, RANDOM, WEB_RANDOM } from './crypto-random.ts';
 import { onOwnQueues } from './crypto-streams.ts';
+import { bothForms } from './thread-pool.ts';
 
-const SUBTLE = 'encrypt decrypt sign verify generateKey deriveKey deriveBits importKey exportKey wrapKey unwrapKey';
+const SUBTLE = shapeFrom(`encrypt() decrypt() sign() verify() generateKey() deriveKey() deriveBits() importKey()
+  exportKey() wrapKey() unwrapKey()`);
+const DIGESTS = ['SHA-1', 'SHA-256', 'SHA-384', 'SHA-512'];
+/** Each with the position of its options. */
+const MAKERS = { createHash: 1, createHmac: 2, createCipheriv: 3, createDecipheriv: 3 };
 
-export function crypto(realm: Realm): Exports {
-  const { Buffer, loop, port } = realm;
-  const host = realm.code.borrowed.crypto as Exports & { createHash(algorithm: string): Hash };
-  const bytesOf = (data: ArrayBufferView | ArrayBuffer): Uint8Array =>
-    ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
-
-  function fill<TData extends ArrayBufferView>(data: TData, offset = 0, size = Infinity): TData {
-    const bytes = bytesOf(data).subarray(offset, offset + size);
-    for (let index = 0; index < bytes.length; index++) bytes[index] = realm.random() * 256;
-    return data;
-  }
-  const randomBytes = (size: number): Buffer => fill(Buffer.alloc(size));
-  const randomInt = (first: number, second?: number): number =>
-    Math.floor(second === undefined ? realm.random() * first : first + realm.random() * (second - first));
-  function randomUUID(): string {
-    const bytes = randomBytes(16);
-    bytes[6] = (bytes[6] & 0x0f) | 0x40;
-    bytes[8] = (bytes[8] & 0x3f) | 0x80;
-    return bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
-  }
-  const eitherForm =
-    (run: Callable): Callable =>
-    (...values) =>
-      (typeof values.at(-1) === 'function' ? inBackground(realm, run) : run)(...values);
+export function crypto({ borrowed }: Code): Exports {
+  const host = borrowed.crypto as Record<string, Callable>;
 
   const digest = (algorithm: string | { name: string }, data: ArrayBufferView | ArrayBuffer): Promise<ArrayBuffer> =>
-    new realm.Promise((resolve) => {
-      const name = (typeof algorithm === 'string' ? algorithm : algorithm.name).toLowerCase().replace('-', '');
-      const { buffer } = Uint8Array.from(host.createHash(name).update(bytesOf(data)).digest());
-      port.ask({ call: 'compute' }, () => resolve(buffer));
+    new SimulatedPromise((resolve) => {
+      const bytes = bytesOf(data, 'data');
+      const name = String(typeof algorithm === 'object' ? algorithm.name : algorithm).toUpperCase();
+      if (!DIGESTS.includes(name)) throw new DOMException('Unrecognized algorithm name', 'NotSupportedError');
+      const { buffer } = Uint8Array.from((host.createHash(name.replace('-', '')) as Hash).update(bytes).digest());
+      running().port.ask({ call: 'compute' }, () => resolve(buffer));
     });
-  const refused = SUBTLE.split(' ').map((name) => [name, () => loop.unsupported(`crypto.subtle.${name}`)]);
-  const subtle = { ...Object.fromEntries(refused), digest };
-  const webcrypto = { getRandomValues: (data: ArrayBufferView) => fill(data), randomUUID, subtle };
+  const subtle = complete('crypto.subtle', { digest }, SUBTLE);
 
-  const makers = Object.entries(pick(host, 'createHash createHmac createCipheriv createDecipheriv')).map(
-    ([name, make]) => [
+  const makers = Object.entries(MAKERS)
+    .filter(([name]) => name in host)
+    .map(([name, position]) => [
       name,
-      (...values: unknown[]) => onOwnQueues(realm, (make as Callable)(...values) as Record<string, Callable>),
-    ],
-  );
+      (...values: unknown[]): Exports => {
+        checkOptions(`crypto.${name}`, values[position], ['outputLength', 'authTagLength']);
+        return onOwnQueues(running(), host[name](...values) as Record<string, Callable>);
+      },
+    ]);
 
   return {
-    ...pick(host, 'hash getHashes timingSafeEqual'),
+    ...pick(host, 'hash getHashes getCiphers getCipherInfo createSecretKey KeyObject timingSafeEqual'),
     ...Object.fromEntries(makers),
-    ...bothForms(realm, host, 'pbkdf2 scrypt hkdf'),
-    ...webcrypto,
-    webcrypto,
-    randomBytes: eitherForm(randomBytes),
-    pseudoRandomBytes: eitherForm(randomBytes),
-    randomInt: eitherForm(randomInt),
-    randomFill: inBackground(realm, fill),
-    randomFillSync: fill,
+    ...bothForms(host, 'pbkdf2 scrypt hkdf'),
+    ...RANDOM,
+    subtle,
+    webcrypto: { ...WEB_RANDOM, subtle },
   };
 }

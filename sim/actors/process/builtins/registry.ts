@@ -1,84 +1,106 @@
-import type { Exports } from '../runtime/bundle.ts';
-import { nodeError, pick, type Realm } from '../runtime/realm.ts';
-import { complete, refusing } from '../runtime/support.ts';
-import { assert, path, url, util, zlib } from './borrowed.ts';
+// The stand-ins for Node's modules, by name. Each has only what Weft simulates faithfully, and is given the rest of
+// Node's module as refusals (runtime/support.ts). A module that is not listed here is all refusals.
+import type { Code, Exports } from '../runtime/bundle.ts';
+import { pick, type Realm } from '../runtime/realm.ts';
+import { running } from '../runtime/running.ts';
+import { share } from '../runtime/shared.ts';
+import { complete, refusing, shapeFrom } from '../runtime/support.ts';
+import { assert } from './assert.ts';
 import { crypto } from './crypto.ts';
 import { events } from './events/module.ts';
 import { CONSTANTS } from './fs/constants.ts';
 import { fs } from './fs/module.ts';
 import { os } from './os.ts';
+import { path, url } from './paths.ts';
 import { readline } from './readline.ts';
+import { stream } from './stream.ts';
 import { consoleModule, perfHooks, processModule } from './system.ts';
+import { zlib } from './thread-pool.ts';
 import { timerPromises, timers } from './timers.ts';
+import { util } from './util.ts';
 
-/** The ports of `events` and `stream` that a bundle carries, so that their callbacks run on the instance's own queues. */
-export type Carried = { stream?(): Exports };
+const CHANNEL = shapeFrom('subscribe() unsubscribe() bindStore() unbindStore() runStores()');
+const TRACING_CHANNEL = shapeFrom(
+  'subscribe() unsubscribe() traceSync() tracePromise() traceCallback() start end asyncStart asyncEnd error',
+);
 
-type Factory = (realm: Realm, carried: Carried) => Exports;
-
-const partOf =
-  (name: string, part: string): Factory =>
-  (realm) =>
-    realm.require(name)[part] as Exports;
-
-const MODULES: Readonly<Record<string, Factory | undefined>> = {
+/** These keep no state, so each is made once for all instances. */
+const SHARED: Readonly<Record<string, ((code: Code) => Exports) | undefined>> = {
   assert,
-  'assert/strict': partOf('assert', 'strict'),
-  buffer: ({ code }) => pick(code.borrowed.buffer, 'Buffer SlowBuffer isUtf8 isAscii atob btoa transcode'),
-  console: consoleModule,
+  buffer: ({ borrowed }) => pick(borrowed.buffer, 'Buffer SlowBuffer isUtf8 isAscii atob btoa transcode'),
   constants: () => ({ ...CONSTANTS }),
   crypto,
-  // Packages make channels as they load, and nothing here listens.
-  diagnostics_channel: () => {
-    const channel = () => ({ hasSubscribers: false, publish: () => {} });
-    return { channel, tracingChannel: channel };
-  },
+  // Packages make channels as they load. To subscribe is refused, so nothing listens.
+  diagnostics_channel: () => ({
+    channel: (name: unknown) => complete('channel', { name, hasSubscribers: false, publish: () => {} }, CHANNEL),
+    tracingChannel: () => complete('tracingChannel', { hasSubscribers: false }, TRACING_CHANNEL),
+    hasSubscribers: () => false,
+  }),
   events,
-  fs,
-  'fs/promises': partOf('fs', 'promises'),
-  module: (realm) => ({ createRequire: () => realm.require }),
-  os,
+  module: () => ({ createRequire: (place: unknown) => running().requireAt(place) }),
   path,
-  'path/posix': partOf('path', 'posix'),
-  perf_hooks: perfHooks,
-  process: processModule,
-  querystring: ({ code }) => ({ ...code.borrowed.querystring }),
+  querystring: ({ borrowed }) => borrowed.querystring as Exports,
   readline,
-  stream: (_, carried) => carried.stream?.() ?? {},
-  'stream/promises': partOf('stream', 'promises'),
-  string_decoder: ({ code }) => ({ ...code.borrowed.string_decoder }),
-  timers,
-  'timers/promises': timerPromises,
+  string_decoder: ({ borrowed }) => pick(borrowed.string_decoder, 'StringDecoder'),
   tty: () => ({ isatty: () => false }),
   url,
   util,
-  'util/types': partOf('util', 'types'),
-  v8: ({ code }) => pick(code.borrowed.v8, 'serialize deserialize'),
+  v8: ({ borrowed }) => pick(borrowed.v8, 'serialize deserialize'),
   worker_threads: () => ({ isMainThread: true, threadId: 0, parentPort: null, workerData: null }),
   zlib,
 };
 
-export const SIMULATED_MODULES: readonly string[] = Object.keys(MODULES);
+const PER_INSTANCE: Readonly<Record<string, ((realm: Realm) => Exports) | undefined>> = {
+  console: consoleModule,
+  fs,
+  os,
+  perf_hooks: perfHooks,
+  process: processModule,
+  stream,
+  timers,
+  'timers/promises': timerPromises,
+};
+
+/** Each is the member of another module that its name says. */
+const PARTS = [
+  'assert/strict',
+  'fs/promises',
+  'path/posix',
+  'path/win32',
+  'readline/promises',
+  'stream/promises',
+  'util/types',
+];
+
+export const SIMULATED_MODULES: readonly string[] = [...Object.keys(SHARED), ...Object.keys(PER_INSTANCE)];
+
+const sharedModules = new WeakMap<Code, Map<string, Exports>>();
+
+function load(realm: Realm, name: string): Exports {
+  const { code, loop } = realm;
+  if (PARTS.includes(name)) {
+    const [whole, part] = name.split('/');
+    return realm.require(whole)[part] as Exports;
+  }
+  if (!Object.hasOwn(code.bundle.shapes, name)) {
+    loop.refuse(`requires "${name}" in a way that cannot be bundled: import it, by a literal name`);
+  }
+  const shape = code.bundle.shapes[name];
+  if (!shape) return refusing(name) as unknown as Exports;
+  const own = PER_INSTANCE[name];
+  if (own) return complete(name, own(realm), shape);
+  const made = sharedModules.get(code) ?? new Map<string, Exports>();
+  if (!made.has(name))
+    sharedModules.set(code, made.set(name, share(complete(name, SHARED[name]?.(code) ?? {}, shape))));
+  return made.get(name) as Exports;
+}
 
 /** One instance's `require`, for Node's modules. Each is made when it is first asked for. */
-export function requireOf(realm: () => Realm, carried: () => Carried): Realm['require'] {
+export function requireOf(realm: () => Realm): Realm['require'] {
   const loaded = new Map<string, Exports>();
   return <TExports>(specifier: string): TExports => {
     const name = specifier.replace(/^node:/, '');
-    if (!loaded.has(name)) {
-      const { code, loop } = realm();
-      const { shapes } = code.bundle;
-      if (!Object.hasOwn(shapes, name)) {
-        loop.refuse(`requires "${specifier}" in a way that cannot be bundled: import it, by a literal name`);
-      }
-      const shape = shapes[name];
-      const exports = shape ? complete(name, MODULES[name]?.(realm(), carried()) ?? {}, shape) : refusing(name);
-      loaded.set(name, exports as Exports);
-    }
+    if (!loaded.has(name)) loaded.set(name, load(realm(), name));
     return loaded.get(name) as TExports;
   };
-}
-
-export function missingModule(name: string): never {
-  throw nodeError(Error, 'MODULE_NOT_FOUND', `Cannot find module '${name}'`);
 }

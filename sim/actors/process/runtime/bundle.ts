@@ -14,12 +14,43 @@ export interface Place {
   readonly line: number;
 }
 
+/** What an import leads to: the number of one of the bundle's modules, or something that is not bundled. */
+export type Target = number | 'builtin' | 'missing' | 'addon' | 'binary';
+
+/** In place of an export's name, for `import * as`. */
+export const NAMESPACE = '*';
+
+export type Binding = readonly [specifier: string, name: string];
+
+/** What an ES module imports and exports. */
+export interface Linkage {
+  /** The specifiers of its `import` and `export ... from` statements, in order. */
+  readonly requests: readonly string[];
+  readonly imports: readonly Binding[];
+  /** Each name with the number of one of its own variables, or with what it passes on. */
+  readonly exports: readonly (readonly [name: string, from: number | Binding])[];
+  /** The specifiers of `export * from`. */
+  readonly stars: readonly string[];
+}
+
+export interface Module {
+  readonly path: string;
+  /** By `import SPECIFIER` or `require SPECIFIER`. */
+  readonly targets: Record<string, Target | undefined>;
+  /** A CommonJS module has none. */
+  readonly linkage?: Linkage;
+  /** Whether it is written with `import`, and its package would have a compiler make CommonJS of it. */
+  readonly becomesCommonJs: boolean;
+}
+
 /** A program with all that it imports, ready to run in a sandbox. It is plain data, so a page can carry it. */
 export interface Bundle {
   /** The name of the entry's file. */
   readonly entry: string;
-  /** Statements that declare `$main`, an async function that evaluates the modules. */
+  /** An expression for the list of the modules' compiled functions. */
   readonly text: string;
+  /** The entry is first. */
+  readonly modules: readonly Module[];
   /** The lines of the user's own files, by the number that `$weft.at` is given. */
   readonly places: readonly Place[];
   /** The text of the user's own files. */
@@ -32,6 +63,20 @@ export interface Bundle {
 
 /** Where a program's modules believe that they are. It is the same on every machine. */
 export const PROGRAM_FOLDER = '/program';
+
+export const COMMONJS_NAMES: readonly string[] = ['exports', 'require', 'module', '__filename', '__dirname'];
+
+/** The globals that hold no clock, no chance and no queue. Compiled code reads the host's own, which is fastest. */
+export const INTRINSICS: ReadonlySet<string> = new Set(
+  `undefined NaN Infinity Object Array String Number Boolean Symbol BigInt RegExp JSON Reflect Proxy Map Set WeakMap
+  WeakSet Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError ArrayBuffer DataView
+  Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array Float32Array Float64Array
+  BigInt64Array BigUint64Array parseInt parseFloat isNaN isFinite encodeURI encodeURIComponent decodeURI
+  decodeURIComponent escape unescape`.split(/\s+/),
+);
+
+/** The comments that end the bodies of generators which were written as async functions. */
+export const ASYNC_MARKS = { function: '/*async*/', generator: '/*async generator*/' } as const;
 
 /** The Node modules that the sandbox borrows pure functions from: Node's own, or in a page, ports of them. */
 export const BORROWED_MODULES = [
@@ -49,8 +94,14 @@ export const BORROWED_MODULES = [
 
 export type Exports = Record<string, unknown>;
 
+/** Compiles a script as a module of a bundle is compiled. `given` are the names that are handed to it. */
+export type Compile = (text: string, given: readonly string[]) => string;
+
 export interface Code {
   readonly bundle: Bundle;
+  readonly compile: Compile;
+  /** The text of a port of `node:stream`, which is compiled if a process asks for it. */
+  readonly streams: string;
   /** How many instances of each process this host can afford to keep. */
   readonly liveInstances: number;
   readonly borrowed: Readonly<Partial<Record<(typeof BORROWED_MODULES)[number], Exports>>>;

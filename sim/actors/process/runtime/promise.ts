@@ -1,178 +1,282 @@
-// ECMAScript's promises, job for job, on a queue that can be drained at will. Libraries share one queue among all their
-// promises, or save jobs that the standard spends, and the order of a program's callbacks depends on those.
-import type { Loop } from './loop.ts';
+// ECMAScript's promises (ECMA-262, section 27.2), step for step, on the queue of the process that is running. Libraries
+// share one queue among all their promises, or save jobs that the standard spends, and the order of a program's
+// callbacks depends on those.
+import type { Exports } from './bundle.ts';
+import { running } from './running.ts';
 
 type Callback = (value: unknown) => unknown;
 type Executor = (resolve: Callback, reject: Callback) => void;
-type Settlement = 'fulfilled' | 'rejected';
+type Class = new (executor: Executor) => object;
+
+interface State {
+  outcome: 'pending' | 'fulfilled' | 'rejected';
+  value: unknown;
+  /** Each queues its job when it is called. */
+  reactions: (() => void)[];
+}
+
+export interface Capability {
+  readonly promise: object;
+  readonly resolve: Callback;
+  readonly reject: Callback;
+}
 
 const NativePromise = Promise;
+const { apply } = Reflect;
 
-export function promiseClass(loop: Loop): PromiseConstructor {
-  class Simulated {
-    #outcome: Settlement | undefined;
-    #value: unknown;
-    #waiting: (() => void)[] = [];
+export const isObject = (value: unknown): value is Exports =>
+  (typeof value === 'object' && value !== null) || typeof value === 'function';
 
-    constructor(executor: Executor) {
-      if (typeof executor !== 'function') throw new TypeError(`Promise resolver ${executor} is not a function`);
-      this.#resolveBy(executor);
-    }
+/** What a `catch` has caught, unless the process is being stopped. */
+export function caught(error: unknown): unknown {
+  running().loop.alive();
+  return error;
+}
 
-    #resolveBy(executor: Executor): void {
-      let used = false;
-      const once = (settle: Callback) => (value: unknown) => {
-        if (used) return;
-        used = true;
-        settle(value);
+function settle(promise: object, outcome: State['outcome'], value: unknown): void {
+  const state = stateOf(promise) as State;
+  const { reactions } = state;
+  state.outcome = outcome;
+  state.value = value;
+  state.reactions = [];
+  if (outcome === 'rejected') {
+    const { loop } = running();
+    loop.thrown(value);
+    if (reactions.length === 0) loop.unhandled.set(promise, value);
+  }
+  for (const queue of reactions) queue();
+}
+
+function resolveWith(promise: object, value: unknown): void {
+  let then: unknown;
+  try {
+    if (value === promise) throw new TypeError('Chaining cycle detected for promise #<Promise>');
+    then = isObject(value) ? value.then : undefined;
+  } catch (error) {
+    settle(promise, 'rejected', caught(error));
+    return;
+  }
+  if (then === NativePromise.prototype.then)
+    running().loop.refuse('waits for a native promise, which Weft cannot schedule');
+  if (typeof then !== 'function') settle(promise, 'fulfilled', value);
+  else running().loop.microtask(() => resolveBy(promise, then as Executor, value));
+}
+
+/** The standard's callbacks have no names, and a function that passes through here gets none. */
+const nameless = <TFunction>(callback: TFunction): TFunction => callback;
+
+function resolveBy(promise: object, executor: Executor, receiver?: unknown): void {
+  let isResolved = false;
+  const resolve = nameless((value: unknown): void => {
+    if (isResolved) return;
+    isResolved = true;
+    resolveWith(promise, value);
+  });
+  const reject = nameless((reason: unknown): void => {
+    if (isResolved) return;
+    isResolved = true;
+    settle(promise, 'rejected', reason);
+  });
+  try {
+    apply(executor, receiver, [resolve, reject]);
+  } catch (error) {
+    reject(caught(error));
+  }
+}
+
+/** NewPromiseCapability. */
+export function capabilityOf(Class: unknown): Capability {
+  let resolve: Callback | undefined;
+  let reject: Callback | undefined;
+  const promise = new (Class as Class)((onValue, onReason) => {
+    if (resolve !== undefined || reject !== undefined)
+      throw new TypeError('Promise executor has already been invoked with non-undefined arguments');
+    resolve = onValue;
+    reject = onReason;
+  });
+  if (typeof resolve !== 'function' || typeof reject !== 'function')
+    throw new TypeError('Promise resolve or reject function is not callable');
+  return { promise, resolve, reject };
+}
+
+/** PromiseResolve. */
+function promiseOf(Class: unknown, value: unknown): object {
+  if (stateOf(value) && (value as object).constructor === Class) return value as object;
+  const { promise, resolve } = capabilityOf(Class);
+  resolve(value);
+  return promise;
+}
+
+/** PerformPromiseThen, with handlers that do not throw. The job runs at the line that asked for it. */
+function react(promise: object, onFulfilled: Callback, onRejected: Callback): void {
+  const { loop } = running();
+  const { line } = loop;
+  const state = stateOf(promise) as State;
+  const queue = (): void =>
+    loop.microtask(() => (state.outcome === 'fulfilled' ? onFulfilled : onRejected)(state.value), line);
+  if (state.outcome === 'rejected') loop.unhandled.delete(promise);
+  if (state.outcome === 'pending') state.reactions.push(queue);
+  else queue();
+}
+
+/** Await. It throws if the value's `constructor` cannot be read. */
+export function wait(value: unknown, onFulfilled: Callback, onRejected: Callback): void {
+  react(promiseOf(Simulated, value), onFulfilled, onRejected);
+}
+
+/** SpeciesConstructor. */
+function speciesOf({ constructor: Class }: { constructor: unknown }): unknown {
+  if (Class === undefined) return Simulated;
+  if (!isObject(Class)) throw new TypeError('The .constructor property is not an object');
+  const Species = Reflect.get(Class, Symbol.species) ?? Simulated;
+  // This throws unless it is a constructor, and does not call it.
+  if (Species !== Simulated) Reflect.construct(Object, [], Species);
+  return Species;
+}
+
+/** Hands each of the values, as a promise, to `each`. What goes wrong on the way rejects the result. */
+function combine(
+  Class: unknown,
+  values: Iterable<unknown>,
+  each: (promise: PromiseLike<unknown>, result: Capability, keep: () => Callback) => void,
+  finish?: (kept: unknown[], result: Capability) => unknown,
+): object {
+  const result = capabilityOf(Class);
+  const kept: unknown[] = [];
+  let missing = 1;
+  const arrive = (): unknown => (--missing === 0 ? finish?.(kept, result) : undefined);
+  /** Takes the next place among the results, and gives the function that fills it, once. */
+  function keep(): Callback {
+    const index = kept.push(undefined) - 1;
+    let isKept = false;
+    missing++;
+    return (value) => {
+      if (isKept) return undefined;
+      isKept = true;
+      kept[index] = value;
+      return arrive();
+    };
+  }
+  try {
+    const { resolve } = Class as { resolve: unknown };
+    if (typeof resolve !== 'function') throw new TypeError('Promise resolve or reject function is not callable');
+    for (const value of values) each(apply(resolve, Class, [value]), result, keep);
+    arrive();
+  } catch (error) {
+    apply(result.reject, undefined, [caught(error)]);
+  }
+  return result.promise;
+}
+
+const resolveAll = (kept: unknown[], { resolve }: Capability): unknown => resolve(kept);
+
+let stateOf: (value: unknown) => State | undefined;
+
+// biome-ignore-start lint/complexity/noThisInStatic: a subclass makes promises of its own class
+class Simulated {
+  readonly #state: State = { outcome: 'pending', value: undefined, reactions: [] };
+
+  static {
+    stateOf = (value) => (isObject(value) && #state in value ? value.#state : undefined);
+  }
+
+  constructor(executor: Executor) {
+    if (typeof executor !== 'function') throw new TypeError(`Promise resolver ${typeof executor} is not a function`);
+    resolveBy(this, executor);
+  }
+
+  // biome-ignore lint/suspicious/noThenProperty: it is a promise
+  then(onFulfilled: unknown, onRejected: unknown): object {
+    if (!stateOf(this)) throw new TypeError('Method Promise.prototype.then called on incompatible receiver');
+    const { promise, resolve, reject } = capabilityOf(speciesOf(this));
+    const handling = (handler: unknown, pass: Callback): Callback => {
+      if (typeof handler !== 'function') return pass;
+      return (value) => {
+        let result: unknown;
+        try {
+          result = handler(value);
+        } catch (error) {
+          return reject(caught(error));
+        }
+        return resolve(result);
       };
-      const reject = once((reason) => this.#settle('rejected', reason));
-      try {
-        executor(
-          once((value) => this.#resolve(value)),
-          reject,
-        );
-      } catch (error) {
-        loop.alive();
-        reject(error);
-      }
-    }
+    };
+    react(this, handling(onFulfilled, resolve), handling(onRejected, reject));
+    return promise;
+  }
 
-    #resolve(value: unknown): void {
-      if (value instanceof NativePromise) loop.refuse('waits for a native promise, which Weft cannot schedule');
-      let then: unknown;
-      try {
-        if (value === this) throw new TypeError('Chaining cycle detected for promise #<Promise>');
-        then = Object(value) === value ? (value as PromiseLike<unknown>).then : undefined;
-      } catch (error) {
-        this.#settle('rejected', error);
-        return;
-      }
-      if (typeof then !== 'function') this.#settle('fulfilled', value);
-      else loop.microtask(() => this.#resolveBy((resolve, reject) => then.call(value, resolve, reject)));
-    }
+  catch(onRejected: unknown): object {
+    return this.then(undefined, onRejected);
+  }
 
-    #settle(outcome: Settlement, value: unknown): void {
-      this.#outcome = outcome;
-      this.#value = outcome === 'rejected' ? loop.thrown(value) : value;
-      if (outcome === 'rejected' && this.#waiting.length === 0) loop.unhandled.set(this, value);
-      for (const queue of this.#waiting.splice(0)) queue();
-    }
-
-    // biome-ignore lint/suspicious/noThenProperty: it is a promise
-    then(onFulfilled?: unknown, onRejected?: unknown): Simulated {
-      const { line } = loop;
-      const Species = (this.constructor as typeof Simulated)[Symbol.species] ?? Simulated;
-      return new Species((resolve, reject) => {
-        const react = (): void => {
-          const [handler, pass] = this.#outcome === 'fulfilled' ? [onFulfilled, resolve] : [onRejected, reject];
-          try {
-            if (typeof handler === 'function') resolve(handler(this.#value));
-            else pass(this.#value);
-          } catch (error) {
-            reject(error);
-          }
-        };
-        loop.unhandled.delete(this);
-        if (this.#outcome) loop.microtask(react, line);
-        else this.#waiting.push(() => loop.microtask(react, line));
-      });
-    }
-
-    catch(onRejected?: unknown): Simulated {
-      return this.then(undefined, onRejected);
-    }
-
-    finally(onSettled?: unknown): Simulated {
-      if (typeof onSettled !== 'function') return this.then();
-      const after = (pass: Callback) => (value: unknown) => Simulated.resolve(onSettled()).then(() => pass(value));
-      return this.then(
-        after((value) => value),
-        after((reason) => {
+  finally(onSettled: unknown): object {
+    if (!isObject(this)) throw new TypeError('Promise.prototype.finally called on a non-object');
+    const Species = speciesOf(this);
+    if (typeof onSettled !== 'function') return this.then(onSettled, onSettled);
+    const after = (): PromiseLike<unknown> => promiseOf(Species, onSettled()) as PromiseLike<unknown>;
+    return this.then(
+      (value: unknown) => after().then(() => value),
+      (reason: unknown) =>
+        after().then(() => {
           throw reason;
         }),
+    );
+  }
+
+  static get [Symbol.species](): unknown {
+    return this;
+  }
+
+  static resolve(value: unknown): object {
+    if (!isObject(this)) throw new TypeError('PromiseResolve called on non-object');
+    return promiseOf(this, value);
+  }
+
+  static reject(reason: unknown): object {
+    const { promise, reject } = capabilityOf(this);
+    reject(reason);
+    return promise;
+  }
+
+  static race(values: Iterable<unknown>): object {
+    return combine(this, values, (promise, { resolve, reject }) => promise.then(resolve, reject));
+  }
+
+  static all(values: Iterable<unknown>): object {
+    return combine(this, values, (promise, { reject }, keep) => promise.then(keep(), reject), resolveAll);
+  }
+
+  static allSettled(values: Iterable<unknown>): object {
+    const each = (promise: PromiseLike<unknown>, _: Capability, keep: () => Callback): void => {
+      const fill = keep();
+      promise.then(
+        (value) => fill({ status: 'fulfilled', value }),
+        (reason) => fill({ status: 'rejected', reason }),
       );
-    }
-
-    get [Symbol.toStringTag](): string {
-      return 'Promise';
-    }
-
-    // biome-ignore-start lint/complexity/noThisInStatic: a subclass makes promises of its own class
-    static get [Symbol.species](): typeof Simulated {
-      return this;
-    }
-
-    static resolve(value?: unknown): Simulated {
-      return value instanceof Simulated && value.constructor === this ? value : new this((resolve) => resolve(value));
-    }
-
-    static reject(reason: unknown): Simulated {
-      return new this((_, reject) => reject(reason));
-    }
-
-    static withResolvers(): object {
-      let settlers = {};
-      const promise = new this((resolve, reject) => {
-        settlers = { resolve, reject };
-      });
-      return { promise, ...settlers };
-    }
-
-    static try(run: (...values: unknown[]) => unknown, ...values: unknown[]): Simulated {
-      return new this((resolve) => resolve(run(...values)));
-    }
-
-    static race(values: Iterable<unknown>): Simulated {
-      return new this((resolve, reject) => {
-        for (const value of values) this.resolve(value).then(resolve, reject);
-      });
-    }
-
-    static all(values: Iterable<unknown>): Simulated {
-      return new this((resolve, reject) => gather(this, values, (keep) => [keep, reject], resolve));
-    }
-
-    static allSettled(values: Iterable<unknown>): Simulated {
-      const handlers = (keep: Callback): Callback[] => [
-        (value) => keep({ status: 'fulfilled', value }),
-        (reason) => keep({ status: 'rejected', reason }),
-      ];
-      return new this((resolve) => gather(this, values, handlers, resolve));
-    }
-
-    static any(values: Iterable<unknown>): Simulated {
-      return new this((resolve, reject) => {
-        const giveUp = (errors: unknown[]): unknown => reject(new AggregateError(errors, 'All promises were rejected'));
-        gather(this, values, (keep) => [resolve, keep], giveUp);
-      });
-    }
-    // biome-ignore-end lint/complexity/noThisInStatic: see above
-  }
-
-  /** Calls `done` once each of the values has had a result kept for it. */
-  function gather(
-    Class: typeof Simulated,
-    values: Iterable<unknown>,
-    handlers: (keep: Callback) => Callback[],
-    done: (results: unknown[]) => void,
-  ): void {
-    const results: unknown[] = [];
-    let missing = 1;
-    const arrive = (): void => {
-      if (--missing === 0) done(results);
     };
-    for (const value of values) {
-      const index = results.push(undefined) - 1;
-      missing++;
-      const [onFulfilled, onRejected] = handlers((result) => {
-        results[index] = result;
-        arrive();
-      });
-      Class.resolve(value).then(onFulfilled, onRejected);
-    }
-    arrive();
+    return combine(this, values, each, resolveAll);
   }
 
-  return Object.defineProperty(Simulated, 'name', { value: 'Promise' }) as unknown as PromiseConstructor;
+  static any(values: Iterable<unknown>): object {
+    const giveUp = (errors: unknown[], { reject }: Capability): unknown =>
+      reject(new AggregateError(errors, 'All promises were rejected'));
+    return combine(this, values, (promise, { resolve }, keep) => promise.then(resolve, keep()), giveUp);
+  }
+
+  static withResolvers(): object {
+    return capabilityOf(this);
+  }
+
+  static try(run: (...values: unknown[]) => unknown, ...values: unknown[]): object {
+    return new this((resolve) => resolve(run(...values)));
+  }
 }
+// biome-ignore-end lint/complexity/noThisInStatic: see above
+
+Object.defineProperty(Simulated, 'name', { value: 'Promise' });
+Object.defineProperty(Simulated.prototype, Symbol.toStringTag, { value: 'Promise', configurable: true });
+// The language is that of the Node that runs Weft, as it is for every other built-in object.
+for (const name of ['withResolvers', 'try']) if (!(name in NativePromise)) Reflect.deleteProperty(Simulated, name);
+
+export const SimulatedPromise = Simulated as unknown as PromiseConstructor;
+export const isPromise = (value: unknown): boolean => stateOf(value) !== undefined;

@@ -17,11 +17,15 @@ export interface Realm {
   readonly Buffer: BufferConstructor;
   /** What it has changed of the objects that all instances share. */
   readonly changes: Changes;
+  /** Its `globalThis`. */
+  readonly globals: Exports;
   cwd: string;
   /** From 0 up to 1, fixed by the launch. */
   random(): number;
   /** This instance's copy of one of Node's modules. */
   require<TExports = Exports>(name: string): TExports;
+  /** `module.createRequire`. */
+  requireAt(place: unknown): (specifier: string) => unknown;
 }
 
 export function nodeError(Class: ErrorConstructor, code: string, message: string): Error {

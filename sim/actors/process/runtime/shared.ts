@@ -14,7 +14,10 @@ export function share<TValue>(root: TValue): TValue {
   if (Object(root) !== root || isShared(root)) return root;
   shared.add(root as object);
   share(getPrototypeOf(root as object));
-  for (const key of ownKeys(root as object)) share(Reflect.getOwnPropertyDescriptor(root as object, key)?.value);
+  for (const key of ownKeys(root as object)) {
+    const { value, get, set } = Reflect.getOwnPropertyDescriptor(root as object, key) as PropertyDescriptor;
+    for (const part of [value, get, set]) share(part);
+  }
   return root;
 }
 

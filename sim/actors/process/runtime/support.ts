@@ -3,6 +3,7 @@
 // ends the job. `checkOptions` does the same for a function's options.
 import type { Member, Shape } from './bundle.ts';
 import { running } from './running.ts';
+import { share } from './shared.ts';
 
 /** Ends the job, whether or not the program catches what is thrown. */
 export const unsupported = (name: string, verb = 'uses'): never =>
@@ -30,7 +31,7 @@ export function refusing(name: string): () => never {
       refusal,
       withEveryMember(Function.prototype, (key) => refusing(`${name}.${key}`)),
     );
-    refusals.set(name, refusal);
+    refusals.set(name, share(refusal));
   }
   return refusal;
 }

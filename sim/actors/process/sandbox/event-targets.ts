@@ -63,7 +63,8 @@ export function abortSignalClass(realm: Realm): typeof AbortSignal {
     timeout(delay: number): AbortSignal {
       const controller = new AbortController();
       const reason = new DOMException('The operation was aborted due to timeout', 'TimeoutError');
-      realm.require<Record<string, Callable>>('timers').setTimeout(() => controller.abort(reason), delay);
+      const { setTimeout } = realm.require<typeof import('node:timers')>('timers');
+      setTimeout(() => controller.abort(reason), delay).unref();
       return guardedSignal(realm, controller.signal);
     },
   };

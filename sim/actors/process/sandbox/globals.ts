@@ -1,115 +1,125 @@
-import type { Exports } from '../runtime/bundle.ts';
+// A process's `globalThis`. Each has its own, but most of the values in it are made once and shared.
+import { ASYNC_FUNCTION_PROTOTYPE, ASYNC_GENERATOR_FUNCTION_PROTOTYPE } from '../runtime/async-function.ts';
+import { type Exports, INTRINSICS } from '../runtime/bundle.ts';
+import { SimulatedFunction } from '../runtime/function-constructors.ts';
+import { SimulatedPromise } from '../runtime/promise.ts';
 import { type Callable, callbackOf, pick, type Realm } from '../runtime/realm.ts';
-import { refusing } from '../runtime/support.ts';
+import { running } from '../runtime/running.ts';
+import { share } from '../runtime/shared.ts';
+import { refusing, unsupported } from '../runtime/support.ts';
 import { abortControllerClass, abortSignalClass, eventTargetClass } from './event-targets.ts';
+import { webAssembly } from './web-assembly.ts';
 
-/** The language's own values that hold no clock, no chance and no queue. All instances share them. */
-export const INTRINSICS = `undefined NaN Infinity Object Function Array String Number Boolean Symbol BigInt RegExp JSON
-  Reflect Proxy Map Set WeakMap WeakSet Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError
-  URIError ArrayBuffer SharedArrayBuffer DataView Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array
-  Int32Array Uint32Array Float32Array Float64Array BigInt64Array BigUint64Array parseInt parseFloat isNaN isFinite
-  encodeURI encodeURIComponent decodeURI decodeURIComponent escape unescape`.split(/\s+/);
-
-const PURE = `Intl Iterator URL URLSearchParams TextEncoder TextDecoder Event CustomEvent DOMException`;
+const PURE =
+  'Intl Iterator SharedArrayBuffer URL URLSearchParams TextEncoder TextDecoder Event CustomEvent DOMException';
 const PURE_FUNCTIONS = 'atob btoa structuredClone';
 const TIMERS = 'setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate';
-const REFUSED = `fetch WebSocket EventSource Request Response Blob File MessageChannel BroadcastChannel ReadableStream
-  WritableStream TransformStream CompressionStream DecompressionStream TextEncoderStream TextDecoderStream`.split(
-  /\s+/,
-);
+/** The rest of Node 20's globals. */
+const REFUSED = `eval fetch Request Response Headers FormData Blob File MessageChannel MessagePort MessageEvent
+  BroadcastChannel Crypto CryptoKey SubtleCrypto Performance PerformanceEntry PerformanceMark PerformanceMeasure
+  PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming ReadableStream ReadableStreamDefaultReader
+  ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableByteStreamController ReadableStreamDefaultController
+  WritableStream WritableStreamDefaultController WritableStreamDefaultWriter TransformStream
+  TransformStreamDefaultController ByteLengthQueuingStrategy CountQueuingStrategy CompressionStream DecompressionStream
+  TextEncoderStream TextDecoderStream`;
 
 const host = globalThis as unknown as Exports;
 // Taken now, as the kernel traps the clock while an actor runs.
 const RealDate = Date;
-const MATH = Object.fromEntries(Object.getOwnPropertyNames(Math).map((name) => [name, Math[name as keyof Math]]));
 
-const SHARED: Exports = {
-  ...pick(host, `${INTRINSICS.join(' ')} ${PURE}`),
-  ...Object.fromEntries(PURE_FUNCTIONS.split(' ').map((name) => [name, (host[name] as Callable).bind(host)])),
-  // When garbage is collected differs from run to run, so it never is.
+const hidden = (value: unknown): PropertyDescriptor => ({ value, writable: true, configurable: true });
+const each = <TValue>(names: string, make: (name: string) => TValue): Record<string, TValue> =>
+  Object.fromEntries(names.split(/\s+/).map((name) => [name, make(name)]));
+
+/** Gives `copy` the properties of `original`, with some of them replaced. */
+function like<TCopy extends object>(original: object, copy: TCopy, replaced: Exports): TCopy {
+  Object.defineProperties(copy, Object.getOwnPropertyDescriptors(original));
+  return Object.assign(copy, replaced);
+}
+
+export const SimulatedDate: Callable = like(
+  RealDate,
+  function (...values: unknown[]): unknown {
+    if (!new.target) return new RealDate(running().port.now()).toString();
+    return Reflect.construct(RealDate, values.length > 0 ? values : [running().port.now()], new.target);
+  },
+  { now: () => running().port.now() },
+);
+
+const SHARED: Exports = share({
+  ...pick(host, PURE),
+  ...each(PURE_FUNCTIONS, (name) => (host[name] as Callable).bind(host)),
+  ...each(REFUSED, refusing),
+  Function: SimulatedFunction,
+  Promise: SimulatedPromise,
+  Date: SimulatedDate,
+  Math: like(Math, {}, { random: () => running().random() }),
+  Atomics: like(Atomics, {}, { wait: refusing('Atomics.wait'), waitAsync: refusing('Atomics.waitAsync') }),
+  WebAssembly: like(WebAssembly, {}, webAssembly),
+  queueMicrotask: (callback: unknown) => running().loop.microtask(callbackOf(callback)),
+  // The language lets garbage stay for ever, and here it does, as when it is collected differs from run to run.
   WeakRef: class {
-    readonly deref: () => object;
+    readonly #target: object;
 
     constructor(target: object) {
-      this.deref = () => target;
+      this.#target = target;
+    }
+
+    deref(): object {
+      return this.#target;
     }
   },
-  FinalizationRegistry: class {
-    register(): void {}
-    unregister(): void {}
+  FinalizationRegistry: class extends FinalizationRegistry<unknown> {
+    constructor() {
+      super(() => {});
+    }
   },
+});
+
+// The built-in objects that no global leads to.
+share([
+  [].values(),
+  new Map().values(),
+  new Set().values(),
+  ''[Symbol.iterator](),
+  ''.matchAll(/(?:)/g),
+  function* () {},
+]);
+share([ASYNC_FUNCTION_PROTOTYPE, ASYNC_GENERATOR_FUNCTION_PROTOTYPE, EventTarget, AbortController, AbortSignal]);
+
+/** Made when an instance first reads them. */
+const ON_DEMAND: Record<string, (realm: Realm) => unknown> = {
+  ...each(TIMERS, (name) => (realm: Realm) => realm.require('timers')[name]),
+  Buffer: (realm) => realm.Buffer,
+  process: (realm) => realm.require('process'),
+  console: (realm) => realm.require('console'),
+  crypto: (realm) => realm.require('crypto').webcrypto,
+  performance: (realm) => realm.require('perf_hooks').performance,
+  EventTarget: eventTargetClass,
+  AbortController: abortControllerClass,
+  AbortSignal: abortSignalClass,
 };
 
-function dateClass({ port }: Realm): DateConstructor {
-  const now = (): number => port.now();
-  return new Proxy(RealDate, {
-    construct: (target, values, Class) => Reflect.construct(target, values.length > 0 ? values : [now()], Class),
-    apply: () => new RealDate(now()).toString(),
-    get: (target, key) => (key === 'now' ? now : Reflect.get(target, key)),
-  });
+function onDemand(name: string): PropertyDescriptor {
+  const set = (value: unknown): unknown => Object.defineProperty(running().globals, name, hidden(value))[name];
+  return { get: () => set(ON_DEMAND[name](running())), set, configurable: true };
 }
 
-/** Compiling is the costly part, and its result has no state. */
-const compiled = new WeakMap<object, WebAssembly.Module>();
-
-function webAssembly(realm: Realm): object {
-  function Module(bytes: BufferSource): WebAssembly.Module {
-    const module = compiled.get(bytes) ?? new WebAssembly.Module(bytes);
-    compiled.set(bytes, module);
-    return module;
-  }
-  const later = <TValue>(make: () => TValue): Promise<TValue> => new realm.Promise((resolve) => resolve(make()));
-  return Object.assign(Object.create(WebAssembly), {
-    Module: Object.assign(Module, pick(WebAssembly.Module, 'prototype imports exports customSections')),
-    compile: (bytes: BufferSource) => later(() => Module(bytes)),
-    instantiate: (source: BufferSource | WebAssembly.Module, imports?: WebAssembly.Imports) =>
-      later(() => {
-        if (source instanceof WebAssembly.Module) return new WebAssembly.Instance(source, imports);
-        const module = Module(source);
-        return { module, instance: new WebAssembly.Instance(module, imports) };
-      }),
-    compileStreaming: undefined,
-    instantiateStreaming: undefined,
-  });
+/** Compiled code does not look these up, so it would miss a change. */
+function intrinsic(name: string): PropertyDescriptor {
+  const value = share(host[name]);
+  const set = (other: unknown): unknown => Object.is(other, value) || unsupported(`the global ${name}`, 'replaces');
+  return { get: () => value, set };
 }
 
-/** One instance's `globalThis`. */
-export function globalsOf(realm: Realm): Exports {
-  const { loop } = realm;
-  const globals: Exports = {
-    ...SHARED,
-    ...pick(realm.require('timers'), TIMERS),
-    ...Object.fromEntries(REFUSED.map((name) => [name, refusing(name)])),
-    Promise: realm.Promise,
-    Buffer: realm.Buffer,
-    Date: dateClass(realm),
-    Math: { ...MATH, random: realm.random },
-    Atomics: Object.assign(Object.create(Atomics), {
-      wait: refusing('Atomics.wait'),
-      waitAsync: refusing('Atomics.waitAsync'),
-    }),
-    queueMicrotask: (callback: unknown) => loop.microtask(callbackOf(callback)),
-  };
-  const onDemand: Record<string, () => unknown> = {
-    process: () => realm.require('process'),
-    console: () => realm.require('console'),
-    crypto: () => realm.require('crypto').webcrypto,
-    performance: () => realm.require('perf_hooks').performance,
-    WebAssembly: () => webAssembly(realm),
-    EventTarget: () => eventTargetClass(realm),
-    AbortController: () => abortControllerClass(realm),
-    AbortSignal: () => abortSignalClass(realm),
-  };
-  for (const [name, make] of Object.entries(onDemand)) {
-    const set = (value: unknown): unknown =>
-      Object.defineProperty(globals, name, { value, writable: true, configurable: true })[name];
-    Object.defineProperty(globals, name, { get: () => set(make()), set, configurable: true });
-  }
-  return Object.assign(globals, { globalThis: globals, global: globals });
-}
+const PROPERTIES: PropertyDescriptorMap = {
+  ...each([...INTRINSICS].join(' '), intrinsic),
+  ...each(Object.keys(SHARED).join(' '), (name) => hidden(SHARED[name])),
+  ...each(Object.keys(ON_DEMAND).join(' '), onDemand),
+  [Symbol.toStringTag]: { value: 'global', configurable: true },
+};
 
-/** A scope in which the names of the host's other globals mean nothing. */
-export const HOST_HIDDEN: object = new Proxy(
-  {},
-  { has: (_, name) => name in host && name !== 'eval', get: () => undefined },
-);
+export function newGlobals(): Exports {
+  const globals = Object.create(Object.prototype, PROPERTIES);
+  return Object.defineProperties(globals, { globalThis: hidden(globals), global: hidden(globals) });
+}

@@ -1,48 +1,19 @@
 import { hashOf } from '../../../devices/hash.ts';
 import { SeededRandom } from '../../../kernel/seeded-random.ts';
 import { ModelError, unknownName } from '../../../model/errors.ts';
-import { type Carried, missingModule, requireOf } from '../builtins/registry.ts';
-import { ASYNC_HELPERS, asyncHelpers } from '../runtime/async-iteration.ts';
-import type { Bundle, Code, Exports } from '../runtime/bundle.ts';
+import { requireOf } from '../builtins/registry.ts';
+import type { Code, Exports } from '../runtime/bundle.ts';
 import { Loop, NOWHERE } from '../runtime/loop.ts';
 import { pack } from '../runtime/packing.ts';
 import { type Driver, Port } from '../runtime/port.ts';
-import { promiseClass } from '../runtime/promise.ts';
+import { SimulatedPromise } from '../runtime/promise.ts';
 import type { Realm } from '../runtime/realm.ts';
-import { setRunning } from '../runtime/running.ts';
-import { Changes } from '../runtime/shared.ts';
-import { refusing } from '../runtime/support.ts';
+import { Changes, share } from '../runtime/shared.ts';
 import type { Input, Launch } from '../runtime/turn.ts';
+import { inside, outside } from './entering.ts';
 import { argumentOf } from './facilities.ts';
-import { globalsOf, HOST_HIDDEN, INTRINSICS } from './globals.ts';
-
-/** What a bundle's generated modules call. */
-interface Linker {
-  require: Realm['require'];
-  carry(modules: Carried): void;
-  exported(exports: Exports): void;
-  missing(name: string): never;
-  addon(name: string): unknown;
-}
-
-type Evaluate = (hidden: object, globals: Exports, given: Exports) => () => Promise<void>;
-
-const evaluators = new WeakMap<Bundle, Evaluate>();
-
-function evaluatorOf(bundle: Bundle): Evaluate {
-  // Names that `with` resolves are slow to read, so the ones in hot code are bound once.
-  const bound = INTRINSICS.join(', ');
-  const given = ['$weft', '$link', 'require', ...ASYNC_HELPERS].join(', ');
-  const evaluate =
-    evaluators.get(bundle) ??
-    (new Function(
-      '$hidden, $globals, $given',
-      `with ($hidden) with ($globals) return (function ({ ${bound} }, { ${given} }) { return function () {
-        'use strict'; let $fuel = 0;\n${bundle.text}\nreturn $main(); } })($globals, $given);`,
-    ) as Evaluate);
-  evaluators.set(bundle, evaluate);
-  return evaluate;
-}
+import { newGlobals } from './globals.ts';
+import { Loader } from './modules/loader.ts';
 
 function messageOf(error: unknown): string {
   const { name, message } = Object(error) as Partial<Error>;
@@ -54,16 +25,31 @@ function messageOf(error: unknown): string {
 export class Instance {
   readonly #loop: Loop;
   readonly #port: Port;
-  readonly #code: Code;
   readonly #launch: Launch;
-  #realm: Realm | undefined;
+  readonly #realm: Realm;
+  readonly #loader: Loader;
   #hasReturned = false;
 
   constructor(code: Code, launch: Launch) {
-    this.#code = code;
     this.#launch = launch;
     this.#loop = new Loop(code.bundle);
     this.#port = new Port(this.#loop, launch.now);
+    const random = new SeededRandom(hashOf(launch.id), launch.life);
+    this.#realm = {
+      code,
+      launch,
+      loop: this.#loop,
+      port: this.#port,
+      Promise: SimulatedPromise,
+      Buffer: share(code.borrowed.buffer?.Buffer as BufferConstructor),
+      changes: new Changes(),
+      globals: newGlobals(),
+      cwd: '/',
+      random: () => random.int(0, 2 ** 52 - 1) / 2 ** 52,
+      require: requireOf(() => this.#realm),
+      requireAt: (place) => this.#loader.requireAt(place),
+    };
+    this.#loader = new Loader(this.#realm);
   }
 
   /** False once it has ended, or was left inside a blocking call. */
@@ -73,9 +59,12 @@ export class Instance {
 
   /** Runs for as long as the driver has inputs: from the start, or with `input`, from where the last run stopped. */
   run(driver: Driver, input?: Input): void {
+    this.#port.driver = (turn) => outside(() => driver(turn));
+    inside(this.#realm, () => this.#takeTurns(input));
+  }
+
+  #takeTurns(input?: Input): void {
     const [loop, port] = [this.#loop, this.#port];
-    port.driver = driver;
-    setRunning(this.#realm);
     let next = input;
     do {
       try {
@@ -96,41 +85,10 @@ export class Instance {
   }
 
   #start(): void {
-    const [loop, port, code, launch] = [this.#loop, this.#port, this.#code, this.#launch];
-    const random = new SeededRandom(hashOf(launch.id), launch.life);
-    let carried: Carried;
-    let exports: Exports;
-    const realm: Realm = {
-      code,
-      launch,
-      loop,
-      port,
-      Promise: promiseClass(loop),
-      Buffer: code.borrowed.buffer?.Buffer as BufferConstructor,
-      changes: new Changes(),
-      cwd: '/',
-      random: () => random.int(0, 2 ** 52 - 1) / 2 ** 52,
-      require: requireOf(
-        () => realm,
-        () => carried,
-      ),
-    };
-    this.#realm = realm;
-    setRunning(realm);
-    const $link: Linker = {
-      require: realm.require,
-      carry: (modules) => {
-        carried = modules;
-      },
-      exported: (all) => {
-        exports = all;
-      },
-      missing: missingModule,
-      addon: (name) => refusing(`the native addon ${name}`),
-    };
-    const given = { $weft: loop, $link, require: realm.require, ...asyncHelpers(realm.Promise) };
-    evaluatorOf(code.bundle)(HOST_HIDDEN, globalsOf(realm), given)()
-      .then(() => this.#exportOf(exports)(argumentOf(realm)))
+    const port = this.#port;
+    this.#loader
+      .importEntry()
+      .then((exports) => this.#exportOf(exports)(argumentOf(this.#realm)))
       .then((value) => {
         port.turn.returned = pack(value);
         this.#hasReturned = true;

@@ -103,7 +103,7 @@ test.each([
 
 test.each([
   ["import 'left-out';", /app.mjs:1:8: Could not resolve "left-out"/],
-  ['\nexport function main( {', /app.mjs:2:\d+: Expected/],
+  ['\nexport function main( {', /app.mjs:2:\d+: Unexpected token/],
 ])('a program that cannot be bundled is refused with its place', async (source, message) => {
   await expect(
     search(defineProgramModel({ name: 'broken', code: written(source), processes: { p: 'main' } })),

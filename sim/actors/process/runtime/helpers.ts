@@ -1,0 +1,81 @@
+// `$weft`: what compiled code calls. It works for whichever instance is running, so code is compiled once for all.
+import QuickLRU from 'quick-lru';
+import { asyncFunction, asyncMethods, privateAsync } from './async-function.ts';
+import { awaiting, delegate, ForAwait } from './async-iteration.ts';
+import type { Exports } from './bundle.ts';
+import type { Callable } from './realm.ts';
+import { running } from './running.ts';
+import { isShared } from './shared.ts';
+import { unsupported } from './support.ts';
+
+/** Node 20 has none of these. Code that uses one without asking for it first was written for another platform. */
+const OTHER_PLATFORMS = new Set(
+  `window document location self navigator indexedDB IDBKeyRange localStorage sessionStorage caches WebSocket
+  EventSource XMLHttpRequest Worker SharedWorker FileReader postMessage addEventListener requestAnimationFrame
+  requestIdleCallback Deno Bun`.split(/\s+/),
+);
+
+const host: unknown = globalThis;
+const HostFunction = Function;
+
+/** The global object, if it has the name. */
+function having(name: string): Exports {
+  const { globals } = running();
+  if (name in globals) return globals;
+  if (OTHER_PLATFORMS.has(name)) unsupported(`the global ${name}`);
+  throw new ReferenceError(`${name} is not defined`);
+}
+
+export function changing<TValue>(target: TValue): TValue {
+  if (isShared(target)) running().changes.note(target);
+  return target;
+}
+
+const helpers = {
+  fuel: 0,
+  /** The computed key whose value is being made. */
+  key: undefined as unknown,
+  refuel(): void {
+    helpers.fuel = running().loop.refuel();
+  },
+  at: (line: number) => running().loop.at(line),
+  alive: () => running().loop.alive(),
+  thrown: (error: unknown) => running().loop.thrown(error),
+  changing,
+  get global(): Exports {
+    return running().globals;
+  },
+  having,
+  self: (receiver: unknown) => (receiver === host ? running().globals : receiver),
+  /** A scope for `with`, in which the names are globals. */
+  scopeOf: (names: readonly PropertyKey[]) =>
+    new Proxy(running().globals, {
+      has: (_, name) => names.includes(name),
+      get: (_, name) => (typeof name === 'string' ? having(name)[name] : undefined),
+    }),
+  /** An object that stands for `super`. */
+  members: (get: Callable, set?: Callable) =>
+    new Proxy({}, { get: (_, key) => get(key), set: (_, key, value) => set?.(key, value) === undefined }),
+  named: (value: object, name: string) => Reflect.defineProperty(value, 'name', { value: name }),
+  async: asyncFunction,
+  methods: asyncMethods,
+  privateAsync,
+  await: awaiting,
+  delegate,
+  forAwait: () => new ForAwait(),
+};
+
+/** The value of a compiled expression. */
+export const evaluate = <TValue>(text: string): TValue => new HostFunction('$weft', `return ${text}`)(helpers);
+
+/** Takes `$weftModule` and the given names' values, and gives the code's body. */
+export type Compiled = (...given: unknown[]) => Callable;
+
+const scripts = new QuickLRU<string, Compiled>({ maxSize: 1000 });
+
+/** Compiles code that is not in the bundle, once for all instances. */
+export function compiledScript(text: string, given: readonly string[]): Compiled {
+  const script = scripts.get(text) ?? evaluate<Compiled>(running().code.compile(text, given));
+  scripts.set(text, script);
+  return script;
+}
