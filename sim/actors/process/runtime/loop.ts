@@ -1,3 +1,4 @@
+import { trusted } from '../../../kernel/purity.ts';
 import type { Bundle, Place } from './bundle.ts';
 
 const FUEL = 1000;
@@ -6,8 +7,8 @@ const MAX_ROUNDS = 50_000_000;
 const MAX_JOBS = 1_000_000;
 const MAX_SECONDS = 10;
 
-// Taken now, as the kernel traps the clock while an actor runs.
-const realNow = performance.now.bind(performance);
+/** The kernel refuses an actor that reads the clock, but this reading only ends an endless loop. */
+const realNow = (): number => trusted(() => performance.now());
 
 /** Unwinds the program's stack. Every `catch` in a bundle throws it on. */
 const HALT = Symbol('halt');

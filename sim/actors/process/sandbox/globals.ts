@@ -24,7 +24,7 @@ const REFUSED = `eval fetch Request Response Headers FormData Blob File MessageC
   TextEncoderStream TextDecoderStream`;
 
 const host = globalThis as unknown as Exports;
-// Taken now, as the kernel traps the clock while an actor runs.
+// Taken now, as a test may put a fake in its place.
 const RealDate = Date;
 
 const hidden = (value: unknown): PropertyDescriptor => ({ value, writable: true, configurable: true });
