@@ -109,6 +109,8 @@ function systemOf(definition: Definition, program: LoadedProgram, params: Params
     },
     network: settled(definition.network, params),
     budgets,
+    // A process that makes no call has still run, as it started.
+    intended: ['no steps'],
   };
 }
 

@@ -1,7 +1,7 @@
 // Makes a bundle of a program: graph.ts finds its files, compile/ turns each into a function, and shapes.ts notes what
 // Node's own modules have. The modules stay apart, and each process links them as Node would.
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, posix, relative, resolve, sep } from 'node:path';
 import { originalPositionFor } from '@jridgewell/trace-mapping';
 import type { Position } from 'acorn';
 import type { Message } from 'esbuild';
@@ -14,6 +14,7 @@ import {
   PROGRAM_FOLDER,
 } from '../../actors/process/runtime/bundle.ts';
 import { isWeftError, WeftError } from '../../model/errors.ts';
+import { assetsOf } from './assets.ts';
 import { compile } from './compile/compile.ts';
 import type { PlaceOf } from './compile/instrument.ts';
 import type { ProgramFile } from './files.ts';
@@ -37,12 +38,6 @@ function numbering({ map }: ProgramFile, file: string, places: Place[]): PlaceOf
     if (!numbers.has(line)) numbers.set(line, places.push({ file, line }) - 1);
     return numbers.get(line);
   };
-}
-
-/** The WebAssembly files that lie beside a module which names them. */
-function assetsOf({ path, source: { text } }: ProgramFile): string[] {
-  const names = text.includes('.wasm') ? readdirSync(dirname(path)) : [];
-  return names.filter((name) => name.endsWith('.wasm') && text.includes(name)).map((name) => join(dirname(path), name));
 }
 
 function bundleOf(entry: string, { files, targetOf }: Graph): Bundle {

@@ -55,7 +55,7 @@ export interface Bundle {
   readonly places: readonly Place[];
   /** The text of the user's own files. */
   readonly sources: Readonly<Record<string, string>>;
-  /** WebAssembly files that modules read from beside themselves, in base64, by path. */
+  /** The files that modules read from beside themselves, in base64, by path. */
   readonly assets: Readonly<Record<string, string>>;
   /** Of the Node modules that it may ask for. */
   readonly shapes: Readonly<Record<string, Shape | null>>;

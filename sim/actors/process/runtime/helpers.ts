@@ -31,6 +31,8 @@ export function changing<TValue>(target: TValue): TValue {
   return target;
 }
 
+let isProbing = false;
+
 const helpers = {
   fuel: 0,
   /** The computed key whose value is being made. */
@@ -51,8 +53,17 @@ const helpers = {
   scopeOf: (names: readonly PropertyKey[]) =>
     new Proxy(running().globals, {
       has: (_, name) => names.includes(name),
-      get: (_, name) => (typeof name === 'string' ? having(name)[name] : undefined),
+      get: (_, name) => (typeof name === 'string' && !isProbing ? having(name) : running().globals)[name as string],
     }),
+  /** For `typeof` in such a scope. */
+  probe(read: () => unknown): unknown {
+    isProbing = true;
+    try {
+      return read();
+    } finally {
+      isProbing = false;
+    }
+  },
   /** An object that stands for `super`. */
   members: (get: Callable, set?: Callable) =>
     new Proxy({}, { get: (_, key) => get(key), set: (_, key, value) => set?.(key, value) === undefined }),

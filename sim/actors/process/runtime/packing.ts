@@ -1,4 +1,5 @@
-import { parse, stringify } from 'devalue';
+import { DevalueError, parse, stringify } from 'devalue';
+import { running } from './running.ts';
 
 /** A value that leaves a process, as text: nothing in it is shared with the process, and its keys keep their order. */
 export type Packed = string;
@@ -26,4 +27,14 @@ export function pack(value: unknown): Packed {
 
 export function unpack(packed: Packed, toBuffer = (bytes: number[]): Uint8Array => Uint8Array.from(bytes)): unknown {
   return parse(packed, { Nothing: () => undefined, Buffer: toBuffer, Fields: (fields) => fields });
+}
+
+/** For a value that the running process hands out. One that cannot be copied is a gap in Weft, and not its fault. */
+export function packOwn(value: unknown): Packed {
+  try {
+    return pack(value);
+  } catch (error) {
+    if (!(error instanceof DevalueError)) throw error;
+    return running().loop.refuse(`hands out a value that Weft cannot copy: ${error.message}`);
+  }
 }

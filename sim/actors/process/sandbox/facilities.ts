@@ -3,7 +3,7 @@
 import type { Bytes } from '../../../devices/device.ts';
 import type { StoreCall } from '../../../devices/store/store.ts';
 import { errorOf } from '../builtins/fs/errors.ts';
-import { pack, unpack } from '../runtime/packing.ts';
+import { packOwn, unpack } from '../runtime/packing.ts';
 import { invalidType, type Realm } from '../runtime/realm.ts';
 import type { Ask } from '../runtime/turn.ts';
 
@@ -102,12 +102,12 @@ export function argumentOf(realm: Realm): ProcessArgument<unknown> & Partial<Ver
     params: structuredClone(launch.params),
     restarts: launch.life,
     store: storeOf(realm),
-    send: (to, message) => port.emit({ to: [to].flat(), message: pack(message) }),
+    send: (to, message) => port.emit({ to: [to].flat(), message: packOwn(message) }),
     receive: <TMessage>() => asking(realm, () => ({ call: 'receive' }), arrived<TMessage>),
     choose(options) {
       if (!Array.isArray(options) || options.length === 0)
         loop.refuse('calls choose() without a list of one or more options');
-      const shown = options.map((option) => unpack(pack(option)));
+      const shown = options.map((option) => unpack(packOwn(option)));
       return options[port.askAndBlock({ call: 'choose', options: shown }).value as number];
     },
     signal: (name, value = 1) => port.emit({ signal: name, value }),

@@ -4,7 +4,7 @@ import { ModelError, unknownName } from '../../../model/errors.ts';
 import { requireOf } from '../builtins/registry.ts';
 import type { Code, Exports } from '../runtime/bundle.ts';
 import { Loop, NOWHERE } from '../runtime/loop.ts';
-import { pack } from '../runtime/packing.ts';
+import { pack, packOwn } from '../runtime/packing.ts';
 import { type Driver, Port } from '../runtime/port.ts';
 import { SimulatedPromise } from '../runtime/promise.ts';
 import type { Realm } from '../runtime/realm.ts';
@@ -90,7 +90,7 @@ export class Instance {
       .importEntry()
       .then((exports) => this.#exportOf(exports)(argumentOf(this.#realm)))
       .then((value) => {
-        port.turn.returned = pack(value);
+        port.turn.returned = packOwn(value);
         this.#hasReturned = true;
       });
   }

@@ -36,6 +36,11 @@ function isShorthand(node: AnyNode, path: readonly AnyNode[]): boolean {
   return properties.some((one) => one.type === 'Property' && one.shorthand && one.start === node.start);
 }
 
+function isProbed(path: readonly AnyNode[]): boolean {
+  const parent = path.at(-2);
+  return parent?.type === 'UnaryExpression' && parent.operator === 'typeof';
+}
+
 function globalAt(node: Identifier, path: readonly AnyNode[], from: Scope, isWriteOnly: boolean): string | undefined {
   const { name } = node;
   const parent = path.at(-2) as AnyNode;
@@ -43,7 +48,7 @@ function globalAt(node: Identifier, path: readonly AnyNode[], from: Scope, isWri
   if (parent.type === 'UnaryExpression' && parent.operator === 'delete') return member;
   if (isTarget(node, path)) return isWriteOnly && !from.isStrict ? member : `$weft.having("${name}").${name}`;
   if (INTRINSICS.has(name)) return undefined;
-  if (parent.type === 'UnaryExpression' && parent.operator === 'typeof') return member;
+  if (isProbed(path)) return member;
   return `(${member}??$weft.having("${name}").${name})`;
 }
 
@@ -69,7 +74,7 @@ export function names(source: Source, manager: ScopeManager, lexical: Lexical, g
     const block = path.find((one, at) => one.type === 'WithStatement' && one.body === path[at + 1]);
     if (!block) return globalAt(node, path, from, reference.isWriteOnly());
     doubtful.set(block, (doubtful.get(block) ?? new Set<string>()).add(node.name));
-    return undefined;
+    return isProbed(path) ? `$weft.probe(()=>${node.name})` : undefined;
   }
 
   return (node, path) => {
