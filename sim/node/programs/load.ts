@@ -4,7 +4,7 @@ import { BORROWED_MODULES, type Code } from '../../actors/process/runtime/bundle
 const LIVE_INSTANCES = 256;
 
 export async function loadCode(file: URL): Promise<Code> {
-  const [{ bundleProgram }, { compileScript }, { streamsPort }] = await Promise.all([
+  const [{ bundleProgram }, { compileScript }, { streamSources }] = await Promise.all([
     import('./bundle.ts'),
     import('./compile/compile.ts'),
     import('./streams.ts'),
@@ -12,7 +12,7 @@ export async function loadCode(file: URL): Promise<Code> {
   return {
     bundle: await bundleProgram(process.getBuiltinModule('node:url').fileURLToPath(file)),
     compile: compileScript,
-    streams: await streamsPort(),
+    streams: streamSources(),
     liveInstances: LIVE_INSTANCES,
     borrowed: Object.fromEntries(BORROWED_MODULES.map((name) => [name, process.getBuiltinModule(name)])),
   };

@@ -1,18 +1,7 @@
-import { createRequire } from 'node:module';
-import { build } from 'esbuild';
-
-let port: Promise<string> | undefined;
-
-/** readable-stream, Node's own port of `node:stream`, as one CommonJS file. It runs inside a process, on its queues. */
-export function streamsPort(): Promise<string> {
-  port ??= build({
-    entryPoints: [createRequire(import.meta.url).resolve('readable-stream/lib/stream.js')],
-    bundle: true,
-    write: false,
-    platform: 'node',
-    packages: 'external',
-    minifyWhitespace: true,
-    logLevel: 'silent',
-  }).then(({ outputFiles }) => outputFiles[0].text);
-  return port;
+/** The source of `node:stream` in the Node that runs Weft, by the name of each of its files. */
+export function streamSources(): Record<string, string> {
+  const natives = (process as { binding?(name: string): Record<string, string> }).binding?.('natives') ?? {};
+  const isWanted = (name: string): boolean =>
+    ['stream', 'stream/promises'].includes(name) || /^internal\/streams\/[^/]+$/.test(name);
+  return Object.fromEntries(Object.entries(natives).filter(([name]) => isWanted(name)));
 }

@@ -9,7 +9,7 @@ import type { OnLoadResult, Plugin } from 'esbuild';
 import { BORROWED_MODULES } from '../../actors/process/runtime/bundle.ts';
 import { bundleProgram } from '../programs/bundle.ts';
 import { literalOf, nameOf, readProgramFile } from '../programs/files.ts';
-import { streamsPort } from '../programs/streams.ts';
+import { streamSources } from '../programs/streams.ts';
 
 const HERE = fileURLToPath(import.meta.url);
 const inSim = (name: string): string => resolve(HERE, `../../../${name}${extname(HERE)}`);
@@ -39,7 +39,7 @@ async function carriedCode(path: string): Promise<OnLoadResult> {
     Object.keys(targets).some((request) => request.endsWith('zlib')),
   );
   const names = BORROWED_MODULES.filter((name) => (name === 'zlib' ? usesZlib : !UNPORTED.includes(name)));
-  const data = JSON.stringify({ bundle, streams: await streamsPort(), liveInstances: LIVE_INSTANCES });
+  const data = JSON.stringify({ bundle, streams: streamSources(), liveInstances: LIVE_INSTANCES });
   const contents = [
     ...names.map((name) => `import ${name} from ${JSON.stringify(portOf(name))};`),
     `import { hashesOn } from ${JSON.stringify(inSim('actors/process/builtins/page-hashes'))};`,

@@ -13,7 +13,7 @@ import { fs } from './fs/module.ts';
 import { os } from './os.ts';
 import { path, url } from './paths.ts';
 import { readline } from './readline.ts';
-import { stream } from './stream.ts';
+import { stream } from './stream/module.ts';
 import { consoleModule, perfHooks, processModule } from './system.ts';
 import { zlib } from './thread-pool.ts';
 import { timerPromises, timers } from './timers.ts';
@@ -41,6 +41,7 @@ const SHARED: Readonly<Record<string, ((code: Code) => Exports) | undefined>> = 
   path,
   querystring: ({ borrowed }) => borrowed.querystring as Exports,
   readline,
+  stream,
   string_decoder: ({ borrowed }) => pick(borrowed.string_decoder, 'StringDecoder'),
   tty: () => ({ isatty: () => false }),
   url,
@@ -56,7 +57,6 @@ const PER_INSTANCE: Readonly<Record<string, ((realm: Realm) => Exports) | undefi
   os,
   perf_hooks: perfHooks,
   process: processModule,
-  stream,
   timers,
   'timers/promises': timerPromises,
 };

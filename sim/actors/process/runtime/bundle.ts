@@ -100,8 +100,8 @@ export type Compile = (text: string, given: readonly string[]) => string;
 export interface Code {
   readonly bundle: Bundle;
   readonly compile: Compile;
-  /** The text of a port of `node:stream`, which is compiled if a process asks for it. */
-  readonly streams: string;
+  /** The source of `node:stream`, by file. It is compiled if a process asks for it. */
+  readonly streams: Readonly<Record<string, string>>;
   /** How many instances of each process this host can afford to keep. */
   readonly liveInstances: number;
   readonly borrowed: Readonly<Partial<Record<(typeof BORROWED_MODULES)[number], Exports>>>;
