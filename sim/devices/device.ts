@@ -27,7 +27,10 @@ export interface Answer {
   readonly error?: Failure;
 }
 
-/** Calls that may also be made as one, which is what they come to if nothing falls between them. It keeps runs short. */
+/**
+ * Two ways to an answer, of which search tries both, and `setup` and `verify` the first. As a rule, `whole` is what the
+ * `parts` come to if nothing falls between them, which keeps runs short. Their calls must differ in their `subject`.
+ */
 export interface Divisible<TCall> {
   readonly whole: TCall;
   readonly parts: Routine<TCall>;
@@ -40,7 +43,8 @@ export type Routine<TCall, TValue = unknown> = Generator<Yielded<TCall>, TValue,
 
 /** What a process tells every device that listens. `owner` is its actor id. */
 export type Notice = { readonly owner: string } & (
-  | { readonly type: 'weft.attach' | 'weft.ended' | 'weft.endFaults' }
+  | { readonly type: 'weft.attach'; readonly callsCanFail?: boolean }
+  | { readonly type: 'weft.ended' | 'weft.endFaults' }
   | { readonly type: 'weft.launched'; readonly pid: number }
   | { readonly type: 'weft.advance'; readonly now: number }
 );
@@ -103,7 +107,7 @@ export interface Device<TContext = object, TCall extends Call = Call, TRequest e
   /** What the caller does, such as `reads /a`. */
   describe(call: TCall): string;
   /** What a call that succeeded gave. Undefined if there is nothing to tell. */
-  describeValue?(call: TCall, value: unknown): string | undefined;
+  describeValue?(call: TCall, value: unknown, now: number): string | undefined;
   /** Its fields of a program model's `view`. */
   view?(context: TContext): object;
 }

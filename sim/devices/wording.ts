@@ -2,17 +2,19 @@
 import type { Bytes } from './device.ts';
 
 const MAX_QUOTED = 48;
-const MAX_NAME = 24;
 const MAX_LISTED = 4;
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
-/** Shortens each long name in a path, such as a hash, to its two ends. */
+/** A UUID, or a longer run of letters and digits, such as a hash. */
+const TOKEN = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-z]{33,}/gi;
+
+/** Shortens each long token in a path to its two ends. The rest stays, as it may be all that tells two names apart. */
 export function shortPath(path: string): string {
-  return path.replace(/[^/]+/g, (name) =>
-    name.length > MAX_NAME + 8 ? `${name.slice(0, 4)}…${name.slice(-4)}` : name,
-  );
+  return path.replace(TOKEN, (token) => `${token.slice(0, 4)}…${token.slice(-4)}`);
 }
+
+export const wordDuration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${Math.round(ms) / 1000} s`);
 
 /** Undefined for bytes that are no text. */
 function printable(data: Bytes): string | undefined {
@@ -23,9 +25,11 @@ function printable(data: Bytes): string | undefined {
 /** In full, where `wordBytes` quotes only what is short. */
 export const showBytes = (data: Bytes): string => printable(data) ?? count(data.length, 'byte');
 
+export const isQuoted = (data: Bytes): boolean => data.length <= MAX_QUOTED && printable(data) !== undefined;
+
 export function wordBytes(data: Bytes): string {
-  const text = data.length <= MAX_QUOTED ? printable(data) : undefined;
-  if (text === undefined) return count(data.length, 'byte');
+  if (!isQuoted(data)) return count(data.length, /[^\0]/.test(data) ? 'byte' : 'zero byte');
+  const text = printable(data) as string;
   return text.includes('"') && !/['\n\r\t]/.test(text) ? `'${text}'` : JSON.stringify(text);
 }
 

@@ -133,7 +133,9 @@ export function processBehaviour(
       };
       // Its host replies with the time, and boots it. In a system that has no host, it boots by itself.
       const hasHost = ids.includes(actorFor(spec, host));
-      return hasHost ? staying(state, ...runner.notify({ type: 'weft.attach' })) : boot(state);
+      return hasHost
+        ? staying(state, ...runner.notify({ type: 'weft.attach', callsCanFail: spec.ioErrors !== undefined }))
+        : boot(state);
     },
     react(local, event) {
       const state = local as ProcessState;

@@ -5,7 +5,7 @@ import { deviceOf } from '../../devices/registry.ts';
 
 const PARTS = ' parts';
 
-export const isPart = (branch: string): boolean => branch.endsWith(PARTS);
+const isPart = (branch: string): boolean => branch.endsWith(PARTS);
 
 /** The answers that a request's calls have had, for each of its branches that run side by side. */
 export type Trails = Readonly<Record<string, readonly Answer[]>>;

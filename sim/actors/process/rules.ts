@@ -13,7 +13,6 @@ import {
   readyCalls,
   readyTimers,
 } from './pending.ts';
-import { isPart } from './progress.ts';
 import type { Making, ProcessControl, ProcessEvent, ProcessSpec, ProcessState } from './state.ts';
 
 interface Option extends ChoiceData {
@@ -72,7 +71,7 @@ export function processRules({ awaits, kills, ioErrors, shortWrites, restart }: 
   });
   const making = ({ pending: { id }, branch, call }: Ready, how: Pick<Making, 'late' | 'fault'>): Option => {
     const { error, data } = how.fault ?? {};
-    const subject = { ...subjectOf(call), ...(isPart(branch) && { part: true }), ...(how.late && { late: true }) };
+    const subject = { ...subjectOf(call), ...(how.late && { late: true }) };
     return {
       shown: error ? { call: call.call, ...subject, code: error.code, ...data } : { ...subject, ...data },
       event: { type: 'process.make', id, branch, ...how },

@@ -16,8 +16,8 @@ function wordValue(value: unknown): string {
   return text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text;
 }
 
-const wordAnswer = (call: Call, { value, error }: Answer): string | undefined =>
-  error ? error.code : deviceOf(call).describeValue?.(call, value);
+const wordAnswer = (call: Call, { value, error }: Answer, now: number): string | undefined =>
+  error ? error.code : deviceOf(call).describeValue?.(call, value, now);
 
 const isProcess = (context: object): context is ProcessContext => 'calls' in context && 'restarts' in context;
 
@@ -36,7 +36,9 @@ function wordEvent(record: StepRecord, context: ProcessContext, event: ProcessEv
     case 'process.make': {
       const { instead, error, remark } = event.fault ?? {};
       const call = instead ?? readyFor(context, event).call;
-      const answer = error ? `fails with ${error.code}` : wordAnswer(call, record.calls[0].reply as Answer);
+      const answer = error
+        ? `fails with ${error.code}`
+        : wordAnswer(call, record.calls[0].reply as Answer, context.now);
       const doing = `${actor} ${deviceOf(call).describe(call)}${remark ? `, ${remark}` : ''}`;
       return `${doing}${answer ? `: ${answer}` : ''}${event.late ? ', and has yet to hear' : ''}`;
     }

@@ -15,7 +15,8 @@ const MAX_TURNS = 20_000;
 
 /** Runs an export alone, with no faults. All that it writes is durable. */
 export function runSetup(code: Code, entry: string, params: unknown): Seed {
-  const contexts = Object.fromEntries(DEVICE_ACTORS.map((actor) => [actor, firstContext(actor, {})]));
+  const { bareDisk } = Object(params);
+  const contexts = Object.fromEntries(DEVICE_ACTORS.map((actor) => [actor, firstContext(actor, { bareDisk })]));
   let now = START_TIME;
   let operations = NOTHING;
   let last: Input | undefined;

@@ -1,49 +1,45 @@
 // A Linux file system. volume.ts has its contents, with what is synced kept apart from what is not; syscalls.ts carries
-// out the calls; routines.ts has Node's functions that make several of them; and power-loss.ts lists what a power loss
-// can leave. The clock and the power belong to the host, with which the disk shares an actor.
+// out the calls, and call-faults.ts lists how they can fail; routines.ts has Node's functions that make several of them;
+// and power-loss.ts lists what a power loss can leave. The clock and the power belong to the host, with which the disk
+// shares an actor.
+import { z } from 'zod';
 import type { ChoiceData } from '../../model/actor.ts';
-import type { CallFault, Device } from '../device.ts';
+import type { Device } from '../device.ts';
 import type { HostContext } from '../host/host.ts';
 import { showBytes } from '../wording.ts';
-import { DISK_CALLS, type DiskCall, failureOf } from './calls.ts';
-import { FLAGS, flagBits } from './flags.ts';
+import { callFaults } from './call-faults.ts';
+import { DISK_CALLS, type DiskCall } from './calls.ts';
 import { contentsOf } from './losses.ts';
 import { afterPowerLoss, type Kept, powerLossOutcomes } from './power-loss.ts';
-import { type FileRequest, type ReadAll, routines } from './routines.ts';
+import { type FileRequest, type OnFile, routines } from './routines.ts';
 import { describeCall, describeLosses, describeValue } from './sentences.ts';
 import { syscall } from './syscalls.ts';
-import { closeAll, EMPTY_VOLUME, syncAll, type Volume } from './volume.ts';
+import { BARE_VOLUME, closeAll, FIRST_VOLUME, isDirectory, syncAll, type Volume } from './volume.ts';
 
-const NEEDS_SPACE = ['write', 'fsync', 'close', 'mkdir', 'rename', 'link'];
+/** The fields of a call that a scenario has. */
+const SPELLED = ['path', 'to', 'part', 'reversed'];
 
 export interface DiskContext extends HostContext {
   readonly volume: Volume;
+  /** Whether a process's sync may fail. */
+  readonly syncsCanFail?: boolean;
 }
 
 export interface DiskOptions {
   /** What it holds at first, from a program's `setup`. The clock goes on from the time at which that ended. */
   volume?: Volume & { readonly savedAt?: number };
+  bareDisk?: boolean;
 }
 
-function callFaults(call: DiskCall): CallFault<DiskCall>[] {
-  const creates = call.call === 'open' && (flagBits(call.flags) ?? 0) & FLAGS.O_CREAT;
-  const codes = creates || NEEDS_SPACE.includes(call.call) ? ['EIO', 'ENOSPC'] : ['EIO'];
-  // A close that fails has closed all the same.
-  const failures = codes.map((code) => ({
-    error: failureOf(call, code),
-    ...(call.call === 'close' && { instead: call }),
-  }));
-  if (call.call !== 'write' || call.data.length < 2) return failures;
-  // A disk that fills up takes the bytes that fit, and may or may not report an error.
-  const instead = { ...call, data: call.data.slice(0, call.data.length >> 1) };
-  const half = { instead, data: { half: true }, remark: 'only half of what it was given' };
-  return [...failures, { ...half, error: failureOf(call, 'ENOSPC') }, half];
-}
-
-function subject(call: DiskCall | FileRequest | ReadAll): ChoiceData {
+function subject(call: OnFile | FileRequest): ChoiceData {
   if (call.call === 'copyFile') return { path: call.from.path, to: call.to.path };
   if (call.call === 'sequence') return call.calls.length > 0 ? subject(call.calls[0]) : {};
-  return { ...('path' in call && { path: call.path }), ...('to' in call && { to: call.to }) };
+  return Object.fromEntries(Object.entries(call).filter(([field]) => SPELLED.includes(field)));
+}
+
+/** Forgets what is unsynced where no fault to come could show it, which merges states. */
+function forgetting({ lossesLeft, syncsCanFail }: DiskContext, volume: Volume): Volume {
+  return lossesLeft > 0 ? volume : syncAll(volume, syncsCanFail ? isDirectory : undefined);
 }
 
 export const disk = {
@@ -51,18 +47,24 @@ export const disk = {
   event: 'syscall',
   calls: DISK_CALLS,
   routines,
-  start({ volume: { savedAt, ...volume } = EMPTY_VOLUME }: DiskOptions) {
+  params: {
+    bareDisk: z.boolean().default(false).meta({
+      description: 'Whether the disk starts with only / and /tmp, on one file system',
+      definedBy: 'programs',
+    }),
+  },
+  start({ bareDisk, volume: { savedAt, ...volume } = bareDisk ? BARE_VOLUME : FIRST_VOLUME }: DiskOptions) {
     return { volume, ...(savedAt !== undefined && { now: savedAt }) };
   },
   save: ({ volume, now }) => ({ volume: { ...volume, savedAt: now } }),
-  perform({ volume, now, lossesLeft }, call, owner) {
-    const [next, answer] = syscall(volume, owner, call, now);
-    // With no power loss to come, it makes no difference what is synced, and forgetting it merges states.
-    return { set: { volume: lossesLeft > 0 || next === volume ? next : syncAll(next) }, answer };
+  perform(context, call, owner) {
+    const [volume, answer] = syscall(context.volume, owner, call, context.now);
+    return { set: { volume: volume === context.volume ? volume : forgetting(context, volume) }, answer };
   },
-  hear({ volume }, { type, owner }) {
-    if (type === 'weft.endFaults') return { set: { volume: syncAll(volume) } };
-    return type === 'weft.ended' ? { set: { volume: closeAll(volume, owner) } } : undefined;
+  hear({ volume }, notice) {
+    if (notice.type === 'weft.attach' && notice.callsCanFail) return { set: { syncsCanFail: true } };
+    if (notice.type === 'weft.endFaults') return { set: { volume: syncAll(volume), syncsCanFail: false } };
+    return notice.type === 'weft.ended' ? { set: { volume: closeAll(volume, notice.owner) } } : undefined;
   },
   faults: {
     powerLoss: {

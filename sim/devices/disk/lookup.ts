@@ -1,4 +1,4 @@
-import { type Inode, isDirectory, ROOT, type Volume } from './volume.ts';
+import { type Inode, isDirectory, kindOf, ROOT, type Volume } from './volume.ts';
 
 const MAX_NAME_BYTES = 255;
 
@@ -24,7 +24,7 @@ export interface Location {
   readonly ancestors: readonly string[];
   readonly parent: string;
   readonly name: string;
-  /** Without `.`, `..` or doubled slashes. */
+  /** Without `.`, `..`, doubled slashes or the links that were followed. */
   readonly path: string;
   /** Undefined if nothing has that name. */
   readonly key: string | undefined;
@@ -32,31 +32,49 @@ export interface Location {
   readonly wantsDirectory: boolean;
 }
 
-/** Walks a path as Linux does. All but its last name must exist. */
-export function locate({ inodes }: Volume, path: string): Location {
+const MAX_LINKS = 40;
+
+const namesOf = (path: string): string[] => path.split('/').filter(Boolean);
+
+/** Walks a path as Linux does. All but its last name must exist. A symbolic link there is followed if `follows`. */
+export function locate({ inodes }: Volume, path: string, follows = false): Location {
   if (path === '') fail('ENOENT');
   const walked: { name: string; key: string | undefined }[] = [{ name: '', key: ROOT }];
-  const names = path.split('/').filter(Boolean);
-  for (const name of names) {
+  const ahead = namesOf(path);
+  let [name, wantsDirectory, links] = ['', path.endsWith('/'), 0];
+  while (ahead.length > 0) {
+    name = ahead.shift() as string;
     const directory = inodes[walked[walked.length - 1].key ?? fail('ENOENT')];
     if (!isDirectory(directory)) return fail('ENOTDIR');
     if (isTooLong(name)) fail('ENAMETOOLONG');
-    if (name === '..') walked.length = Math.max(walked.length - 1, 1);
-    else if (name !== '.') walked.push({ name, key: directory.content.find(([entry]) => entry === name)?.[1] });
+    const key = directory.content.find(([entry]) => entry === name)?.[1];
+    if (key !== undefined && kindOf(inodes[key]) === 'link' && (follows || ahead.length > 0)) {
+      if (++links > MAX_LINKS) fail('ELOOP');
+      const target = inodes[key].content as string;
+      wantsDirectory ||= ahead.length === 0 && target.endsWith('/');
+      if (target.startsWith('/')) walked.length = 1;
+      ahead.unshift(...namesOf(target));
+    } else if (name === '..') walked.length = Math.max(walked.length - 1, 1);
+    else if (name !== '.') walked.push({ name, key });
   }
   const ancestors = walked.slice(0, -1).map(({ key }) => key as string);
   return {
     ancestors,
     parent: ancestors.at(-1) ?? ROOT,
-    name: names.at(-1) ?? '',
-    path: walked.map(({ name }) => name).join('/') || ROOT,
+    name,
+    path: walked.map((step) => step.name).join('/') || ROOT,
     key: walked[walked.length - 1].key,
-    wantsDirectory: path.endsWith('/'),
+    wantsDirectory,
   };
 }
 
-export function existing(volume: Volume, path: string): Location & { key: string; inode: Inode } {
-  const location = locate(volume, path);
+/** By default, a slash at the end makes a call follow a link that it would otherwise act on. */
+export function existing(
+  volume: Volume,
+  path: string,
+  follows = path.endsWith('/'),
+): Location & { key: string; inode: Inode } {
+  const location = locate(volume, path, follows);
   const key = location.key ?? fail('ENOENT');
   const inode = volume.inodes[key];
   if (location.wantsDirectory && !isDirectory(inode)) fail('ENOTDIR');

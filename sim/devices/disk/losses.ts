@@ -1,24 +1,30 @@
 import type { Bytes } from '../device.ts';
-import { isDirectory, tree, type Volume } from './volume.ts';
+import { type Inode, isDirectory, tree, type Volume } from './volume.ts';
 
-/** A path at which a power loss changed what a reader finds. Null is a directory, and undefined is nothing. */
+/** A path at which a reader finds something else than before. Undefined is nothing. */
 export interface Loss {
   readonly path: string;
-  readonly before: Bytes | null | undefined;
-  readonly after: Bytes | null | undefined;
+  readonly before: Inode | undefined;
+  readonly after: Inode | undefined;
+}
+
+const inodesOf = (volume: Volume): Map<string, Inode> =>
+  new Map(tree(volume).map(([path, key]) => [path, volume.inodes[key]]));
+
+/** Null for a directory, and `-> TARGET` for a symbolic link. */
+export function contentOf(inode: Inode): Bytes | null {
+  if (isDirectory(inode)) return null;
+  return inode.special === 'link' ? `-> ${inode.content}` : inode.content;
 }
 
 export function contentsOf(volume: Volume): Map<string, Bytes | null> {
-  const contentOf = (key: string): Bytes | null => {
-    const inode = volume.inodes[key];
-    return isDirectory(inode) ? null : inode.content;
-  };
-  return new Map(tree(volume).map(([path, key]) => [path, contentOf(key)]));
+  const stored = [...inodesOf(volume)].filter(([, inode]) => inode.special !== 'device');
+  return new Map(stored.map(([path, inode]) => [path, contentOf(inode)]));
 }
 
 export function lossesBetween(earlier: Volume, later: Volume): Loss[] {
-  const [before, after] = [contentsOf(earlier), contentsOf(later)];
+  const [before, after] = [inodesOf(earlier), inodesOf(later)];
   return [...new Set([...before.keys(), ...after.keys()])]
     .map((path) => ({ path, before: before.get(path), after: after.get(path) }))
-    .filter((loss) => loss.before !== loss.after);
+    .filter((loss) => (loss.before && contentOf(loss.before)) !== (loss.after && contentOf(loss.after)));
 }

@@ -19,41 +19,57 @@ const isNameless = ({ name }: Location): boolean => ['', '.', '..'].includes(nam
 const setName = (volume: Volume, { parent, name }: Location, inode: string | null, now: number): Volume =>
   changeDirectory(volume, parent, { set: [[name, inode]] }, now);
 
+/** The root of another file system. */
+const isMounted = ({ inodes }: Volume, { parent, key = parent }: Location): boolean =>
+  inodes[key].dev !== inodes[parent].dev;
+
 export function create(
   volume: Volume,
   at: Location,
-  content: '' | [],
-  mode: number,
+  { content, mode, special }: Pick<Inode, 'content' | 'mode' | 'special'>,
   now: number,
 ): [Volume, key: string] {
   let key = at.path;
   for (let copy = 2; key in volume.inodes; copy++) key = `${at.path}#${copy}`;
-  const inode = { content, mode: mode & 0o7777 & ~UMASK, ...madeAt(now) } as Inode;
-  return [setName(withInode(volume, key, inode), at, key, now), key];
+  const { dev } = volume.inodes[at.parent];
+  const inode = { content, ...(special ? { special, mode } : { mode: mode & 0o7777 & ~UMASK }), ...madeAt(now) };
+  return [setName(withInode(volume, key, { ...inode, ...(dev && { dev }) } as Inode), at, key, now), key];
 }
 
 export function mkdir(volume: Volume, path: string, now: number, mode = 0o777): Volume {
   const at = locate(volume, path);
-  return at.key === undefined ? create(volume, at, [], mode, now)[0] : fail('EEXIST');
+  return at.key === undefined ? create(volume, at, { content: [], mode: mode & 0o1777 }, now)[0] : fail('EEXIST');
+}
+
+/** Where a new link is to be. */
+function vacant(volume: Volume, path: string): Location {
+  const at = locate(volume, path);
+  if (at.key !== undefined) fail('EEXIST');
+  return at.wantsDirectory ? fail('ENOENT') : at;
+}
+
+export function symlink(volume: Volume, path: string, target: string, now: number): Volume {
+  if (target === '') fail('ENOENT');
+  return create(volume, vacant(volume, path), { content: target, mode: 0o777, special: 'link' }, now)[0];
 }
 
 export function rmdir(volume: Volume, path: string, now: number): Volume {
-  const at = existing(volume, path);
+  const at = existing(volume, path, false);
   if (!isDirectory(at.inode)) fail('ENOTDIR');
   if (isNameless(at)) fail({ '': 'EBUSY', '.': 'EINVAL' }[at.name] ?? 'ENOTEMPTY');
+  if (isMounted(volume, at)) fail('EBUSY');
   return at.inode.content.length > 0 ? fail('ENOTEMPTY') : setName(volume, at, null, now);
 }
 
 export function unlink(volume: Volume, path: string, now: number): Volume {
-  const at = existing(volume, path);
+  const at = existing(volume, path, false);
   return isDirectory(at.inode) ? fail('EISDIR') : setName(amended(volume, at.key, now), at, null, now);
 }
 
 export function link(volume: Volume, path: string, to: string, now: number): Volume {
   const source = existing(volume, path);
-  const target = locate(volume, to);
-  if (target.key !== undefined) fail('EEXIST');
-  if (target.wantsDirectory) fail('ENOENT');
+  const target = vacant(volume, to);
+  if (source.inode.dev !== volume.inodes[target.parent].dev) fail('EXDEV');
   return isDirectory(source.inode) ? fail('EPERM') : setName(amended(volume, source.key, now), target, source.key, now);
 }
 
@@ -65,12 +81,14 @@ function freePair(volume: Volume): number {
 export function rename(volume: Volume, path: string, to: string, now: number): Volume {
   const source = locate(volume, path);
   const target = locate(volume, to);
+  if (volume.inodes[source.parent].dev !== volume.inodes[target.parent].dev) fail('EXDEV');
   if (isNameless(source) || isNameless(target)) fail('EBUSY');
   const key = source.key ?? fail('ENOENT');
   const movesDirectory = isDirectory(volume.inodes[key]);
   if (!movesDirectory && (source.wantsDirectory || target.wantsDirectory)) fail('ENOTDIR');
   if (target.ancestors.includes(key)) fail('EINVAL');
   if (target.key === key) return volume;
+  if (isMounted(volume, source) || isMounted(volume, target)) fail('EBUSY');
   if (target.key !== undefined) {
     const replaced = volume.inodes[target.key];
     if (source.ancestors.includes(target.key)) fail('ENOTEMPTY');

@@ -1,7 +1,8 @@
-// Of each file's and each directory's unsynced changes, any prefix stays. A file's last write may be cut in half.
+// What a power loss can leave of a volume. Of each directory's unsynced changes any prefix stays, and remains.ts says
+// what stays of each file. All of them fall back independently, except that a rename is never half done.
+import { contentLeft, type Remains, remainsOf } from './remains.ts';
 import {
   changedEntries,
-  changedFile,
   type File,
   type Inode,
   isDirectory,
@@ -13,8 +14,8 @@ import {
 
 const MAX_OUTCOMES = 100_000;
 
-/** How many unsynced changes stay, by path. A count that ends in .5 keeps half of one more write. The rest keep all. */
-export type Kept = Readonly<Record<string, number>>;
+/** By path, what stays of a file's or directory's unsynced changes. The rest keep all. */
+export type Kept = Readonly<Record<string, Remains>>;
 
 /** By inode: its path, or for one that has none now, the path at which it was made. */
 function labelsOf(volume: Volume): Map<string, string> {
@@ -22,16 +23,11 @@ function labelsOf(volume: Volume): Map<string, string> {
   return new Map([...unnamed, ...tree(volume).map(([path, key]): [string, string] => [key, path])]);
 }
 
-function fallenBack(inode: Inode, count: number | undefined): Inode {
-  if (count === undefined || !inode.unsynced) return inode;
-  if (isDirectory(inode)) {
-    return { ...inode, content: inode.unsynced.changes.slice(0, count).reduce(changedEntries, inode.unsynced.synced) };
-  }
+function fallenBack(inode: Inode, remains: Remains | undefined): Inode {
+  if (remains === undefined || !inode.unsynced) return inode;
+  if (!isDirectory(inode)) return { ...inode, content: contentLeft(inode.unsynced, remains) };
   const { synced, changes } = inode.unsynced;
-  const whole = changes.slice(0, Math.floor(count));
-  const torn = Number.isInteger(count) ? undefined : changes[whole.length];
-  if (torn && 'data' in torn) whole.push({ ...torn, data: torn.data.slice(0, torn.data.length >> 1) });
-  return { ...inode, content: whole.reduce(changedFile, synced) };
+  return { ...inode, content: changes.slice(0, remains as number).reduce(changedEntries, synced) };
 }
 
 export function afterPowerLoss(volume: Volume, kept: Kept, labels = labelsOf(volume)): Volume {
@@ -48,22 +44,9 @@ function withinLimit(count: number): void {
 }
 
 /** Each of `outcomes` with each of `counts`, where undefined stands for all. */
-function extended(outcomes: readonly Kept[], label: string, counts: readonly (number | undefined)[]): Kept[] {
+function extended(outcomes: readonly Kept[], label: string, counts: readonly (Remains | undefined)[]): Kept[] {
   withinLimit(outcomes.length * counts.length);
   return outcomes.flatMap((kept) => counts.map((count) => (count === undefined ? kept : { ...kept, [label]: count })));
-}
-
-/** One count for each content that the file may be left with. */
-function fileCounts(file: File): (number | undefined)[] {
-  const counts = (file.unsynced?.changes ?? []).flatMap((change, index) =>
-    'data' in change && change.data.length > 1 ? [index, index + 0.5] : [index],
-  );
-  const byContent = new Map<unknown, number | undefined>([[file.content, undefined]]);
-  for (const count of counts) {
-    const { content } = fallenBack(file, count);
-    if (!byContent.has(content)) byContent.set(content, count);
-  }
-  return [...byContent.values()];
 }
 
 function directoryOutcomes(volume: Volume, labels: ReadonlyMap<string, string>): Kept[] {
@@ -72,7 +55,7 @@ function directoryOutcomes(volume: Volume, labels: ReadonlyMap<string, string>):
     changes,
   }));
   const splitsNoRename = (kept: Kept): boolean => {
-    const staying = directories.flatMap(({ label, changes }) => changes.slice(0, kept[label]));
+    const staying = directories.flatMap(({ label, changes }) => changes.slice(0, kept[label] as number));
     const pairs = staying.flatMap(({ pair }) => pair ?? []);
     return pairs.length === 2 * new Set(pairs).size;
   };
@@ -85,6 +68,12 @@ function directoryOutcomes(volume: Volume, labels: ReadonlyMap<string, string>):
 export function powerLossOutcomes(volume: Volume): Kept[] {
   const labels = labelsOf(volume);
   const size = (kept: Kept): number => Object.keys(kept).length;
+  const known = new Map<File, (Remains | undefined)[]>();
+  const choicesOf = (file: File): (Remains | undefined)[] => {
+    if (!known.has(file))
+      known.set(file, [undefined, ...(file.unsynced ? remainsOf(file.content, file.unsynced) : [])]);
+    return known.get(file) as Remains[];
+  };
   const shapes = new Set<string>();
   const outcomes: Kept[] = [];
   for (const entries of directoryOutcomes(volume, labels).sort((first, second) => size(first) - size(second))) {
@@ -95,7 +84,7 @@ export function powerLossOutcomes(volume: Volume): Kept[] {
     let all = [entries];
     for (const key of new Set(left.map(([, key]) => key))) {
       const inode = volume.inodes[key];
-      if (!isDirectory(inode)) all = extended(all, labels.get(key) as string, fileCounts(inode));
+      if (!isDirectory(inode)) all = extended(all, labels.get(key) as string, choicesOf(inode));
     }
     withinLimit(outcomes.length + all.length);
     for (const kept of all) outcomes.push(kept);

@@ -1,8 +1,10 @@
 // Node's functions that make several system calls. They run outside the program's code, so the order in which two of
 // them advance leaves no trace in a process's history: only their answers do.
 import type { Bytes, Device, Routine as DeviceRoutine, Failure } from '../device.ts';
-import type { DirectoryEntry, DiskCall, Stat } from './calls.ts';
-import { FLAGS } from './flags.ts';
+import type { DiskCall, Stat, WriteCall } from './calls.ts';
+import { FLAGS, flagBits } from './flags.ts';
+import { PAGE, SECTOR } from './pages.ts';
+import { attempt, listUnsorted, mkdirAll, readdirAll, rm, type TreeRequest } from './trees.ts';
 
 export interface Opening {
   readonly path: string;
@@ -28,39 +30,45 @@ export type FileRequest =
   | ({ readonly call: 'using'; readonly calls: readonly OnFile[] } & Opening)
   | { readonly call: 'sequence'; readonly calls: readonly OnFile[] }
   | { readonly call: 'copyFile'; readonly from: Opening; readonly to: Opening }
-  | { readonly call: 'mkdirAll'; readonly path: string; readonly mode?: number }
-  | { readonly call: 'readdirAll'; readonly path: string }
-  | {
-      readonly call: 'rm';
-      readonly path: string;
-      readonly recursive: boolean;
-      readonly force: boolean;
-      /** Node removes a directory's entries all at once, except in `rmSync`. */
-      readonly together: boolean;
-    };
+  | WriteCall
+  | TreeRequest;
 
 type Routine<TValue = unknown> = DeviceRoutine<DiskCall, TValue>;
 
 /** The most that Node reads in one call of a file whose size it knows. */
 const SIZED_CHUNK = 512 * 1024;
 
-const codeOf = (failure: unknown): string => (failure as Failure).code;
-const inside = (directory: string, name: string): string => `${directory.replace(/\/$/, '')}/${name}`;
-
 function* readInParts({ fd, path, sized, chunk }: ReadAll): Routine<Bytes> {
-  const size = sized ? ((yield { call: 'fstat', fd, path }) as Stat).size : 0;
+  const size = sized ? ((yield { call: 'fstat', fd, path, part: true }) as Stat).size : 0;
   for (let data = ''; ; ) {
     const length = size > 0 ? Math.min(size - data.length, SIZED_CHUNK) : chunk;
-    const part = (yield { call: 'read', fd, path, length }) as Bytes;
+    const part = (yield { call: 'read', fd, path, length, part: true }) as Bytes;
     data += part;
     if (part === '' || data.length === size) return data;
   }
 }
 
-function* sequence(calls: readonly OnFile[]): Routine {
+function* writeInParts(call: WriteCall): Routine<number> {
+  let written = 0;
+  while (written < call.data.length) written = (yield { ...call, part: true, written }) as number;
+  return written;
+}
+
+/**
+ * A write that may lie on several pages can also be made in parts. Where it starts is known only to the disk, unless
+ * `from` says, and a sector's worth is then taken to lie on one page: otherwise each small write would cost more steps.
+ */
+function* write(call: WriteCall, from?: number): Routine {
+  const room = from === undefined ? SECTOR : PAGE - (from % PAGE);
+  return yield call.data.length > room ? { whole: call, parts: writeInParts(call) } : call;
+}
+
+/** `from` is where the first call writes, if that is known. */
+function* sequence(calls: readonly OnFile[], from?: number): Routine {
   const values: unknown[] = [];
   for (const call of calls) {
-    if (call.call !== 'readAll') values.push(yield call);
+    if (call.call === 'write') values.push(yield* write(call, values.length === 0 ? from : undefined));
+    else if (call.call !== 'readAll') values.push(yield call);
     else values.push(yield { whole: { call: 'read', fd: call.fd, path: call.path }, parts: readInParts(call) });
   }
   return values[0];
@@ -86,7 +94,7 @@ function* copyFile(from: Opening, to: Opening): Routine<void> {
     if (target.size > 0) yield { call: 'ftruncate', fd, path, length: 0 };
     if (target.mode !== source.mode) yield { call: 'fchmod', fd, path, mode: source.mode };
     const data = (yield { call: 'read', fd: from.fd, path: from.path }) as Bytes;
-    if (data !== '') yield { call: 'write', fd, path, data };
+    if (data !== '') yield* write({ call: 'write', fd, path, data }, 0);
   }
   function* copy(): Routine<void> {
     const source = (yield { call: 'fstat', fd: from.fd, path: from.path }) as Stat;
@@ -98,74 +106,21 @@ function* copyFile(from: Opening, to: Opening): Routine<void> {
   try {
     yield* using(from, copy());
   } catch (failure) {
-    if (began) yield* ignoring(undefined, sequence([{ call: 'unlink', path: to.path }]));
-    throw { code: codeOf(failure), syscall: 'copyfile', path: from.path, dest: to.path } satisfies Failure;
+    if (began) yield* attempt({ call: 'unlink', path: to.path });
+    throw { code: (failure as Failure).code, syscall: 'copyfile', path: from.path, dest: to.path } satisfies Failure;
   }
-}
-
-/** Swallows failures with this code, or with any. */
-function* ignoring(code: string | undefined, routine: Routine): Routine {
-  try {
-    return yield* routine;
-  } catch (failure) {
-    if (code !== undefined && codeOf(failure) !== code) throw failure;
-  }
-}
-
-/** Returns the first directory that it made. */
-function* mkdirAll(path: string, mode: number | undefined): Routine<string | undefined> {
-  const wanted = [path];
-  let first: string | undefined;
-  for (let next = wanted.pop(); next !== undefined; next = wanted.pop()) {
-    try {
-      yield { call: 'mkdir', path: next, mode };
-      first ??= next;
-    } catch (failure) {
-      const parent = next.replace(/\/+[^/]+\/*$/, '') || '/';
-      if (codeOf(failure) === 'ENOENT' && next !== '') wanted.push(next, parent);
-      else if (codeOf(failure) !== 'EEXIST') throw failure;
-      else if (!((yield { call: 'stat', path: next }) as Stat).directory) throw failure;
-    }
-  }
-  return first;
-}
-
-/** Returns each directory, by its path from `path`, with its entries. */
-function* readdirAll(path: string): Routine {
-  const found: [string, readonly DirectoryEntry[]][] = [];
-  const directories = [''];
-  for (const directory of directories) {
-    const entries = (yield { call: 'readdir', path: directory ? inside(path, directory) : path }) as DirectoryEntry[];
-    found.push([directory, entries]);
-    for (const [name, isDirectory] of entries)
-      if (isDirectory) directories.push(directory ? `${directory}/${name}` : name);
-  }
-  return found;
-}
-
-function* remove(path: string, isDirectory: boolean, together: boolean): Routine {
-  if (!isDirectory) return yield { call: 'unlink', path };
-  const entries = (yield { call: 'readdir', path }) as DirectoryEntry[];
-  const removals = entries.map(([name, directory]) =>
-    ignoring('ENOENT', remove(inside(path, name), directory, together)),
-  );
-  if (together) yield removals;
-  else for (const removal of removals) yield* removal;
-  yield { call: 'rmdir', path };
-}
-
-function* rm({ path, recursive, force, together }: Extract<FileRequest, { call: 'rm' }>): Routine<void> {
-  const lstat = sequence([{ call: 'lstat', path }]);
-  const stat = (yield* force ? ignoring('ENOENT', lstat) : lstat) as Stat | undefined;
-  if (stat?.directory && !recursive) throw { code: 'ERR_FS_EISDIR', syscall: 'rm', path } satisfies Failure;
-  if (stat) yield* ignoring('ENOENT', remove(path, stat.directory, together));
 }
 
 export const routines: Device<unknown, DiskCall, FileRequest>['routines'] = {
-  using: (request) => using(request, sequence(request.calls)),
+  using(request) {
+    const appends = (flagBits(request.flags) ?? 0) & FLAGS.O_APPEND;
+    return using(request, sequence(request.calls, appends ? undefined : 0));
+  },
   sequence: ({ calls }) => sequence(calls),
+  write: (call) => write(call, call.position),
   copyFile: ({ from, to }) => copyFile(from, to),
-  mkdirAll: ({ path, mode }) => mkdirAll(path, mode),
-  readdirAll: ({ path }) => readdirAll(path),
+  mkdirAll,
+  readdirAll,
+  listUnsorted,
   rm,
 };

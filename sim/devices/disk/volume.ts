@@ -1,15 +1,20 @@
 // The disk's contents: what a reader sees now and, beside it, what is sure to outlast a power loss.
 import type { Bytes } from '../device.ts';
 import { START_TIME } from '../host/host.ts';
+import type { Kind } from './calls.ts';
+import { changedFile, type FileChange, type FileLog, leftBySync, type Write } from './pages.ts';
 
 export const ROOT = '/';
 export const TMPDIR = '/tmp';
 export const HOME = '/root';
+export const NULL_DEVICE = '/dev/null';
+/** Where a program's modules believe that they are. It is the same on every machine. */
+export const PROGRAM_FOLDER = '/program';
+
+const DAY = 86_400_000;
 
 /** Sorted by name. A list, because any string may be a name. */
 export type Entries = readonly (readonly [name: string, inode: string])[];
-
-export type FileChange = { readonly position: number; readonly data: Bytes } | { readonly length: number };
 
 export interface DirectoryChange {
   /** Null removes the name. */
@@ -18,24 +23,40 @@ export interface DirectoryChange {
   readonly pair?: number;
 }
 
-interface Node<TContent, TChange> {
-  readonly content: TContent;
+/** What a call can set without changing the content. */
+export interface Attributes {
   readonly mode: number;
+  readonly atime: number;
   readonly mtime: number;
-  readonly ctime: number;
-  readonly birthtime: number;
-  /** Absent if all is synced. `changes` lead from `synced` to `content`. */
-  readonly unsynced?: { readonly synced: TContent; readonly changes: readonly TChange[] };
+  /** Absent for root. */
+  readonly uid?: number;
+  readonly gid?: number;
 }
 
-export type File = Node<Bytes, FileChange>;
-export type Directory = Node<Entries, DirectoryChange>;
+interface Node<TContent, TLog> extends Attributes {
+  readonly content: TContent;
+  readonly ctime: number;
+  readonly birthtime: number;
+  /** The file system that it is on. Absent for that of the root. */
+  readonly dev?: number;
+  /** A symbolic link's content is its target. */
+  readonly special?: 'link' | 'device';
+  /** Absent if all is synced. */
+  readonly unsynced?: TLog;
+}
+
+export type File = Node<Bytes, FileLog>;
+export type Directory = Node<Entries, { readonly synced: Entries; readonly changes: readonly DirectoryChange[] }>;
 export type Inode = File | Directory;
+
+/** A write of which `written` bytes are in the file so far. */
+export type Writing = Write & { readonly written: number };
 
 export interface Handle {
   readonly inode: string;
   readonly flags: number;
   readonly position: number;
+  readonly writing?: Writing;
 }
 
 export interface Volume {
@@ -47,21 +68,33 @@ export interface Volume {
 
 export const isDirectory = (inode: Inode): inode is Directory => typeof inode.content !== 'string';
 
-export const madeAt = (now: number) => ({ mtime: now, ctime: now, birthtime: now });
+export const kindOf = (inode: Inode): Kind => inode.special ?? (isDirectory(inode) ? 'directory' : 'file');
 
-export const EMPTY_VOLUME: Volume = {
-  inodes: {
-    [ROOT]: { content: [['tmp', TMPDIR]], mode: 0o755, ...madeAt(START_TIME) },
-    [TMPDIR]: { content: [], mode: 0o1777, ...madeAt(START_TIME) },
-  },
+export const madeAt = (now: number) => ({ atime: now, mtime: now, ctime: now, birthtime: now });
+
+const directoryOf = (mode: number, ...paths: string[]): Directory => ({
+  content: paths.map((path) => [path.slice(path.lastIndexOf('/') + 1), path]),
+  mode,
+  ...madeAt(START_TIME),
+});
+
+/** Only `/` and `/tmp`, on one file system. */
+export const BARE_VOLUME: Volume = {
+  inodes: { [ROOT]: directoryOf(0o755, TMPDIR), [TMPDIR]: directoryOf(0o1777) },
   handles: {},
 };
 
-export function changedFile(content: Bytes, change: FileChange): Bytes {
-  if ('length' in change) return content.slice(0, change.length).padEnd(change.length, '\0');
-  const { position, data } = change;
-  return content.slice(0, position).padEnd(position, '\0') + data + content.slice(position + data.length);
-}
+export const FIRST_VOLUME: Volume = {
+  inodes: {
+    [ROOT]: directoryOf(0o755, '/dev', PROGRAM_FOLDER, HOME, TMPDIR),
+    '/dev': { ...directoryOf(0o755, NULL_DEVICE), dev: 3 },
+    [NULL_DEVICE]: { content: '', special: 'device', mode: 0o666, dev: 3, ...madeAt(START_TIME) },
+    [PROGRAM_FOLDER]: directoryOf(0o755),
+    [HOME]: directoryOf(0o700),
+    [TMPDIR]: { ...directoryOf(0o1777), dev: 2 },
+  },
+  handles: {},
+};
 
 export function changedEntries(entries: Entries, { set }: DirectoryChange): Entries {
   const kept = entries.filter(([name]) => !set.some(([changed]) => changed === name));
@@ -73,32 +106,42 @@ export function withInode(volume: Volume, key: string, inode: Inode): Volume {
   return { ...volume, inodes: { ...volume.inodes, [key]: inode } };
 }
 
+export function withHandle(volume: Volume, name: string, handle: Handle): Volume {
+  return { ...volume, handles: { ...volume.handles, [name]: handle } };
+}
+
 /** A change to anything but an inode's content. */
-export function amended(
-  volume: Volume,
-  key: string,
-  now: number,
-  fields: { mode?: number; mtime?: number } = {},
-): Volume {
+export function amended(volume: Volume, key: string, now: number, fields: Partial<Attributes> = {}): Volume {
   return withInode(volume, key, { ...volume.inodes[key], ...fields, ctime: now });
 }
 
-function logged<TContent, TChange>(node: Node<TContent, TChange>, change: TChange): Node<TContent, TChange> {
-  const { synced, changes } = node.unsynced ?? { synced: node.content, changes: [] };
-  return { ...node, unsynced: { synced, changes: [...changes, change] } };
+/** As under `relatime`, Linux's default: a read sets the atime only once after each change, or once a day. */
+export function accessed(volume: Volume, key: string, now: number): Volume {
+  const inode = volume.inodes[key];
+  const isDue = inode.atime <= Math.max(inode.mtime, inode.ctime, now - DAY);
+  return isDue && inode.atime !== now && !inode.special ? withInode(volume, key, { ...inode, atime: now }) : volume;
 }
 
-export function changeFile(volume: Volume, key: string, change: FileChange, now: number): Volume {
+/** A change that `continues` a write is logged as one with it, so a write leaves the same whether or not it paused. */
+export function changeFile(volume: Volume, key: string, change: FileChange, now: number, continues = false): Volume {
   const file = volume.inodes[key] as File;
   const content = changedFile(file.content, change);
-  const isIdle = 'length' in change && content === file.content;
-  return withInode(volume, key, { ...(isIdle ? file : logged(file, change)), content, mtime: now, ctime: now });
+  const changed = { ...file, content, mtime: now, ctime: now };
+  if ('length' in change && content === file.content) return withInode(volume, key, changed);
+  const log = file.unsynced ?? { synced: file.content, changes: [] };
+  const begun = continues && log.changes.length > (log.dropped ?? 0) && (log.changes.at(-1) as Write);
+  const changes = begun
+    ? log.changes.with(-1, { ...begun, data: begun.data + (change as Write).data })
+    : [...log.changes, change];
+  return withInode(volume, key, { ...changed, unsynced: { ...log, changes } });
 }
 
 export function changeDirectory(volume: Volume, key: string, change: DirectoryChange, now: number): Volume {
   const directory = volume.inodes[key] as Directory;
+  const { synced, changes } = directory.unsynced ?? { synced: directory.content, changes: [] };
+  const unsynced = { synced, changes: [...changes, change] };
   const content = changedEntries(directory.content, change);
-  return withInode(volume, key, { ...logged(directory, change), content, mtime: now, ctime: now });
+  return withInode(volume, key, { ...directory, unsynced, content, mtime: now, ctime: now });
 }
 
 export function unsyncedDirectories({ inodes }: Volume): [key: string, changes: readonly DirectoryChange[]][] {
@@ -128,7 +171,22 @@ function syncEntries(volume: Volume, key: string, count: number): Volume {
 
 export function sync(volume: Volume, key: string): Volume {
   const inode = volume.inodes[key];
-  return isDirectory(inode) ? syncEntries(volume, key, Infinity) : withInode(volume, key, settled(inode));
+  if (isDirectory(inode)) return syncEntries(volume, key, Infinity);
+  const unsynced = inode.unsynced && leftBySync(inode.content, inode.unsynced);
+  return withInode(volume, key, unsynced ? { ...inode, unsynced } : settled(inode));
+}
+
+/** Linux marks the pages clean though it has not written them. If it `reverts`, readers lose them at once. */
+export function failSync(volume: Volume, key: string, reverts: boolean): Volume {
+  const file = volume.inodes[key];
+  if (isDirectory(file) || !file.unsynced) return volume;
+  const unsynced = { ...file.unsynced, dropped: file.unsynced.changes.length };
+  if (!reverts) return withInode(volume, key, { ...file, unsynced });
+  return withInode(
+    volume,
+    key,
+    settled({ ...file, content: leftBySync(file.content, unsynced)?.synced ?? file.content }),
+  );
 }
 
 /** Drops the inodes that no name or handle leads to, now or after a power loss. */
@@ -150,8 +208,12 @@ export function swept(volume: Volume): Volume {
   return { ...volume, inodes: Object.fromEntries([...live].map((key) => [key, volume.inodes[key]])) };
 }
 
-export function syncAll(volume: Volume): Volume {
-  const inodes = Object.entries(volume.inodes).map(([key, inode]) => [key, inode.unsynced ? settled(inode) : inode]);
+/** Takes all that a reader sees, or only the `chosen` inodes, to be on the disk. */
+export function syncAll(volume: Volume, chosen: (inode: Inode) => boolean = () => true): Volume {
+  const inodes = Object.entries(volume.inodes).map(([key, inode]) => [
+    key,
+    inode.unsynced && chosen(inode) ? settled(inode) : inode,
+  ]);
   return swept({ ...volume, inodes: Object.fromEntries(inodes) });
 }
 

@@ -29,7 +29,7 @@ async function lastFrame(actors, steps) {
 }
 
 test('no two devices have a call or a routine of the same name', () => {
-  const names = DEVICES.flatMap(({ calls, routines = {} }) => [...calls, ...Object.keys(routines)]);
+  const names = DEVICES.flatMap(({ calls, routines = {} }) => [...new Set([...calls, ...Object.keys(routines)])]);
   expect(names).toEqual([...new Set(names)]);
 });
 

@@ -1,11 +1,23 @@
 import { DISK_CALLS, type DiskCall } from '../../../sim/devices/disk/calls.ts';
 import type { DiskContext } from '../../../sim/devices/disk/disk.ts';
-import { contentsOf, type Loss, lossesBetween } from '../../../sim/devices/disk/losses.ts';
+import { type Loss, lossesBetween } from '../../../sim/devices/disk/losses.ts';
+import { PAGE, pagesOf } from '../../../sim/devices/disk/pages.ts';
+import { wordInode, wordRemains } from '../../../sim/devices/disk/sentences.ts';
 import { syscall } from '../../../sim/devices/disk/syscalls.ts';
-import { closeAll, type Directory, isDirectory, tree, type Volume } from '../../../sim/devices/disk/volume.ts';
+import {
+  closeAll,
+  type Directory,
+  FIRST_VOLUME,
+  type File,
+  isDirectory,
+  tree,
+  type Volume,
+} from '../../../sim/devices/disk/volume.ts';
 import type { Records } from '../../../sim/devices/store/store.ts';
-import { wordBytes } from '../../../sim/devices/wording.ts';
+import { count, wordBytes } from '../../../sim/devices/wording.ts';
 import type { Trace } from '../../../sim/kernel/trace.ts';
+
+const MAX_PAGES_NAMED = 4;
 
 export interface DeviceRow {
   /** A path or a key. */
@@ -29,7 +41,7 @@ function volumesOf(trace: Trace, disk: string): Volume[] {
   let volume: Volume;
   const follow = ({ record, state }: Trace['frames'][number]): Volume => {
     const context = state.actor(disk).context as DiskContext;
-    if (!record || record.step.actor === disk) volume = context.volume;
+    if (!record || isPowerLoss(record, disk)) volume = context.volume;
     for (const { event } of record?.calls.filter(({ to }) => to === disk) ?? []) {
       if (event.type === 'weft.ended') volume = closeAll(volume, event.owner);
       else if (DISK_CALLS.includes(event.call))
@@ -41,8 +53,18 @@ function volumesOf(trace: Trace, disk: string): Volume[] {
   return known.get(disk) as Volume[];
 }
 
-const wordContent = (data: string | null | undefined): string =>
-  data === undefined ? 'nothing' : data === null ? 'directory' : data === '' ? 'empty' : wordBytes(data);
+const isPowerLoss = (record: Trace['frames'][number]['record'], disk: string): boolean =>
+  record?.step.actor === disk && record.step.do === 'powerLoss';
+
+/** Which of a file's bytes a power loss could undo. Pages are counted from 0, as in a scenario. */
+function unsyncedBytes({ content, unsynced }: File): string[] {
+  if (!unsynced) return [];
+  const pages = [...new Set(unsynced.changes.flatMap(pagesOf))].sort((first, second) => first - second);
+  const dropped = unsynced.dropped ? ' (a sync has failed)' : '';
+  if (content.length <= PAGE || pages.length === 0) return [`bytes${dropped}`];
+  const named = pages.length > MAX_PAGES_NAMED ? count(pages.length, 'page') : `page ${pages.join(', ')}`;
+  return [named + dropped];
+}
 
 /** The paths whose entries have been made, replaced or removed since their directories were synced. */
 function unsyncedNames(volume: Volume): Set<string> {
@@ -64,28 +86,27 @@ export function fileRows(trace: Trace, frame: number, disk: string): DeviceRow[]
     new Map(lossesBetween(all[Math.max(at - 1, 0)], all[at]).map((loss) => [loss.path, loss]));
   const changes = changesAt(frame);
   // What the last power loss took stays in sight until the path changes again.
-  const lostAt = trace.frames.findLastIndex(({ record }, at) => at <= frame && record?.step.actor === disk);
-  const contents = contentsOf(volume);
-  const losses = new Map(
-    [...changesAt(Math.max(lostAt, 0))].filter(([path, { after }]) => contents.get(path) === after),
-  );
+  const lostAt = trace.frames.findLastIndex(({ record }, at) => at <= frame && isPowerLoss(record, disk));
   const inodes = new Map(tree(volume).map(([path, key]) => [path, volume.inodes[key]]));
+  const losses = new Map(
+    [...changesAt(Math.max(lostAt, 0))].filter(([path, { after }]) => inodes.get(path)?.content === after?.content),
+  );
   const names = unsyncedNames(volume);
   const rowOf = (path: string): DeviceRow[] => {
     const inode = inodes.get(path);
     const loss = losses.get(path);
     const change = loss ? 'lost' : changes.has(path) ? 'changed' : undefined;
-    // A directory shows in the paths of what it holds.
-    const isPlain = inode && isDirectory(inode) && (inode.content.length > 0 || ['/', '/tmp'].includes(path));
+    // A directory shows in the paths of what it holds, and what every computer has does not show.
+    const isPlain = inode && ((isDirectory(inode) && inode.content.length > 0) || path in FIRST_VOLUME.inodes);
     if (isPlain && !names.has(path) && !change) return [];
-    const bytes = inode && !isDirectory(inode) && inode.unsynced ? ['bytes'] : [];
+    const bytes = inode && !isDirectory(inode) ? unsyncedBytes(inode) : [];
     return [
       {
         name: path,
-        content: inode ? wordContent(isDirectory(inode) ? null : inode.content) : 'gone',
+        content: inode ? (loss ? wordRemains(loss) : wordInode(inode)) : 'gone',
         unsynced: [...bytes, ...(names.has(path) ? [inode ? 'name' : 'removal'] : [])],
         change,
-        was: loss && wordContent(loss.before),
+        was: loss && wordInode(loss.before),
         gone: !inode,
       },
     ];
@@ -93,13 +114,16 @@ export function fileRows(trace: Trace, frame: number, disk: string): DeviceRow[]
   return [...new Set([...inodes.keys(), ...names, ...changes.keys(), ...losses.keys()])].sort().flatMap(rowOf);
 }
 
+const wordRecord = (data: string | undefined): string =>
+  data === undefined ? 'gone' : data === '' ? 'empty' : wordBytes(data);
+
 export function recordRows({ frames }: Trace, frame: number, store: string): DeviceRow[] {
   const [before, after] = [Math.max(frame - 1, 0), frame].map(
     (at) => new Map(frames[at].state.actor(store).context.records as Records),
   );
   return [...new Set([...before.keys(), ...after.keys()])].sort().map((key) => ({
     name: key,
-    content: after.has(key) ? wordContent(after.get(key)) : 'gone',
+    content: wordRecord(after.get(key)),
     unsynced: [],
     change: before.get(key) === after.get(key) ? undefined : 'changed',
     gone: !after.has(key),

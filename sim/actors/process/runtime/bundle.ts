@@ -61,8 +61,7 @@ export interface Bundle {
   readonly shapes: Readonly<Record<string, Shape | null>>;
 }
 
-/** Where a program's modules believe that they are. It is the same on every machine. */
-export const PROGRAM_FOLDER = '/program';
+export { PROGRAM_FOLDER } from '../../../devices/disk/volume.ts';
 
 export const COMMONJS_NAMES: readonly string[] = ['exports', 'require', 'module', '__filename', '__dirname'];
 

@@ -14,9 +14,9 @@ test('a kill keeps what was written, and may fall between the last call and the 
 });
 
 test.each([
-  ['no sync', RENAME, ['', 'ne', 'new!', 'old!']],
+  ['no sync', RENAME, ['', '\0\0\0\0', 'ne', 'new!', 'old!']],
   ['a file sync', `sync('/t'); ${RENAME}`, ['new!', 'old!']],
-  ['a directory sync alone', `${RENAME} sync('/');`, ['', 'ne', 'new!']],
+  ['a directory sync alone', `${RENAME} sync('/');`, ['', '\0\0\0\0', 'ne', 'new!']],
   ['both', `sync('/t'); ${RENAME} sync('/');`, ['new!']],
 ])('write-then-rename with %s, and a power loss after it has returned', async (_, body, contents) => {
   const all = await outcomes(saving(body), whole, { powerLosses: 1 });
@@ -62,7 +62,7 @@ test('a disk that fills up keeps the bytes that fit', async () => {
 });
 
 test.each([
-  ["fs.writeSync(fs.openSync('/f', 'w'), 'abcd')", ['saved ab', 'saved abcd']],
+  ["fs.writeSync(fs.openSync('/f', 'w'), 'abcd')", ['saved a', 'saved ab', 'saved abc', 'saved abcd']],
   ["fs.writeFileSync('/f', 'abcd')", ['saved abcd']],
   ["await pipeline(['abcd'], fs.createWriteStream('/f'))", ['saved abcd']],
 ])('a short write in %s leaves %j', async (body, expected) => {

@@ -3,11 +3,12 @@ import { expect, test } from 'vitest';
 import { contentsOf } from '../../../../sim/devices/disk/losses.ts';
 import { afterPowerLoss, powerLossOutcomes } from '../../../../sim/devices/disk/power-loss.ts';
 import { syscall } from '../../../../sim/devices/disk/syscalls.ts';
-import { EMPTY_VOLUME, syncAll } from '../../../../sim/devices/disk/volume.ts';
+import { BARE_VOLUME, syncAll } from '../../../../sim/devices/disk/volume.ts';
 
 /**
  * The rule, read naively: one list of all changes, each on one or two objects. Any subset of it may stay that holds what
- * was synced, and with each change, all earlier ones on the same objects.
+ * was synced, and with each change, all earlier ones on the same objects. These files are on one page, whose bytes may
+ * also stay without the length, or the length without them: remains.test.ts has that half of the rule.
  */
 class Naive {
   changes = [];
@@ -100,7 +101,7 @@ const spell = (contents) => JSON.stringify([...contents].sort(([first], [second]
 /** Makes the calls on both, leaving out those that the disk refuses. */
 function played(actions) {
   const naive = new Naive();
-  let volume = EMPTY_VOLUME;
+  let volume = BARE_VOLUME;
   const call = (made) => {
     const [next, { error }] = syscall(volume, 'p', made, 0);
     volume = next;
@@ -144,7 +145,8 @@ test('a power loss has just the outcomes that a naive reading of the rule gives'
   const agree = fc.property(fc.array(action, { minLength: 10, maxLength: 50 }), (actions) => {
     const { naive, volume } = played(actions);
     const found = powerLossOutcomes(volume).map((kept) => spell(contentsOf(afterPowerLoss(volume, kept))));
-    expect([...new Set(found)].sort()).toEqual(naive.outcomes());
+    const inOrder = powerLossOutcomes(volume).map((kept) => Object.values(kept).every(Number.isFinite));
+    expect([...new Set(found.filter((_, index) => inOrder[index]))].sort()).toEqual(naive.outcomes());
     expect(found[0]).toBe(spell(contentsOf(syncAll(volume))));
     most = Math.max(most, found.length);
   });
@@ -158,6 +160,6 @@ test('too many outcomes are refused at once', () => {
     { call: 'open', path, flags: 'w', fd: 3 },
     { call: 'write', fd: 3, data: 'ab' },
   ]);
-  const volume = calls.reduce((before, call) => syscall(before, 'p', call, 0)[0], EMPTY_VOLUME);
+  const volume = calls.reduce((before, call) => syscall(before, 'p', call, 0)[0], BARE_VOLUME);
   expect(() => powerLossOutcomes(volume)).toThrow('over 100000 outcomes');
 });

@@ -25,7 +25,8 @@ export function entryClasses() {
   }
 
   class Stats extends Kind {
-    constructor({ directory, ino, size, mode, nlink, mtime, ctime, birthtime }: Stat, bigint = false) {
+    constructor({ kind, ino, size, mode, nlink, mtime, ctime, birthtime }: Stat, bigint = false) {
+      const directory = kind === 'directory';
       super(directory);
       const type = directory ? CONSTANTS.S_IFDIR : CONSTANTS.S_IFREG;
       const blocks = Math.ceil(size / BLOCK) * 8;

@@ -9,12 +9,14 @@ const ERRORS: Readonly<Record<string, readonly [errno: number, words: string]>> 
   EACCES: [-13, 'permission denied'],
   EBUSY: [-16, 'resource busy or locked'],
   EEXIST: [-17, 'file already exists'],
+  EXDEV: [-18, 'cross-device link not permitted'],
   ENOTDIR: [-20, 'not a directory'],
   EISDIR: [-21, 'illegal operation on a directory'],
   EINVAL: [-22, 'invalid argument'],
   ENOSPC: [-28, 'no space left on device'],
   ENAMETOOLONG: [-36, 'name too long'],
   ENOTEMPTY: [-39, 'directory not empty'],
+  ELOOP: [-40, 'too many symbolic links encountered'],
   ERR_FS_EISDIR: [21, 'path is a directory'],
 };
 

@@ -31,16 +31,16 @@ export function pathOperations({ realm, Stats, Dirent }: Files): Operations {
   });
   const rm = (form: Form, path: unknown, given: unknown): Operation => {
     const { recursive = false, force = false } = optionsOf(given);
-    return { request: { call: 'rm', path: at(path), recursive, force, together: form !== 'sync' } };
+    return { request: { call: 'rm', path: at(path), recursive, force, together: form !== 'sync', retries: 0 } };
   };
 
   function readdir(_: Form, path: unknown, given: unknown): Operation {
     const options = optionsOf(given);
     const list = (inside: string, entries: readonly DirectoryEntry[]): unknown[] => {
       const parent = inside ? `${spelledPath(path).replace(/\/$/, '')}/${inside}` : spelledPath(path);
-      return entries.map(([name, isDirectory]) =>
+      return entries.map(([name, kind]) =>
         options.withFileTypes
-          ? new Dirent(named(name, options), isDirectory, parent)
+          ? new Dirent(named(name, options), kind === 'directory', parent)
           : named(inside ? `${inside}/${name}` : name, options),
       );
     };
@@ -48,7 +48,7 @@ export function pathOperations({ realm, Stats, Dirent }: Files): Operations {
       return { request: { call: 'readdir', path: at(path) }, finish: (entries: DirectoryEntry[]) => list('', entries) };
     }
     const finish = (found: [string, DirectoryEntry[]][]): unknown[] => found.flatMap((directory) => list(...directory));
-    return { request: { call: 'readdirAll', path: at(path) }, finish };
+    return { request: { call: 'readdirAll', path: at(path), followsLinks: false, newestFirst: false }, finish };
   }
 
   return {
