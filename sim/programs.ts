@@ -1,4 +1,5 @@
-import { type Faults, type ProgramDefinition, programModel } from './actors/process/model.ts';
+import { type ProgramDefinition, programModel } from './actors/process/model.ts';
+import type { Faults } from './actors/process/params.ts';
 import { type Program, programAt } from './actors/process/program.ts';
 import { deviceActor } from './devices/actor.ts';
 import type { DiskCall } from './devices/disk/calls.ts';

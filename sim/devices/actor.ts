@@ -74,7 +74,7 @@ function faultRule(name: string, parts: readonly Fault<object>[]): Rule {
   return {
     name,
     role: 'fault',
-    declared: true,
+    declared: !parts.some(({ isOrdinary }) => isOrdinary),
     possible: ({ context }) => canStrike(parts, context),
     options: ({ context }) => parts.map((part) => part.options?.(context)).reduce(combined, [{}]),
     eventOf: (data) => ({ ...data, type: name }),
@@ -88,7 +88,7 @@ export function deviceActor(kind: string, options: object): CustomActor {
   const rules = [...names].map((name) => faultRule(name, partsOf(context, name)));
   return customActor(() => ({
     code: devicesOf(kind)[0],
-    rules: rules.filter((rule) => rule.possible({ control: CONTROL, context })),
+    rules: rules.filter((rule) => !rule.declared || rule.possible({ control: CONTROL, context })),
     start: () => ({ control: CONTROL, context, effects: [] }),
     react(local, event) {
       const outcome = react(local.context as DeviceContext, event);

@@ -44,7 +44,7 @@ export type Routine<TCall, TValue = unknown> = Generator<Yielded<TCall>, TValue,
 /** What a process tells every device that listens. `owner` is its actor id. */
 export type Notice = { readonly owner: string } & (
   | { readonly type: 'weft.attach'; readonly callsCanFail?: boolean }
-  | { readonly type: 'weft.ended' | 'weft.endFaults' }
+  | { readonly type: 'weft.ended' | 'weft.endFaults' | 'weft.readTime' }
   | { readonly type: 'weft.launched'; readonly pid: number }
   | { readonly type: 'weft.advance'; readonly now: number }
 );
@@ -68,6 +68,8 @@ export interface CallFault<TCall = Call> {
 
 /** A fault that is a step of the device's actor. The devices of one actor that name the same fault take it together. */
 export interface Fault<TContext> {
+  /** It happens in the ordinary course of things: no parameter asks for it, and nothing has to recover from it. */
+  readonly isOrdinary?: boolean;
   /** False once its budget is spent. */
   possible?(context: TContext): boolean;
   /** The ways in which it can strike, the mildest first. Without this, there is one. */
@@ -88,8 +90,6 @@ export interface Device<TContext = object, TCall extends Call = Call, TRequest e
   readonly calls: readonly TCall['call'][];
   /** The parameters that it adds to a program model, such as the budgets of its faults. */
   readonly params?: z.ZodRawShape;
-  /** If set, a program model has its actor only where the code matches, which spares diagrams an idle lane. */
-  readonly namedBy?: RegExp;
   readonly routines?: { readonly [TOne in TRequest as TOne['call']]: (request: TOne) => Routine<TCall> };
   readonly faults?: Readonly<Record<string, Fault<TContext>>>;
   /** Its first fields, from its parameters and from what `save` gave. */
@@ -102,6 +102,8 @@ export interface Device<TContext = object, TCall extends Call = Call, TRequest e
   callFaults?(call: TCall): readonly CallFault<TCall>[];
   /** Whether nobody can tell when this call of a request takes effect. Search then never holds back its answer. */
   isUnobservable?(call: TCall, request: Call): boolean;
+  /** Whether Node comes back to its event loop between the calls of this request, and so runs immediates meanwhile. */
+  isStepwise?(request: Call): boolean;
   /** What a call is about, as a scenario spells it: its path, say. */
   subject(call: TCall | TRequest): ChoiceData;
   /** What the caller does, such as `reads /a`. */

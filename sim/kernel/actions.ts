@@ -97,7 +97,11 @@ export class Action implements ActionName {
 
   intern(data: ChoiceData, local: number): number {
     try {
-      return this.component.idOfOwn(this.rule.eventOf(data), local, this.where);
+      const { component, rule } = this;
+      const id = component.idOfOwn(rule.eventOf(data), local, this.where);
+      // Others have the role only because they are not bound to happen, such as a second delivery of a message.
+      if (rule.role === 'fault' && (rule.declared || rule.budget !== undefined)) component.faults.add(id);
+      return id;
     } catch (error) {
       throw blameModel(this.where(), error);
     }

@@ -1,6 +1,9 @@
 // All that the kernel asks of an actor. actors/xstate answers it for xstate.
 import type { ChoiceData, CustomActor, Role } from '../model/actor.ts';
 import type { ActorState, AnyEvent, ChildState, Machine } from '../model/state.ts';
+import type { Random } from '../model/workload.ts';
+import type { Coverage } from './coverage/record.ts';
+import type { Activity } from './survey.ts';
 
 /** Where an actor is, apart from its data. There are few of these, and the kernel tells them apart by `id`. */
 export interface Control extends Pick<ActorState, 'value' | 'status' | 'matches' | 'hasTag'> {
@@ -45,6 +48,8 @@ export interface Rule<TControl extends Control = Control> {
   options(state: ActorState, local: Local<TControl>): readonly ChoiceData[];
   /** Decides on a scenario's data, in place of a look through the options. */
   allows?(state: ActorState, data: ChoiceData): boolean;
+  /** Data for a random run to take in place of the options, where those stand for very many. It needs `allows`. */
+  sample?(random: Random): ChoiceData;
   /** An event whose type begins with `weft.` is a wrapper, and records show its field `event`. */
   eventOf(data: ChoiceData): AnyEvent;
   /** The data as a scenario spells it. Defaults to the data. */
@@ -98,6 +103,12 @@ export interface Behaviour<TControl extends Control = Control> {
   react(local: Local<TControl>, event: AnyEvent): Reactions<TControl> | undefined;
   /** While this is false, a message stays in flight and a call blocks. */
   accepts?(state: ActorState, event: AnyEvent): boolean;
+  /** What it tells a survey (survey.ts). Without this, it is busy with nothing. */
+  activity?(local: Local<TControl>): Activity;
+  /** Whether it makes surveys and hears announcements. */
+  readonly listens?: boolean;
+  /** What it must have done in some run for a pass to mean anything, and what it has done so far. */
+  coverage?(): Coverage;
   /** The machines that run inside it, at any depth. */
   childrenOf?(local: Local<TControl>): readonly ChildState[];
   /** A context without its bookkeeping. A step that changes only that is no way out of a deadlock. */

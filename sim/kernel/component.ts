@@ -6,6 +6,7 @@ import type { Branch, Outputs, Tables } from './outputs.ts';
 import { asModel, purely } from './purity.ts';
 import type { Known, Representation } from './representations.ts';
 import type { Sampler } from './sampler.ts';
+import { type Activity, announce, FAULT, NO_ACTIVITY } from './survey.ts';
 import { ABSENT, Ints, PairTable } from './tables.ts';
 
 /** In place of a next local state: the actor has no transition for the event. */
@@ -28,6 +29,11 @@ const typeOf = (event: AnyEvent): string => (event.type.startsWith('weft.') && e
 /** What a local state's number depends on, beside its data. */
 const placeOf = (control: number, { hidden }: Local): number => control * 2 + (hidden ? 1 : 0);
 
+function announcingFault(reactions: Reactions | undefined): Reactions | undefined {
+  const ending = (one: Reaction): Reaction => ({ ...one, effects: [...one.effects, announce({ type: FAULT })] });
+  return reactions && ('control' in reactions ? ending(reactions) : reactions.map(ending));
+}
+
 /** One slot's behaviour, an actor's or an inbox's, as a memoised function over small integers. */
 export class Component {
   readonly id: string;
@@ -41,6 +47,9 @@ export class Component {
   /** The local state before the step `start`, in a system that has one. */
   unstarted: number = ABSENT;
   readonly calls: ModelCalls;
+  /** The events of its own steps that are faults of the model. */
+  readonly faults: Set<number> = new Set();
+  private readonly activities: Activity[] = [];
   private readonly slot: number;
   private readonly shared: Shared;
   /** (data, control) -> the first local state that has them */
@@ -62,6 +71,11 @@ export class Component {
     const { value, status, matches, hasTag } = control;
     const children = this.behaviour.childrenOf?.(this.locals[local]) ?? [];
     return { id: this.id, value, context, status, matches, hasTag, children };
+  }
+
+  activityOf(local: number): Activity {
+    this.activities[local] ??= this.behaviour.activity?.(this.locals[local]) ?? NO_ACTIVITY;
+    return this.activities[local];
   }
 
   /** Whether two local states differ by no more than their representations, or by what the behaviour calls bookkeeping. */
@@ -146,7 +160,8 @@ export class Component {
     const reactions = this.calls.react(where, [state.context, state.hidden, event], () =>
       behaviour.react(state, event),
     );
-    const branches = this.branchesOf(where, reactions);
+    const isFault = !gated && shared.outputs.listeners.length > 0 && this.faults.has(eventId);
+    const branches = this.branchesOf(where, isFault ? announcingFault(reactions) : reactions);
     if (gated && !behaviour.byValue) this.refuseTransportDependence(state, eventId, reactions);
     if (branches.length === 0 || branches[0].label === undefined) {
       return [branches[0]?.next ?? UNHANDLED, branches[0]?.outputs ?? 0];

@@ -6,6 +6,7 @@ import type { AnyEvent } from '../model/state.ts';
 import type { Events } from './events.ts';
 import type { Representation, Representations } from './representations.ts';
 import { actorAt, inboxOf, slotOfActor } from './slots.ts';
+import type { Activity, SurveyEffect } from './survey.ts';
 import type { Values } from './values.ts';
 
 /** How many messages each actor is known to have sent to each other: sender, then destination. */
@@ -44,8 +45,8 @@ export type InboxEffect =
   /** Without `to`, it goes to the caller. */
   | { type: 'weft.past'; to?: string; past: Matrix };
 
-/** An event for an inbox, which always takes it. */
-const TO_INBOX = 0;
+/** An event for an inbox, or an announcement. It never blocks the step. */
+const TELL = 0;
 export const DELIVER = 1;
 export const CALL = 2;
 export const REPLY = 3;
@@ -53,10 +54,11 @@ export const SIGNAL = 4;
 export const LOSE_INBOX = 5;
 export const TO_CALLERS_INBOX = 6;
 export const RELEASE = 7;
+export const SURVEY = 8;
 /** The step goes on in one of several branches. */
-export const FORK = 8;
+export const FORK = 9;
 /** Puts a local state, given in place of an event, in a slot. */
-export const PLACE = 9;
+export const PLACE = 10;
 
 /** One way in which a reaction can go. `label` tells it from the others, if there are any. */
 export interface Branch {
@@ -86,7 +88,7 @@ export interface Renaming {
   value<TValue>(value: TValue): TValue;
 }
 
-type Routed = (Effect | InboxEffect) & { representation?: Representation };
+type Routed = (Effect | InboxEffect | SurveyEffect) & { representation?: Representation };
 
 function output(op: number, slot: number, event: number, rest: Partial<Output> = {}): Output {
   const { source = slot, signal, sent, call, duties, branches } = rest;
@@ -119,6 +121,9 @@ export class Outputs {
   readonly lists: (readonly Output[])[] = [[]];
   /** The slots of the actors that anyone has tried to call. */
   readonly called: Set<number> = new Set();
+  /** The slots of the actors that hear announcements. */
+  readonly listeners: number[] = [];
+  private readonly surveys: Map<string, number> = new Map();
   private readonly known: Map<unknown, number> = new Map();
   private readonly ids: readonly string[];
   private readonly causal: boolean;
@@ -167,6 +172,14 @@ export class Outputs {
 
   fork(slot: number, branches: readonly Branch[]): number {
     return this.listFor(this.values.intern({ slot, branches }, 'A draw'), () => [output(FORK, slot, 0, { branches })]);
+  }
+
+  /** The event that answers a survey. */
+  surveyed(event: number, activity: Activity): number {
+    const key = `${event} ${activity.flags} ${activity.due}`;
+    const answer = this.surveys.get(key) ?? this.events.idOf({ ...this.events.at(event)[0], activity });
+    this.surveys.set(key, answer);
+    return answer;
   }
 
   /** Every slot takes its local state, and only then are the outputs of each carried out. */
@@ -219,7 +232,7 @@ export class Outputs {
   }
 
   private toInbox(slot: number, event: AnyEvent, rest?: Partial<Output>): Output {
-    return output(TO_INBOX, inboxOf(slot), this.events.idOf(event), rest);
+    return output(TELL, inboxOf(slot), this.events.idOf(event), rest);
   }
 
   private forward(to: string, envelope: Envelope): Output {
@@ -262,6 +275,13 @@ export class Outputs {
         if (effect.to !== undefined) return [this.toInbox(this.slotOf(effect.to), learn)];
         return [output(TO_CALLERS_INBOX, own, this.events.idOf(learn))];
       }
+      case 'weft.survey':
+        // It reads every actor, so no step of any is private.
+        for (const id of this.ids) this.called.add(this.slotOf(id));
+        return [output(SURVEY, own, this.events.idOf(effect.event))];
+      case 'weft.announce':
+        for (const slot of this.listeners) this.called.add(slot);
+        return this.listeners.map((slot) => output(TELL, slot, this.events.idOf(effect.event)));
       case 'weft.release':
         return [output(RELEASE, own, 0, { duties: effect.duties.map((duty) => `${from} ${duty}`) })];
       case 'weft.loseInbox':

@@ -12,9 +12,11 @@ import {
   RELEASE,
   REPLY,
   SIGNAL,
+  SURVEY,
   TO_CALLERS_INBOX,
 } from './outputs.ts';
 import { actorAt, inboxOf, type State } from './slots.ts';
+import { activityOfAll } from './survey.ts';
 
 const MAX_CASCADE = 500;
 export const NO_BUDGET = -1;
@@ -55,10 +57,12 @@ export class Stepper {
   private picked = 0;
   private actor = 0;
   private readonly components: readonly Component[];
+  private readonly outputs: Outputs;
   private readonly lists: Outputs['lists'];
 
   constructor(components: readonly Component[], outputs: Outputs, width: number) {
     this.components = components;
+    this.outputs = outputs;
     this.lists = outputs.lists;
     this.vector = new Int32Array(width);
   }
@@ -121,6 +125,13 @@ export class Stepper {
     return this.cascade(outputs, caller, depth + 1);
   }
 
+  private survey({ event }: Output): number {
+    const { components, vector } = this;
+    this.partner = SEVERAL_SLOTS;
+    const activity = activityOfAll(components.length, (slot) => components[slot].activityOf(vector[slot]));
+    return this.outputs.surveyed(event, activity);
+  }
+
   private cascade(list: number, caller: Caller | undefined, depth: number): boolean {
     if (depth > MAX_CASCADE)
       throw new ModelError(`Calls and replies go on for over ${MAX_CASCADE} rounds in one step.`);
@@ -158,9 +169,10 @@ export class Stepper {
         this.partner = this.partner === NO_SLOT ? slot : SEVERAL_SLOTS;
       }
       const component = this.components[slot];
-      const at = component.react(this.vector[slot], output.event, op === DELIVER || op === CALL ? 1 : 0);
+      const event = op === SURVEY ? this.survey(output) : output.event;
+      const at = component.react(this.vector[slot], event, op === DELIVER || op === CALL ? 1 : 0);
       const next = component.memo.rows[at];
-      if (next === DEFERRED || (next === UNHANDLED && op === CALL)) return false;
+      if (next === DEFERRED || (next === UNHANDLED && (op === CALL || op === SURVEY))) return false;
       if (next === UNHANDLED) continue;
       this.write(slot, next);
       const further = component.memo.rows[at + 1];

@@ -68,6 +68,9 @@ export class System implements Shared, Stage {
     this.views = new Views(this.values, this.representations);
     this.events = new Events(this.values);
     this.outputs = new Outputs(this.ids, network, this);
+    for (const [actor, { behaviour }] of actors.entries()) {
+      if (behaviour.listens) this.outputs.listeners.push(slotOfActor(actor));
+    }
     this.components = actors
       .flatMap(({ id, behaviour, inbox }) => [behaviour, inbox].map((part) => ({ id, part })))
       .map(({ id, part }, slot) => new Component(id, slot, part, this));

@@ -10,8 +10,10 @@ export async function leaveLock({ params }: ProcessArgument): Promise<void> {
   await utimes('/db.lock', 0, 0);
 }
 
-export function take(): Promise<boolean> {
-  return lockfile.lock('/db', { realpath: false }).then(
+export function take({ idle }: ProcessArgument): Promise<boolean> {
+  // proper-lockfile gives up its locks as the process exits, so this keeps it alive until all have tried.
+  idle();
+  return lockfile.lock('/db', { realpath: false, onCompromised: () => {} }).then(
     () => true,
     () => false,
   );

@@ -4,16 +4,32 @@ import type { Answer } from '../../devices/device.ts';
 import { host, START_TIME } from '../../devices/host/host.ts';
 import { deviceOf } from '../../devices/registry.ts';
 import type { Behaviour } from '../../kernel/behaviour.ts';
+import type { CoveragePoint } from '../../kernel/coverage/record.ts';
+import { type Activity, announce, FAULT, survey } from '../../kernel/survey.ts';
 import { call, reply } from '../../model/effects.ts';
 import { ModelError } from '../../model/errors.ts';
 import type { AnyEvent } from '../../model/state.ts';
+import { activityOf, hasDrawnExtreme, isAtRest, mayVerify, serversAreReady } from './activity.ts';
+import { owedAgain, turnsAfter } from './heartbeats.ts';
 import { fromEvent, isInternal } from './messages.ts';
-import { blockerOf, canHear, NOTHING, type PendingCall, readyFor, withCall, withProgress } from './pending.ts';
+import {
+  blockerOf,
+  canHear,
+  isImmediate,
+  NOTHING,
+  type PendingCall,
+  readyFor,
+  receiverOf,
+  type Timer,
+  withCall,
+  withProgress,
+} from './pending.ts';
 import { processRules } from './rules.ts';
 import { type ProcessReaction, ProcessRunner } from './runner.ts';
 import type { Code } from './runtime/bundle.ts';
 import {
   actorFor,
+  boundOf,
   isAlive,
   isOver,
   type Making,
@@ -26,12 +42,19 @@ import {
   type ProcessState,
 } from './state.ts';
 
-const receiverOf = (context: ProcessContext): PendingCall | undefined =>
-  blockerOf(context) ? undefined : context.calls.find(({ ask }) => ask.call === 'receive');
-
 const staying = (state: ProcessState, ...effects: AnyEvent[]): ProcessReaction => ({ ...state, effects });
 
 const at = (state: ProcessState, now: number): ProcessState => ({ ...state, context: { ...state.context, now } });
+
+const NEVER_VERIFIED: CoveragePoint = {
+  kind: 'no',
+  name: 'verify',
+  property: 'verified',
+  reason:
+    'verify never ran to its end. It starts once every export has returned, so give a process that need not return ' +
+    'as { run, server: true }.',
+  coveredBy: ['verify ended'],
+};
 
 /** One export of a program, as an actor of the kernel. */
 export function processBehaviour(
@@ -65,16 +88,53 @@ export function processBehaviour(
       : staying(state, call(id, { type: 'process.never' }));
   }
 
-  function fire(state: ProcessState, timer: number): ProcessReaction {
-    const { now, timers } = state.context;
-    const due = Math.max(now, timers.find((one) => one.id === timer)?.due ?? now);
-    const next = runner.resume(at(state, due), timer);
-    return due === now
-      ? next
-      : { ...next, effects: [...next.effects, ...runner.notify({ type: 'weft.advance', now: due })] };
+  function fire(state: ProcessState, timer: Timer, all: Activity): ProcessReaction | undefined {
+    const counts = turnsAfter(state, spec, timer, all);
+    if (!counts) return undefined;
+    const now = Math.max(state.context.now, timer.due);
+    const fired = runner.resume(at(state, now), timer.id);
+    const advance = now > state.context.now ? runner.notify({ type: 'weft.advance', now }) : [];
+    const next = { ...fired, effects: [...fired.effects, ...advance] };
+    // The first turn of a timeout is counted if its callback has set it again. Other timers leave nothing in the state.
+    const chain = timer.chain ?? next.context.timers.find((other) => other.chain === timer.id)?.chain;
+    if (chain === undefined || !isAlive(next.control.value)) return next;
+    if (counts.awaited > boundOf(spec, 'timers')) return runner.truncate(next, 'timers');
+    return { ...next, hidden: { ...next.hidden, turns: { ...next.hidden.turns, [chain]: counts } } };
   }
 
-  const boot = (state: ProcessState): ProcessReaction => (spec.awaits ? staying(state) : runner.launch(state, 0));
+  function draw(state: ProcessState, event: ProcessEvent & { type: 'process.draw' }): ProcessReaction | undefined {
+    const { id: asked, ask } = blockerOf(state.context) as PendingCall;
+    const { value, seed, activity } = event;
+    if ('range' in ask) return runner.resume(state, asked, { value });
+    if (value === undefined) return runner.resume(state, asked, { value: { seed } });
+    if (!activity) return staying(state, survey(event));
+    const drawn = { ...state, hidden: { ...state.hidden, drewExtreme: true as const } };
+    return hasDrawnExtreme(activity) ? undefined : runner.resume(drawn, asked, { value: { value } });
+  }
+
+  /** Gathers the results of the others, ends the faults, and launches `verify`. */
+  function startVerifying(state: ProcessState, awaits: readonly string[]): ProcessReaction {
+    return staying(
+      state,
+      ...awaits.map((other) => call(other, { type: 'process.report' })),
+      announce({ type: 'process.verifying' }),
+      ...runner.notify({ type: 'weft.endFaults' }),
+      call(id, { type: 'process.launch' }),
+    );
+  }
+
+  function boot(state: ProcessState): ProcessReaction {
+    if (spec.awaits) return staying(state);
+    return spec.server ? runner.launch(state, 0) : staying(state, survey({ type: 'process.begin' }));
+  }
+
+  /** The steps that wait for the whole system, once it has been surveyed. */
+  function proceed(state: ProcessState, type: ProcessEvent['type'], all: Activity): ProcessReaction | undefined {
+    if (type === 'process.begin') return serversAreReady(all) ? runner.launch(state, 0) : staying(state);
+    if (type === 'process.idle') return isAtRest(all) ? staying(state, announce({ type: 'process.rest' })) : undefined;
+    if (spec.awaits) return mayVerify(all) ? startVerifying(state, spec.awaits) : undefined;
+    return serversAreReady(all) ? staying(state, announce({ type: 'process.open' })) : undefined;
+  }
 
   function obey(state: ProcessState, event: ProcessEvent): ProcessReaction | undefined {
     const { control, context, hidden } = state;
@@ -85,30 +145,45 @@ export function processBehaviour(
         return runner.resume(state, event.id, context.calls.find((pending) => pending.id === event.id)?.answer);
       case 'process.choose':
         return runner.resume(state, event.id, { value: event.index });
-      case 'process.fire':
-        return fire(state, event.id);
+      case 'process.draw':
+        return draw(state, event);
+      case 'process.fire': {
+        const timer = context.timers.find((one) => one.id === event.id) as Timer;
+        if (isImmediate(timer)) return runner.resume(state, timer.id);
+        return event.activity
+          ? fire(state, timer, event.activity)
+          : staying(state, survey({ type: event.type, id: timer.id }));
+      }
+      case 'process.begin':
+      case 'process.start':
+      case 'process.idle':
+        return event.activity
+          ? proceed(state, event.type, event.activity)
+          : staying(state, survey({ type: event.type }));
+      case FAULT:
+      case 'process.open':
+      case 'process.rest': {
+        const renewed = { ...state, hidden: owedAgain(hidden) };
+        const idle = event.type === 'process.rest' && context.calls.find(({ ask }) => ask.call === 'idle');
+        if (idle) return runner.resume(renewed, idle.id, {});
+        const starts = event.type === 'process.open' && control.value === 'unstarted' && !spec.awaits;
+        return starts ? runner.launch(state, 0) : staying(renewed);
+      }
+      case 'process.verifying':
+        return isAlive(control.value) ? staying({ ...state, hidden: { ...hidden, isVerifying: true } }) : undefined;
       case 'process.exit':
       case 'process.kill':
       case 'process.powerLoss':
-        return isAlive(control.value) ? runner.strike(state) : staying(state);
+        return isAlive(control.value) ? runner.strike(state, event.type === 'process.exit') : staying(state);
       case 'process.restart':
         return runner.launch(state, context.restarts + 1);
       case 'process.clock':
         return staying(at(state, event.now));
       case 'process.boot':
         return boot(at(state, event.now));
-      case 'process.start': {
-        const reports = (spec.awaits ?? []).map((other) => call(other, { type: 'process.report' }));
-        return staying(
-          state,
-          ...reports,
-          ...runner.notify({ type: 'weft.endFaults' }),
-          call(id, { type: 'process.launch' }),
-        );
-      }
       case 'process.report': {
-        const result = { status: control.value, value: hidden.returned };
-        return isOver(control.value) ? staying(state, reply({ type: 'process.result', id, result })) : undefined;
+        const result = { status: hidden.returned === undefined ? control.value : 'returned', value: hidden.returned };
+        return staying(state, reply({ type: 'process.result', id, result }));
       }
       case 'process.result':
         return staying({ ...state, hidden: { results: { ...hidden.results, [event.id]: event.result } } });
@@ -125,6 +200,12 @@ export function processBehaviour(
     code: { bundle: code.bundle, entry: spec.entry } satisfies ProcessCode,
     rules: processRules(spec),
     cutShort: () => runner.cutShort,
+    listens: true,
+    activity: (local) => activityOf(local as ProcessState, spec),
+    coverage: () => ({
+      points: spec.awaits ? [NEVER_VERIFIED] : [],
+      facts: spec.awaits && runner.hasEverEnded ? NEVER_VERIFIED.coveredBy : [],
+    }),
     start() {
       const state = {
         control: runner.control('unstarted'),

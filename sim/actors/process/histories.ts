@@ -16,9 +16,11 @@ export interface History {
   readonly last?: { readonly before: History; readonly input: Input };
   /** What the process did on its last input. */
   readonly turn: Turn;
-  /** How many of the inputs are answers, and how many are timers. */
-  readonly answers: number;
+  /** How many inputs it has had, and how many of them are timers that do not repeat. */
+  readonly inputs: number;
   readonly firings: number;
+  /** Whether it has ever read the clock or a file's times. */
+  readonly hasReadTime: boolean;
 }
 
 /** Every history that one process has been seen to have, and live instances at the ends of the latest few. */
@@ -41,31 +43,32 @@ export class Histories {
 
   launched(launch: Launch): History {
     const key = stringify({ ...launch, params: undefined });
-    return this.#known.get(key) ?? this.#add(key, { launch, answers: 0, firings: 0 }, this.#replay(launch, []));
+    return this.#known.get(key) ?? this.#add(key, { launch, inputs: 0, firings: 0 }, this.#replay(launch, []));
   }
 
-  after(before: History, input: Input): History {
+  /** `isFiring` says that the input counts among `firings`. */
+  after(before: History, input: Input, isFiring: boolean): History {
     // The time is part of a history only where the process looked at it.
     const key = `${before.number} ${input.id} ${JSON.stringify(input.answer)}`;
     const timedKey = `${key} at ${input.now}`;
     const known = this.#known.get(key) ?? this.#known.get(timedKey);
     if (known) return known;
     const ran = this.#goOn(before, input) ?? this.#replay(before.launch, pathTo(before), input);
-    const answers = before.answers + (input.answer ? 1 : 0);
-    const firings = before.firings + (input.answer ? 0 : 1);
+    const counts = { inputs: before.inputs + 1, firings: before.firings + Number(isFiring) };
     const { launch } = before;
-    return this.#add(ran.turn.readsClock ? timedKey : key, { launch, last: { before, input }, answers, firings }, ran);
+    return this.#add(ran.turn.readsClock ? timedKey : key, { launch, last: { before, input }, ...counts }, ran);
   }
 
-  #add(key: string, fields: Omit<History, 'number' | 'turn'>, { turn, instance }: Ran): History {
-    const history = { ...fields, number: this.#all.length, turn };
-    const hasEnded = turn.returned !== undefined || turn.crash !== undefined;
+  #add(key: string, fields: Omit<History, 'number' | 'turn' | 'hasReadTime'>, { turn, instance }: Ran): History {
+    const hasReadTime = fields.last?.before.hasReadTime || turn.readsClock || turn.readsFileTime === true;
+    const history = { ...fields, number: this.#all.length, turn, hasReadTime };
+    const hasEnded = turn.returned !== undefined || turn.exited;
     if (hasEnded && (++this.#finished <= FIRST_AUDITS || this.#finished % AUDIT_EVERY === 0)) {
       this.#replay(history.launch, pathTo(history));
     }
     this.#all.push(history);
     this.#known.set(key, history);
-    if (instance.canGoOn && !hasEnded) this.#live?.set(history, instance);
+    if (instance.canGoOn) this.#live?.set(history, instance);
     return history;
   }
 
@@ -90,7 +93,7 @@ export class Histories {
       const expected = path[turns++];
       turn = ended;
       if (!expected) return undefined;
-      if (stringify(ended) !== stringify(expected.turn)) throw notRepeated(launch, ended, expected.turn);
+      if (deedsOf(ended) !== deedsOf(expected.turn)) throw notRepeated(launch, ended, expected.turn);
       return path[turns]?.last?.input ?? input;
     });
     return { turn: turn as Turn, instance };
@@ -101,6 +104,9 @@ interface Ran {
   readonly turn: Turn;
   readonly instance: Instance;
 }
+
+/** What is logged may hold a stack trace, which depends on how Weft came to run the code. */
+const deedsOf = (turn: Turn): string => stringify({ ...turn, logged: undefined });
 
 function pathTo(history: History): History[] {
   const path: History[] = [];

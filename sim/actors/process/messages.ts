@@ -1,10 +1,11 @@
 // A message between a program and the network. One with a string `type` travels as it is, so machines can read it.
+import { FAULT } from '../../kernel/survey.ts';
 import type { AnyEvent } from '../../model/state.ts';
 import { type Packed, pack, unpack } from './runtime/packing.ts';
 
 const WRAPPER = 'data';
 
-export const isInternal = ({ type }: AnyEvent): boolean => type.startsWith('process.');
+export const isInternal = ({ type }: AnyEvent): boolean => type.startsWith('process.') || type === FAULT;
 
 export function toEvent(message: Packed): AnyEvent {
   const value = unpack(message) as AnyEvent | undefined;

@@ -3,9 +3,8 @@
 // happens next (rules.ts), a device carries it out (sim/devices), and the runner gives the code its answer. Code cannot be
 // copied, so a process's state is the list of answers that it has had (histories.ts). This file makes a whole model from
 // a program's exports.
-import { z } from 'zod';
-import { deviceActor, firstContext } from '../../devices/actor.ts';
-import { budget } from '../../devices/budget.ts';
+import type { z } from 'zod';
+import { deviceActor } from '../../devices/actor.ts';
 import { DEVICE_ACTORS, DEVICE_PARAMS, DEVICES } from '../../devices/registry.ts';
 import { blameModel } from '../../model/errors.ts';
 import type { Model, Params, SystemSpec } from '../../model/model.ts';
@@ -13,32 +12,32 @@ import type { Network } from '../../model/network.ts';
 import { always, never, type Property } from '../../model/properties.ts';
 import type { SystemState } from '../../model/state.ts';
 import { refuseUnknown } from '../../model/validate.ts';
+import { type Faults, paramsOf } from './params.ts';
 import { checkBounds, type LoadedProgram, type Loader, programAt } from './program.ts';
 import { describeStep } from './sentences.ts';
-import { type Bounds, type ProcessContext, UNCAUGHT_SIGNAL, UNVERIFIED_SIGNAL } from './state.ts';
+import { type Bounds, type ProcessContext, type ProcessSpec, UNCAUGHT_SIGNAL, UNVERIFIED_SIGNAL } from './state.ts';
 
 const FIELDS = `name description code setup processes verify params presets properties network bounds liveInstances
-  view describe fromLog`.split(/\s+/);
+  view describe fromLog workload`.split(/\s+/);
 const RESERVED_IDS = [...DEVICE_ACTORS, 'verify'];
 
-const faults = z.object({
-  kills: budget('How many times a process may be killed between two steps'),
-  ...DEVICE_PARAMS,
-  ioErrors: budget('How many calls on the disk or the store may fail with EIO or ENOSPC'),
-  shortWrites: budget('How many calls of write may take only half of their bytes, and return that count'),
-});
-
-export type Faults = z.output<typeof faults>;
-
-/** An export's name, or the name and whether the process starts again after a kill or a power loss. */
-export type ProcessEntry = string | { run: string; restart?: boolean };
+/** An export's name, or the name with how the process runs. */
+export type ProcessEntry =
+  | string
+  | {
+      run: string;
+      /** It starts again after a kill or a power loss. */
+      restart?: boolean;
+      /** It starts before the others, need not return, and may wait for ever. */
+      server?: boolean;
+    };
 
 type Each<TParams, TValue> = TValue | ((params: TParams) => TValue);
 
 export interface ProgramDefinition<TParams, TInput>
   extends Pick<
     Model<TParams & Faults, TInput & Partial<Faults>>,
-    'name' | 'description' | 'presets' | 'view' | 'describe' | 'fromLog'
+    'name' | 'description' | 'presets' | 'view' | 'describe' | 'fromLog' | 'workload'
   > {
   /** `new URL('./FILE', import.meta.url)`, spelled just so if the viewer is to show it. */
   code: URL;
@@ -46,7 +45,7 @@ export interface ProgramDefinition<TParams, TInput>
   setup?: string;
   /** By actor id. */
   processes: Each<TParams & Faults, Readonly<Record<string, ProcessEntry>>>;
-  /** Runs alone once every process is over. */
+  /** Runs at rest, once every export but a server's has returned or been killed. */
   verify?: string;
   /** Beside `kills` and the other faults, or in their place, to give them other defaults. */
   params?: z.ZodType<TParams, TInput>;
@@ -65,46 +64,49 @@ export const noUncaughtError: Property = always('no-uncaught-error', never(UNCAU
 });
 
 const verified = always('verified', never(UNVERIFIED_SIGNAL), {
-  description: 'Once every process is over, verify does not throw.',
+  description: 'At rest, verify neither throws nor returns false.',
 });
 
 function settled<TValue extends object | undefined>(given: Each<Params & Faults, TValue>, params: Params): TValue {
   return typeof given === 'function' ? given(params as Params & Faults) : given;
 }
 
-function processesOf(definition: Definition, params: Params): [id: string, run: string, restart: boolean][] {
+type Process = Pick<ProcessSpec, 'entry' | 'restart' | 'server'>;
+
+function processesOf(definition: Definition, params: Params): [id: string, process: Process][] {
   const entries = Object.entries(settled(definition.processes, params) ?? {});
   if (entries.length === 0)
     throw new Error('"processes" must give at least one actor id with the export that it runs.');
   return entries.map(([id, given]) => {
-    const entry = typeof given === 'string' ? { run: given } : given;
+    const { run, ...options } = typeof given === 'string' ? { run: given } : { ...given };
     if (RESERVED_IDS.includes(id)) throw new Error(`the id "${id}" is taken. Give that process another.`);
-    refuseUnknown(`field of the process ${id}`, Object.keys(entry ?? {}), ['run', 'restart']);
-    if (typeof entry?.run !== 'string')
-      throw new Error(`the process ${id} must be an export's name, or { run, restart }.`);
-    return [id, entry.run, entry.restart === true];
+    refuseUnknown(`field of the process ${id}`, Object.keys(options), ['run', 'restart', 'server']);
+    if (typeof run !== 'string' || Object.values(options).some((value) => typeof (value ?? false) !== 'boolean'))
+      throw new Error(`the process ${id} must be an export's name, or { run, restart, server } with two booleans.`);
+    return [id, { entry: run, ...options }];
   });
+}
+
+function hasRestarts(definition: Definition, params: Params): boolean {
+  const entries = Object.values(settled(definition.processes, params) ?? {});
+  return entries.some((entry) => typeof entry === 'object' && entry?.restart);
 }
 
 function systemOf(definition: Definition, program: LoadedProgram, params: Params): SystemSpec {
   const { setup, verify, bounds, liveInstances } = definition;
-  const { kills, powerLosses, ioErrors, shortWrites } = params as Faults;
+  const { kills, ioErrors, shortWrites, repeats, latencyMs, eventLoop } = params as Faults;
+  const processes = processesOf(definition, params);
   const seed = setup === undefined ? {} : program.setup(setup, params);
-  const { text } = program.code().bundle;
-  const endShows = kills + powerLosses > 0 || /\bkill\b/.test(text);
-  const common = { params, bounds, liveInstances, watched: true, endShows };
+  const loop = { repeats, latencyMs: latencyMs ?? undefined, isFormat1: eventLoop === 'format-1' };
+  const common = { params, bounds, liveInstances, watched: true, ...loop };
   const budgets = { kills, ioErrors, shortWrites };
   const spent = Object.fromEntries(Object.entries(budgets).flatMap(([name, size]) => (size > 0 ? [[name, name]] : [])));
-  const processes = processesOf(definition, params);
   const awaits = processes.map(([id]) => id);
   const options = { ...seed, ...Object.fromEntries(Object.keys(DEVICE_PARAMS).map((name) => [name, params[name]])) };
-  const used = DEVICES.filter(({ namedBy }) => namedBy?.test(text) ?? true);
   return {
     actors: {
-      ...Object.fromEntries(
-        processes.map(([id, entry, restart]) => [id, program.actor({ ...common, ...spent, entry, restart })]),
-      ),
-      ...Object.fromEntries(used.map(({ actor }) => [actor, deviceActor(actor, options)])),
+      ...Object.fromEntries(processes.map(([id, process]) => [id, program.actor({ ...common, ...spent, ...process })])),
+      ...Object.fromEntries(DEVICE_ACTORS.map((actor) => [actor, deviceActor(actor, options)])),
       ...(verify !== undefined && { verify: program.actor({ ...common, entry: verify, awaits }) }),
     },
     network: settled(definition.network, params),
@@ -122,20 +124,20 @@ function viewOf(state: SystemState): unknown {
       const { value, error } = state.actor(id).context as ProcessContext;
       return [id, { status: state.actor(id).value, value, error: error?.message }];
     });
-  const contextOf = (id: string): object => (state.ids.includes(id) ? state.actor(id).context : firstContext(id, {}));
-  const views = DEVICES.map((device) => device.view?.(contextOf(device.actor)));
+  const views = DEVICES.map((device) => device.view?.(state.actor(device.actor).context));
   return Object.assign({ processes: Object.fromEntries(processes) }, ...views);
 }
 
-function paramsOf({ params }: Definition): Model['params'] {
-  if (params === undefined) return faults;
-  if (!('safeExtend' in params)) throw new Error('"params" must be a z.object({ ... }).');
-  const own = params as z.ZodObject;
-  return own.safeExtend(Object.fromEntries(Object.entries(faults.shape).filter(([name]) => !(name in own.shape))));
-}
-
 export function programModel(definition: Definition, load: Loader): Model {
-  const { name, description, presets, view = viewOf, describe, fromLog } = definition as Definition & Partial<Model>;
+  const {
+    name,
+    description,
+    presets,
+    view = viewOf,
+    describe,
+    fromLog,
+    workload,
+  } = definition as Definition & Partial<Model>;
   try {
     refuseUnknown('field', Object.keys(definition), FIELDS);
     checkBounds(definition.bounds);
@@ -146,7 +148,8 @@ export function programModel(definition: Definition, load: Loader): Model {
       presets,
       view,
       fromLog,
-      params: paramsOf(definition),
+      workload,
+      params: paramsOf(definition.params, (params) => hasRestarts(definition, params)),
       prepare: program.prepare,
       system: (params) => systemOf(definition, program, params),
       properties: (params) => [

@@ -1,6 +1,6 @@
 // A process's pending operations, which are its calls in flight and its timers, and which of them may happen next.
 import type { Answer, Call } from '../../devices/device.ts';
-import { isRequest } from '../../devices/registry.ts';
+import { deviceOf, isRequest } from '../../devices/registry.ts';
 import { progressOf, type Trails, withAnswer } from './progress.ts';
 import type { Asked, Started, Turn } from './runtime/turn.ts';
 
@@ -10,14 +10,14 @@ export interface PendingCall extends Asked {
   readonly answer?: Answer;
   /** The process has called `process.exit`. The call may still take effect, but is never heard of. */
   readonly abandoned?: true;
+  /** The loop comes to its check phase before it can come to this answer. */
+  readonly afterImmediates?: true;
 }
 
 export interface Timer extends Started {
   readonly due: number;
-  /** How many answers the process had had when it was set. Any time may pass while a call is in flight. */
-  readonly epoch: number;
-  /** An immediate that the answer to a call set. Node runs it before any timer that was set with it. */
-  readonly urgent: boolean;
+  /** The loop comes to its check phase before it can come to this timer. */
+  readonly afterImmediates?: true;
 }
 
 export interface PendingOperations {
@@ -36,34 +36,50 @@ export const NOTHING: PendingOperations = { calls: [], timers: [] };
 
 export interface Moment {
   readonly now: number;
-  readonly epoch: number;
   /** The call that was answered or the timer that fired. */
   readonly cause?: number;
 }
 
-/** Work on the thread pool, and a request that makes no call, have their answers from the start. */
+/** Work on the thread pool, a pause, the end of the loop and a request that makes no call have their answers at once. */
 function pendingCallOf(asked: Asked): PendingCall {
   const { ask } = asked;
-  const answer = ask.call === 'compute' ? {} : isRequest(ask) && progressOf(ask, {}).answer;
+  const answer = ['compute', 'readClock', 'exit'].includes(ask.call)
+    ? {}
+    : isRequest(ask) && progressOf(ask, {}).answer;
   return answer ? { ...asked, answer } : asked;
 }
 
-export function afterTurn(
-  { calls, timers }: PendingOperations,
-  turn: Turn,
-  { now, epoch, cause }: Moment,
-): PendingOperations {
-  const wasAnswered = calls.some(({ id }) => id === cause);
-  const asked = turn.asked.map(pendingCallOf);
-  const started = turn.started.map((one) => ({
-    ...one,
-    due: now + one.delay,
-    epoch,
-    urgent: wasAnswered && one.delay === 0,
-  }));
+export const isImmediate = ({ delay }: Started): boolean => delay === 0;
+
+export function afterTurn({ calls, timers }: PendingOperations, turn: Turn, { now, cause }: Moment): PendingOperations {
+  const remains = ({ id }: { id: number }): boolean => id !== cause && !turn.cleared.includes(id);
   return {
-    calls: [...calls.filter(({ id }) => id !== cause), ...asked],
-    timers: [...timers.filter(({ id }) => id !== cause && !turn.cleared.includes(id)), ...started],
+    calls: [...calls.filter(remains), ...turn.asked.map(pendingCallOf)],
+    timers: [...timers.filter(remains), ...turn.started.map((one) => ({ ...one, due: now + one.delay }))],
+  };
+}
+
+/**
+ * Node's loop goes round: timers, then answers (the poll phase), then immediates (the check phase). This marks what
+ * cannot come before the immediates that are pending after a turn.
+ */
+export function inPhases({ calls, timers }: PendingOperations, { phase, afterId }: Turn['task']): PendingOperations {
+  const hasImmediates = timers.some(isImmediate);
+  function marked<TOne extends PendingCall | Timer>(one: TOne, mustWait: boolean): TOne {
+    const { afterImmediates, ...bare } = one;
+    const waits = hasImmediates && (mustWait || (afterImmediates && phase !== 'check'));
+    return waits ? { ...one, afterImmediates: true } : (bare as TOne);
+  }
+  const callWaits = ({ id, ask, blocking, trails, answer }: PendingCall): boolean =>
+    !blocking &&
+    ask.call !== 'receive' &&
+    ((phase === 'poll' && id > afterId) || (isRequest(ask) && !trails && !answer && !!deviceOf(ask).isStepwise?.(ask)));
+  // Outside those two phases, an immediate races with a new timer of one millisecond.
+  const timerWaits = ({ id, delay }: Timer): boolean =>
+    delay > 0 && (phase === 'poll' || (id > afterId && (phase === 'timers' || delay > 1)));
+  return {
+    calls: calls.map((call) => marked(call, callWaits(call))),
+    timers: timers.map((timer) => marked(timer, timerWaits(timer))),
   };
 }
 
@@ -71,8 +87,12 @@ export const blockerOf = ({ calls }: PendingOperations): PendingCall | undefined
   calls.find(({ blocking }) => blocking);
 
 /** Whether the process could hear of this call now: inside a blocking call, it hears of no other. */
-export const canHear = (operations: PendingOperations, { id, abandoned }: PendingCall): boolean =>
-  !abandoned && (blockerOf(operations)?.id ?? id) === id;
+export const canHear = (operations: PendingOperations, { id, abandoned, afterImmediates }: PendingCall): boolean =>
+  !abandoned && !afterImmediates && (blockerOf(operations)?.id ?? id) === id;
+
+/** What the process waits for with `receive()`, if it could take a message now. */
+export const receiverOf = (operations: PendingOperations): PendingCall | undefined =>
+  operations.calls.find((pending) => pending.ask.call === 'receive' && canHear(operations, pending));
 
 export function readyCalls({ calls }: PendingOperations): Ready[] {
   return calls.flatMap((pending) => {
@@ -112,31 +132,30 @@ export function answeredCalls(operations: PendingOperations): PendingCall[] {
   return operations.calls.filter((pending) => pending.answer && canHear(operations, pending));
 }
 
-function mustPrecede(first: Timer, second: Timer): boolean {
-  if (second.delay === 0) return first.delay === 0 && first.id < second.id;
-  if (first.epoch > second.epoch) return false;
-  // An immediate races with a timer of one millisecond.
-  if (first.delay === 0) return first.due + 1 < second.due || (first.urgent && first.epoch === second.epoch);
-  return first.due < second.due || (first.due === second.due && first.id < second.id);
+/** A loop that is busy makes any timer late, so one is sure to come first only if it was set no later and is no longer. */
+export function mustPrecede(first: Timer, second: Timer): boolean {
+  if (isImmediate(first) !== isImmediate(second) || first.setAt > second.setAt) return false;
+  return first.delay < second.delay || (first.delay === second.delay && first.id < second.id);
 }
 
-/** The timers that may fire next, the likeliest first. */
-export function readyTimers(operations: PendingOperations): Timer[] {
-  const { timers } = operations;
-  const ready = blockerOf(operations)
-    ? []
-    : timers.filter((timer) => !timers.some((other) => mustPrecede(other, timer)));
-  return ready.sort((first, second) => first.due - second.due);
+/** The timers that may fire next, the likeliest first. A loop that is about to end runs only those that are due. */
+export function readyTimers(operations: PendingOperations & { readonly now: number }): Timer[] {
+  const { calls, timers, now } = operations;
+  if (blockerOf(operations)) return [];
+  const isEnding = calls.some(({ ask }) => ask.call === 'exit');
+  return timers
+    .filter((timer) => !timer.afterImmediates && !timers.some((other) => mustPrecede(other, timer)))
+    .filter((timer) => !isEnding || (timer.due <= now && !isImmediate(timer)))
+    .sort((first, second) => first.due - second.due);
 }
 
 /** What `setup` and `verify` do next. They run alone: one call at a time, in order, and a timer only when idle. */
-export function nextAlone(operations: PendingOperations): { answered?: PendingCall; ready?: Ready; timer?: Timer } {
+export function nextAlone(
+  operations: PendingOperations & { readonly now: number },
+  mayFire: (timer: Timer) => boolean,
+): { answered?: PendingCall; ready?: Ready; timer?: Timer } {
   const [answered] = answeredCalls(operations);
   if (answered) return { answered };
   const [ready] = readyCalls(operations);
-  return ready ? { ready } : { timer: readyTimers(operations)[0] };
+  return ready ? { ready } : { timer: readyTimers(operations).find(mayFire) };
 }
-
-/** Once its export has returned, a process waits for no message and no timer. */
-export const hasCallsInFlight = ({ calls }: PendingOperations): boolean =>
-  calls.some(({ ask }) => ask.call !== 'receive');

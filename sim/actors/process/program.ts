@@ -8,7 +8,18 @@ import type { Code } from './runtime/bundle.ts';
 import { runSetup } from './setup.ts';
 import { DEFAULT_BOUNDS, type ProcessOptions, type ProcessSpec } from './state.ts';
 
-const OPTIONS = ['params', 'restart', 'kills', 'ioErrors', 'shortWrites', ...DEVICE_ACTORS, 'bounds'];
+const OPTIONS = [
+  'params',
+  'restart',
+  'server',
+  'repeats',
+  'latencyMs',
+  'kills',
+  'ioErrors',
+  'shortWrites',
+  ...DEVICE_ACTORS,
+  'bounds',
+];
 
 export type Loader = (file: URL) => Promise<Code>;
 
@@ -60,7 +71,7 @@ export function programAt(file: URL, load: Loader): LoadedProgram {
     process(entry, options = {}) {
       refuseUnknown('option of a process', Object.keys(options), OPTIONS);
       checkBounds(options.bounds);
-      return actor({ ...options, entry, endShows: true, watched: false });
+      return actor({ ...options, entry, watched: false });
     },
   };
 }

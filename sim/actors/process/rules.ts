@@ -3,17 +3,20 @@ import type { Call } from '../../devices/device.ts';
 import { DEVICES, deviceOf, isRequest } from '../../devices/registry.ts';
 import type { Rule } from '../../kernel/behaviour.ts';
 import type { ChoiceData } from '../../model/actor.ts';
+import { activityOf } from './activity.ts';
+import { turnsAfter } from './heartbeats.ts';
 import {
   answeredCalls,
   blockerOf,
   isExiting,
   nextAlone,
-  type PendingOperations,
   type Ready,
   readyCalls,
   readyTimers,
+  type Timer,
 } from './pending.ts';
-import type { Making, ProcessControl, ProcessEvent, ProcessSpec, ProcessState } from './state.ts';
+import type { Draw } from './runtime/turn.ts';
+import type { Making, ProcessContext, ProcessControl, ProcessEvent, ProcessSpec, ProcessState } from './state.ts';
 
 interface Option extends ChoiceData {
   readonly shown: ChoiceData;
@@ -52,21 +55,45 @@ function rule(
 }
 
 /** Every rule asks in turn about the same state. */
-function rememberingLast<TResult>(
-  compute: (operations: PendingOperations) => TResult,
-): (operations: PendingOperations) => TResult {
-  let last: { operations: PendingOperations; result: TResult } | undefined;
-  return (operations) => {
-    if (last?.operations !== operations) last = { operations, result: compute(operations) };
+function rememberingLast<TResult>(compute: (state: ProcessState) => TResult): (state: ProcessState) => TResult {
+  let last: { state: ProcessState; result: TResult } | undefined;
+  return (state) => {
+    if (last?.state !== state) last = { state, result: compute(state) };
     return last.result;
   };
 }
 
-export function processRules({ awaits, kills, ioErrors, shortWrites, restart }: ProcessSpec): Rule<ProcessControl>[] {
-  const next = rememberingLast((operations) => {
-    if (!awaits)
-      return { ready: readyCalls(operations), answered: answeredCalls(operations), timers: readyTimers(operations) };
-    const { ready = [], answered = [], timer = [] } = nextAlone(operations);
+const MAX_SEED = 2 ** 31 - 1;
+
+const drawOf = ({ context }: { context: object }): Draw | undefined => {
+  const ask = blockerOf(context as ProcessContext)?.ask;
+  return ask?.call === 'draw' ? ask : undefined;
+};
+
+/** Lets a fraction or a token fall as the process's generator has it. A simulated run gives that a seed of its own. */
+const drawRule: Rule<ProcessControl> = {
+  name: 'draw',
+  role: 'progress',
+  possible: (local) => drawOf(local) !== undefined && drawOf(local)?.range === undefined,
+  options: () => [{}],
+  sample: (random) => ({ seed: random.int(0, MAX_SEED) }),
+  allows: (_, { seed = 0, ...others }) => Number.isSafeInteger(seed) && Object.keys(others).length === 0,
+  eventOf: (data) => ({ ...data, type: 'process.draw' }),
+};
+
+function picks(state: ProcessState): Option[] {
+  const { range = 0, extremes } = drawOf(state) ?? {};
+  const values = extremes ? (['low', 'high'] as const) : Array.from({ length: range }, (_, value) => value);
+  return values.map((value) => ({ shown: { value }, event: { type: 'process.draw', value } }));
+}
+
+export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
+  const { awaits, kills, ioErrors, shortWrites, restart } = spec;
+  const next = rememberingLast((state) => {
+    const { context } = state;
+    if (!awaits) return { ready: readyCalls(context), answered: answeredCalls(context), timers: readyTimers(context) };
+    const mayFire = (timer: Timer): boolean => turnsAfter(state, spec, timer, activityOf(state, spec)) !== undefined;
+    const { ready = [], answered = [], timer = [] } = nextAlone(context, mayFire);
     return { ready: [ready].flat(), answered: [answered].flat(), timers: [timer].flat() };
   });
   const making = ({ pending: { id }, branch, call }: Ready, how: Pick<Making, 'late' | 'fault'>): Option => {
@@ -78,21 +105,32 @@ export function processRules({ awaits, kills, ioErrors, shortWrites, restart }: 
     };
   };
   const callRule = (name: string): Rule<ProcessControl> =>
-    rule(name, ({ context }) => {
-      const ready = next(context).ready.filter(({ call }) => call.call === name);
+    rule(name, (state) => {
+      const ready = next(state).ready.filter(({ call }) => call.call === name);
       const late = awaits
         ? []
         : ready.filter(({ call, pending }) => !deviceOf(call).isUnobservable?.(call, pending.ask));
       return [...ready.map((one) => making(one, {})), ...late.map((one) => making(one, { late: true }))];
     });
   const timerRule = (name: string, isImmediate: boolean): Rule<ProcessControl> =>
-    rule(name, ({ context }) =>
-      next(context)
+    rule(name, (state) =>
+      next(state)
         .timers.filter(({ delay }) => (delay === 0) === isImmediate)
         .map(({ id, delay }) => ({ shown: isImmediate ? {} : { ms: delay }, event: { type: 'process.fire', id } })),
     );
-  const answers = ({ context }: ProcessState): Option[] =>
-    next(context).answered.map(({ id, ask }) => ({ shown: subjectOf(ask), event: { type: 'process.hear', id } }));
+  // The answers that come from no device are steps with names of their own.
+  const answers =
+    (name: string) =>
+    (state: ProcessState): Option[] =>
+      next(state)
+        .answered.filter(({ ask }) => (ask.call === 'readClock' || ask.call === 'exit' ? ask.call : 'answer') === name)
+        .map(({ id, ask }) => ({ shown: subjectOf(ask), event: { type: 'process.hear', id } }));
+  const exits = (state: ProcessState): Option[] =>
+    isExiting(state.context) ? [{ shown: {}, event: { type: 'process.exit' } }] : answers('exit')(state);
+  const rests = ({ context }: ProcessState): Option[] =>
+    context.calls.some(({ ask }) => ask.call === 'idle') && !spec.isFormat1
+      ? [{ shown: {}, event: { type: 'process.idle' } }]
+      : [];
   const choices = ({ context }: ProcessState): Option[] => {
     const { id = 0, ask } = blockerOf(context) ?? {};
     const options = ask?.call === 'choose' ? ask.options : [];
@@ -102,26 +140,39 @@ export function processRules({ awaits, kills, ioErrors, shortWrites, restart }: 
     (deviceOf(ready.call).callFaults?.(ready.call) ?? [])
       .filter(({ error }) => (error !== undefined) === withError)
       .map((fault) => making(ready, { fault }));
-  const failures = ({ context }: ProcessState): Option[] => next(context).ready.flatMap((one) => faultsOf(one, true));
+  const failures = (state: ProcessState): Option[] => next(state).ready.flatMap((one) => faultsOf(one, true));
   // Only a call that the program makes itself can come up short: `writeFile` and its like go on until all is written.
-  const shortfalls = ({ context }: ProcessState): Option[] =>
-    next(context).ready.flatMap((one) => (one.pending.ask.call === one.call.call ? faultsOf(one, false) : []));
+  const shortfalls = (state: ProcessState): Option[] =>
+    next(state).ready.flatMap((one) => (one.pending.ask.call === one.call.call ? faultsOf(one, false) : []));
   const when =
     (type: 'process.kill' | 'process.restart' | 'process.start', ...phases: string[]) =>
     ({ control }: ProcessState): Option[] =>
       phases.includes(control.value) ? [{ shown: {}, event: { type } }] : [];
 
+  const fault = (
+    name: string,
+    budget: string | undefined,
+    optionsOf: (state: ProcessState) => Option[],
+  ): Rule<ProcessControl>[] =>
+    budget
+      ? [rule(name, (state) => (state.hidden.isVerifying ? [] : optionsOf(state)), { role: 'fault', budget })]
+      : [];
+
   return [
-    rule('answer', answers),
+    rule('answer', answers('answer')),
     ...DEVICES.flatMap(({ calls }) => calls).map(callRule),
     timerRule('immediate', true),
     timerRule('timer', false),
     rule('choose', choices),
-    rule('exit', ({ context }) => (isExiting(context) ? [{ shown: {}, event: { type: 'process.exit' } }] : [])),
-    ...(awaits ? [rule('start', when('process.start', 'unstarted'))] : []),
+    drawRule,
+    rule('pick', picks),
+    rule('readClock', answers('readClock')),
+    rule('idle', rests),
+    rule('exit', exits),
+    rule('start', when('process.start', 'unstarted')),
     ...(restart ? [rule('restart', when('process.restart', 'down'))] : []),
-    ...(kills ? [rule('kill', when('process.kill', 'running', 'finishing'), { role: 'fault', budget: kills })] : []),
-    ...(ioErrors ? [rule('fail', failures, { role: 'fault', budget: ioErrors })] : []),
-    ...(shortWrites ? [rule('shortWrite', shortfalls, { role: 'fault', budget: shortWrites })] : []),
+    ...fault('kill', kills, when('process.kill', 'running', 'finishing')),
+    ...fault('fail', ioErrors, failures),
+    ...fault('shortWrite', shortWrites, shortfalls),
   ];
 }

@@ -5,19 +5,20 @@ import { call, loseInbox, send, signal } from '../../model/effects.ts';
 import type { AnyEvent } from '../../model/state.ts';
 import { Histories, type History } from './histories.ts';
 import { toEvent } from './messages.ts';
-import { afterExit, afterTurn, hasCallsInFlight, NOTHING, type PendingCall } from './pending.ts';
+import { afterExit, afterTurn, inPhases, NOTHING, type PendingCall } from './pending.ts';
 import type { Code } from './runtime/bundle.ts';
 import { unpack } from './runtime/packing.ts';
 import {
   actorFor,
   type Bounds,
-  DEFAULT_BOUNDS,
-  isAlive,
+  boundOf,
+  LOG_SIGNAL,
   PHASES,
   type Phase,
   type ProcessControl,
   type ProcessSpec,
   type ProcessState,
+  STUCK,
   UNCAUGHT_SIGNAL,
   UNVERIFIED_SIGNAL,
   wordCrash,
@@ -27,13 +28,13 @@ export type ProcessReaction = Reaction<ProcessControl> & ProcessState;
 
 const FIRST_PID = 1000;
 const PIDS_PER_RESTART = 100;
-/** `verify` branches little, so it can be followed much further. */
-const VERIFY_FACTOR = 20;
 
 /** Runs a process's code from its launch to its end, and turns each turn of it into the next state and its effects. */
 export class ProcessRunner {
   /** Set once some run has met a bound. */
   cutShort: string | undefined;
+  /** Whether its export has come to an end in some run. */
+  hasEverEnded = false;
   readonly #id: string;
   /** The actors whose devices want to hear of this process's launch and end. */
   readonly #listeners: readonly string[];
@@ -57,7 +58,7 @@ export class ProcessRunner {
       value: phase,
       // Never `done`, as the clock and `verify` still call on a process that is over.
       status: 'active',
-      waiting: isAlive(phase) || (phase === 'failed' && !this.#spec.watched),
+      waiting: this.#isWaiting(phase),
       matches: (value) => value === phase,
       hasTag: () => false,
       cut: bound !== undefined,
@@ -73,11 +74,23 @@ export class ProcessRunner {
   }
 
   launch(state: ProcessState, restarts: number): ProcessReaction {
-    const { entry, params = {} } = this.#spec;
+    const { entry, params = {}, server: isServer, awaits, isFormat1 } = this.#spec;
     const { now } = state.context;
+    const { results, drewExtreme } = state.hidden;
     const pid = FIRST_PID + restarts * PIDS_PER_RESTART + this.#index;
-    const launch = { id: this.#id, entry, params, life: restarts, pid, now, results: state.hidden.results };
-    const fresh = { ...state, context: { ...NOTHING, now, restarts }, hidden: {} };
+    const launch = {
+      id: this.#id,
+      entry,
+      params,
+      life: restarts,
+      pid,
+      now,
+      results,
+      isServer,
+      isFormat1,
+      pauses: !awaits && !isFormat1,
+    };
+    const fresh = { ...state, context: { ...NOTHING, now, restarts }, hidden: drewExtreme ? { drewExtreme } : {} };
     const next = this.#absorb(fresh, this.#histories.launched(launch));
     return { ...next, effects: [...this.notify({ type: 'weft.launched', pid }), ...next.effects] };
   }
@@ -91,72 +104,98 @@ export class ProcessRunner {
   mayHearLate(state: ProcessState, pending: PendingCall): boolean {
     const { calls, timers } = state.context;
     if (!pending.blocking && calls.length + timers.length > 1) return true;
-    const { readsClock, started, emitted, returned } = this.#after(state, pending.id, pending.answer).turn;
-    return readsClock || started.length > 0 || (this.#spec.endShows && (emitted.length > 0 || returned !== undefined));
+    const { turn } = this.#after(state, pending.id, pending.answer);
+    // If all that it does is to make its next calls, those can come as late as the answer could.
+    const asksOnly = turn.asked.length > 0 && turn.started.length + turn.emitted.length === 0;
+    return !asksOnly || turn.readsClock || turn.returned !== undefined || turn.crash !== undefined;
   }
 
   /** A kill, a power loss, or the end of an exit. */
-  strike(state: ProcessState): ProcessReaction {
-    const { restart } = this.#spec;
-    const phase = state.control.value === 'finishing' ? 'returned' : restart ? 'down' : 'killed';
-    return this.#end(state, this.control(phase), [loseInbox()]);
+  strike(state: ProcessState, isExit: boolean): ProcessReaction {
+    const { restart, server } = this.#spec;
+    const hasReturned = state.control.value === 'finishing';
+    // A server's work goes on after its export has returned.
+    const startsAgain = restart && !isExit && (server || !hasReturned);
+    return this.#end(state, this.control(startsAgain ? 'down' : hasReturned ? 'returned' : 'killed'), [loseInbox()]);
+  }
+
+  /** Follows the process no further. */
+  truncate({ effects, ...state }: ProcessReaction, bound: keyof Bounds): ProcessReaction {
+    return this.#end(state, this.control('truncated', bound), effects);
+  }
+
+  #isWaiting(phase: Phase): boolean {
+    const { server, awaits, watched } = this.#spec;
+    if (phase === 'unstarted') return !awaits;
+    return phase === 'running' ? !server : phase === 'stuck' || (phase === 'failed' && !watched);
   }
 
   #after({ context, hidden }: ProcessState, id: number, answer: Answer | undefined): History {
-    return this.#histories.after(this.#histories.at(hidden.history as number), { id, answer, now: context.now });
+    const isFiring = context.timers.some((timer) => timer.id === id && timer.chain === undefined);
+    const before = this.#histories.at(hidden.history as number);
+    return this.#histories.after(before, { id, answer, now: context.now }, isFiring);
+  }
+
+  #effectsOf({ turn, hasReadTime, last }: History): AnyEvent[] {
+    const failure = this.#spec.awaits ? UNVERIFIED_SIGNAL : UNCAUGHT_SIGNAL;
+    return [
+      ...turn.logged.map((line) => signal(LOG_SIGNAL, line)),
+      ...turn.emitted.map((one) => ('to' in one ? send(one.to, toEvent(one.message)) : signal(one.signal, one.value))),
+      ...(turn.crash ? [signal(failure, wordCrash(this.#id, turn.crash))] : []),
+      ...(hasReadTime && !last?.before.hasReadTime ? this.notify({ type: 'weft.readTime' }) : []),
+    ];
   }
 
   #absorb(state: ProcessState, history: History): ProcessReaction {
     const { turn } = history;
-    const moment = { now: state.context.now, epoch: history.answers, cause: history.last?.input.id };
     const returned = state.hidden.returned ?? turn.returned;
+    const pending = afterTurn(state.context, turn, { now: state.context.now, cause: history.last?.input.id });
     const context = {
       ...state.context,
-      ...afterTurn(state.context, turn, moment),
+      ...(this.#spec.isFormat1 ? pending : inPhases(pending, turn.task)),
       ...(turn.returned !== undefined && { value: unpack(returned as string) }),
       ...(turn.crash && { error: turn.crash }),
     };
-    const next = { control: state.control, context, hidden: { history: history.number, returned } };
-    const effects: AnyEvent[] = turn.emitted.map((one) =>
-      'to' in one ? send(one.to, toEvent(one.message)) : signal(one.signal, one.value),
-    );
-    if (turn.crash) {
-      effects.push(signal(this.#spec.awaits ? UNVERIFIED_SIGNAL : UNCAUGHT_SIGNAL, wordCrash(this.#id, turn.crash)));
-      return this.#end(
-        next,
-        this.control(returned === undefined || !this.#spec.watched ? 'failed' : 'returned'),
-        effects,
-      );
+    const next = {
+      control: this.control(returned === undefined ? 'running' : 'finishing'),
+      context,
+      hidden: { ...state.hidden, history: history.number, returned },
+      effects: this.#effectsOf(history),
+    };
+    this.hasEverEnded ||= turn.returned !== undefined || turn.exited === true;
+    if (turn.exited) return this.#exit(next);
+    if (history.firings > boundOf(this.#spec, 'timers')) return this.truncate(next, 'timers');
+    return history.inputs - history.firings > boundOf(this.#spec, 'calls') ? this.truncate(next, 'calls') : next;
+  }
+
+  #exit(state: ProcessReaction): ProcessReaction {
+    const { awaits, watched } = this.#spec;
+    const { context, hidden, effects } = state;
+    const hasReturned = hidden.returned !== undefined;
+    if (context.error) return this.#end(state, this.control(hasReturned && watched ? 'returned' : 'failed'), effects);
+    if (!hasReturned) {
+      const failure = awaits ? [signal(UNVERIFIED_SIGNAL, `${this.#id} ${STUCK}`)] : [];
+      return this.#end(state, this.control('stuck'), [...effects, ...failure]);
     }
-    const exiting = turn.exited && !this.#spec.awaits && afterExit(context);
-    if (exiting && hasCallsInFlight(exiting)) {
-      return { ...next, context: { ...context, ...exiting }, control: this.control('finishing'), effects };
-    }
-    if (turn.exited || (returned !== undefined && !hasCallsInFlight(context))) {
-      return this.#end(next, this.control('returned'), effects);
-    }
-    if (history.firings > this.#bound('timers')) return this.#end(next, this.control('truncated', 'timers'), effects);
-    if (history.answers > this.#bound('calls')) return this.#end(next, this.control('truncated', 'calls'), effects);
-    return { ...next, control: this.control(returned === undefined ? 'running' : 'finishing'), effects };
+    const exiting = afterExit(context);
+    if (awaits || exiting.calls.length === 0) return this.#end(state, this.control('returned'), effects);
+    return { ...state, context: { ...context, ...exiting } };
   }
 
   /** The history is forgotten, so all the ways to one end are one state. */
   #end({ context, hidden }: ProcessState, control: ProcessControl, effects: readonly AnyEvent[]): ProcessReaction {
+    const { returned, drewExtreme } = hidden;
     return {
       control,
       context: { ...context, ...NOTHING },
-      hidden: { returned: hidden.returned },
+      hidden: { returned, ...(drewExtreme && { drewExtreme }) },
       effects: [...effects, ...this.notify({ type: 'weft.ended' })],
     };
   }
 
-  #bound(name: keyof Bounds): number {
-    return (this.#spec.bounds?.[name] ?? DEFAULT_BOUNDS[name]) * (this.#spec.awaits ? VERIFY_FACTOR : 1);
-  }
-
   #wordBound(name: keyof Bounds): string {
     return (
-      `${this.#id} went on past its bound of ${this.#bound(name)} ${name} (max-steps), and was followed no further. ` +
+      `${this.#id} went on past its bound of ${boundOf(this.#spec, name)} ${name} (max-steps), and was followed no further. ` +
       `It may retry or poll without end. If it does end, raise bounds.${name}.`
     );
   }

@@ -4,10 +4,10 @@ import { deviceOf } from '../../devices/registry.ts';
 import { shortPath } from '../../devices/wording.ts';
 import type { StepRecord } from '../../model/model.ts';
 import { isInternal } from './messages.ts';
-import { readyFor } from './pending.ts';
+import { blockerOf, readyFor } from './pending.ts';
 import { subjectOf } from './rules.ts';
 import type { Place } from './runtime/bundle.ts';
-import { type ProcessContext, type ProcessEvent, wordCrash, wordPlace } from './state.ts';
+import { LOG_SIGNAL, type ProcessContext, type ProcessEvent, STUCK, wordCrash, wordPlace } from './state.ts';
 
 const MAX_VALUE = 60;
 
@@ -26,6 +26,8 @@ export function placeOfStep({ step, event, before }: StepRecord): Place | undefi
   const { context } = before.actor(step.actor);
   if (!event || !isProcess(context)) return undefined;
   if (!isInternal(event)) return context.calls.find(({ ask }) => ask.call === 'receive')?.place;
+  if (event.type === 'process.draw') return blockerOf(context)?.place;
+  if (event.type === 'process.idle') return context.calls.find(({ ask }) => ask.call === 'idle')?.place;
   const waits = [...context.calls, ...context.timers];
   return (event.type === 'process.kill' ? waits[0] : waits.find(({ id }) => id === event.id))?.place;
 }
@@ -43,13 +45,21 @@ function wordEvent(record: StepRecord, context: ProcessContext, event: ProcessEv
       return `${doing}${answer ? `: ${answer}` : ''}${event.late ? ', and has yet to hear' : ''}`;
     }
     case 'process.hear': {
-      const { path, key } = subjectOf(context.calls.filter(({ id }) => id === event.id)[0].ask);
+      const [{ ask }] = context.calls.filter(({ id }) => id === event.id);
+      if (ask.call === 'exit') return `${actor} exits`;
+      if (ask.call === 'readClock') return `${actor} reads the clock again`;
+      const { path, key } = subjectOf(ask);
       return `${actor} hears back${(path ?? key) === undefined ? '' : ` about ${shortPath(String(path ?? key))}`}`;
     }
     case 'process.fire':
-      return data?.ms === undefined ? `${actor}'s immediate runs` : `${actor}'s timer of ${data.ms} ms fires`;
+      return data?.ms === undefined ? `${actor}'s immediates run` : `${actor}'s timer of ${data.ms} ms fires`;
     case 'process.choose':
       return `${actor} chooses ${wordValue(data?.value)}`;
+    case 'process.draw':
+      if (event.value === undefined) return `${actor} draws at random`;
+      return `${actor} draws ${typeof event.value === 'number' ? event.value : `a very ${event.value} number`} at random`;
+    case 'process.idle':
+      return `The system is at rest, and ${actor} goes on`;
     case 'process.kill':
       return `${actor} is killed`;
     case 'process.exit':
@@ -61,13 +71,19 @@ function wordEvent(record: StepRecord, context: ProcessContext, event: ProcessEv
   }
 }
 
-function wordEnding({ step: { actor }, before, after }: StepRecord): string[] {
+/** A step can run other processes than its own: at rest, and once the servers are ready. */
+const subjectIn = ({ step }: StepRecord, actor: string): string => (actor === step.actor ? 'it' : actor);
+
+function wordEnding(record: StepRecord, actor: string): string[] {
+  const { before, after } = record;
+  const it = subjectIn(record, actor);
   const [earlier, later] = [before.actor(actor), after.actor(actor)];
   const { value, error } = later.context as ProcessContext;
-  if (error && !earlier.context.error) return [wordCrash('it', error).split('\n')[0]];
-  if (later.value === 'truncated') return ['it has reached a bound'];
+  if (error && !earlier.context.error) return [wordCrash(it, error).split('\n')[0]];
+  if (later.value !== earlier.value && later.value === 'truncated') return [`${it} has reached a bound`];
+  if (later.value !== earlier.value && later.value === 'stuck') return [`${it} ${STUCK}`];
   const returns = 'value' in later.context && !('value' in earlier.context);
-  return returns ? [value === undefined ? 'it returns' : `it returns ${wordValue(value)}`] : [];
+  return returns ? [value === undefined ? `${it} returns` : `${it} returns ${wordValue(value)}`] : [];
 }
 
 /** A step of a process or a fault of a device, as a sentence. Undefined for any other step. */
@@ -80,6 +96,12 @@ export function describeStep(record: StepRecord): string | undefined {
   const main = carried
     ? `${step.actor} receives ${step.do === 'duplicate' ? 'a duplicate of ' : ''}${spell(event)} from ${carried.from}`
     : wordEvent(record, context, event as ProcessEvent);
-  const sends = record.sent.map(({ to, message }) => `it sends ${spell(message)} to ${to}`);
-  return [main + wordPlace(placeOfStep(record)), ...sends, ...wordEnding(record)].join('; ');
+  const sends = record.sent.map(
+    ({ from, to, message }) => `${subjectIn(record, from)} sends ${spell(message)} to ${to}`,
+  );
+  const logs = record.signals.flatMap(({ name, actor, value }) =>
+    name === LOG_SIGNAL ? `${subjectIn(record, actor)} logs ${JSON.stringify(value)}` : [],
+  );
+  const endings = before.ids.flatMap((id) => (isProcess(before.actor(id).context) ? wordEnding(record, id) : []));
+  return [main + wordPlace(placeOfStep(record)), ...logs, ...sends, ...endings].join('; ');
 }

@@ -3,11 +3,11 @@ import type { Answer, Call, Notice } from '../../devices/device.ts';
 import { START_TIME } from '../../devices/host/host.ts';
 import { DEVICE_ACTORS, DEVICES, deviceOf, type Seed } from '../../devices/registry.ts';
 import { ModelError } from '../../model/errors.ts';
-import { afterTurn, hasCallsInFlight, NOTHING, nextAlone, withCall, withProgress } from './pending.ts';
+import { afterTurn, blockerOf, inPhases, NOTHING, nextAlone, type Timer, withCall, withProgress } from './pending.ts';
 import type { Code } from './runtime/bundle.ts';
 import type { Input, Turn } from './runtime/turn.ts';
 import { Instance } from './sandbox/instance.ts';
-import { wordCrash } from './state.ts';
+import { DEFAULT_REPEATS, STUCK, wordCrash } from './state.ts';
 
 const ID = 'setup';
 const PID = 100;
@@ -21,7 +21,8 @@ export function runSetup(code: Code, entry: string, params: unknown): Seed {
   let operations = NOTHING;
   let last: Input | undefined;
   let hasReturned = false;
-  let [turns, epoch] = [0, 0];
+  let turns = 0;
+  const turnsHad = new Map<number, number>();
 
   function make(call: Call): Answer {
     const { actor } = deviceOf(call);
@@ -34,31 +35,46 @@ export function runSetup(code: Code, entry: string, params: unknown): Seed {
     for (const actor of DEVICE_ACTORS) contexts[actor] = afterNotice(contexts[actor], notice).context;
   }
 
-  function nextInput(): Input {
+  /** Once it has returned or waits for rest, a timer that repeats has only the turns that it is owed. */
+  const isDone = (): boolean => hasReturned || operations.calls.some(({ ask }) => ask.call === 'idle');
+  const mayFire = ({ chain }: Timer): boolean =>
+    chain === undefined || !isDone() || (turnsHad.get(chain) ?? 0) < DEFAULT_REPEATS;
+
+  function nextInput(): Input | undefined {
     for (;;) {
-      const { answered, ready, timer } = nextAlone(operations);
+      const { answered, ready, timer } = nextAlone({ ...operations, now }, mayFire);
       if (answered) return { id: answered.id, answer: answered.answer, now };
+      if (timer?.chain && isDone()) turnsHad.set(timer.chain, (turnsHad.get(timer.chain) ?? 0) + 1);
       if (timer) return { id: timer.id, now: Math.max(now, timer.due) };
-      if (!ready) throw new ModelError(`${ID} never returns. It runs alone, so it can neither receive nor choose.`);
+      if (!ready) return atRest();
       operations = withCall(operations, withProgress(ready.pending, ready.branch, make(ready.call)));
     }
+  }
+
+  function atRest(): Input | undefined {
+    const idle = operations.calls.find(({ ask }) => ask.call === 'idle');
+    if (idle) return { id: idle.id, answer: {}, now };
+    if (hasReturned && !blockerOf(operations)) return undefined;
+    throw new ModelError(`${ID} never returns. It runs alone, so it can neither receive nor choose.`);
   }
 
   function drive(turn: Turn): Input | undefined {
     if (turn.crash) throw new ModelError(wordCrash(ID, turn.crash));
     if (turn.emitted.some((emitted) => 'to' in emitted)) throw new ModelError(`${ID} runs alone, so it cannot send.`);
     if (++turns > MAX_TURNS) throw new ModelError(`${ID} goes on past the limit of ${MAX_TURNS} calls and timers.`);
-    operations = afterTurn(operations, turn, { now, epoch, cause: last?.id });
+    operations = inPhases(afterTurn(operations, turn, { now, cause: last?.id }), turn.task);
     hasReturned ||= turn.returned !== undefined;
-    if (turn.exited || (hasReturned && !hasCallsInFlight(operations))) return undefined;
-    last = nextInput();
-    if (last.now > now) notify({ type: 'weft.advance', owner: ID, now: last.now });
-    now = last.now;
-    if (last.answer) epoch++;
+    if (turn.exited && !hasReturned) throw new ModelError(`${ID} ${STUCK}.`);
+    last = turn.exited ? undefined : nextInput();
+    if (last && last.now > now) {
+      now = last.now;
+      notify({ type: 'weft.advance', owner: ID, now });
+    }
     return last;
   }
 
-  new Instance(code, { id: ID, entry, params, life: 0, pid: PID, now }).run(drive);
+  const isFormat1 = Object(params).eventLoop === 'format-1';
+  new Instance(code, { id: ID, entry, params, life: 0, pid: PID, now, pauses: false, isFormat1 }).run(drive);
   notify({ type: 'weft.ended', owner: ID });
   return Object.assign({}, ...DEVICES.map((device) => device.save?.(contexts[device.actor])));
 }

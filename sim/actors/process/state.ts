@@ -1,13 +1,15 @@
 import type { CallFault } from '../../devices/device.ts';
 import type { Control, Local } from '../../kernel/behaviour.ts';
+import type { Activity, FAULT } from '../../kernel/survey.ts';
 import type { PendingOperations } from './pending.ts';
 import type { Bundle, Place } from './runtime/bundle.ts';
 import type { Packed } from './runtime/packing.ts';
 import type { Crash, Launch } from './runtime/turn.ts';
 
 /**
- * - `unstarted`: `verify`, until the others are over.
- * - `finishing`: its export has returned, and calls are still in flight.
+ * - `unstarted`: it waits for the servers to start or, as `verify`, for rest.
+ * - `finishing`: its export has returned, and it has not exited.
+ * - `stuck`: it has exited for want of anything to wait for, with its export still pending.
  * - `down`: killed, and bound to start again.
  * - `truncated`: it has reached a bound, and is followed no further.
  */
@@ -19,6 +21,7 @@ export const PHASES = [
   'returned',
   'killed',
   'failed',
+  'stuck',
   'truncated',
 ] as const;
 export type Phase = (typeof PHASES)[number];
@@ -42,9 +45,24 @@ export interface Making {
   readonly fault?: CallFault;
 }
 
+/** How often a repeating timer has fired. */
+export interface Turns {
+  /** Of those that it is owed since the last fault. */
+  readonly had: number;
+  /** Ahead of other work. */
+  readonly overtaking: number;
+  /** When it was due first, and an export had nothing else to wait for. */
+  readonly awaited: number;
+}
+
 export interface Hidden {
   readonly history?: number;
   readonly returned?: Packed;
+  /** By chain. */
+  readonly turns?: Readonly<Record<number, Turns>>;
+  readonly drewExtreme?: true;
+  /** `verify` has started, so no fault strikes and no timer repeats. */
+  readonly isVerifying?: true;
   // These two are set only within a step.
   readonly making?: Making;
   readonly results?: Launch['results'];
@@ -67,15 +85,25 @@ export interface ProcessState extends Local<ProcessControl> {
 
 export type ProcessEvent =
   | ({ type: 'process.make' } & Making)
-  | { type: 'process.hear' | 'process.fire'; id: number }
+  | { type: 'process.hear'; id: number }
+  | { type: 'process.draw'; value?: number | 'low' | 'high'; seed?: number; activity?: Activity }
+  // A step that depends on the whole system comes a second time, with the result of a survey.
+  | { type: 'process.fire'; id: number; activity?: Activity }
+  | { type: 'process.start' | 'process.idle' | 'process.begin'; activity?: Activity }
   | { type: 'process.choose'; id: number; index: number }
-  | { type: 'process.kill' | 'process.powerLoss' | 'process.restart' | 'process.start' | 'process.report' }
+  | { type: 'process.kill' | 'process.powerLoss' | 'process.restart' | 'process.report' }
   | { type: 'process.boot' | 'process.clock'; now: number }
   | { type: 'process.result'; id: string; result: NonNullable<Launch['results']>[string] }
-  | { type: 'process.launch' | 'process.exit' };
+  | { type: 'process.launch' | 'process.exit' }
+  // These are announced to all.
+  | { type: 'process.open' | 'process.rest' | 'process.verifying' | typeof FAULT };
 
 export const UNCAUGHT_SIGNAL = 'uncaught-error';
+/** Carries a line that a process has logged. */
+export const LOG_SIGNAL = 'log';
 export const UNVERIFIED_SIGNAL = 'verify-failed';
+
+export const STUCK = 'exits with its export still pending, as nothing is left that keeps it alive';
 
 export const wordPlace = (place: Place | undefined): string => (place ? ` (${place.file}:${place.line})` : '');
 
@@ -92,6 +120,12 @@ export interface ProcessOptions {
   params?: unknown;
   /** Whether it starts again, from the top of its export, after a kill or a power loss. */
   restart?: boolean;
+  /** It starts before the others, need not return, and may wait for ever. */
+  server?: boolean;
+  /** How often a repeating timer may overtake other work, and how many turns it has before rest. */
+  repeats?: number;
+  /** A timer of at least this long fires only when no call or message is under way. */
+  latencyMs?: number;
   /** The names of the budgets for these faults. Without one, the fault does not happen. */
   kills?: string;
   ioErrors?: string;
@@ -111,6 +145,12 @@ export interface Bounds {
 }
 
 export const DEFAULT_BOUNDS: Bounds = { calls: 500, timers: 25 };
+export const DEFAULT_REPEATS = 2;
+/** `verify` branches little, so it can be followed much further. */
+const VERIFY_FACTOR = 20;
+
+export const boundOf = ({ bounds, awaits }: ProcessSpec, name: keyof Bounds): number =>
+  (bounds?.[name] ?? DEFAULT_BOUNDS[name]) * (awaits ? VERIFY_FACTOR : 1);
 
 /** The id of the actor that holds a device for this process. The option that changes it is named as the default id. */
 export const actorFor = (options: ProcessOptions, { actor }: { actor: string }): string =>
@@ -119,10 +159,10 @@ export const actorFor = (options: ProcessOptions, { actor }: { actor: string }):
 /** All that tells one process from another. */
 export interface ProcessSpec extends ProcessOptions {
   readonly entry: string;
-  /** Makes it `verify`: it runs alone, once these are over. */
+  /** Makes it `verify`: it starts at rest, and gets the results of these. */
   readonly awaits?: readonly string[];
-  /** Whether the moment of its end can matter: a fault may come first, or another process may ask if it is running. */
-  readonly endShows: boolean;
+  /** See `eventLoop` in params.ts. */
+  readonly isFormat1?: boolean;
   /** Whether a property watches for its errors. If none does, they show as a deadlock. */
   readonly watched: boolean;
   readonly liveInstances?: number;

@@ -119,10 +119,13 @@ function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
     checkActor(id, actor, { network, budgets });
     return machineBehaviour(id, { byValue: spec.byValue, ...actor }, actorRules(actor), ids);
   };
-  const actors = ids.map((id) => ({
+  const behaviours = ids.map((id) => behaviourOf(id, spec.actors[id]));
+  // A survey has to tell a message that is under way from one that has arrived and may come again.
+  const isSurveyed = behaviours.some(({ listens }) => listens);
+  const actors = ids.map((id, index) => ({
     id,
-    behaviour: behaviourOf(id, spec.actors[id]),
-    inbox: inboxBehaviour(id, network, marksArrivals),
+    behaviour: behaviours[index],
+    inbox: inboxBehaviour(id, network, marksArrivals || isSurveyed),
   }));
   return { spec, actors, network, budgets };
 }

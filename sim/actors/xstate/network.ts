@@ -2,6 +2,7 @@
 import type { Rule as AnyRule, Behaviour } from '../../kernel/behaviour.ts';
 import { sameJson } from '../../kernel/json.ts';
 import type { Envelope } from '../../kernel/outputs.ts';
+import { type Activity, UNDER_WAY } from '../../kernel/survey.ts';
 import type { ChoiceData } from '../../model/actor.ts';
 import { type Allowance, isLasting, type Network } from '../../model/network.ts';
 import { machineBehaviour } from './behaviour.ts';
@@ -104,5 +105,8 @@ export function inboxBehaviour(self: string, network: Network, marksArrivals: bo
     [],
   );
   const react = network.order === 'causal' ? behaviour.react : byPattern(behaviour.react);
-  return { ...behaviour, react, gist: input.marksArrivals ? gist : undefined };
+  const activity = ({ context }: { context: object }): Activity => ({
+    flags: (context as InboxContext).queue.some(({ arrived }) => !arrived) ? UNDER_WAY : 0,
+  });
+  return { ...behaviour, react, activity, gist: input.marksArrivals ? gist : undefined };
 }

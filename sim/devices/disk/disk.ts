@@ -76,6 +76,7 @@ export const disk = {
   callFaults,
   // Nothing can see when `readFile` and its like close their files.
   isUnobservable: ({ call }, request) => call === 'close' && request.call !== 'close',
+  isStepwise: ({ call }) => call === 'using' || call === 'rm',
   subject: (call: DiskCall | FileRequest) => subject(call),
   describe: describeCall,
   describeValue,

@@ -30,9 +30,16 @@ export interface HostContext {
   readonly lossesLeft: number;
   /** 0 once it has stalled. */
   readonly stallMs: number;
+  /** Once in a run a millisecond may pass by itself. That shows only after code has read the time, so it waits till then. */
+  readonly tick: 'unseen' | 'possible' | 'spent';
 }
 
 const toAll = ({ attached }: HostContext, event: AnyEvent): AnyEvent[] => attached.map((id) => call(id, event));
+
+const movedTo = (context: HostContext, now: number, set?: Partial<HostContext>): Update<HostContext> => ({
+  set: { ...set, now },
+  effects: toAll(context, { type: 'process.clock', now }),
+});
 
 function hear(context: HostContext, notice: Notice): Update<HostContext> {
   const { [notice.owner]: _, ...others } = context.pids;
@@ -47,9 +54,11 @@ function hear(context: HostContext, notice: Notice): Update<HostContext> {
     case 'weft.ended':
       return { set: { pids: others } };
     case 'weft.advance':
-      return { set: { now: notice.now }, effects: toAll(context, { type: 'process.clock', now: notice.now }) };
+      return movedTo(context, notice.now);
+    case 'weft.readTime':
+      return { set: { tick: context.tick === 'unseen' ? 'possible' : context.tick } };
     case 'weft.endFaults':
-      return { set: { lossesLeft: 0, stallMs: 0 } };
+      return { set: { lossesLeft: 0, stallMs: 0, tick: 'spent' } };
   }
 }
 
@@ -67,6 +76,7 @@ export const host = {
     pids: {},
     lossesLeft: powerLosses,
     stallMs,
+    tick: 'unseen' as const,
   }),
   perform: ({ pids }, { pid }) => ({
     answer: Object.values(pids).includes(pid) ? {} : { error: { code: 'ESRCH', syscall: 'kill' } },
@@ -83,11 +93,14 @@ export const host = {
     },
     stall: {
       possible: ({ stallMs }) => stallMs > 0,
-      strike(context) {
-        const now = context.now + context.stallMs;
-        return { set: { now, stallMs: 0 }, effects: toAll(context, { type: 'process.clock', now }) };
-      },
+      strike: (context) => movedTo(context, context.now + context.stallMs, { stallMs: 0 }),
       describe: ({ stallMs }) => `The computer stands still for ${stallMs} ms`,
+    },
+    tick: {
+      isOrdinary: true,
+      possible: ({ tick }) => tick === 'possible',
+      strike: (context) => movedTo(context, context.now + 1, { tick: 'spent' }),
+      describe: () => 'A millisecond passes',
     },
   },
   subject: ({ pid }) => ({ pid }),

@@ -53,7 +53,6 @@ export const store = {
   actor: 'store',
   event: 'request',
   calls: ['get', 'put', 'delete', 'range', 'batch'],
-  namedBy: /\bstore\b/,
   start: ({ records = [] }: Partial<StoreContext>) => ({ records }),
   save: ({ records }) => ({ records }),
   perform,

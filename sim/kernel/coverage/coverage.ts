@@ -99,6 +99,12 @@ function signalCoverage({ system, onSignals }: Judge, { properties }: Configurat
   return { points, facts: [...emitted].map((name) => `emitted ${name}`) };
 }
 
+/** What actors that are no machines ask for themselves, on behalf of the properties that are judged. */
+function ownCoverage({ system, properties }: Judge): Coverage {
+  const { points, facts } = mergeCoverage(system.actors.flatMap(({ behaviour }) => behaviour.coverage?.() ?? []));
+  return { points: points.filter(({ property }) => properties.some(({ name }) => name === property)), facts };
+}
+
 /** Runs the model's code where no command has asked for it. If it throws there, the next search will say so. */
 function unlessItThrows<TResult>(run: () => TResult): TResult | undefined {
   try {
@@ -164,6 +170,7 @@ export function coverageOf(judge: Judge, configuration: Configuration): Coverage
     ...conditions,
     { points: triggers, facts: others },
     messageCoverage(system),
+    ownCoverage(judge),
     signalCoverage(judge, configuration),
     stepCoverage(judge),
   ]);

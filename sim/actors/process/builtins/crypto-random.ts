@@ -28,8 +28,8 @@ function fill<TData extends Data>(data: TData, offset: unknown = 0, size?: unkno
   const first = within('offset', offset, 0, bytes.length / width) * width;
   const end =
     size === undefined ? bytes.length : first + within('size', size, 0, (bytes.length - first) / width) * width;
-  const { random } = running();
-  for (let index = first; index < end; index++) bytes[index] = random() * 256;
+  const { chance } = running();
+  for (let index = first; index < end; index++) bytes[index] = chance.token() * 256;
   return data;
 }
 
@@ -39,7 +39,7 @@ function randomInt(first: number, second?: number): number {
   const [min, max] = second === undefined ? [0, first] : [first, second];
   if (!Number.isSafeInteger(min)) throw invalidType('min', 'a safe integer', min);
   if (!Number.isSafeInteger(max)) throw invalidType('max', 'a safe integer', max);
-  return min + Math.floor(running().random() * within('max - min', max - min, 1, MAX_RANGE));
+  return min + running().chance.below(within('max - min', max - min, 1, MAX_RANGE));
 }
 
 function randomUUID(): string {

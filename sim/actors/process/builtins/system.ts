@@ -3,32 +3,56 @@ import type { EventEmitter } from 'node:events';
 import { HOME } from '../../../devices/disk/volume.ts';
 import { START_TIME } from '../../../devices/host/host.ts';
 import { type Exports, PROGRAM_FOLDER } from '../runtime/bundle.ts';
-import { pack } from '../runtime/packing.ts';
-import { type Callable, callbackOf, invalidType, type Realm } from '../runtime/realm.ts';
+import { type Callable, callbackOf, invalidType, nodeError, type Realm } from '../runtime/realm.ts';
+import { complete, shapeFrom, unsupported } from '../runtime/support.ts';
 import { standardStreams } from './stdio.ts';
 
 const INIT_PID = 1;
+/** A process that nobody forked has none of these, whatever the one that runs Weft has. */
+const UNSET = 'send connected channel disconnect mainModule domain noDeprecation throwDeprecation traceDeprecation';
+const PERFORMANCE = shapeFrom(
+  `getEntries() getEntriesByName() getEntriesByType() timerify() eventLoopUtilization() markResourceTiming()
+  clearResourceTimings() setResourceTimingBufferSize() addEventListener() toJSON() nodeTiming`,
+);
 const constant =
   <TValue>(value: TValue) =>
   (): TValue =>
     value;
 
 export function processModule(realm: Realm): Exports {
-  const { loop, port, launch } = realm;
+  const { loop, port, life, launch } = realm;
   const Emitter = realm.require<typeof EventEmitter>('events');
   const emitter = new Emitter().setMaxListeners(0);
+  emitter.on('newListener', (name) => name === 'multipleResolves' && unsupported('the event multipleResolves'));
   const nanoseconds = (): bigint => BigInt(port.now() - START_TIME) * 1_000_000n;
   const hrtime = ([seconds, rest] = [0, 0]): number[] => {
     const elapsed = Number(nanoseconds()) - seconds * 1e9 - rest;
     return [Math.floor(elapsed / 1e9), elapsed % 1e9];
   };
-  const reallyExit = (code: unknown = 0): never => {
-    if (Number(code) !== 0) port.turn.crash = { message: `process.exit(${code})`, place: loop.place };
-    else port.turn.returned ??= pack(undefined);
-    port.turn.exited = true;
-    port.endTurn();
-    return loop.halt();
-  };
+  function emitWarning(warning: unknown, given: unknown = 'Warning', code?: unknown): void {
+    if (typeof warning !== 'string' && !(warning instanceof Error))
+      throw invalidType('warning', 'of type string or an instance of Error', warning);
+    const { type, ...details } = (typeof given === 'object' ? { ...given } : { type: given, code }) as Exports;
+    const fields = Object.entries(details).filter(([key, value]) => key !== 'ctor' && typeof value === 'string');
+    const name = typeof type === 'string' ? type : 'Warning';
+    const error =
+      typeof warning === 'string' ? Object.assign(new Error(warning), { name }, Object.fromEntries(fields)) : warning;
+    const { noDeprecation, throwDeprecation } = process as unknown as NodeJS.Process;
+    const isDeprecation = error.name === 'DeprecationWarning';
+    if (isDeprecation && noDeprecation) return;
+    process.nextTick(() => {
+      if (isDeprecation && throwDeprecation) throw error;
+      port.log(`${error.name}: ${error.message}`);
+      process.emit('warning', error);
+    });
+  }
+  function setExitCode(code: unknown): void {
+    const value = typeof code === 'string' && code !== '' && !Number.isNaN(Number(code)) ? Number(code) : (code ?? 0);
+    if (typeof value !== 'number') throw invalidType('code', 'of type number', code);
+    if (!Number.isSafeInteger(value))
+      throw nodeError(RangeError, 'ERR_OUT_OF_RANGE', `The value of "code" is out of range. Received ${value}`);
+    life.exitCode = { code, place: loop.place };
+  }
   const process = Object.assign(emitter, {
     pid: launch.pid,
     ppid: INIT_PID,
@@ -42,6 +66,7 @@ export function processModule(realm: Realm): Exports {
     env: { HOME },
     execPath: '/usr/bin/node',
     execArgv: [],
+    argv0: 'node',
     argv: ['/usr/bin/node', `${PROGRAM_FOLDER}/main`],
     cwd: () => realm.cwd,
     chdir(path: string): void {
@@ -49,7 +74,7 @@ export function processModule(realm: Realm): Exports {
     },
     nextTick(callback: unknown, ...values: unknown[]): void {
       const run = callbackOf(callback);
-      loop.nextTick(() => run(...values));
+      if (!life.isExiting) loop.nextTick(() => run(...values));
     },
     hrtime: Object.assign(hrtime, { bigint: nanoseconds }),
     uptime: () => (port.now() - launch.now) / 1000,
@@ -58,7 +83,8 @@ export function processModule(realm: Realm): Exports {
     geteuid: constant(0),
     getgid: constant(0),
     getegid: constant(0),
-    emitWarning: constant(undefined),
+    emitWarning,
+    hasUncaughtExceptionCaptureCallback: constant(false),
     getBuiltinModule: (name: string) => realm.require(name),
     memoryUsage: () => ({ rss: 0, heapTotal: 0, heapUsed: 0, external: 0, arrayBuffers: 0 }),
     /** Only signal 0, with which lock files ask whether their owner is still running. */
@@ -72,31 +98,27 @@ export function processModule(realm: Realm): Exports {
       if (error) throw loop.thrown(Object.assign(new Error('kill ESRCH'), { errno: -3, ...error }));
       return true;
     },
-    reallyExit,
-    exit(code?: unknown): never {
-      port.exit = { code: code ?? port.exit.code };
-      process.emit('exit', port.exit.code ?? 0);
-      return reallyExit(port.exit.code);
+    reallyExit: (code?: unknown): never => life.reallyExit(code),
+    exit(...given: unknown[]): void {
+      if (given.length > 0) setExitCode(given[0]);
+      life.emitExit();
+      process.reallyExit(life.exitCode.code || 0);
     },
     [Symbol.toStringTag]: 'process',
   });
   Object.defineProperties(process, standardStreams(realm));
-  return Object.defineProperty(process, 'exitCode', {
-    enumerable: true,
-    get: () => port.exit.code,
-    set(code: unknown): void {
-      port.exit = { code, place: loop.place };
-    },
+  for (const name of UNSET.split(' ')) Object.defineProperty(process, name, { writable: true, configurable: true });
+  life.process = process;
+  return Object.defineProperties(process, {
+    exitCode: { enumerable: true, get: () => life.exitCode.code, set: setExitCode },
+    _exiting: { get: () => life.isExiting },
   }) as unknown as Exports;
 }
 
 export function perfHooks({ port, launch }: Realm): Exports {
-  const ignore = constant(undefined);
   const now = (): number => port.now() - launch.now;
-  return { performance: { timeOrigin: launch.now, now, mark: ignore, measure: ignore, clearMarks: ignore } };
-}
-
-/** What a program logs is dropped: each line of it runs many times over, in no order that would mean anything. */
-export function consoleModule(): Exports {
-  return Object.fromEntries(Object.keys(console).map((name) => [name, constant(undefined)]));
+  // Packages set marks in passing. To read them back is refused, and so is a look at the entry that these return.
+  const entry = (): object => complete('PerformanceEntry', {}, shapeFrom('name entryType startTime duration detail'));
+  const marks = { mark: entry, measure: entry, clearMarks: constant(undefined), clearMeasures: constant(undefined) };
+  return { performance: complete('performance', { timeOrigin: launch.now, now, ...marks }, PERFORMANCE) };
 }

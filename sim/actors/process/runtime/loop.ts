@@ -18,6 +18,14 @@ export const NOWHERE = -1;
 
 type Job = readonly [run: () => void, line: number];
 
+/** Who is told of errors that the program's code lets through. */
+interface Listeners {
+  uncaught(error: unknown): void;
+  unhandled(reason: unknown, promise: object): void;
+  /** A promise has got a handler after it was reported as unhandled. */
+  handledLate(promise: object): void;
+}
+
 /** One instance's microtasks and ticks, the line that it is at, and the means to stop it. */
 export class Loop {
   /** The last of the user's own lines that ran, or that queued the job that is running: an index into the places. */
@@ -27,6 +35,9 @@ export class Loop {
   refusal: string | undefined;
   /** Rejected promises that have no handler yet, with their reasons. */
   readonly unhandled: Map<object, unknown> = new Map();
+  listeners: Listeners | undefined;
+  readonly #reported: WeakSet<object> = new WeakSet();
+  readonly #handledLate: object[] = [];
   readonly #bundle: Bundle;
   readonly #origins: WeakMap<object, number> = new WeakMap();
   #microtasks: Job[] = [];
@@ -53,15 +64,27 @@ export class Loop {
     this.#ticks.push([run, this.line]);
   }
 
-  /** Runs a callback and all that follows from it, in Node's order. Throws what the program leaves uncaught. */
+  /** A rejected promise has got a handler. */
+  handled(promise: object): void {
+    this.unhandled.delete(promise);
+    if (this.#reported.delete(promise)) this.#handledLate.push(promise);
+  }
+
+  /** What the process does on an input. */
   turn(callback: () => void, line: number): void {
     this.refill();
-    this.#run([callback, line]);
-    while (this.#ticks.length + this.#microtasks.length > 0) {
-      while (this.#ticks.length > 0) for (const job of this.#ticks.splice(0)) this.#run(job);
-      while (this.#microtasks.length > 0) for (const job of this.#microtasks.splice(0)) this.#run(job);
-    }
-    for (const reason of this.unhandled.values()) throw reason;
+    this.callback(callback, line);
+  }
+
+  /** Runs a callback and all that follows from it, in Node's order: ticks, microtasks, and then rejections. */
+  callback(run: () => void, line: number = this.line): void {
+    this.#run([run, line]);
+    do {
+      while (this.#ticks.length + this.#microtasks.length > 0) {
+        while (this.#ticks.length > 0) for (const job of this.#ticks.splice(0)) this.#run(job);
+        while (this.#microtasks.length > 0) for (const job of this.#microtasks.splice(0)) this.#run(job);
+      }
+    } while (this.#reportRejections());
   }
 
   refill(): void {
@@ -118,10 +141,29 @@ export class Loop {
     return this.refuse(`seems to be in an endless loop: it runs past the limit of ${limit} between two steps`);
   }
 
+  /** False if there were none. */
+  #reportRejections(): boolean {
+    if (this.unhandled.size + this.#handledLate.length === 0) return false;
+    const { listeners, line } = this;
+    for (const promise of this.#handledLate.splice(0)) this.#run([() => listeners?.handledLate(promise), line]);
+    const rejected = [...this.unhandled];
+    this.unhandled.clear();
+    for (const [promise, reason] of rejected) {
+      this.#reported.add(promise);
+      this.#run([() => listeners?.unhandled(reason, promise), line]);
+    }
+    return true;
+  }
+
   #run([run, line]: Job): void {
     this.line = line;
     this.spend('microtasks');
-    run();
+    try {
+      run();
+    } catch (error) {
+      this.alive();
+      this.listeners?.uncaught(error);
+    }
     this.alive();
   }
 }

@@ -1,69 +1,137 @@
 import type { Answer } from '../../../devices/device.ts';
-import type { Place } from './bundle.ts';
+import { chainOf, type Lineage } from './lineage.ts';
 import type { Loop } from './loop.ts';
-import type { Ask, Emitted, Input, Turn } from './turn.ts';
+import type { Ask, Emitted, Input, Launch, LoopPhase, Turn } from './turn.ts';
 
 /** Is shown each turn as it ends, and gives the next input, if there is one yet. */
 export type Driver = (turn: Turn) => Input | undefined;
 
 const MAX_WAITING = 5000;
+const MAX_LOG_LINES = 50;
+const MAX_LOG_LINE = 500;
 
-const newTurn = (): Turn => ({ asked: [], started: [], cleared: [], emitted: [], readsClock: false });
+/** A call, a handle or a timer, which the program waits for. */
+export interface Waiting {
+  readonly id: number;
+  readonly kind: Ask['call'] | 'timer' | 'immediate';
+  /** Whether it keeps the process alive. */
+  referenced: boolean;
+}
+
+interface Entry extends Waiting {
+  resume(answer: Answer): void;
+  readonly line: number;
+  readonly lineage: Lineage | undefined;
+}
 
 /** An instance's only way to the world: it collects what the program asks for, and hands it the answers. */
 export class Port {
-  turn: Turn = newTurn();
+  turn: Turn;
   driver: Driver = () => undefined;
   /** What the driver threw during a blocking call, where the program could have caught it. */
   driverFailure: { readonly error: unknown } | undefined;
-  /** `process.exitCode`, and where it was set. */
-  exit: { readonly code?: unknown; readonly place?: Place } = {};
+  /** Goes up wherever any time may pass: between two callbacks of the loop, and in a `Sync` call. */
+  moment = 0;
   #now: number;
   #lastId = 0;
+  #task: Turn['task'] = { phase: 'start', afterId: 0 };
+  #lineage: Lineage | undefined;
+  /** The moment of the last reading of the clock or of a file's times. */
+  #readAt = -1;
+  readonly #linesPausedAt: Set<number> = new Set();
   readonly #loop: Loop;
-  readonly #waiting: Map<number, { resume(answer: Answer): void; line: number }> = new Map();
+  readonly #launch: Launch;
+  readonly #waiting: Map<number, Entry> = new Map();
 
-  constructor(loop: Loop, now: number) {
+  constructor(loop: Loop, launch: Launch) {
     this.#loop = loop;
-    this.#now = now;
+    this.#launch = launch;
+    this.#now = launch.now;
+    this.turn = this.#newTurn();
   }
 
+  get waiting(): Waiting[] {
+    return [...this.#waiting.values()];
+  }
+
+  get phase(): LoopPhase {
+    return this.#task.phase;
+  }
+
+  /** Between two readings in one moment the process pauses, so that time can pass. Once for each line is enough. */
   now(): number {
+    const { line } = this.#loop;
     this.#loop.spend('readings of the clock');
+    if (this.#launch.pauses && this.#readAt === this.moment && !this.#linesPausedAt.has(line)) {
+      this.#linesPausedAt.add(line);
+      this.turn.readsClock = true;
+      this.pause({ call: 'readClock' });
+    }
+    this.#readAt = this.moment;
     this.turn.readsClock = true;
     return this.#now;
   }
 
-  ask(ask: Ask, resume: (answer: Answer) => void): void {
-    this.turn.asked.push({ id: this.#await(resume), ask, blocking: false, place: this.#loop.place });
+  /** The program has been handed a file's times, which it may compare with the clock. */
+  noteFileTimes(): void {
+    this.#readAt = this.moment;
   }
 
-  /** A stack cannot be put aside, so if the answer is not known yet, the instance ends here and a later one goes on. */
+  /** The program reads one of a file's times. */
+  readFileTime(): void {
+    this.turn.readsFileTime = true;
+  }
+
+  ask(ask: Ask, resume: (answer: Answer) => void): Waiting {
+    const waiting = this.#await(ask.call, resume, this.#lineage);
+    this.turn.asked.push({ id: waiting.id, ask, blocking: false, place: this.#loop.place });
+    return waiting;
+  }
+
   askAndBlock(ask: Ask): Answer {
+    const answer = this.pause(ask);
+    this.#loop.refill();
+    this.moment++;
+    return answer;
+  }
+
+  /**
+   * Blocks for something that takes no time to speak of. A stack cannot be put aside, so if the answer is not known
+   * yet, the instance ends here and a later one goes on.
+   */
+  pause(ask: Ask): Answer {
     const loop = this.#loop;
     loop.alive();
     this.turn.asked.push({ id: ++this.#lastId, ask, blocking: true, place: loop.place });
-    let input: Input | undefined;
-    try {
-      input = this.endTurn();
-    } catch (error) {
-      this.driverFailure = { error };
-    }
-    loop.refill();
-    return input?.answer ?? loop.halt();
+    return this.#endTurnWithinCode()?.answer ?? loop.halt();
   }
 
-  startTimer(delay: number, fire: () => void): number {
-    const id = this.#await(fire);
-    this.turn.started.push({ id, delay, place: this.#loop.place });
-    return id;
+  /** `callback` is the program's own function, by which a timer that is set again is recognised. */
+  startTimer(delay: number, fire: () => void, callback: unknown, isInterval: boolean): Waiting {
+    const { line, place } = this.#loop;
+    const setting = { callback, delay, line };
+    const repeated = chainOf(setting, this.#lineage);
+    const lineage = repeated ? this.#lineage : { ...setting, chain: this.#lastId + 1, earlier: this.#lineage };
+    const waiting = this.#await('timer', fire, lineage);
+    const chain = this.#launch.isFormat1 ? undefined : (repeated ?? (isInterval ? waiting.id : undefined));
+    this.turn.started.push({ id: waiting.id, delay, setAt: this.moment, place, ...(chain && { chain }) });
+    return waiting;
   }
 
-  clearTimer(id: number): void {
-    if (!this.#waiting.delete(id)) return;
-    const index = this.turn.started.findIndex((timer) => timer.id === id);
-    if (index >= 0) this.turn.started.splice(index, 1);
-    else this.turn.cleared.push(id);
+  /** Asks for the loop's check phase, in which immediates run. */
+  startImmediates(run: () => void): Waiting {
+    const waiting = this.#await('immediate', run, this.#lineage);
+    this.turn.started.push({ id: waiting.id, delay: 0, setAt: this.moment, place: this.#loop.place });
+    return waiting;
+  }
+
+  /** Stops waiting for a timer or a handle. */
+  cancel(waiting: Waiting | undefined): void {
+    if (!waiting || !this.#waiting.delete(waiting.id)) return;
+    const list: { id: number }[] = ['timer', 'immediate'].includes(waiting.kind) ? this.turn.started : this.turn.asked;
+    const index = list.findIndex(({ id }) => id === waiting.id);
+    if (index >= 0) list.splice(index, 1);
+    else this.turn.cleared.push(waiting.id);
   }
 
   emit(emitted: Emitted): void {
@@ -71,26 +139,64 @@ export class Port {
     this.turn.emitted.push(emitted);
   }
 
+  /** Keeps what the program writes to its standard output or error, to show with the step. */
+  log(text: string): void {
+    const { logged } = this.turn;
+    for (const line of text.replace(/\n$/, '').split('\n', MAX_LOG_LINES + 1)) {
+      if (logged.length === MAX_LOG_LINES) logged.push('…');
+      if (logged.length > MAX_LOG_LINES) return;
+      logged.push(line.length > MAX_LOG_LINE ? `${line.slice(0, MAX_LOG_LINE)}…` : line);
+    }
+  }
+
   endTurn(): Input | undefined {
     const { turn } = this;
-    this.turn = newTurn();
+    this.turn = this.#newTurn();
     const input = this.driver(turn);
     this.#now = input?.now ?? this.#now;
     return input;
   }
 
-  deliver({ id, answer = {}, now }: Input): void {
-    const waiting = this.#waiting.get(id);
-    this.#waiting.delete(id);
-    this.#now = now;
-    if (waiting) this.#loop.turn(() => waiting.resume(answer), waiting.line);
+  endForGood(): never {
+    this.#endTurnWithinCode();
+    return this.#loop.halt();
   }
 
-  #await(resume: (answer: Answer) => void): number {
+  enter(phase: LoopPhase): void {
+    this.#task = { phase, afterId: this.#lastId };
+    this.turn.task = this.#task;
+  }
+
+  deliver({ id, answer = {}, now }: Input): void {
+    const entry = this.#waiting.get(id);
+    if (!entry) return;
+    this.#waiting.delete(id);
+    this.#now = now;
+    this.#lineage = entry.lineage;
+    this.moment++;
+    this.enter(entry.kind === 'timer' ? 'timers' : entry.kind === 'immediate' ? 'check' : 'poll');
+    this.#loop.turn(() => entry.resume(answer), entry.line);
+  }
+
+  #endTurnWithinCode(): Input | undefined {
+    try {
+      return this.endTurn();
+    } catch (error) {
+      this.driverFailure = { error };
+      return undefined;
+    }
+  }
+
+  #newTurn(): Turn {
+    return { task: this.#task, asked: [], started: [], cleared: [], emitted: [], logged: [], readsClock: false };
+  }
+
+  #await(kind: Waiting['kind'], resume: Entry['resume'], lineage: Lineage | undefined): Waiting {
     this.#loop.alive();
     if (this.#waiting.size >= MAX_WAITING)
       this.#loop.refuse(`has over ${MAX_WAITING} calls and timers pending at once`);
-    this.#waiting.set(++this.#lastId, { resume, line: this.#loop.line });
-    return this.#lastId;
+    const entry = { id: ++this.#lastId, kind, referenced: true, resume, line: this.#loop.line, lineage };
+    this.#waiting.set(entry.id, entry);
+    return entry;
   }
 }

@@ -114,7 +114,7 @@ function react(promise: object, onFulfilled: Callback, onRejected: Callback): vo
   const state = stateOf(promise) as State;
   const queue = (): void =>
     loop.microtask(() => (state.outcome === 'fulfilled' ? onFulfilled : onRejected)(state.value), line);
-  if (state.outcome === 'rejected') loop.unhandled.delete(promise);
+  if (state.outcome === 'rejected') loop.handled(promise);
   if (state.outcome === 'pending') state.reactions.push(queue);
   else queue();
 }

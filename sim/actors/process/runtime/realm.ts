@@ -1,4 +1,6 @@
 import type { Code, Exports } from './bundle.ts';
+import type { Chance } from './chance.ts';
+import type { Life } from './life.ts';
 import type { Loop } from './loop.ts';
 import type { Port } from './port.ts';
 import type { Changes } from './shared.ts';
@@ -13,6 +15,8 @@ export interface Realm {
   readonly launch: Launch;
   readonly loop: Loop;
   readonly port: Port;
+  readonly life: Life;
+  readonly chance: Chance;
   readonly Promise: PromiseConstructor;
   readonly Buffer: BufferConstructor;
   /** What it has changed of the objects that all instances share. */
@@ -20,8 +24,6 @@ export interface Realm {
   /** Its `globalThis`. */
   readonly globals: Exports;
   cwd: string;
-  /** From 0 up to 1, fixed by the launch. */
-  random(): number;
   /** This instance's copy of one of Node's modules. */
   require<TExports = Exports>(name: string): TExports;
   /** `module.createRequire`. */

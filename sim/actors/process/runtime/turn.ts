@@ -5,12 +5,37 @@ import type { Request } from '../../../devices/registry.ts';
 import type { Place } from './bundle.ts';
 import type { Packed } from './packing.ts';
 
+/** A random draw: of a whole number below `range`, of a fraction that may have `extremes`, or else of a token. */
+export interface Draw {
+  readonly call: 'draw';
+  readonly range?: number;
+  readonly extremes?: true;
+}
+
+/** How a fraction or a token falls. With neither field, it is the next of the process's fixed numbers. */
+export interface Drawn {
+  readonly value?: 'low' | 'high';
+  readonly seed?: number;
+}
+
 export type Ask =
   | Request
-  /** `compute` is work on Node's thread pool, which may end at any time. */
-  | { readonly call: 'receive' | 'compute' }
+  | Draw
+  /** Work on Node's thread pool, which may end at any time. */
+  | { readonly call: 'compute' }
+  /** A pause between two readings of the clock. */
+  | { readonly call: 'readClock' }
+  /** Only unreferenced timers are left. The answer ends the loop. */
+  | { readonly call: 'exit' }
+  | { readonly call: 'receive' | 'idle' }
   /** Answered with an index. */
   | { readonly call: 'choose'; readonly options: readonly unknown[] };
+
+/** Whether it only waits for something to come, as a handle does. It keeps a process alive, but is not under way. */
+export const isWait = (call: string): boolean => call === 'receive' || call === 'idle';
+
+/** Where in Node's event loop code runs. `start` is outside the loop: the main module, and `beforeExit`. */
+export type LoopPhase = 'start' | 'timers' | 'poll' | 'check';
 
 export interface Asked {
   readonly id: number;
@@ -22,8 +47,12 @@ export interface Asked {
 
 export interface Started {
   readonly id: number;
-  /** 0 for an immediate. */
+  /** 0 for the immediates of one check phase. */
   readonly delay: number;
+  /** The moment at which it was set. Any time may pass between two moments, and none within one. */
+  readonly setAt: number;
+  /** Set if it repeats. The same for each of its turns. */
+  readonly chain?: number;
   readonly place?: Place;
 }
 
@@ -38,12 +67,16 @@ export interface Crash {
 
 /** All that a process did between one input and the next. */
 export interface Turn {
+  /** The callback of the loop that it is part of, and the last id that was given out before that began. */
+  task: { readonly phase: LoopPhase; readonly afterId: number };
   readonly asked: Asked[];
   readonly started: Started[];
-  /** Timers of earlier turns that will not fire. */
+  /** Timers and handles of earlier turns that it has stopped waiting for. */
   readonly cleared: number[];
   readonly emitted: Emitted[];
+  readonly logged: string[];
   readsClock: boolean;
+  readsFileTime?: boolean;
   returned?: Packed;
   crash?: Crash;
   exited?: boolean;
@@ -65,6 +98,11 @@ export interface Launch {
   readonly life: number;
   readonly pid: number;
   readonly now: number;
+  readonly isServer?: boolean;
+  /** Whether it pauses for random draws and between readings of the clock. `setup` and `verify` have one way to go. */
+  readonly pauses: boolean;
+  /** It replays a scenario of format 1, whose steps follow a simpler event loop: see `eventLoop` in params.ts. */
+  readonly isFormat1?: boolean;
   /** For `verify`. */
   readonly results?: Readonly<Record<string, { readonly status: string; readonly value?: Packed }>>;
 }

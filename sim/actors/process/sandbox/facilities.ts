@@ -30,6 +30,8 @@ export interface ProcessArgument<TParams = Record<string, unknown>> {
   send(to: string | readonly string[], message: unknown): void;
   /** The next message that the network delivers. */
   receive<TMessage = unknown>(): Promise<TMessage>;
+  /** Resolves once the system is at rest, for all who wait for it together. */
+  idle(): Promise<void>;
   /** One of the options. Search tries each. */
   choose<TOption>(options: readonly TOption[]): TOption;
   signal(name: string, value?: number | string): void;
@@ -37,8 +39,8 @@ export interface ProcessArgument<TParams = Record<string, unknown>> {
 
 export type ProcessResult<TValue = unknown> =
   | { readonly status: 'returned'; readonly value: TValue }
-  /** `failed` is met only if `no-uncaught-error` is not judged. */
-  | { readonly status: 'killed' | 'failed'; readonly value?: undefined };
+  /** Only a server can be `running`. `failed` is met only if `no-uncaught-error` is not judged. */
+  | { readonly status: 'running' | 'killed' | 'failed'; readonly value?: undefined };
 
 export interface VerifyArgument<TParams = Record<string, unknown>> extends ProcessArgument<TParams> {
   readonly results: Readonly<Record<string, ProcessResult>>;
@@ -97,6 +99,10 @@ export function argumentOf(realm: Realm): ProcessArgument<unknown> & Partial<Ver
     id,
     value === undefined ? { status } : { status, value: arrived(value) },
   ]);
+  let rest: Promise<void> | undefined;
+  const atRest = (): void => {
+    rest = undefined;
+  };
   return {
     id: launch.id,
     params: structuredClone(launch.params),
@@ -104,6 +110,10 @@ export function argumentOf(realm: Realm): ProcessArgument<unknown> & Partial<Ver
     store: storeOf(realm),
     send: (to, message) => port.emit({ to: [to].flat(), message: packOwn(message) }),
     receive: <TMessage>() => asking(realm, () => ({ call: 'receive' }), arrived<TMessage>),
+    idle() {
+      rest ??= asking(realm, () => ({ call: 'idle' }), atRest);
+      return rest;
+    },
     choose(options) {
       if (!Array.isArray(options) || options.length === 0)
         loop.refuse('calls choose() without a list of one or more options');

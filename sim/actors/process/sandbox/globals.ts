@@ -53,7 +53,7 @@ const SHARED: Exports = share({
   Function: SimulatedFunction,
   Promise: SimulatedPromise,
   Date: SimulatedDate,
-  Math: like(Math, {}, { random: () => running().random() }),
+  Math: like(Math, {}, { random: () => running().chance.fraction() }),
   Atomics: like(Atomics, {}, { wait: refusing('Atomics.wait'), waitAsync: refusing('Atomics.waitAsync') }),
   WebAssembly: like(WebAssembly, {}, webAssembly),
   queueMicrotask: (callback: unknown) => running().loop.microtask(callbackOf(callback)),

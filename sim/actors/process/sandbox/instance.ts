@@ -1,10 +1,9 @@
-import { hashOf } from '../../../devices/hash.ts';
-import { SeededRandom } from '../../../kernel/seeded-random.ts';
 import { ModelError, unknownName } from '../../../model/errors.ts';
 import { requireOf } from '../builtins/registry.ts';
 import type { Code, Exports } from '../runtime/bundle.ts';
+import { Chance } from '../runtime/chance.ts';
+import { Life } from '../runtime/life.ts';
 import { Loop, NOWHERE } from '../runtime/loop.ts';
-import { pack, packOwn } from '../runtime/packing.ts';
 import { type Driver, Port } from '../runtime/port.ts';
 import { SimulatedPromise } from '../runtime/promise.ts';
 import type { Realm } from '../runtime/realm.ts';
@@ -15,12 +14,6 @@ import { argumentOf } from './facilities.ts';
 import { newGlobals } from './globals.ts';
 import { Loader } from './modules/loader.ts';
 
-function messageOf(error: unknown): string {
-  const { name, message } = Object(error) as Partial<Error>;
-  if (typeof message !== 'string') return typeof error === 'object' ? pack(error) : String(error);
-  return name === 'Error' || name === 'AssertionError' ? message : `${name}: ${message}`;
-}
-
 /** One run of a process: its own modules, globals and queues. It only ever goes forward. */
 export class Instance {
   readonly #loop: Loop;
@@ -28,24 +21,23 @@ export class Instance {
   readonly #launch: Launch;
   readonly #realm: Realm;
   readonly #loader: Loader;
-  #hasReturned = false;
 
   constructor(code: Code, launch: Launch) {
     this.#launch = launch;
     this.#loop = new Loop(code.bundle);
-    this.#port = new Port(this.#loop, launch.now);
-    const random = new SeededRandom(hashOf(launch.id), launch.life);
+    this.#port = new Port(this.#loop, launch);
     this.#realm = {
       code,
       launch,
       loop: this.#loop,
       port: this.#port,
+      life: new Life(this.#loop, this.#port, launch),
+      chance: new Chance(this.#loop, this.#port, launch),
       Promise: SimulatedPromise,
       Buffer: share(code.borrowed.buffer?.Buffer as BufferConstructor),
       changes: new Changes(),
       globals: newGlobals(),
       cwd: '/',
-      random: () => random.int(0, 2 ** 52 - 1) / 2 ** 52,
       require: requireOf(() => this.#realm),
       requireAt: (place) => this.#loader.requireAt(place),
     };
@@ -70,29 +62,28 @@ export class Instance {
       try {
         if (next) port.deliver(next);
         else loop.turn(() => this.#start(), NOWHERE);
+        this.#realm.life.afterCallback();
       } catch (error) {
-        if (!loop.halted) port.turn.crash = { message: messageOf(error), place: loop.placeOf(error) };
+        if (!loop.halted) throw error;
       }
       if (port.driverFailure) throw port.driverFailure.error;
       if (loop.refusal !== undefined) throw new ModelError(`${this.#launch.id} ${loop.refusal}.`);
       if (loop.halted) return;
-      const { code, place } = port.exit;
-      if (this.#hasReturned && Number(code ?? 0) !== 0)
-        port.turn.crash ??= { message: `process.exitCode is ${code}`, place };
-      loop.halted = port.turn.crash !== undefined;
       next = port.endTurn();
     } while (next);
   }
 
+  /** Weft is the export's caller, so its rejection is no matter for the program's listeners. */
   #start(): void {
-    const port = this.#port;
+    const { life } = this.#realm;
     this.#loader
       .importEntry()
       .then((exports) => this.#exportOf(exports)(argumentOf(this.#realm)))
       .then((value) => {
-        port.turn.returned = packOwn(value);
-        this.#hasReturned = true;
-      });
+        if (value === false && this.#launch.results) throw new Error('it returns false');
+        life.returns(value);
+      })
+      .catch((error) => life.fail(error));
   }
 
   #exportOf(exports: Exports): (argument: unknown) => unknown {

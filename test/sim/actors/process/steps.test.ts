@@ -58,14 +58,15 @@ test('a timer may fire before a call is answered', async () => {
   expect(await outcomes(source)).toEqual(['call', 'timer']);
 });
 
-test('timers keep their order, unless a call lies between their starts', async () => {
+test('a timer precedes another only if it was set no later and is no longer', async () => {
   const race = (between) => `${FS} export async function main() {
     const long = sleep(100).then(() => 'long');
-    await ${between};
+    ${between};
     return Promise.race([long, sleep(10).then(() => 'short')]);
   }`;
-  expect(await outcomes(race('sleep(10)'))).toEqual(['short']);
-  expect(await outcomes(race("fsp.stat('/')"))).toEqual(['long', 'short']);
+  expect(await outcomes(race('await null'))).toEqual(['short']);
+  expect(await outcomes(race('await sleep(10)'))).toEqual(['long', 'short']);
+  expect(await outcomes(race("fs.statSync('/')"))).toEqual(['long', 'short']);
 });
 
 test('an immediate races with a timer of no delay, except after a call', async () => {
@@ -85,7 +86,10 @@ test('Date, performance.now and mtimes follow one clock, which any process moves
       return [fs.statSync('/a').mtimeMs - start, heard, new Date() - start];
     }
     export const other = () => sleep(500);`;
-  expect(await outcomes(source, two)).toEqual([
+  const all = await outcomes(source, two);
+  expect(all.filter(([stamped, heard, last]) => stamped > heard || heard > last)).toEqual([]);
+  // The others are those in which a millisecond has passed by itself.
+  expect(all.filter((times) => times.every((ms) => ms % 500 === 0))).toEqual([
     [0, 0, 0],
     [0, 0, 500],
     [0, 500, 500],
@@ -93,10 +97,10 @@ test('Date, performance.now and mtimes follow one clock, which any process moves
   ]);
 });
 
-test('after a return, calls in flight go on and timers left over never fire', async () => {
+test('after a return, calls in flight go on and timers left over fire', async () => {
   const source = `${FS} export function main() { fs.mkdir('/a', () => { fs.mkdir('/b', () => setTimeout(() => fs.mkdirSync('/c'), 1)); }); }
     export const verify = () => fs.readdirSync('/');`;
-  expect(await outcomes(source, { verify: 'verify' })).toEqual([['a', 'b', 'tmp']]);
+  expect(await outcomes(source, { verify: 'verify' })).toEqual([['a', 'b', 'c', 'tmp']]);
 });
 
 test('an open handle outlives an unlink and a rename', async () => {

@@ -78,7 +78,9 @@ export function pathOperations({ realm, Stats, Dirent }: Files): Operations {
       return { request: { call: recursive ? 'mkdirAll' : 'mkdir', path: at(path), mode: modeOf(mode) } };
     },
     mkdtemp(_, prefix, options) {
-      const letters = Array.from({ length: TEMPORARY_LETTERS }, () => Math.floor(realm.random() * 36).toString(36));
+      const letters = Array.from({ length: TEMPORARY_LETTERS }, () =>
+        Math.floor(realm.chance.token() * 36).toString(36),
+      );
       const path = spelledPath(prefix) + letters.join('');
       return { request: { call: 'mkdir', path: at(path), mode: 0o700 }, finish: () => named(path, optionsOf(options)) };
     },
