@@ -13,7 +13,7 @@ export interface Control extends Pick<ActorState, 'value' | 'status' | 'matches'
   /** Whether being stuck here is a deadlock, and not a proper end. */
   readonly waiting: boolean;
   /** The actor has reached a bound, and is followed no further. That nothing happens then is no finding. */
-  readonly cut?: boolean;
+  readonly truncated?: boolean;
 }
 
 /** One actor's state. The kernel freezes it, and numbers equal ones alike. */
@@ -55,7 +55,7 @@ export interface Rule<TControl extends Control = Control> {
   /** The data as a scenario spells it. Defaults to the data. */
   shown?(data: ChoiceData): ChoiceData;
   /** What fairness is owed to, such as one message or one timer. Defaults to the rule as a whole. */
-  dutyOf?(data: ChoiceData): string;
+  fairnessOf?(data: ChoiceData): string;
 }
 
 /** What a machine's chart says. A mistyped name is caught by it. */
@@ -70,8 +70,8 @@ export interface Chart {
   /** The fields that it assigns, and the signals that it emits, as far as that shows without running a function. */
   readonly assigned: ReadonlySet<string>;
   readonly signals: readonly string[];
-  /** The source of its functions, and the objects that it assigns. */
-  readonly code: string;
+  /** Its functions, and the objects that it assigns. */
+  readonly code: readonly object[];
   /** The same for two machines that one factory made. */
   readonly signature: string;
 }
@@ -85,7 +85,8 @@ export interface Outline {
   /** States and tags that have been entered within a step, and those in which a step has ended. */
   readonly entered: ReadonlyMap<Chart, { readonly passed: ReadonlySet<string>; readonly rested: ReadonlySet<string> }>;
   readonly handled: ReadonlySet<string>;
-  expects(type: string): boolean;
+  /** Whether some state handles the event: of its own chart or, unless `itself` is set, of a child's. */
+  expects(type: string, itself?: boolean): boolean;
 }
 
 /** An actor as pure functions. The kernel memoises them. */
@@ -111,10 +112,12 @@ export interface Behaviour<TControl extends Control = Control> {
   coverage?(): Coverage;
   /** The machines that run inside it, at any depth. */
   childrenOf?(local: Local<TControl>): readonly ChildState[];
+  /** Those of them that wait, by id, each with its own part of the local state. */
+  waitingChildren?(local: Local<TControl>): ReadonlyMap<string, object>;
   /** A context without its bookkeeping. A step that changes only that is no way out of a deadlock. */
   gist?(context: object): object;
-  /** Once it has given a control that is `cut`, the reason, as a sentence. No search of it is then complete. */
-  cutShort?(): string | undefined;
+  /** Once it has given a control that is `truncated`, the reason, as a sentence. No search of it is then complete. */
+  whyTruncated?(): string | undefined;
   /** Restores a context's sort order after symmetry has renamed the actor ids in it. */
   canonical?(context: object): object;
 }

@@ -32,15 +32,15 @@ export interface Mail {
   readonly down: readonly string[];
 }
 
-/** Says that duties have ended without being done, although others of the same names may begin in this step. */
+/** Says that fairness constraints have ended unserved, although others of the same names may begin in this step. */
 export interface Release {
   type: 'weft.release';
-  duties: readonly string[];
+  constraints: readonly string[];
 }
 
 export type InboxEffect =
   | Release
-  | ({ type: 'weft.deliver' } & Letter)
+  | { type: 'weft.deliver'; envelope: Envelope }
   | { type: 'weft.forward'; to: string; envelope: Envelope }
   /** Without `to`, it goes to the caller. */
   | { type: 'weft.past'; to?: string; past: Matrix };
@@ -77,7 +77,7 @@ export interface Output {
   readonly signal: Signal | undefined;
   readonly sent: Message | undefined;
   readonly call: Call | undefined;
-  readonly duties: readonly string[] | undefined;
+  readonly constraints: readonly string[] | undefined;
   readonly branches: readonly Branch[] | undefined;
 }
 
@@ -91,8 +91,8 @@ export interface Renaming {
 type Routed = (Effect | InboxEffect | SurveyEffect) & { representation?: Representation };
 
 function output(op: number, slot: number, event: number, rest: Partial<Output> = {}): Output {
-  const { source = slot, signal, sent, call, duties, branches } = rest;
-  return { op, slot, event, source, signal, sent, call, duties, branches };
+  const { source = slot, signal, sent, call, constraints, branches } = rest;
+  return { op, slot, event, source, signal, sent, call, constraints, branches };
 }
 
 function checked(event: AnyEvent): AnyEvent {
@@ -256,7 +256,7 @@ export class Outputs {
       case 'weft.forward':
         return [this.forward(effect.to, effect.envelope)];
       case 'weft.deliver':
-        return [output(DELIVER, own, this.arriving(effect.message, representation))];
+        return [output(DELIVER, own, this.arriving(effect.envelope.message, effect.envelope.representation))];
       case 'weft.call': {
         const { to, event } = effect;
         this.called.add(this.slotOf(to));
@@ -283,7 +283,7 @@ export class Outputs {
         for (const slot of this.listeners) this.called.add(slot);
         return this.listeners.map((slot) => output(TELL, slot, this.events.idOf(effect.event)));
       case 'weft.release':
-        return [output(RELEASE, own, 0, { duties: effect.duties.map((duty) => `${from} ${duty}`) })];
+        return [output(RELEASE, own, 0, { constraints: effect.constraints.map((fairness) => `${from} ${fairness}`) })];
       case 'weft.loseInbox':
         return [output(LOSE_INBOX, inboxOf(own), this.events.idOf({ type: 'loseAll' }))];
       case 'weft.signal':

@@ -9,6 +9,12 @@ import { MAX_DEPTH, type Name, type Values } from './values.ts';
 /** A model's own cache hands out equal objects without end. Beyond this many, they count as fresh ones. */
 const MAX_EQUAL_CONSTANTS = 32;
 
+/** Node cuts small Buffers from a pool of this size, at places that differ from one run to the next. */
+const POOL_BYTES = 8192;
+
+/** From so many children on, it pays to compare an object's with those of the one before it. */
+const MANY_CHILDREN = 32;
+
 /** Something that sets one object of a value apart from a fresh object with sorted keys. */
 export interface Trait {
   /** It is this constant: an object that the model's code holds, and hands out each time. */
@@ -23,6 +29,8 @@ export interface Trait {
   readonly keys?: readonly string[];
   /** A record without a prototype. */
   readonly bare?: true;
+  /** Bytes that are a view of a larger buffer: where they lie in it, and what else it holds. */
+  readonly within?: string;
 }
 
 /**
@@ -63,19 +71,23 @@ export const traitsOf = (representation: Representation): Trait[] =>
 export class Representations {
   /** The number of objects met so far. Those with a lower `serial` than it had at some moment are older than that. */
   met = 0;
+  /** The model's constants, by the number that a trait gives. */
+  readonly constantList: object[] = [];
   private readonly values: Values;
   private readonly owner: symbol = Symbol('system');
   private readonly constants: Map<object, Known> = new Map();
-  private readonly constantList: object[] = [];
   private readonly equalConstants: Map<object, number> = new Map();
   private readonly layouts: WeakMap<KeyOrder, Trait> = new WeakMap();
   private readonly agains: Trait[] = [];
   private readonly old: Trait;
   private walks = 0;
+  /** The children of the last long list or record. Its next version mostly has the same ones, in the same places. */
+  private recent: readonly Known[] = [];
 
-  constructor(values: Values) {
+  constructor(values: Values, constants: readonly object[] = []) {
     this.values = values;
     this.old = this.trait({ old: true });
+    for (const constant of constants) this.numberConstant(this.know(constant, 'A constant'));
   }
 
   /** Freezes and interns an object. Only its parts that have not been met before take time. */
@@ -106,7 +118,9 @@ export class Representations {
       return this.isEqual(first, second);
     }
     if (Array.isArray(first) && Array.isArray(second)) {
-      return first.length === second.length && first.every((item, at) => this.agree(item, second[at], depth + 1));
+      const agreesAt = (item: unknown, at: number): boolean =>
+        (item === second[at] && item === this.recent[at]?.object) || this.agree(item, second[at], depth + 1);
+      return first.length === second.length && first.every(agreesAt);
     }
     const keys = Object.keys(first);
     if (keys.length !== Object.keys(second).length) return false;
@@ -218,20 +232,22 @@ export class Representations {
     for (let at = 0; at < parts.length; at++) {
       const part = parts[at];
       if (hasParts(part)) {
-        const child = this.known(part) ?? this.meet(part, depth + 1);
+        const same = this.recent[children.length];
+        const child = same?.object === part ? same : (this.known(part) ?? this.meet(part, depth + 1));
         height = Math.max(height, child.height + 1);
         children.push(child);
         parts[at] = child.value;
       } else if (typeof part === 'function' || typeof part === 'symbol') parts[at] = values.intern(part, 'A value');
     }
     if (height > MAX_DEPTH) throw new ModelError(`A value is nested over ${MAX_DEPTH} levels deep.`);
+    if (children.length >= MANY_CHILDREN) this.recent = children;
     const known: Known = {
       owner: this.owner,
       object,
       value: species ? values.intern(object, 'A value') : values.compose(order?.keySet, parts),
       children,
       height,
-      layout: order && this.layoutOf(object, order),
+      layout: order ? this.layoutOf(object, order) : this.windowOf(object),
       serial: this.met++,
       constant: undefined,
       walk: 0,
@@ -255,6 +271,13 @@ export class Representations {
     return this.layouts.get(order);
   }
 
+  private windowOf(bytes: object): Trait | undefined {
+    if (!ArrayBuffer.isView(bytes) || bytes.byteLength === bytes.buffer.byteLength) return undefined;
+    const { buffer, byteOffset } = bytes;
+    const isPooled = buffer.byteLength >= POOL_BYTES;
+    return this.trait({ within: isPooled ? 'pool' : `${byteOffset} ${new Uint8Array(buffer)}` });
+  }
+
   private trait(trait: Trait): Trait {
     return this.values.intern(trait, 'A representation');
   }
@@ -274,12 +297,15 @@ export class Representations {
 
   /** Its parts are constants too, but for those that were met before `since`, and so came from a state. */
   private addConstant(known: Known, since: number): void {
-    const equal = this.equalConstants.get(known.value) ?? 0;
-    if (known.serial < since || known.constant || equal === MAX_EQUAL_CONSTANTS) return;
-    this.equalConstants.set(known.value, equal + 1);
+    if (known.serial < since || known.constant || this.equalConstants.get(known.value) === MAX_EQUAL_CONSTANTS) return;
+    this.numberConstant(known);
+    for (const child of known.children) this.addConstant(child, since);
+  }
+
+  private numberConstant(known: Known): void {
+    this.equalConstants.set(known.value, (this.equalConstants.get(known.value) ?? 0) + 1);
     this.constants.set(known.object, known);
     known.constant = this.trait({ constant: this.constantList.push(known.object) - 1 });
-    for (const child of known.children) this.addConstant(child, since);
   }
 }
 

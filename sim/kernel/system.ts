@@ -16,6 +16,7 @@ import { type Start, startRule, startsOf } from './starts.ts';
 import { NO_BUDGET, Stepper } from './stepper.ts';
 import { Values } from './values.ts';
 import { Views } from './views.ts';
+import { waitingIn } from './waiting.ts';
 
 /** What a System is made of, checked and with its defaults filled in. */
 export interface Parts {
@@ -28,13 +29,14 @@ export interface Parts {
 export interface Taken {
   readonly state: State;
   readonly signals: readonly Signal[];
-  /** The duties that the step ended without doing them. */
+  /** The fairness constraints that the step ended without serving them. */
   readonly released: readonly string[];
   readonly changed: boolean;
 }
 
 /** A model's actors, network and budgets as one deterministic transition system. */
 export class System implements Shared, Stage {
+  readonly parts: Parts;
   readonly spec: SystemSpec;
   readonly network: Network;
   readonly ids: readonly string[];
@@ -58,13 +60,16 @@ export class System implements Shared, Stage {
   readonly initialSignals: readonly Signal[];
   private readonly forks: boolean;
 
-  constructor({ spec, actors, network, budgets }: Parts, mergesRepresentations = false) {
+  /** `constants` are those of the model's objects that an earlier System has found to be constants. */
+  constructor(parts: Parts, mergesRepresentations = false, constants: readonly object[] = []) {
+    const { spec, actors, network, budgets } = parts;
+    this.parts = parts;
     this.spec = spec;
     this.network = network;
     this.mergesRepresentations = mergesRepresentations;
     this.ids = actors.map(({ id }) => id);
     this.values = new Values(spec.keyOf);
-    this.representations = new Representations(this.values);
+    this.representations = new Representations(this.values, constants);
     this.views = new Views(this.values, this.representations);
     this.events = new Events(this.values);
     this.outputs = new Outputs(this.ids, network, this);
@@ -113,7 +118,7 @@ export class System implements Shared, Stage {
 
   /** Whether it has taken two different representations of a value for one. */
   get hasMerged(): boolean {
-    const metSeveral = this.events.variants.length > 0 || this.components.some(({ variants }) => variants.size > 0);
+    const metSeveral = this.events.hasVariants || this.components.some(({ variants }) => variants.size > 0);
     return this.mergesRepresentations && metSeveral;
   }
 
@@ -126,6 +131,11 @@ export class System implements Shared, Stage {
   /** False before the step `start`. Such a state is no part of the model, and nothing judges it. */
   hasStarted(state: State): boolean {
     return state[0] !== this.components[0].unstarted;
+  }
+
+  /** Whether an actor or an inbox is not as it was at first. To spend a budget is not enough. */
+  hasMovedIn(state: State): boolean {
+    return this.components.some((_, slot) => state[slot] !== this.initial[slot]);
   }
 
   /** Whether two states differ by no more than representations and bookkeeping. */
@@ -248,19 +258,19 @@ export class System implements Shared, Stage {
     return undefined;
   }
 
-  /** The actors for which it would be a deadlock if nothing more happened. */
+  /** The actors and children for which it would be a deadlock if nothing more happened. */
   waiting(state: State): string[] {
-    if (this.isCut(state)) return [];
-    return this.ids.filter((_, actor) => this.actors[actor].locals[state[slotOfActor(actor)]].control.waiting);
+    if (this.isTruncated(state)) return [];
+    return this.actors.flatMap((actor, at) => waitingIn(actor, state[slotOfActor(at)]));
   }
 
-  isCut(state: State): boolean {
-    return this.actors.some(({ locals }, actor) => locals[state[slotOfActor(actor)]].control.cut);
+  isTruncated(state: State): boolean {
+    return this.actors.some(({ locals }, actor) => locals[state[slotOfActor(actor)]].control.truncated);
   }
 
   /** Why some run that has been tried so far was followed no further. */
-  cutShort(): string | undefined {
-    return this.actors.map(({ behaviour }) => behaviour.cutShort?.()).find(Boolean);
+  whyTruncated(): string | undefined {
+    return this.actors.map(({ behaviour }) => behaviour.whyTruncated?.()).find(Boolean);
   }
 
   private open(state: State, action: Action): boolean {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { matchName, messageOf, resolveName, WeftError } from './errors.ts';
+import { messageOf, resolveName, WeftError } from './errors.ts';
 
 export type Path = readonly PropertyKey[];
 
@@ -9,7 +9,9 @@ export class InputError extends WeftError {
 
   /** `key` is one that should not be there: part of the place, but not of the message's prefix. */
   constructor(path: Path, message: string, key?: string) {
-    super(path.length > 0 ? `${z.core.toDotPath([...path])}: ${message}` : message);
+    super(path.length > 0 ? `${z.core.toDotPath([...path])}: ${message}` : message, {
+      code: key === undefined ? 'bad-input' : 'unknown-name',
+    });
     this.path = key === undefined ? path : [...path, key];
   }
 }
@@ -55,9 +57,6 @@ function takes(shape: Shape, type: string): boolean {
 
 function spellWord(word: string, alternatives: Shape[], path: Path): unknown {
   if (alternatives.some((shape) => takes(shape, 'string') && !constantsOf(shape))) return word;
-  // A schema's `unlisted` values are still taken, but no catalogue, form or message offers them.
-  const unlisted = matchName(word, alternatives.flatMap((shape) => shape.unlisted ?? []) as string[]);
-  if (unlisted !== undefined) return unlisted;
   const values = alternatives.flatMap((shape) => constantsOf(shape) ?? (takes(shape, 'boolean') ? [true, false] : []));
   const words = values.filter((value) => typeof value !== 'number');
   if (words.length === 0) return word;

@@ -1,4 +1,4 @@
-import type { AnyEventObject } from 'xstate';
+import type { AnyEvent } from './machine.ts';
 
 /** `true` allows a fault without limit; a number is its budget for the whole system. */
 export type Allowance = boolean | number;
@@ -9,7 +9,7 @@ export interface NetworkOptions {
   /** A lost message keeps its place and arrives after the step `resend`, which is bound to happen. */
   resend?: boolean;
   /**
-   * The step `duplicate` delivers a message and leaves it in place.
+   * The step `duplicate` delivers a message and leaves it in place or, on an ordered link, delivers an earlier one again.
    * `unordered({ duplicate: true })` needs no such step: a message, once sent, stays deliverable for good.
    */
   duplicate?: Allowance;
@@ -19,7 +19,7 @@ export interface NetworkOptions {
    * A short name for a message, in diagrams and in scenario steps, which otherwise spell the whole message out.
    * Different messages in flight on one link need different labels.
    */
-  label?(message: AnyEventObject): string;
+  label?(message: AnyEvent): string;
 }
 
 export interface Network extends NetworkOptions {
@@ -42,6 +42,6 @@ export function causal(options: NetworkOptions = {}): Network {
 }
 
 /** Whether a message, once sent, stays deliverable for good. */
-export function isLasting({ order, duplicate }: Network): boolean {
+export function isDuplicating({ order, duplicate }: Network): boolean {
   return order === 'unordered' && duplicate === true;
 }

@@ -1,4 +1,5 @@
-export const SCENARIO_FORMAT = 1;
+/** The format that Weft writes. It reads older ones through `sim/trace/migrations`. */
+export const SCENARIO_FORMAT = 2;
 
 /**
  * A named action with its data. Beside a model's own choices:
@@ -23,13 +24,14 @@ export interface Expectation {
   fixed?: readonly string[];
   /** With `fixed`: how many of the steps the model must still follow. Defaults to half. */
   follows?: number;
-  /** Pins the model's view of the last state. An object pins only the fields that it has. */
+  /** Pins the model's view of the last state. An object pins only the fields that it has, and `{}` an empty one. */
   final?: unknown;
   /** The parameters must be refused, with a message that contains this text. */
   refused?: string;
 }
 
 export interface Scenario {
+  /** Defaults to 1. */
   format?: number;
   model: string;
   title?: string;

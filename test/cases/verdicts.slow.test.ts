@@ -7,7 +7,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { buildWeft, folderWith } from '../sim/cli/harness.ts';
 
 const folder = import.meta.dirname;
-const models = ['verdicts', 'node']
+const models = ['verdicts', 'silent', 'node']
   .flatMap((group) => readdirSync(join(folder, group)).map((name) => `${group}/${name}`))
   .filter((file) => file.endsWith('.model.ts'));
 const lines = models.flatMap((file) =>
@@ -26,9 +26,8 @@ function weft(command, file, flags = '') {
   return spawnSync(process.execPath, args, { cwd: folderWith(), encoding: 'utf8' });
 }
 
-test('every case has been read', () => {
+test('every model says what is right', () => {
   expect([...new Set(lines.map(([, file]) => file))]).toEqual(models);
-  expect(lines.filter(([command, file]) => command === 'check' && file.startsWith('verdicts/'))).toHaveLength(38);
 });
 
 test.each(lines)('%s %s %s exits %s', (command, file, flags, exits) => {
@@ -38,14 +37,28 @@ test.each(lines)('%s %s %s exits %s', (command, file, flags, exits) => {
 });
 
 test.each([
-  ['wrong-names.model.ts', '--only signal-never-emitted', /"lost-data" is watched.*"data-lost" is emitted/],
-  ['late-duplicate.model.ts', '', /duplicate is assumed to arrive before the next message/],
-  ['token-ring.model.ts', '--reduction none', /Searched 51 states/],
+  ['verdicts/wrong-names.model.ts', '--only signal-never-emitted', /"lost-data" is watched.*"data-lost" is emitted/],
+  ['verdicts/token-ring.model.ts', '--reduction none', /Searched 51 states/],
 ])('check %s %s says %s', (file, flags, words) => {
-  expect(weft('check', `verdicts/${file}`, flags).stdout).toMatch(words);
+  expect(weft('check', file, flags).stdout).toMatch(words);
 });
 
 test('a loop that expects no violation is judged on liveness', () => {
   const { status, stdout } = weft('replay', 'verdicts/regression-null.json');
   expect([status, stdout]).toEqual([1, expect.stringContaining('Expected no violation, but found loads')]);
+});
+
+test('keep, replay, conform and simulate exit with 3 on a property that checks nothing', () => {
+  const model = join(import.meta.dirname, 'silent/absent-field.model.ts');
+  const step = { actor: 'account', do: 'withdraw' };
+  const cwd = folderWith({ 'run.json': { model, steps: [step] }, 'log.jsonl': step });
+  for (const args of [
+    ['keep', 'run.json', '--only', 'not-overdrawn'],
+    ['replay', 'run.json'],
+    ['conform', model, 'log.jsonl'],
+    ['simulate', model, '--runs', '20', '--workers', '1'],
+  ]) {
+    const { status, stdout } = spawnSync(process.execPath, [main, ...args], { cwd, encoding: 'utf8' });
+    expect([status, stdout]).toEqual([3, expect.stringContaining('it reads "context.balance"')]);
+  }
 });

@@ -1,15 +1,21 @@
-import { replayVetted } from '../../sim/check/pure.ts';
-import { mapLeaves } from '../../sim/kernel/codec.ts';
-import type { Trace } from '../../sim/kernel/trace.ts';
-import { configure } from '../../sim/model/configure.ts';
-import { isWeftError, type ModelError, matchName, messageOf, WeftError } from '../../sim/model/errors.ts';
-import type { AnyModel } from '../../sim/model/model.ts';
-import { count } from '../../sim/model/printable.ts';
-import { SCENARIO_FORMAT, type Scenario, type Step } from '../../sim/model/scenario.ts';
-import { type Diagram, diagramOf } from '../../sim/report/diagram/diagram.ts';
-import { groundsOf } from '../../sim/report/reads.ts';
-import type { Replay } from '../../sim/trace/replay.ts';
-import { spelledBy, spellStep } from '../../sim/trace/words/sentences.ts';
+import type { AnyModel, Replay, Scenario, Step, Trace } from '../../sim/viewer.ts';
+import {
+  configure,
+  count,
+  type Diagram,
+  diagramOf,
+  groundsOf,
+  isWeftError,
+  type ModelError,
+  mapLeaves,
+  matchName,
+  messageOf,
+  migrate,
+  replay,
+  spelledBy,
+  spellStep,
+  WeftError,
+} from '../../sim/viewer.ts';
 import type { PropertyInfo } from '../inquiry.ts';
 import type { PanelSource } from '../panel.ts';
 import { propertiesOf } from './models.ts';
@@ -67,7 +73,7 @@ function tabsOf(trace: Trace): Tab[] {
 /** If the model throws, the run ends before that step, with the error as its failure. */
 async function replayUntilError(model: AnyModel, scenario: Scenario): Promise<Replay> {
   try {
-    return await replayVetted(model, scenario);
+    return await replay(model, scenario);
   } catch (error) {
     const steps = isWeftError(error) ? (error as ModelError).steps : undefined;
     if (!steps?.length) throw error;
@@ -100,9 +106,10 @@ function fixedNote({ followed, steps, states }: NonNullable<Replay['fixed']>): s
 
 export async function replayStory(
   model: AnyModel,
-  scenario: Scenario,
+  given: Scenario,
   lacking: readonly string[] = [],
 ): Promise<Replayed> {
+  const scenario = migrate(given, model);
   const { trace, problem, vacuity, fixed } = await replayUntilError(model, scenario);
   if (!trace) throw problem ? new WeftError(problem) : refusal(model, scenario);
   const { configuration, frames, failure } = trace;
@@ -115,7 +122,6 @@ export async function replayStory(
   const story: Story = {
     scenario: {
       ...scenario,
-      format: SCENARIO_FORMAT,
       params: configuration.params,
       steps: scenario.steps ?? taken,
       judge: judge.length > 0 ? judge : undefined,

@@ -9,13 +9,18 @@ import type { Copy } from './documents.ts';
 import type { ObjectParams } from './params.ts';
 import type { Reader } from './reads.ts';
 
-type Explain = (expected: Reader, actual: Reader) => string;
-
 /** What a scope is sure to allow. A witness that cannot be reached would spoil a pass. */
 export interface Reach {
   readonly edits: boolean;
   /** An edit can leave garbage, and `size` can show that it went. */
   readonly garbage: boolean;
+}
+
+/** What the properties need to know of a family of models. */
+export interface Judging {
+  explain(expected: Reader, actual: Reader): string;
+  /** Whether a replica may put an update aside. */
+  readonly mayReject: boolean;
 }
 
 const reader = (name: string, { read }: Copy, heading = name): Reader => ({ name, heading, read });
@@ -56,7 +61,7 @@ function witnesses({ cuts, replicas, certification, heartbeats }: ObjectParams, 
 export function objectProperties(
   chart: AnyStateMachine,
   params: ObjectParams,
-  explain: Explain,
+  { explain, mayReject }: Judging,
   reach: Reach,
 ): Property[] {
   const compare = (expected: Reader, actual: Reader): true | string =>
@@ -86,7 +91,9 @@ export function objectProperties(
         optIn: params.replicas + params.joins < 2,
       },
     ),
-    eventuallyConverges(chart, readAlike),
+    // No invariant notices an update that is put aside for ever: the twin waits with its replica, and replicas with
+    // different updates are not compared. A type that takes every update as it comes is spared this costly search.
+    { ...eventuallyConverges(chart, readAlike), optIn: !mayReject },
     ...witnesses(params, reach),
     ...membershipProperties(params, { edits: reach.edits, collects: reach.edits && reach.garbage }),
   ];

@@ -199,7 +199,7 @@ export function processBehaviour(
   return {
     code: { bundle: code.bundle, entry: spec.entry } satisfies ProcessCode,
     rules: processRules(spec),
-    cutShort: () => runner.cutShort,
+    whyTruncated: () => runner.whyTruncated,
     listens: true,
     activity: (local) => activityOf(local as ProcessState, spec),
     coverage: () => ({

@@ -32,7 +32,7 @@ const PIDS_PER_RESTART = 100;
 /** Runs a process's code from its launch to its end, and turns each turn of it into the next state and its effects. */
 export class ProcessRunner {
   /** Set once some run has met a bound. */
-  cutShort: string | undefined;
+  whyTruncated: string | undefined;
   /** Whether its export has come to an end in some run. */
   hasEverEnded = false;
   readonly #id: string;
@@ -61,9 +61,9 @@ export class ProcessRunner {
       waiting: this.#isWaiting(phase),
       matches: (value) => value === phase,
       hasTag: () => false,
-      cut: bound !== undefined,
+      truncated: bound !== undefined,
     };
-    if (bound) this.cutShort = this.#wordBound(bound);
+    if (bound) this.whyTruncated = this.#wordBound(bound);
     this.#controls.set(bound ?? phase, control);
     return control;
   }

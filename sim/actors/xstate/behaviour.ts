@@ -2,13 +2,12 @@ import type { AnyEventObject } from 'xstate';
 import type { Behaviour, Local, Reaction, Reactions, Rule } from '../../kernel/behaviour.ts';
 import { copyOf } from '../../kernel/codec.ts';
 import { asModel } from '../../kernel/purity.ts';
-import type { ActorSpec } from '../../model/actor.ts';
 import { loseInbox } from '../../model/effects.ts';
 import { unknownName } from '../../model/errors.ts';
 import type { ChildState } from '../../model/state.ts';
 import type { ChartControl } from './control.ts';
 import { everyDraw } from './draws.ts';
-import { childDuty, type Family, familyIn, timerDuty } from './family.ts';
+import { childFairness, type Family, familyIn, type MachineSpec, timerFairness } from './family.ts';
 import { MachineOutline } from './outline.ts';
 import { current, Ref } from './ref.ts';
 import { settle } from './settle.ts';
@@ -49,10 +48,20 @@ function childrenOf(local: Place): ChildState[] {
   });
 }
 
+/** A child moves, as an actor does, when it or one of its own children or timers changes. */
+function waitingChildren(local: Place): Map<string, object> {
+  const { children, timers } = familyIn(local);
+  const partOf = (ref: Ref): object => [
+    children.filter((child) => child.ref.isWithin(ref)),
+    timers.filter(({ owner }) => owner.isWithin(ref)),
+  ];
+  return new Map(children.filter(({ control }) => control?.waiting).map(({ ref }) => [ref.sessionId, partOf(ref)]));
+}
+
 /** An xstate machine, with its children, as an actor of the kernel. */
 export function machineBehaviour(
   id: string,
-  spec: ActorSpec,
+  spec: MachineSpec,
   rules: readonly Rule<ChartControl>[],
   ids: readonly string[],
 ): Behaviour<ChartControl> {
@@ -106,8 +115,8 @@ export function machineBehaviour(
       throw new Error(unknownName('field to keep', lacking, Object.keys(context)));
     }
     if (abroad) throw new Error("it has sent a child's reference to another actor, and so cannot be crashed.");
-    const duties = [...timers.map(timerDuty), ...children.map(({ ref }) => childDuty(ref))];
-    const effects = [...(losesInbox ? [loseInbox()] : []), ...restarted.effects, { type: 'weft.release', duties }];
+    const constraints = [...timers.map(timerFairness), ...children.map(({ ref }) => childFairness(ref))];
+    const effects = [...(losesInbox ? [loseInbox()] : []), ...restarted.effects, { type: 'weft.release', constraints }];
     return { ...restarted, effects };
   }
 
@@ -131,6 +140,7 @@ export function machineBehaviour(
     react: (local, event) => ways(() => react(local, event), local),
     accepts: spec.accepts,
     childrenOf,
+    waitingChildren,
     canonical: spec.canonical,
   };
 }

@@ -58,7 +58,7 @@ export function childMachinesOf(machine: AnyStateMachine): AnyStateMachine[] {
   const visit = ({ root, implementations }: AnyStateMachine): void => {
     const invoked = nodesOf(root).flatMap(({ config }) => [config.invoke ?? []].flat().map(({ src }) => src));
     for (const logic of [...Object.values(implementations.actors), ...invoked]) {
-      if (!isMachine(logic) || found.has(logic)) continue;
+      if (!isMachine<AnyStateMachine>(logic) || found.has(logic)) continue;
       found.add(logic);
       visit(logic);
     }
@@ -71,7 +71,7 @@ type Text = Pick<Chart, 'signature' | 'code' | 'assigned' | 'signals'>;
 
 /** The chart as text, with its functions as their source. A factory's arguments mostly end up in closures or contexts. */
 function textOf({ config, implementations }: AnyStateMachine): Text {
-  const code: string[] = [];
+  const code: object[] = [];
   const assigned = new Set<string>();
   const signals: string[] = [];
   const spell = (key: string, value: unknown): unknown => {
@@ -79,18 +79,18 @@ function textOf({ config, implementations }: AnyStateMachine): Text {
     if (isMachine(value)) return value.id;
     if (typeof value !== 'function') return typeof value === 'bigint' ? String(value) : value;
     if (!('resolve' in value || 'check' in value)) {
-      code.push(String(value));
+      code.push(value);
       return String(value);
     }
     const { assignment, event } = value as { assignment?: object; event?: { type?: string; name: string } };
     if (event?.type === 'weft.signal') signals.push(event.name);
     if (typeof assignment === 'object') {
       for (const field of Object.keys(assignment)) assigned.add(field);
-      code.push(JSON.stringify(Object.values(assignment), spell));
+      code.push(assignment);
     }
     return { ...value, resolve: undefined, execute: undefined };
   };
-  return { signature: JSON.stringify([config, implementations], spell), code: code.join('\n'), assigned, signals };
+  return { signature: JSON.stringify([config, implementations], spell), code, assigned, signals };
 }
 
 function valuesWithin(machine: AnyStateMachine, name: string): StateValue[] {

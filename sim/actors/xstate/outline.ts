@@ -35,8 +35,10 @@ export class MachineOutline implements Outline {
     return [...new Set([this.chart, ...this.declared, ...this.started])];
   }
 
-  expects(type: string): boolean {
-    return this.charts.some(({ machine }) => covers(descriptorsOf(nodesOf(machine.root)), type));
+  expects(type: string, itself = false): boolean {
+    return (itself ? [this.chart] : this.charts).some(({ machine }) =>
+      covers(descriptorsOf(nodesOf((machine as AnyStateMachine).root)), type),
+    );
   }
 
   namesSystemId(id: string): boolean {
@@ -50,7 +52,7 @@ export class MachineOutline implements Outline {
     return machine;
   }
 
-  /** What an actor passes through while it starts is no part of any step. */
+  /** What an actor passes through while it starts is no part of any step, and a property may say that it is left. */
   noteMicrostep(type: string, snapshot: AnyMachineSnapshot, starting: boolean): void {
     this.handled.add(type);
     if (!starting) this.note('passed', snapshot);
@@ -71,7 +73,7 @@ export class MachineOutline implements Outline {
   /** Why a side effect cannot be left out, if it cannot. xstate names an inline one after the field that holds it. */
   refusalOf(name: string, action: unknown, ignored: readonly string[]): string | undefined {
     if (this.ignored.has(action)) return undefined;
-    const inline = this.charts.flatMap(({ machine }) => inlineActionsOf(machine));
+    const inline = this.charts.flatMap(({ machine }) => inlineActionsOf(machine as AnyStateMachine));
     const namesakes = inline.filter(([other]) => (other.name || '(anonymous)') === name);
     const own = namesakes.filter(([other]) => other === action).map(([other, place]) => specificName(other, place));
     const shared = own.length > 0 && namesakes.some(([other]) => String(other) !== String(action));

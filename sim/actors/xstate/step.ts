@@ -1,10 +1,9 @@
 import type { AnyEventObject, AnyStateMachine } from 'xstate';
 import type { Local } from '../../kernel/behaviour.ts';
-import type { ActorSpec } from '../../model/actor.ts';
 import { send } from '../../model/effects.ts';
 import { ModelError, unknownName } from '../../model/errors.ts';
 import type { ChartControl } from './control.ts';
-import { type Birth, type Child, entryFor, familyIn, isRun, Reducer, type Timer } from './family.ts';
+import { type Birth, type Child, entryFor, familyIn, isRun, type MachineSpec, Reducer, type Timer } from './family.ts';
 import { type Household, INERT, Member, type Snapshot } from './member.ts';
 import type { MachineOutline } from './outline.ts';
 import { current, NOT_STARTED, Ref } from './ref.ts';
@@ -13,7 +12,7 @@ import { adapt, type ExecutableAction, type Inspected, kindOf, type Newborn } fr
 /** An actor of the system, as all of its steps see it. */
 export interface Host {
   readonly ref: Ref;
-  readonly spec: ActorSpec;
+  readonly spec: MachineSpec;
   readonly ids: readonly string[];
   readonly outline: MachineOutline;
   /** The other actors as its `children`, by which `sendTo('id')` finds them. Few machines need this, and it is slow. */
@@ -212,8 +211,7 @@ export class FamilyStep implements Household {
 
   /** As xstate stops a child: its system ids go at once, and it ends once the parent's transition has. */
   private stop(parent: Member, ref: Ref): void {
-    const within = (other: Ref | undefined): boolean => other === ref || (other !== undefined && within(other._parent));
-    for (const [other, member] of this.members) if (within(other)) member.systemId = undefined;
+    for (const [other, member] of this.members) if (other.isWithin(ref)) member.systemId = undefined;
     if (this.born.has(ref) && this.memberOf(ref)?.phase === NOT_STARTED) parent.stopChild(ref);
     else parent.defer(() => parent.stopChild(ref));
   }

@@ -19,11 +19,11 @@ const MAX_WORK = 30_000_000;
 /** Runs in a row without a new local transition. By then the model is small, and the search will be quick. */
 const MAX_STALE_RUNS = 100;
 
-/** A short hunt for a violation, ahead of an exhaustive search. What it finds is not yet replayed or shrunk. */
+/** A few random runs that look for a violation, ahead of an exhaustive search. What it finds is not yet replayed or shrunk. */
 export async function probe(
   configuration: Configuration,
   { signal, onProgress, maxSeconds = Number.POSITIVE_INFINITY }: Control & { maxSeconds?: number } = {},
-  onCut?: (reason: string) => void,
+  onTruncated?: (reason: string) => void,
 ): Promise<Scenario | undefined> {
   if (configuration.judged.every(({ kind }) => kind === 'sometimes')) return undefined;
   await configuration.model.prepare?.();
@@ -49,8 +49,8 @@ export async function probe(
     steps += run.outcome.steps;
     work += run.work;
     const { system } = run;
-    const cut = system.cutShort();
-    if (cut) onCut?.(cut);
+    const reason = system.whyTruncated();
+    if (reason) onTruncated?.(reason);
     const growth = system.memoSize - (system === fresh.system ? fresh.memoSize : 0);
     if (growth > 0) fresh = { run: runs, system, memoSize: system.memoSize };
     memoGrowth += growth;

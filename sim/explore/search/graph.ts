@@ -3,6 +3,7 @@ import type { Predicate } from '../../kernel/conditions.ts';
 import type { Judge } from '../../kernel/judge.ts';
 import type { State } from '../../kernel/slots.ts';
 import { ABSENT } from '../../kernel/tables.ts';
+import type { BreadthFirst } from './breadth-first.ts';
 import { FullSpace } from './full-space.ts';
 import type { Limits } from './space/limits.ts';
 import type { Space } from './space/space.ts';
@@ -13,27 +14,39 @@ export interface Edge {
   /** ABSENT if the step is left to another part. Fairness must know of it all the same. */
   readonly to: number;
   readonly changed: boolean;
-  /** The duties that it does, or ends without doing. */
+  /** The fairness constraints that it serves, or ends without serving. */
   readonly serves: readonly string[];
 }
 
-/** A completely searched, unreduced space, as a graph on state numbers. Edges are worked out again, not stored. */
+/** The fairness constraints that are enabled: those with a progress step that changes the state. */
+export function constraintsOf(edges: readonly Edge[]): Set<string> {
+  return new Set(
+    edges.filter(({ move, changed }) => changed && move.action.role === 'progress').map(({ move }) => move.fairness),
+  );
+}
+
+/** A completely searched, unreduced space, as a graph on state numbers. Its steps are worked out again, not stored. */
 export class Graph {
   readonly size: number;
+  /** Every run stays for ever in one of the first, or passes one of the second again and again. Mostly they are few. */
+  readonly endStates: readonly Int32Array[];
   /** The state to blame if a property throws. */
   lastJudged = 0;
   private readonly judge: Judge;
+  /** Has the steps that change nothing, and those of other parts, too. */
   private readonly space: Space;
   private readonly store: Store;
   private readonly scratch: State;
 
-  constructor(judge: Judge, store: Store, limits: Limits) {
-    const space = new FullSpace(judge.system, limits, [], true);
+  constructor(judge: Judge, { store, successors }: BreadthFirst, limits: Limits) {
     this.judge = judge;
-    this.space = space;
+    this.space = new FullSpace(judge.system, limits, [], true);
     this.store = store;
     this.size = store.size;
-    this.scratch = space.system.initial.slice();
+    if (!successors) throw new Error('The search did not judge liveness.');
+    const { items, length } = successors.staying;
+    this.endStates = [items.subarray(0, length), Int32Array.from(successors.onCycles())];
+    this.scratch = judge.system.initial.slice();
   }
 
   satisfies(index: number, predicate: Pick<Predicate, 'test'>): boolean {
@@ -60,7 +73,7 @@ export class Graph {
     this.space.expand({
       step: (move, changed) => {
         const to = changed ? this.store.indexOf(stepper.vector) : index;
-        edges.push({ move, to, changed, serves: [move.duty, ...stepper.released] });
+        edges.push({ move, to, changed, serves: [move.fairness, ...stepper.released] });
       },
     });
     return edges;

@@ -6,12 +6,13 @@
 // the points that are left. A replay or a log meets few states, so `vacuityOfRun` first looks further for the facts.
 import type { Configuration } from '../../model/configure.ts';
 import { isWeftError } from '../../model/errors.ts';
+import type { Message } from '../../model/model.ts';
 import type { Judge } from '../judge.ts';
 import { isInbox, type State } from '../slots.ts';
 import type { System } from '../system.ts';
 import { conditionCoverage, transientFacts } from './conditions.ts';
 import { fieldCoverage } from './fields.ts';
-import { resembles } from './names.ts';
+import { quotedIn, resembles } from './names.ts';
 import {
   type Coverage,
   type CoveragePoint,
@@ -49,28 +50,19 @@ function eventCoverage({ actions, actors }: System): Coverage {
 }
 
 function messageCoverage({ outputs, actors, ids }: System): Coverage {
-  const typesTo = ids.map(() => new Set<string>());
-  for (const list of outputs.lists) {
-    for (const { sent, call } of list) {
-      if (sent) typesTo[ids.indexOf(sent.to)].add(sent.message.type);
-      if (call) typesTo[ids.indexOf(call.to)].add(call.event.type);
-    }
+  const kinds = new Map<string, Message>();
+  for (const { sent, call } of outputs.lists.flat()) {
+    const one = call ? { ...call, message: call.event } : sent;
+    if (one) kinds.set(`${one.to} ${one.message.type} ${'$child' in one.message}`, one);
   }
-  const points = actors.flatMap(({ id, behaviour: { outline } }, actor) =>
-    [...typesTo[actor]].flatMap((name): CoveragePoint[] => {
-      if (outline?.expects(name) !== false) return [];
-      const meant = outline.chart.machine.events.find((type: string) => resembles(name, type));
-      const remedy = meant ? `Did you mean "${meant}"?` : 'Handle it, or do not send it there.';
-      return [
-        {
-          kind: 'message',
-          name,
-          coveredBy: [],
-          reason: `${id} is sent "${name}", which none of its states handles. ${remedy}`,
-        },
-      ];
-    }),
-  );
+  const points = [...kinds.values()].flatMap(({ to, message: { type: name, $child } }): CoveragePoint[] => {
+    const { outline } = actors[ids.indexOf(to)].behaviour;
+    if (outline?.expects(name, !$child) !== false) return [];
+    const meant = outline.chart.machine.events.find((type: string) => resembles(name, type));
+    const remedy = meant ? `Did you mean "${meant}"?` : 'Handle it, or do not send it there.';
+    const reason = `${to} is sent "${name}", which none of its states handles. ${remedy}`;
+    return [{ kind: 'message', name, reason, coveredBy: [] }];
+  });
   return { points, facts: [] };
 }
 
@@ -83,7 +75,7 @@ function signalCoverage({ system, onSignals }: Judge, { properties }: Configurat
   );
   const points = [...onSignals].flatMap(([name, watchers]) => {
     const meant = [...emitted].find((other) => !watched.includes(other) && resembles(name, other));
-    const isInCode = (): boolean => system.charts.some(({ code }) => code.split(/['"`]/).includes(name));
+    const isInCode = (): boolean => quotedIn(system.charts.flatMap(({ code }) => code)).includes(name);
     if (meant === undefined || isInCode()) return [];
     const reason = `the signal "${name}" is watched and never emitted, but "${meant}" is emitted. Give both one name.`;
     return watchers.map(
@@ -123,10 +115,13 @@ function stepCoverage(judge: Judge): Coverage {
     boundary() !== undefined ||
     system.enabled(initial).every((move) => {
       const taken = system.take(initial, move);
-      return !taken?.changed && !taken?.signals.length;
+      return !taken || (!system.hasMovedIn(taken.state) && taken.signals.length === 0);
     });
+  // A program, which has no chart, may do all its work as it starts. So may a machine that signals or finishes.
   const ranAtStart =
-    system.initialSignals.length > 0 || system.ids.every((id) => system.inspect(initial).actor(id).status === 'done');
+    system.initialSignals.length > 0 ||
+    system.actors.some(({ behaviour }) => !behaviour.outline) ||
+    system.actors.every(({ locals }) => locals[0].control.status === 'done');
   if (judge.hasMoved || !system.hasStarted(initial) || ranAtStart || !unlessItThrows(isIdle))
     return { points: [], facts: ['moved'] };
   const reason =

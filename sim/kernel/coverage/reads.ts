@@ -2,14 +2,21 @@
 // condition is asked about them again, through proxies, and its answers are thrown away. So watching cannot change a
 // verdict, and costs the search nothing but the sample.
 import { isWeftError } from '../../model/errors.ts';
-import type { Answer } from '../../model/properties.ts';
+import type { Answer, StateCondition } from '../../model/properties.ts';
 import type { ActorState, Machine } from '../../model/state.ts';
 import type { Chart } from '../behaviour.ts';
 import { hasParts, isKeyed, speciesOf } from '../codec.ts';
 import { type Member, runs } from '../inspect.ts';
-import type { Question } from '../question.ts';
 import type { System } from '../system.ts';
-import { slipsOf } from './names.ts';
+import { nameOf, quotedIn } from './names.ts';
+
+/** What the watcher needs of the evaluator whose condition it watches. */
+interface Watched {
+  readonly condition: StateCondition;
+  readonly isNegated: boolean;
+  readonly count: number;
+  noteName(key: string, machine: Machine | undefined): void;
+}
 
 /** Watching may cost this much at first, and 1 more for each answer given. A read or a copied part costs 1. */
 const ALLOWANCE = 300_000;
@@ -42,25 +49,27 @@ const replacedIn = (value: Value | undefined, [key, ...rest]: readonly string[],
   key === undefined ? name : { ...Object(value), [key]: replacedIn(Object(value)[key], rest, name) };
 
 export class ReadWatcher {
-  /** Fields go by their name and by where they lie, such as `context.doc` or `*.text` for one at any depth below. */
+  /** The fields that have been read, as `fieldAt` names them: those that were there, and those that were not. */
   readonly found: Set<string> = new Set();
   readonly missed: Map<string, Miss> = new Map();
+  /** Whether the condition goes through all actors or children. It may then read of each a field that only some have. */
+  goesThroughAll = false;
   private readonly system: System;
-  private readonly question: Question;
+  private readonly question: Watched;
   private readonly askAgain: (reads: Reads) => Answer;
   /** Lower ranks are watched first, and dropped last. */
   private sample: { rank: number; reads: Reads }[] = [];
   private maxRank = 2 ** 32;
   private readonly controls: Set<unknown> = new Set();
   private spent = 0;
-  private hasTriedSlips = false;
+  private quoted: readonly string[] | undefined;
   /** While the condition is watched: the proxies that it has got, and the actors whose `value` it has read. */
   private proxies: Map<object, object> | undefined;
   private readonly valuesRead: Map<string, Member> = new Map();
   /** While it is tried on other state values: those, by actor. */
   private substitutes: ReadonlyMap<string, Value> | undefined;
 
-  constructor(system: System, question: Question, askAgain: (reads: Reads) => Answer) {
+  constructor(system: System, question: Watched, askAgain: (reads: Reads) => Answer) {
     this.system = system;
     this.question = question;
     this.askAgain = askAgain;
@@ -95,6 +104,7 @@ export class ReadWatcher {
     if (!proxies && !substitutes) return member;
     const { id, machine } = member;
     const read = (_: Member, key: string | symbol): unknown => {
+      this.goesThroughAll ||= key === 'children';
       if (key === 'children') return member.children.map((child) => this.actor(child as unknown as Member));
       if (key === 'context') return this.data(member.context, { path: ['context'], actor: id, machine });
       if (key !== 'value') return this.note(member, key, { path: ['actor'] });
@@ -127,7 +137,7 @@ export class ReadWatcher {
         has: (_, key) => this.note(copy, key, place) !== undefined || key in copy,
         ownKeys: () => {
           // Code that lists keys, such as a deep comparison, may ask for a length to tell a record from an array.
-          this.found.add(fieldAt(place.path, 'length'));
+          this.found.add(this.fieldAt(place, 'length'));
           return Reflect.ownKeys(copy);
         },
       };
@@ -139,12 +149,18 @@ export class ReadWatcher {
   private note(owner: object, key: string | symbol, place: Omit<Miss, 'key'>): unknown {
     this.spent++;
     if (this.proxies && typeof key === 'string' && FIELD.test(key)) {
-      const field = fieldAt(place.path, key);
+      const field = this.fieldAt(place, key);
       // That arrays have a length says nothing for a Set that is asked for one.
-      if (key in owner) Object.prototype.propertyIsEnumerable.call(owner, key) && this.found.add(field);
-      else if (!this.missed.has(field)) this.missed.set(field, { ...place, key });
+      if (Object.prototype.propertyIsEnumerable.call(owner, key)) this.found.add(field);
+      else if (!(key in owner || this.missed.has(field))) this.missed.set(field, { ...place, key });
     }
     return Reflect.get(owner, key);
+  }
+
+  /** Below the top of a context, all fields of one name count as one: the leaves of a tree lack what its branches have. */
+  private fieldAt({ path, machine }: Omit<Miss, 'key'>, key: string): string {
+    if (path.length > 1) return `*.${key}`;
+    return `${machine && !this.goesThroughAll ? nameOf(machine) : path[0]}.${key}`;
   }
 
   /** To read a key of a state value is to ask about that state. */
@@ -175,8 +191,7 @@ export class ReadWatcher {
 
   /**
    * No proxy sees `===` or a `switch`. So the condition is given other names in place of `value`: if one of them changes
-   * its answer, it compares with that name. The names to try are those of all states, the strings in its source and, once,
-   * slips in typing a state.
+   * its answer, it compares with that name. The names to try are those of all states, and the strings in its code.
    */
   private tryStateValues(reads: Reads): void {
     const members = [...this.valuesRead.values()];
@@ -184,15 +199,8 @@ export class ReadWatcher {
     const states = this.system.charts.flatMap(({ states }) =>
       [...states].flatMap((path) => [path, ...path.split('.')]),
     );
-    const quoted = String(this.question.condition.test)
-      .split(/['"`]/)
-      .filter((text) => /^[\w .-]+$/.test(text));
-    const names = new Set([
-      ...states,
-      ...quoted,
-      ...(this.hasTriedSlips ? [] : [...new Set(states)].slice(0, 30).flatMap(slipsOf)),
-    ]);
-    this.hasTriedSlips = true;
+    this.quoted ??= quotedIn([this.question.condition.test]);
+    const names = new Set([...states, ...this.quoted]);
     for (const group of [...members.map((member) => [member]), ...(members.length > 1 ? [members] : [])]) {
       const charts = this.system.charts.filter((chart) =>
         group.some(({ machine }) => machine && runs(chart.machine, machine)),
@@ -227,5 +235,3 @@ export class ReadWatcher {
     });
   }
 }
-
-const fieldAt = (path: readonly string[], key: string): string => `${path.length > 1 ? '*' : path[0]}.${key}`;

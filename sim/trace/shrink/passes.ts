@@ -2,8 +2,8 @@ import { sameJson } from '../../kernel/json.ts';
 import { SeededRandom } from '../../kernel/seeded-random.ts';
 import type { System } from '../../kernel/system.ts';
 import type { Params } from '../../model/model.ts';
-import { type Manner, movesOf } from './follow.ts';
 import { type Plan, type PlannedStep, rename } from './plan.ts';
+import { type Manner, movesOf } from './planned.ts';
 
 /** A change to try. */
 export interface Edit extends Manner {
@@ -141,12 +141,11 @@ const removeAndMend: Pass = function* ({ entries }) {
 
 /** Gives a step to a peer, which may spare its deliveries. */
 const reassign: Pass = function* ({ entries, system }) {
-  const rank = (id: string): number => system.actors.findIndex((actor) => actor.id === id);
   for (const entry of causes(entries)) {
     for (const actor of peersOf(system, entry.step.actor)) {
       yield () => ({
         entries: handOver(entries, [entry], actor),
-        simplifies: rank(actor) < rank(entry.step.actor),
+        simplifies: system.ids.indexOf(actor) < system.ids.indexOf(entry.step.actor),
       });
     }
   }

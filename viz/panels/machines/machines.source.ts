@@ -1,9 +1,6 @@
 import type { AnyStateMachine, StateValue } from 'xstate';
-import { sameJson } from '../../../sim/kernel/json.ts';
-import type { Trace } from '../../../sim/kernel/trace.ts';
-import type { ChildState, SystemState } from '../../../sim/model/state.ts';
-import { isMachine } from '../../../sim/model/validate.ts';
-import { spellAddress } from '../../../sim/trace/words/addresses.ts';
+import type { ChildState, SystemState, Trace } from '../../../sim/viewer.ts';
+import { isMachine, sameJson, spellAddress } from '../../../sim/viewer.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type Chart, chartOf } from './chart.ts';
 import { shownOf } from './shown.ts';
@@ -65,7 +62,7 @@ const source: PanelSource<MachinesData> = {
       const life = ended.includes(now) ? 'ended' : was ? undefined : 'started';
       return {
         actor: spellAddress(now.id),
-        chart: cachedChart(now.machine),
+        chart: cachedChart(now.machine as AnyStateMachine),
         before: momentOf(was ?? now),
         after: momentOf(now),
         life,

@@ -1,21 +1,24 @@
-import { DISK_CALLS, type DiskCall } from '../../../sim/devices/disk/calls.ts';
-import type { DiskContext } from '../../../sim/devices/disk/disk.ts';
-import { type Loss, lossesBetween } from '../../../sim/devices/disk/losses.ts';
-import { PAGE, pagesOf } from '../../../sim/devices/disk/pages.ts';
-import { wordInode, wordRemains } from '../../../sim/devices/disk/sentences.ts';
-import { syscall } from '../../../sim/devices/disk/syscalls.ts';
+import type { DiskContext, Records, Trace } from '../../../sim/viewer.ts';
 import {
   closeAll,
+  count,
+  DISK_CALLS,
   type Directory,
+  type DiskCall,
   FIRST_VOLUME,
   type File,
   isDirectory,
+  type Loss,
+  lossesBetween,
+  PAGE,
+  pagesOf,
+  syscall,
   tree,
   type Volume,
-} from '../../../sim/devices/disk/volume.ts';
-import type { Records } from '../../../sim/devices/store/store.ts';
-import { count, wordBytes } from '../../../sim/devices/wording.ts';
-import type { Trace } from '../../../sim/kernel/trace.ts';
+  wordBytes,
+  wordInode,
+  wordRemains,
+} from '../../../sim/viewer.ts';
 
 const MAX_PAGES_NAMED = 4;
 

@@ -12,7 +12,7 @@ export class Axis implements Spending {
   readonly spent: number;
   readonly slot: number;
   /** The share of all states that come before the spending, and so lie in every part. */
-  before: number;
+  private readonly before: number;
   /** For each bucket, the share of the later states that its cases lead to. */
   readonly weights: readonly number[];
   /** For each set of buckets, the share of the later states that just those lead to. */
@@ -48,12 +48,17 @@ function spendingsOf({ space: { system, part } }: BreadthFirst): (Spending & { s
   return all.sort((a, b) => uses(a) - uses(b) || a.spent - b.spent).slice(0, MAX_SPENDINGS);
 }
 
-/** Walks the searched states once more, and notes for each the buckets of the cases that lead to it. */
-export function survey(search: BreadthFirst, limits: Limits): Axis[] {
-  const { space, store } = search;
+/**
+ * Walks the searched states once more, and notes for each the buckets of the cases that lead to it. After
+ * `seconds` of its limits, it makes do with the states that it has come to.
+ */
+export function survey(walk: BreadthFirst, limits: Limits, seconds = Number.POSITIVE_INFINITY): Axis[] {
+  const { store } = walk;
+  // The search's own space has the search's limits, which it may have met.
+  const space = walk.space.within(walk.space.part, limits);
   const { system } = space;
   const { stepper } = system;
-  const spendings = spendingsOf(search);
+  const spendings = spendingsOf(walk);
   if (spendings.length === 0) return [];
   store.flush();
   const size = Math.min(store.size, MAX_STATES);
@@ -80,7 +85,10 @@ export function survey(search: BreadthFirst, limits: Limits): Axis[] {
     }
   };
   const counts = spendings.map(() => new Map<number, number>());
+  let met = 0;
   for (; from < size; from++) {
+    if (reached[from * width] === 0) continue;
+    met++;
     limits.tick();
     store.read(from, state);
     spendings.forEach(({ slot, spent }, at) => {
@@ -88,9 +96,10 @@ export function survey(search: BreadthFirst, limits: Limits): Axis[] {
       if (state[slot] > spent && some !== 0) counts[at].set(some, (counts[at].get(some) ?? 0) + 1);
     });
     stepper.load(state);
-    if (from < search.expanded && !search.isBoundary(state)) space.expand({ step });
+    const hasTime = from === 0 || limits.seconds < seconds;
+    if (hasTime && from < walk.expanded && !walk.isBoundary(state)) space.expand({ step });
   }
   return spendings
-    .map((spending, at) => new Axis(spending, spending.slot, counts[at], size))
+    .map((spending, at) => new Axis(spending, spending.slot, counts[at], met))
     .filter(({ weights }) => weights.filter((weight) => weight > 0).length > 1);
 }

@@ -60,7 +60,7 @@ test('a spent budget excuses only the actors that it holds up', async () => {
   });
   const verdictOf = async (actions) => {
     const A = actor(createMachine({ on: { edit: { actions } } }), { choices: { edit: { budget: 'edits' } } });
-    return (await checked({ actors: { A, B: waiter }, budgets: { edits: 0 } })).verdict;
+    return (await checked({ actors: { A, B: waiter }, budgets: { edits: 0 }, intended: ['no steps'] })).verdict;
   };
   expect([await verdictOf(emit(send('B', { type: 'news' }))), await verdictOf([])]).toEqual(['holds', 'violated']);
 });
@@ -75,7 +75,7 @@ test('an actor is not stuck whose next step, beyond its budget, the model has no
     },
   });
   const A = actor(machine, { choices: { go: { budget: 'goes' } } });
-  expect((await checked({ actors: { A }, budgets: { goes: 0 } })).verdict).toBe('holds');
+  expect((await checked({ actors: { A }, budgets: { goes: 0 }, intended: ['no steps'] })).verdict).toBe('holds');
 });
 
 test('a kept counterexample goes on judging its opt-in property when no violation is expected', async () => {
