@@ -21,7 +21,7 @@ export {
   type Volume,
 } from './devices/disk/volume.ts';
 export type { Records } from './devices/store/store.ts';
-export { count, shortPath, wordBytes } from './devices/wording.ts';
+export { shortPath, wordBytes } from './devices/wording.ts';
 export { STRATEGIES } from './explore/random/strategies.ts';
 export * as publicApi from './index.ts';
 export type { Action, Move } from './kernel/actions.ts';
