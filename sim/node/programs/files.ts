@@ -1,6 +1,6 @@
 // One file of a program: what kind of module it is, and what it asks for.
 import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { createRequire, isBuiltin } from 'node:module';
 import { dirname, extname, join, relative } from 'node:path';
 import { TraceMap } from '@jridgewell/trace-mapping';
 import type { AnyNode, Position } from 'acorn';
@@ -92,7 +92,12 @@ const makesRequire = (node: AnyNode | null | undefined): boolean =>
 
 function requestsOf({ tree }: Source): Request[] {
   const requests: Request[] = [];
-  const requires = new Set<string | undefined>(['require']);
+  // Bundlers leave the second in their output.
+  const requires = new Set(['require', '__require']);
+  const isRequire = (callee: AnyNode): boolean =>
+    callee.type === 'MemberExpression'
+      ? nameOf(callee.object) === 'module' && nameOf(callee) === 'require'
+      : requires.has(nameOf(callee) ?? '') || makesRequire(callee);
   fullAncestor(tree, (visited, _, path) => {
     const node = visited as AnyNode;
     const add = (kind: Request['kind'], name: AnyNode | undefined): void => {
@@ -105,8 +110,10 @@ function requestsOf({ tree }: Source): Request[] {
     };
     if (node.type === 'VariableDeclarator' && node.id.type === 'Identifier' && makesRequire(node.init))
       requires.add(node.id.name);
-    else if (node.type === 'CallExpression' && (requires.has(nameOf(node.callee)) || makesRequire(node.callee))) {
-      add('require', node.arguments[0]);
+    else if (node.type === 'CallExpression') {
+      // Any function that is given the name of one of Node's modules may load it.
+      const [first] = node.arguments;
+      if (isRequire(node.callee) || isBuiltin(literalOf(first) ?? '')) add('require', first);
     } else if ('source' in node && node.source) add('import', node.source as AnyNode);
   });
   return requests;

@@ -62,6 +62,8 @@ function call(compiled: Callable, receiver: unknown, values: unknown[]): Promise
   return drive(body);
 }
 
+const compiledTexts = new WeakMap<object, string>();
+
 /** Anything but a marked generator is given back as it is. `lexical` is what an arrow's generator is called on. */
 export function asyncFunction(compiled: unknown, name?: PropertyKey, lexical?: object): unknown {
   if (typeof compiled !== 'function') return compiled;
@@ -80,7 +82,14 @@ export function asyncFunction(compiled: unknown, name?: PropertyKey, lexical?: o
   setPrototypeOf(wrapper, isGenerator ? ASYNC_GENERATOR_FUNCTION_PROTOTYPE : ASYNC_FUNCTION_PROTOTYPE);
   if (isGenerator)
     defineProperty(wrapper, 'prototype', { value: Object.create(ASYNC_GENERATOR_PROTOTYPE), writable: true });
+  compiledTexts.set(wrapper, text);
   return wrapper;
+}
+
+/** `Function.prototype.toString`. Packages tell an async function by how its text begins, and read its parameters there. */
+export function sourceOf(value: object): string {
+  const text = compiledTexts.get(value);
+  return text === undefined ? textOf(value) : `async ${text.endsWith(GENERATOR_END) ? text : text.replace('*', '')}`;
 }
 
 /** Wraps the async methods of a class, a prototype or an object literal that has just been made. */

@@ -24,8 +24,8 @@ export type Binding = readonly [specifier: string, name: string];
 
 /** What an ES module imports and exports. */
 export interface Linkage {
-  /** The specifiers of its `import` and `export ... from` statements, in order. */
-  readonly requests: readonly string[];
+  /** Its `import` and `export ... from` statements in order, each with its place if the file is the user's own. */
+  readonly requests: readonly { readonly specifier: string; readonly line?: number }[];
   readonly imports: readonly Binding[];
   /** Each name with the number of one of its own variables, or with what it passes on. */
   readonly exports: readonly (readonly [name: string, from: number | Binding])[];

@@ -2,7 +2,7 @@
 import QuickLRU from 'quick-lru';
 import { asyncFunction, asyncMethods, privateAsync } from './async-function.ts';
 import { awaiting, delegate, ForAwait } from './async-iteration.ts';
-import type { Exports } from './bundle.ts';
+import type { Exports, Module } from './bundle.ts';
 import type { Callable } from './realm.ts';
 import { running } from './running.ts';
 import { isShared } from './shared.ts';
@@ -18,11 +18,24 @@ const OTHER_PLATFORMS = new Set(
 const host: unknown = globalThis;
 const HostFunction = Function;
 
+let isPackageLoading = false;
+
+/** Runs a module's top level. There, a package may try for a global of another platform, to learn where it is. */
+export function loading<TResult>({ path }: Module, run: () => TResult): TResult {
+  const outer = isPackageLoading;
+  isPackageLoading = path.includes('/node_modules/');
+  try {
+    return run();
+  } finally {
+    isPackageLoading = outer;
+  }
+}
+
 /** The global object, if it has the name. */
 function having(name: string): Exports {
   const { globals } = running();
   if (name in globals) return globals;
-  if (OTHER_PLATFORMS.has(name)) unsupported(`the global ${name}`);
+  if (OTHER_PLATFORMS.has(name) && !isPackageLoading) unsupported(`the global ${name}`);
   throw new ReferenceError(`${name} is not defined`);
 }
 

@@ -1,6 +1,7 @@
 // While an instance runs, the built-in objects are as it left them, and a few of their members are the sandbox's: the
 // functions that change objects give notice first, and no `constructor` leads to the host's clock or globals.
 import { ModelError } from '../../../model/errors.ts';
+import { sourceOf } from '../runtime/async-function.ts';
 import {
   GENERATOR_FUNCTION_PROTOTYPE,
   SimulatedFunction,
@@ -75,6 +76,9 @@ const SUBSTITUTES: readonly Substitute[] = [
   ...guarding(Object, 'freeze seal preventExtensions', forGood),
   ...guarding(Reflect, 'preventExtensions', forGood),
   ...['__defineGetter__', '__defineSetter__'].map(onReceiver),
+  substitute(Function.prototype, 'toString', function (this: object) {
+    return sourceOf(this);
+  }),
   substitute(Function.prototype, 'constructor', SimulatedFunction),
   substitute(GENERATOR_FUNCTION_PROTOTYPE, 'constructor', SimulatedGeneratorFunction),
   substitute(Date.prototype, 'constructor', SimulatedDate),

@@ -39,7 +39,7 @@ export function compile(
   // A file may declare a `require` of its own with `const`, which a parameter would forbid.
   const outer = `(${['$weftModule', ...given]})=>`;
   if (!source.isModule) return { text: `${outer}function(){${source.edited}\n}` };
-  const { linkage, imported, exported } = takeDeclarations(source, manager, prologue);
+  const { linkage, imported, exported } = takeDeclarations(source, manager, prologue, placeOf);
   const link = `const[${imported}]=yield[${exported.map((name) => `()=>${name}`)}];yield;`;
   return { text: `${outer}function*(){"use strict";${prologue.join('')}${link}${source.edited}\n}`, linkage };
 }

@@ -3,6 +3,7 @@ import type { AnyNode, ExportDefaultDeclaration, Identifier, Literal } from 'aco
 import type { ScopeManager } from 'eslint-scope';
 import { type Binding, type Linkage, NAMESPACE } from '../../../actors/process/runtime/bundle.ts';
 import { DEFAULT_EXPORT } from './async.ts';
+import type { PlaceOf } from './instrument.ts';
 import type { ScopeNode } from './names.ts';
 import type { Source, Visit } from './source.ts';
 
@@ -44,10 +45,15 @@ export interface Declared {
   readonly exported: readonly string[];
 }
 
-export function takeDeclarations(source: Source, manager: ScopeManager, prologue: string[]): Declared {
+export function takeDeclarations(
+  source: Source,
+  manager: ScopeManager,
+  prologue: string[],
+  placeOf: PlaceOf,
+): Declared {
   const statements = source.tree.body as AnyNode[];
   const requests = statements.flatMap((node) =>
-    'source' in node && node.source ? String((node.source as Literal).value) : [],
+    'source' in node && node.source ? { specifier: String((node.source as Literal).value), line: placeOf(node) } : [],
   );
   const imports = new Map<string, Binding>();
   const exports = new Map<string, number | Binding>();
@@ -84,6 +90,6 @@ export function takeDeclarations(source: Source, manager: ScopeManager, prologue
       source.replace({ start: node.start, end: declaration ? node.start + 'export'.length : node.end }, '');
     }
   }
-  const linkage = { requests: [...new Set(requests)], imports: [...imports.values()], exports: [...exports], stars };
+  const linkage = { requests, imports: [...imports.values()], exports: [...exports], stars };
   return { linkage, imported: [...imports.keys()], exported };
 }

@@ -46,6 +46,7 @@ test('async code keeps its this, arguments, super, names and identity', async ()
     `const Async = (async () => {}).constructor, made = new Async('a', 'return [await a, globalThis.mark]'); globalThis.mark = 4
      return [await made(1), made instanceof Async, made instanceof Function, Function('return this')() === globalThis]`,
     'new Function("(")',
+    'return [async function (a) {}, function () {}, { async m(a) {} }.m].map((one) => /^async.*\\(a\\)/.test(one))',
     'const c = 1; c = 2',
     'undeclared = 1',
     'return [typeof undeclared, typeof __dirname, typeof require, typeof window, globalThis.indexedDB]',
@@ -150,4 +151,13 @@ test('a module can be copied and probed without a refusal', async () => {
       return [typeof copies[1].connect, typeof net.noSuchMember, typeof fetch];
     }`;
   expect(await outcomes(source)).toEqual([['function', 'undefined', 'function']]);
+});
+
+test('a package may try for a global as it loads, and what it is refused has the line of its import', async () => {
+  const files = (code) => ({
+    'app.mjs': "export const main = () => kind;\nimport kind from 'probing';",
+    'node_modules/probing/index.js': `const __require = require; __require('net'); try { ${code} } catch ({ name }) { module.exports = name }`,
+  });
+  expect(await outcomes(files('window.name'))).toEqual(['ReferenceError']);
+  await expect(outcomes(files('new Blob()'))).rejects.toThrow('calls Blob, which Weft does not simulate (app.mjs:2)');
 });

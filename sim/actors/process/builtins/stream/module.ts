@@ -11,18 +11,18 @@ const PUBLIC = ['buffer', 'events', 'string_decoder'];
 
 export function stream({ streams: sources }: Code): Exports {
   const loaded = new Map<string, { exports: Exports }>();
-  function require(name: string): unknown {
+  function load(name: string): unknown {
     if (!(name in sources)) return PUBLIC.includes(name) ? running().require(name) : internal(name);
     let module = loaded.get(name);
     if (!module) {
       module = { exports: {} };
       loaded.set(name, module);
-      compiledScript(sources[name], ['module', 'require', 'primordials'])(undefined, module, require, primordials)();
+      compiledScript(sources[name], ['module', 'require', 'primordials'])(undefined, module, load, primordials)();
     }
     return module.exports;
   }
   if (!('stream' in sources)) unsupported('node:stream under this version of Node');
-  const exports = require('stream') as Record<string, Exports>;
+  const exports = load('stream') as Record<string, Exports>;
   // The first sets a variable that all instances would share, and the others need web streams.
   delete exports.setDefaultHighWaterMark;
   for (const Class of ['Readable', 'Writable', 'Duplex']) {

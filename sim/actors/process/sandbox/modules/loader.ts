@@ -1,7 +1,7 @@
 // One instance's modules. Each is loaded when it is first asked for, as Node loads it: CommonJS at once, and an ES module
 // by linking all that it imports and then evaluating them, deepest first.
 import type { Bundle, Exports, Module, Target } from '../../runtime/bundle.ts';
-import { type Compiled, evaluate } from '../../runtime/helpers.ts';
+import { type Compiled, evaluate, loading } from '../../runtime/helpers.ts';
 import { SimulatedPromise } from '../../runtime/promise.ts';
 import { nodeError, type Realm } from '../../runtime/realm.ts';
 import { complete, refusing, unsupported } from '../../runtime/support.ts';
@@ -101,7 +101,8 @@ export class Loader {
     this.#commonJs.set(number, own);
     const given = this.#commonJsNames(module, own);
     try {
-      Reflect.apply(this.#compiled[number](this.#facilitiesOf(module), ...given), own.exports, given);
+      const body = this.#compiled[number](this.#facilitiesOf(module), ...given);
+      loading(module, () => body.apply(own.exports, given));
       own.loaded = true;
     } finally {
       if (!own.loaded) this.#commonJs.delete(number);

@@ -2,6 +2,7 @@
 import { drive } from '../../runtime/async-function.ts';
 import type { Effect, Steps } from '../../runtime/async-iteration.ts';
 import { type Binding, type Exports, type Linkage, type Module, NAMESPACE } from '../../runtime/bundle.ts';
+import { loading } from '../../runtime/helpers.ts';
 import { caught, SimulatedPromise } from '../../runtime/promise.ts';
 import type { Callable } from '../../runtime/realm.ts';
 import { running } from '../../runtime/running.ts';
@@ -122,7 +123,7 @@ export class EsModule implements Importable {
   link(): void {
     if (this.#state !== 'new') return;
     this.#state = 'linked';
-    for (const specifier of this.#linkage.requests) this.#imported(specifier).link();
+    for (const { specifier } of this.#linkage.requests) this.#imported(specifier).link();
     this.#body.next(this.#linkage.imports.map((binding) => this.#bind(binding)));
   }
 
@@ -131,7 +132,10 @@ export class EsModule implements Importable {
     if (this.#state === 'started') return this.#pending;
     this.#state = 'started';
     try {
-      const waits = this.#linkage.requests.flatMap((specifier) => this.#imported(specifier).evaluate() ?? []);
+      const waits = this.#linkage.requests.flatMap(({ specifier, line }) => {
+        if (line !== undefined) running().loop.at(line);
+        return this.#imported(specifier).evaluate() ?? [];
+      });
       const pending = waits.length > 0 ? SimulatedPromise.all(waits).then(() => this.#run()) : this.#run();
       this.#pending = pending?.then(() => {
         this.#pending = undefined;
@@ -144,7 +148,7 @@ export class EsModule implements Importable {
   }
 
   #run(): Promise<unknown> | undefined {
-    const { done, value } = this.#body.next();
+    const { done, value } = loading(this.#module, () => this.#body.next());
     return done ? undefined : drive(this.#body, value as Effect);
   }
 
