@@ -21,6 +21,7 @@ import { MAX_PARTS, type Sizes } from './parts/divider.ts';
 import { SearchInParts } from './parts/parts.ts';
 import { safetyThenLiveness } from './passes.ts';
 import { resultOf, type SearchResult } from './result.ts';
+import { scopeOf } from './scope.ts';
 import { reportOf } from './verdict.ts';
 
 export interface CheckOptions extends Bounds, Control {
@@ -71,7 +72,7 @@ export async function check(
       probeAndSearch(new Checker(judging, reduction, limits, audit), inParts, asked, options);
     return options.keepGoing ? keepGoing(pass, checkOnce) : checkOnce(pass);
   });
-  return { ...report, seconds: limits.seconds };
+  return { ...report, scope: scopeOf(asked), seconds: limits.seconds };
 }
 
 /** `asked` has the properties that the whole check judges. */

@@ -3,14 +3,17 @@ import { type Range, type Recipe, Runner } from '../explore/random/runner.ts';
 import type { RunSummary } from '../explore/random/tally.ts';
 import { Tally } from '../explore/random/tally.ts';
 import { withDemands } from '../explore/random/workload.ts';
+import { within } from '../kernel/deadline.ts';
 import type { Judge } from '../kernel/judge.ts';
 import { Pace } from '../kernel/pace.ts';
 import type { Configuration } from '../model/configure.ts';
-import { ModelError } from '../model/errors.ts';
+import { ModelError, WeftError } from '../model/errors.ts';
+import { count } from '../model/printable.ts';
 import type { Report } from '../model/report.ts';
 import { confirm, counterexampleOf } from '../trace/counterexample.ts';
 import { judgeOf } from '../trace/judge-cache.ts';
 import { shrink } from '../trace/shrink/shrink.ts';
+import { scopeOf } from './scope.ts';
 
 export type { SimulateOptions };
 
@@ -34,9 +37,25 @@ export function simulate(configuration: Configuration, options: SimulateOptions 
 }
 
 export async function simulateOn(maker: RunMaker, selected: Configuration, options: SimulateOptions): Promise<Report> {
-  const started = performance.now();
+  const { maxSeconds = Number.POSITIVE_INFINITY } = options;
+  if (!(maxSeconds > 0)) throw new WeftError(`maxSeconds must be above 0, not ${maxSeconds}.`);
   const [recipe, range] = [recipeOf(options), rangeOf(options)];
   await selected.model.prepare?.();
+  const report = await within(maxSeconds, options, (control) => makeRuns(maker, selected, recipe, range, control));
+  const scoped = { ...report, scope: scopeOf(selected) };
+  if (report.bound !== 'interrupt' || options.signal?.aborted) return scoped;
+  const reason = `The simulation reached its limit of ${maxSeconds} s (max-time), after ${count(report.runs ?? 0, 'run')}.`;
+  return { ...scoped, bound: 'max-time', ...(report.reason && { reason }) };
+}
+
+async function makeRuns(
+  maker: RunMaker,
+  selected: Configuration,
+  recipe: Recipe,
+  range: Range,
+  options: SimulateOptions,
+): Promise<Report> {
+  const started = performance.now();
   const job = { configuration: withDemands(selected), recipe, range, signal: options.signal };
   const { tally, failed } = await gather(maker, job, options);
   const newJudge = (): Judge => judgeOf(job.configuration);

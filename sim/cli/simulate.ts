@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { STRATEGIES } from '../explore/random/strategies.ts';
 import type { Flags } from './jobs/job.ts';
-import { oneOf, wholeNumber, withModelFlags } from './support/options.ts';
+import { oneOf, seconds, wholeNumber, withModelFlags } from './support/options.ts';
 
 function parseShard(text: string): Flags['shard'] {
   const [, index, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).map(Number);
@@ -15,6 +15,7 @@ export function register(program: Command): void {
     .option('--seed <n>', 'the same seed gives the same runs (default: 1)', wholeNumber(0))
     .option('--strategy <name>', `${STRATEGIES.join(', ')} (default: swarm)`, oneOf('strategy', STRATEGIES))
     .option('--keep-going', 'count every failing run, in place of stopping at the first')
+    .option('--max-time <seconds>', 'stop after this long', seconds)
     .option('--workers <n>', 'threads (default: all cores)', wholeNumber(1))
     .option('--shard <i/n>', 'make only the i-th of n parts of the runs', parseShard)
     .option('--redis <url>', 'hand the runs to "weft worker" processes through this Redis')

@@ -1,4 +1,5 @@
 // Devices as an actor of the kernel. Its context is the fields of its devices, and its own steps are their faults.
+import { z } from 'zod';
 import { type Control, customActor, type Rule } from '../kernel/behaviour.ts';
 import type { ChoiceData, CustomActor } from '../model/actor.ts';
 import { reply } from '../model/effects.ts';
@@ -86,7 +87,9 @@ export function deviceActor(kind: string, options: object): CustomActor {
   const context = firstContext(kind, options);
   const names = new Set(devicesOf(kind).flatMap(({ faults = {} }) => Object.keys(faults)));
   const rules = [...names].map((name) => faultRule(name, partsOf(context, name)));
-  return customActor(() => ({
+  const figures = devicesOf(kind).flatMap(({ params = {} }) => Object.entries(z.object(params).parse(options)));
+  const scope = Object.fromEntries(figures.filter((entry): entry is [string, number] => typeof entry[1] === 'number'));
+  const actor = customActor(() => ({
     code: devicesOf(kind)[0],
     rules: rules.filter((rule) => !rule.declared || rule.possible({ control: CONTROL, context })),
     start: () => ({ control: CONTROL, context, effects: [] }),
@@ -95,6 +98,7 @@ export function deviceActor(kind: string, options: object): CustomActor {
       return outcome && { control: CONTROL, ...outcome };
     },
   }));
+  return { ...actor, scope };
 }
 
 /** A device's fault as a sentence. Undefined for any other step. */

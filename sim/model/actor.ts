@@ -93,4 +93,6 @@ export function actor<TMachine extends Machine>(
 /** An actor that is no machine. */
 export interface CustomActor {
   readonly behaviour: unknown;
+  /** Its own figures that bound a verdict, beside the system's budgets. */
+  readonly scope?: Readonly<Record<string, number>>;
 }

@@ -45,6 +45,14 @@ export interface ReductionReport {
   notes: string[];
 }
 
+/** What a verdict covers. */
+export interface Scope {
+  /** The budgets and other figures that bound the runs, by name. `any` is a fault of the network with no limit. */
+  budgets: Record<string, number | 'any'>;
+  /** The kinds of fault, and other budgets, that are 0. */
+  untried: string[];
+}
+
 export interface Report {
   verdict: Verdict;
   model: string;
@@ -56,6 +64,7 @@ export interface Report {
   /** Why the verdict is inconclusive, as a sentence. */
   reason?: string;
   bound?: Bound;
+  scope?: Scope;
 
   outlook?: Outlook;
 

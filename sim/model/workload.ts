@@ -33,6 +33,8 @@ export interface Workload {
   steps?: number;
   /** How likely a kind of action is, against the default of 1. */
   weight?(action: ActionName): number;
+  /** Each fault is as likely to strike at one step of a run as at another, and does not compete with the other steps. */
+  spreadFaults?: boolean;
   /** Drives the run in place of the strategy. The drain follows. */
   script?(run: ScriptedRun): void;
   /** Liveness properties that must be met once a run is drained, although they are opt-in. */

@@ -1,5 +1,5 @@
 import { count } from '../model/printable.ts';
-import type { Growth, Progress, PropertyReport, Report } from '../model/report.ts';
+import type { Growth, Progress, PropertyReport, Report, Scope } from '../model/report.ts';
 
 // What a report says, for the terminal and the viewer alike. They only lay it out.
 
@@ -100,8 +100,17 @@ export function counterexampleIn(steps: number, { shrunkFrom = 0 }: Report): str
   return `Counterexample in ${count(steps, 'step')}${shrunkFrom > steps ? `, shrunk from ${shrunkFrom}` : ''}`;
 }
 
+function wordScope({ budgets, untried }: Scope): string {
+  const figures = Object.entries(budgets).map(([name, size]) => `${name}=${size}`);
+  const covered = `Scope: ${figures.join(', ') || 'no budgets'}.`;
+  return untried.length > 0 ? `${covered} Not tried: ${untried.join(', ')}.` : covered;
+}
+
 /** What follows the verdict and a colon. */
-export function conclusion({ verdict, reason, properties }: Report): string {
+export const conclusion = (report: Report): string =>
+  report.scope ? `${finding(report)} ${wordScope(report.scope)}` : finding(report);
+
+function finding({ verdict, reason, properties }: Report): string {
   if (verdict === 'holds') return 'the search is complete.';
   if (verdict === 'not-found') return 'no run failed, which is evidence and not proof.';
   if (verdict === 'inconclusive') return reason ?? 'nothing was decided.';

@@ -47,13 +47,14 @@ const staying = (state: ProcessState, ...effects: AnyEvent[]): ProcessReaction =
 const at = (state: ProcessState, now: number): ProcessState => ({ ...state, context: { ...state.context, now } });
 
 const NEVER_VERIFIED: CoveragePoint = {
-  kind: 'no',
-  name: 'verify',
+  kind: 'trigger',
+  name: 'verified',
   property: 'verified',
   reason:
     'verify never ran to its end. It starts once every export has returned, so give a process that need not return ' +
     'as { run, server: true }.',
   coveredBy: ['verify ended'],
+  needsSearch: true,
 };
 
 /** One export of a program, as an actor of the kernel. */

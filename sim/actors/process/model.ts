@@ -7,11 +7,13 @@ import type { z } from 'zod';
 import { deviceActor } from '../../devices/actor.ts';
 import { DEVICE_ACTORS, DEVICE_PARAMS, DEVICES } from '../../devices/registry.ts';
 import { blameModel } from '../../model/errors.ts';
+import { LIMITS } from '../../model/limits.ts';
 import type { Model, Params, SystemSpec } from '../../model/model.ts';
 import type { Network } from '../../model/network.ts';
 import { always, never, type Property } from '../../model/properties.ts';
 import type { SystemState } from '../../model/state.ts';
 import { refuseUnknown } from '../../model/validate.ts';
+import type { Workload } from '../../model/workload.ts';
 import { type Faults, paramsOf } from './params.ts';
 import { checkBounds, type LoadedProgram, type Loader, programAt } from './program.ts';
 import { describeStep } from './sentences.ts';
@@ -19,6 +21,8 @@ import { type Bounds, type ProcessContext, type ProcessSpec, UNCAUGHT_SIGNAL, UN
 
 const FIELDS = `name description code setup processes verify params presets properties network bounds liveInstances
   view describe fromLog workload`.split(/\s+/);
+/** A program's runs end by themselves, so faults may strike up to their last step. */
+const WORKLOAD: Workload = { steps: LIMITS.steps / 2, spreadFaults: true };
 const RESERVED_IDS = [...DEVICE_ACTORS, 'verify'];
 
 /** An export's name, or the name with how the process runs. */
@@ -148,7 +152,7 @@ export function programModel(definition: Definition, load: Loader): Model {
       presets,
       view,
       fromLog,
-      workload,
+      workload: (params) => ({ ...WORKLOAD, ...workload?.(params) }),
       params: paramsOf(definition.params, (params) => hasRestarts(definition, params)),
       prepare: program.prepare,
       system: (params) => systemOf(definition, program, params),

@@ -6,7 +6,7 @@ import { refuseUnknown } from '../../model/validate.ts';
 import { processBehaviour } from './behaviour.ts';
 import type { Code } from './runtime/bundle.ts';
 import { runSetup } from './setup.ts';
-import { DEFAULT_BOUNDS, type ProcessOptions, type ProcessSpec } from './state.ts';
+import { DEFAULT_BOUNDS, DEFAULT_REPEATS, type ProcessOptions, type ProcessSpec } from './state.ts';
 
 const OPTIONS = [
   'params',
@@ -54,7 +54,10 @@ export function programAt(file: URL, load: Loader): LoadedProgram {
     if (!loaded) throw new ModelError('The program is not loaded yet: give its prepare to defineModel.');
     return loaded;
   };
-  const actor = (spec: ProcessSpec): CustomActor => customActor((id, ids) => processBehaviour(id, ids, code(), spec));
+  const actor = (spec: ProcessSpec): CustomActor => ({
+    ...customActor((id, ids) => processBehaviour(id, ids, code(), spec)),
+    scope: { repeats: spec.repeats ?? DEFAULT_REPEATS, ...(spec.latencyMs && { latencyMs: spec.latencyMs }) },
+  });
   return {
     code,
     actor,

@@ -14,6 +14,8 @@ export interface SimulateOptions extends Control {
   keepGoing?: boolean;
   /** Defaults to true. */
   shrink?: boolean;
+  /** Stops after this long. If runs are left then, the verdict is inconclusive. */
+  maxSeconds?: number;
   /** Makes only this part of the runs. `index` counts from 1. */
   shard?: { index: number; count: number };
 }

@@ -27,8 +27,8 @@ export async function probe(
 ): Promise<Scenario | undefined> {
   if (configuration.judged.every(({ kind }) => kind === 'sometimes')) return undefined;
   await configuration.model.prepare?.();
-  // A script may take steps that the search would not.
-  const runner = new Runner(configuration, { ...workloadOf(configuration), script: undefined });
+  // A script, or a sample, may take steps that the search would not.
+  const runner = new Runner(configuration, { ...workloadOf(configuration), script: undefined, samples: false });
   const pace = new Pace();
   let steps = 0;
   let memoGrowth = 0;

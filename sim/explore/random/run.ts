@@ -1,4 +1,4 @@
-import type { Move } from '../../kernel/actions.ts';
+import type { Action, Move } from '../../kernel/actions.ts';
 import type { Judge } from '../../kernel/judge.ts';
 import type { SeededRandom } from '../../kernel/seeded-random.ts';
 import type { State } from '../../kernel/slots.ts';
@@ -30,6 +30,10 @@ export class Run {
   state: State;
   /** The actions looked through so far. In a system of many actors, that is where the time goes. */
   work = 0;
+  /** Called before each step that a strategy picks. True says that it has taken one in its place. */
+  beforeStep: (() => boolean) | undefined;
+  /** See `CheckedWorkload`. */
+  samples = false;
   readonly judge: Judge;
   private readonly keepGoing: boolean;
   private readonly halts: Halt | undefined;
@@ -84,14 +88,18 @@ export class Run {
     return true;
   }
 
+  takeWeighted(weightOf: (action: ActionName) => number, take?: (move: Move) => boolean): boolean {
+    return this.beforeStep?.() || this.takeAmong(weightOf, take);
+  }
+
   /** Picks an actor's kind of action first and its data second, so that many variants do not starve a single one. */
-  takeWeighted(weightOf: (action: ActionName) => number, take = (move: Move): boolean => this.take(move)): boolean {
+  takeAmong(weightOf: (action: ActionName) => number, take = (move: Move): boolean => this.take(move)): boolean {
     let actions = this.system.actionsIn(this.state);
     if (actions.length > MANY_ACTIONS) actions = actions.filter((action) => action.movesIn(this.state).length > 0);
     this.work += this.system.actions.length;
     const weights = actions.map((action) => weightOf(action));
     for (let index = this.random.weighted(weights); index >= 0; index = this.random.weighted(weights)) {
-      if (this.random.some(actions[index].movesIn(this.state), take)) return true;
+      if (this.random.some(this.movesOf(actions[index]), take)) return true;
       weights[index] = 0;
       this.work += weights.length / WEIGHTS_AN_ACTION;
     }
@@ -104,7 +112,7 @@ export class Run {
     const take = (move: Move): boolean => this.take(move, 'change');
     const end = Math.min(this.moves.length + limit, LIMITS.steps);
     while (this.moves.length < end && !this.over) {
-      if (this.takeWeighted(owed, take)) continue;
+      if (this.takeAmong(owed, take)) continue;
       this.outcome.rested = true;
       this.judgeDeadlock();
       const loop = this.moves.length;
@@ -112,6 +120,11 @@ export class Run {
         this.break(property.name, loop);
       return;
     }
+  }
+
+  private movesOf(action: Action): readonly Move[] {
+    const sample = this.samples ? action.rule.sample?.(this.random) : undefined;
+    return sample ? [action.find(this.state, sample) as Move] : action.movesIn(this.state);
   }
 
   private successor(move: Move): ReturnType<System['take']> {

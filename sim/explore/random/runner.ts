@@ -8,6 +8,7 @@ import { SeededRandom } from '../../kernel/seeded-random.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { isWeftError, reachedBy } from '../../model/errors.ts';
 import { JudgeCache } from '../../trace/judge-cache.ts';
+import { noteChances, planFaults, withoutFaults } from './faults.ts';
 import { type Halt, Run } from './run.ts';
 import { drivers, type Strategy } from './strategies.ts';
 import type { RunSummary } from './tally.ts';
@@ -44,8 +45,22 @@ export class Runner {
 
   /** Throws a ModelError with the steps that reach it, unless a property broke first. */
   run({ seed, strategy, keepGoing }: Recipe, number: number, halts?: Halt): Run {
-    const run = new Run(this.judges.forRun(), new SeededRandom(seed, number), keepGoing, halts);
-    const { script, weight, steps } = this.workload;
+    const judge = this.judges.forRun();
+    const newRun = (): Run => new Run(judge, new SeededRandom(seed, number), keepGoing, halts);
+    const { script, weight, spreadFaults } = this.workload;
+    if (script || !spreadFaults) return this.drive(newRun(), strategy, weight);
+    const trial = newRun();
+    const chances = noteChances(trial, weight);
+    this.drive(trial, strategy, withoutFaults(weight));
+    if (chances.size === 0 || trial.failure()) return trial;
+    const run = newRun();
+    planFaults(run, weight, chances, trial.outcome.steps, trial.random);
+    return this.drive(run, strategy, withoutFaults(weight));
+  }
+
+  private drive(run: Run, strategy: Strategy, weight: CheckedWorkload['weight']): Run {
+    const { script, steps, samples } = this.workload;
+    run.samples = samples;
     try {
       run.start();
       if (script) script(run);

@@ -12,6 +12,9 @@ const MAX_WORKLOAD_STEPS = LIMITS.steps / 2;
 export interface CheckedWorkload {
   readonly steps: number;
   weight(action: ActionName): number;
+  readonly spreadFaults: boolean;
+  /** Whether a step whose options stand for very many, such as a program's seed, is drawn from all of those. */
+  readonly samples: boolean;
   script?(run: Run): void;
   readonly demands: readonly string[];
 }
@@ -26,6 +29,8 @@ export function workloadOf({ model, parsed: params, properties }: Configuration)
     const names = properties.map(({ name }) => name);
     return {
       steps,
+      spreadFaults: workload.spreadFaults ?? false,
+      samples: true,
       weight: (action) => weigh(workload, action),
       script: workload.script && ((run) => runScript(workload, run)),
       demands: demands.map((name) => resolveName('property', name, names)),

@@ -64,10 +64,19 @@ const kitFaults: Migration = (scenario, model) =>
     ? withDefaults(scenario, { faults: [] })
     : scenario;
 
+const PROGRAM_STEPS_SINCE = ['draw', 'pick', 'readclock', 'idle', 'tick'];
+
+/** A program's steps followed a simpler event loop on a barer disk, unless they are of kinds that neither had. */
+const programs: Migration = (scenario, model) =>
+  definerOf(model, 'eventLoop') === 'programs' && PROGRAM_STEPS_SINCE.every((kind) => timesTaken(scenario, kind) === 0)
+    ? withDefaults(scenario, { eventLoop: 'format-1', bareDisk: true })
+    : scenario;
+
 export const FROM_FORMAT_1: readonly Migration[] = [
   snapshotsRevision,
   workspaceBoot,
   marksWorkload,
   kitEdits,
   kitFaults,
+  programs,
 ];
