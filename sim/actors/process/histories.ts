@@ -120,6 +120,6 @@ function notRepeated({ id }: Launch, ...turns: Turn[]): ModelError {
   );
   return new ModelError(
     `${id} does not repeat itself: given the same answers, it did something else${place ? ` (${place.file}:${place.line})` : ''}. ` +
-      'It may keep state on a built-in object such as Object or Array.prototype, which all runs share.',
+      'It may read something that differs between runs, such as a stack trace or the bytes of Buffer.allocUnsafe.',
   );
 }

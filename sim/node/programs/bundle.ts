@@ -54,10 +54,10 @@ function bundleOf(entry: string, { files, targetOf }: Graph): Bundle {
     const given = source.isModule && !becomesCommonJs ? [] : COMMONJS_NAMES;
     const { text, linkage } = compile(source, given, isOwn ? numbering(file, name, places) : () => undefined);
     texts.push(text);
-    const targets: Module['targets'] = {};
+    const targets: Module['targets'] = { import: {}, require: {} };
     for (const request of file.requests) {
       const target = targetOf(file, request);
-      targets[`${request.kind} ${request.specifier}`] = target;
+      targets[request.kind][request.specifier] = target;
       if (target === 'builtin') builtins.add(request.specifier.replace('node:', ''));
     }
     return { path: virtualPath(folder, path), targets, linkage, becomesCommonJs };

@@ -36,7 +36,7 @@ function portOf(name: string): string {
 async function carriedCode(path: string): Promise<OnLoadResult> {
   const bundle = await bundleProgram(path);
   const usesZlib = bundle.modules.some(({ targets }) =>
-    Object.keys(targets).some((request) => request.endsWith('zlib')),
+    Object.keys({ ...targets.import, ...targets.require }).some((request) => request.endsWith('zlib')),
   );
   const names = BORROWED_MODULES.filter((name) => (name === 'zlib' ? usesZlib : !UNPORTED.includes(name)));
   const data = JSON.stringify({ bundle, streams: streamSources(), liveInstances: LIVE_INSTANCES });

@@ -35,8 +35,8 @@ export interface Linkage {
 
 export interface Module {
   readonly path: string;
-  /** By `import SPECIFIER` or `require SPECIFIER`. */
-  readonly targets: Record<string, Target | undefined>;
+  /** By specifier. A package may give `import` and `require` different files. */
+  readonly targets: Readonly<Record<'import' | 'require', Record<string, Target>>>;
   /** A CommonJS module has none. */
   readonly linkage?: Linkage;
   /** Whether it is written with `import`, and its package would have a compiler make CommonJS of it. */

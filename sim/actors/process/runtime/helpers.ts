@@ -12,7 +12,7 @@ import { unsupported } from './support.ts';
 const OTHER_PLATFORMS = new Set(
   `window document location self navigator indexedDB IDBKeyRange localStorage sessionStorage caches WebSocket
   EventSource XMLHttpRequest Worker SharedWorker FileReader postMessage addEventListener requestAnimationFrame
-  requestIdleCallback Deno Bun`.split(/\s+/),
+  requestIdleCallback AsyncDisposableStack Deno Bun`.split(/\s+/),
 );
 
 const host: unknown = globalThis;

@@ -1,7 +1,14 @@
 // The host catches what an event listener throws, and reports it as its own. Here it is the process's uncaught error.
+import { changing } from '../runtime/helpers.ts';
 import type { Callable, Realm } from '../runtime/realm.ts';
 
 type Listener = EventListenerOrEventListenerObject;
+
+/** Each class is a proxy for the host's, which all instances share. */
+const NOTICING: Pick<ProxyHandler<object>, 'defineProperty' | 'deleteProperty'> = {
+  defineProperty: (target, key, descriptor) => Reflect.defineProperty(changing(target), key, descriptor),
+  deleteProperty: (target, key) => Reflect.deleteProperty(changing(target), key),
+};
 
 function guarded<TTarget extends EventTarget>({ loop }: Realm, target: TTarget): TTarget {
   const guards = new WeakMap<Listener, EventListener>();
@@ -46,10 +53,14 @@ function guardedSignal(realm: Realm, signal: AbortSignal): AbortSignal {
 }
 
 export const eventTargetClass = (realm: Realm): typeof EventTarget =>
-  new Proxy(EventTarget, { construct: (...given) => guarded(realm, Reflect.construct(...given)) });
+  new Proxy<typeof EventTarget>(EventTarget, {
+    ...NOTICING,
+    construct: (...given) => guarded(realm, Reflect.construct(...given)),
+  });
 
 export const abortControllerClass = (realm: Realm): typeof AbortController =>
-  new Proxy(AbortController, {
+  new Proxy<typeof AbortController>(AbortController, {
+    ...NOTICING,
     construct(...given): AbortController {
       const controller: AbortController = Reflect.construct(...given);
       guardedSignal(realm, controller.signal);
@@ -68,5 +79,8 @@ export function abortSignalClass(realm: Realm): typeof AbortSignal {
       return guardedSignal(realm, controller.signal);
     },
   };
-  return new Proxy(AbortSignal, { get: (target, key) => Reflect.get(Object.hasOwn(own, key) ? own : target, key) });
+  return new Proxy<typeof AbortSignal>(AbortSignal, {
+    ...NOTICING,
+    get: (target, key) => Reflect.get(Object.hasOwn(own, key) ? own : target, key),
+  });
 }

@@ -10,8 +10,8 @@ import { refusing, unsupported } from '../runtime/support.ts';
 import { abortControllerClass, abortSignalClass, eventTargetClass } from './event-targets.ts';
 import { webAssembly } from './web-assembly.ts';
 
-const PURE =
-  'Intl Iterator SharedArrayBuffer URL URLSearchParams TextEncoder TextDecoder Event CustomEvent DOMException';
+const PURE = `Iterator SharedArrayBuffer Float16Array SuppressedError DisposableStack URL URLSearchParams URLPattern
+  TextEncoder TextDecoder Event CustomEvent DOMException`;
 const PURE_FUNCTIONS = 'atob btoa structuredClone';
 const TIMERS = 'setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate';
 /** The rest of Node 20's globals. */
@@ -46,6 +46,20 @@ export const SimulatedDate: Callable = like(
   { now: () => running().port.now() },
 );
 
+/** Given no date, a format would read the host's clock. */
+function DateTimeFormat(...values: Parameters<typeof Intl.DateTimeFormat>): Intl.DateTimeFormat {
+  const formatter = new Intl.DateTimeFormat(...values);
+  for (const name of ['format', 'formatToParts'] as const) {
+    const original = formatter[name].bind(formatter);
+    Object.defineProperty(
+      formatter,
+      name,
+      hidden((date: Date | number = running().port.now()) => original(date)),
+    );
+  }
+  return formatter;
+}
+
 const SHARED: Exports = share({
   ...pick(host, PURE),
   ...each(PURE_FUNCTIONS, (name) => (host[name] as Callable).bind(host)),
@@ -54,6 +68,7 @@ const SHARED: Exports = share({
   Promise: SimulatedPromise,
   Date: SimulatedDate,
   Math: like(Math, {}, { random: () => running().chance.fraction() }),
+  Intl: like(Intl, {}, { DateTimeFormat: like(Intl.DateTimeFormat, DateTimeFormat, {}) }),
   Atomics: like(Atomics, {}, { wait: refusing('Atomics.wait'), waitAsync: refusing('Atomics.waitAsync') }),
   WebAssembly: like(WebAssembly, {}, webAssembly),
   queueMicrotask: (callback: unknown) => running().loop.microtask(callbackOf(callback)),

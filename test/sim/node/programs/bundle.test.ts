@@ -17,7 +17,7 @@ test('a bundle carries the files that a module names beside itself, but no hidde
 test('what only looks like an import, in a string, a comment or a method, is not one', async () => {
   const { modules } = await bundled(`// import 'nowhere'
     export const main = (lazy) => ["require('nowhere')", lazy.require('nowhere')];`);
-  expect(modules.map(({ targets }) => targets)).toEqual([{}]);
+  expect(modules.map(({ targets }) => targets)).toEqual([{ import: {}, require: {} }]);
 });
 
 test('TypeScript has the paths of its tsconfig.json, and the names of CommonJS unless its package is of modules', async () => {

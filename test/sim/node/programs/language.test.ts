@@ -51,6 +51,7 @@ test('async code keeps its this, arguments, super, names and identity', async ()
     'undeclared = 1',
     'return [typeof undeclared, typeof __dirname, typeof require, typeof window, globalThis.indexedDB]',
     'globalThis.n = 1; n++; ({ n = 5 } = { n: n + 1 }); [n] = [n * 2]; return { n }',
+    'return Intl.DateTimeFormat("en").format() === new Date().toLocaleDateString("en")',
     'Date.now = () => 5; return [Date.now(), new Date(0).constructor === Date, String(Math)]',
   ];
   await expectAsNode(`export const main = ${trying(bodies)}`);
@@ -109,6 +110,7 @@ test.each([
   ['[Buffer.prototype.mark] = [1]', 'Buffer.alloc(0).mark'],
   ['delete String.prototype.at', "''.at ? undefined : 1"],
   ['Object.setPrototypeOf(Math, { mark: 1 })', 'Math.mark'],
+  ['AbortSignal.mark = 1', 'AbortSignal.mark'],
   ['events.setMaxListeners(1)', 'new events().getMaxListeners() === 1 ? 1 : undefined'],
   ['util.inspect.defaultOptions.depth = 1', 'util.inspect.defaultOptions.depth === 1 ? 1 : undefined'],
 ])('%s stays in its process, across its steps', async (change, read) => {

@@ -1,4 +1,5 @@
 // Node 20's EventEmitter. Streams and packages read `_events`, so it has Node's layout: by name, a listener or a list.
+import { changing } from '../../runtime/helpers.ts';
 import { type Callable, invalidType, nodeError } from '../../runtime/realm.ts';
 import { running } from '../../runtime/running.ts';
 
@@ -133,7 +134,8 @@ function unhandled(error: unknown): Error {
 
 const methods: Record<Name, Callable> & ThisType<Emitter> = {
   setMaxListeners(count: unknown) {
-    this._maxListeners = countOf('setMaxListeners', count);
+    // Programs call this on the prototype too.
+    changing(this)._maxListeners = countOf('setMaxListeners', count);
     return this;
   },
   getMaxListeners() {

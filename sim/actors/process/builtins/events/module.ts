@@ -1,6 +1,7 @@
 // `node:events`: the class, and the functions that wait for events on an emitter or an EventTarget.
 import { ASYNC_ITERATOR_PROTOTYPE } from '../../runtime/async-iteration.ts';
 import type { Exports } from '../../runtime/bundle.ts';
+import { changing } from '../../runtime/helpers.ts';
 import { abortError, type Callable, invalidType, nodeError } from '../../runtime/realm.ts';
 import { running } from '../../runtime/running.ts';
 import { unsupported } from '../../runtime/support.ts';
@@ -166,10 +167,7 @@ export const events = (): Exports =>
     getMaxListeners: (source: Source) => emitterOnly('getMaxListeners', source).getMaxListeners(),
     setMaxListeners(count: unknown = EventEmitter.defaultMaxListeners, ...sources: Source[]): void {
       const limit = countOf('setMaxListeners', count);
-      if (sources.length === 0) {
-        running().changes.note(EventEmitter);
-        EventEmitter.defaultMaxListeners = limit;
-      }
+      if (sources.length === 0) changing(EventEmitter).defaultMaxListeners = limit;
       // An EventTarget's limit decides only when a warning is printed.
       for (const source of sources) if (!(source instanceof EventTarget)) source.setMaxListeners(limit);
     },

@@ -52,7 +52,7 @@ export class Loader {
 
   /** A name that is worked out while the code runs can only be of one of Node's modules. */
   #targetOf(from: Module | undefined, kind: Kind, specifier: string): Target {
-    return from?.targets[`${kind} ${specifier}`] ?? 'builtin';
+    return from && Object.hasOwn(from.targets[kind], specifier) ? from.targets[kind][specifier] : 'builtin';
   }
 
   #recordOf(target: Target, specifier: string, kind: Kind): Importable {

@@ -19,9 +19,22 @@ function grammar(...macrotasks) {
     const nested = { maxDepth: 3, depthIdentifier: 'code', depthSize: 'large' };
     const many = (statement) => fc.array(statement, { minLength: 1, maxLength: 3 }).map((all) => all.join(' '));
     const list = template('[', value, ', ', value, ']');
+    // An async iterator that has no `throw`, and perhaps no `return`.
+    const bare = template(
+      '({ n: 0, [Symbol.asyncIterator]() { return this; }, next() { return { done: this.n++ > 0 }; }',
+      fc.constantFrom('', ', return() { log(#); return { done: true }; }'),
+      ' })',
+    );
     const statement = fc.oneof(
       nested,
       fc.constant('log(#);'),
+      template(
+        'try { const g = ',
+        tie('plain'),
+        '; log(g.next().done); log(g.',
+        fc.constantFrom('next', 'return', 'throw'),
+        '().done); } catch { log(#); }',
+      ),
       template('queueMicrotask(() => { log(#); ', block, ' });'),
       template('process.nextTick(() => { log(#); ', block, ' });'),
       template('Promise.resolve(', value, ').then(() => log(#), () => log(#));'),
@@ -35,7 +48,7 @@ function grammar(...macrotasks) {
       template('try { await ', value, '; log(#); } catch { log(#); }'),
       template(
         'for await (const x of ',
-        fc.oneof(generator, list),
+        fc.oneof(generator, list, tie('plain'), bare),
         ') { log(#); ',
         fc.constantFrom('', 'break;'),
         ' }',
@@ -59,11 +72,17 @@ function grammar(...macrotasks) {
       template('yield ', value, '; log(#);'),
       template('await ', value, ';'),
       template('yield* ', generator, '; log(#);'),
+      template('try { yield* ', fc.oneof(list, tie('plain'), bare), '; } catch { log(#); }'),
       template('try { yield 1; } finally { await null; log(#); }'),
       template('return ', value, ';'),
     );
     return {
       block: many(statement),
+      plain: template(
+        '(function* () { try { yield* ',
+        fc.oneof(nested, list, tie('plain')),
+        '; } finally { log(#); } })()',
+      ),
       awaiting: many(waits),
       generator: template('(async function* () { ', many(yields), ' })()'),
       value: fc.oneof(
