@@ -1,6 +1,6 @@
 // Work that Node does on its thread pool. Weft does it at once, by the `Sync` form, and its end is a step.
 import type { Code, Exports } from '../runtime/bundle.ts';
-import { caught } from '../runtime/promise.ts';
+import { caught, SimulatedPromise } from '../runtime/promise.ts';
 import { type Callable, callbackOf, pick } from '../runtime/realm.ts';
 import { running } from '../runtime/running.ts';
 import { checkOptions } from '../runtime/support.ts';
@@ -24,6 +24,13 @@ export function inBackground(run: Callable): Callable {
     }
     running().port.ask({ call: 'compute' }, () => callback(...outcome));
   };
+}
+
+/** The same for work that gives a promise. */
+export function afterWork<TValue>(finish: () => TValue): Promise<TValue> {
+  return new SimulatedPromise((resolve) => running().port.ask({ call: 'compute' }, () => resolve(undefined))).then(
+    finish,
+  );
 }
 
 /** Each `NAMESync` of `host`, and `NAME`, which takes a callback. */

@@ -1,6 +1,6 @@
 // The members of `WebAssembly` that are not the host's own.
+import { afterWork } from '../builtins/thread-pool.ts';
 import type { Exports } from '../runtime/bundle.ts';
-import { SimulatedPromise } from '../runtime/promise.ts';
 import { pick } from '../runtime/realm.ts';
 import { refusing } from '../runtime/support.ts';
 
@@ -13,13 +13,11 @@ function Module(bytes: BufferSource): WebAssembly.Module {
   return module;
 }
 
-const later = <TValue>(make: () => TValue): Promise<TValue> => new SimulatedPromise((resolve) => resolve(make()));
-
 export const webAssembly: Exports = {
   Module: Object.assign(Module, pick(WebAssembly.Module, 'prototype imports exports customSections')),
-  compile: (bytes: BufferSource) => later(() => Module(bytes)),
+  compile: (bytes: BufferSource) => afterWork(() => Module(bytes)),
   instantiate: (source: BufferSource | WebAssembly.Module, imports?: WebAssembly.Imports) =>
-    later(() => {
+    afterWork(() => {
       if (source instanceof WebAssembly.Module) return new WebAssembly.Instance(source, imports);
       const module = Module(source);
       return { module, instance: new WebAssembly.Instance(module, imports) };

@@ -163,3 +163,16 @@ test('a package may try for a global as it loads, and what it is refused has the
   expect(await outcomes(files('window.name'))).toEqual(['ReferenceError']);
   await expect(outcomes(files('new Blob()'))).rejects.toThrow('calls Blob, which Weft does not simulate (app.mjs:2)');
 });
+
+test('an immediate may come before or after the import() of a new file, but not between two of them', async () => {
+  const files = {
+    'app.mjs': `export async function main() {
+      const order = [];
+      const load = (name) => import('./late.mjs').then(() => order.push(name));
+      await Promise.all([new Promise((done) => setImmediate(() => done(order.push('immediate')))), load('a'), load('b')]);
+      return order.join();
+    }`,
+    'late.mjs': '',
+  };
+  expect(await outcomes(files)).toEqual(['a,b,immediate', 'immediate,a,b']);
+});

@@ -1,5 +1,6 @@
 // One instance's modules. Each is loaded when it is first asked for, as Node loads it: CommonJS at once, and an ES module
 // by linking all that it imports and then evaluating them, deepest first.
+import { afterWork } from '../../builtins/thread-pool.ts';
 import type { Bundle, Exports, Module, Target } from '../../runtime/bundle.ts';
 import { type Compiled, evaluate, loading } from '../../runtime/helpers.ts';
 import { SimulatedPromise } from '../../runtime/promise.ts';
@@ -24,6 +25,7 @@ export class Loader {
   readonly #commonJs: Map<number, Exports> = new Map();
   /** By number, or by specifier if it is not in the bundle. */
   readonly #records: Map<number | string, Importable> = new Map();
+  readonly #readings: Map<Target, Promise<void>> = new Map();
 
   constructor(realm: Realm) {
     const { bundle } = realm.code;
@@ -48,6 +50,19 @@ export class Loader {
       record.link();
       resolve(record.evaluate()?.then(() => record.namespace) ?? record.namespace);
     });
+  }
+
+  /** `import()`. Node reads a new file on its thread pool, so whatever else is under way may come first. */
+  #importLater(from: Module, specifier: string): Promise<Exports> {
+    const target = this.#targetOf(from, 'import', specifier);
+    if (typeof target === 'number' && !this.#records.has(target) && !this.#readings.has(target)) {
+      this.#readings.set(
+        target,
+        afterWork(() => {}),
+      );
+    }
+    const reading = this.#readings.get(target) ?? SimulatedPromise.resolve();
+    return reading.then(() => this.#load(this.#recordOf(target, specifier, 'import')));
   }
 
   /** A name that is worked out while the code runs can only be of one of Node's modules. */
@@ -126,10 +141,7 @@ export class Loader {
     const { path } = module;
     let meta: object | undefined;
     return {
-      import: (name: unknown) =>
-        SimulatedPromise.resolve().then(() =>
-          this.#load(this.#recordOf(this.#targetOf(module, 'import', `${name}`), `${name}`, 'import')),
-        ),
+      import: (name: unknown) => this.#importLater(module, `${name}`),
       get meta(): object {
         meta ??= {
           dirname: folderOf(path),
