@@ -23,11 +23,15 @@ export interface Walk {
   readonly newestFirst: boolean;
 }
 
-export type TreeRequest =
-  | { readonly call: 'mkdirAll'; readonly path: string; readonly mode?: number }
-  | { readonly call: 'listUnsorted'; readonly path: string }
-  | Walk
-  | Removal;
+export interface Making {
+  readonly call: 'mkdirAll';
+  readonly path: string;
+  readonly mode?: number;
+  /** `mkdirSync` reports a broken link on the way as ENOENT, and the other forms as ENOTDIR. */
+  readonly isSync?: boolean;
+}
+
+export type TreeRequest = Making | { readonly call: 'listUnsorted'; readonly path: string } | Walk | Removal;
 
 /** A directory, by its path from where the walk began, with its entries. */
 export type Listing = readonly [directory: string, entries: readonly DirectoryEntry[]];
@@ -51,7 +55,7 @@ function* leadsToDirectory(path: string): Routine<boolean> {
 }
 
 /** Returns the first directory that it made. */
-export function* mkdirAll({ path, mode }: { path: string; mode?: number }): Routine<string | undefined> {
+export function* mkdirAll({ path, mode, isSync }: Making): Routine<string | undefined> {
   const wanted = [path];
   let first: string | undefined;
   for (let next = wanted.pop(); next !== undefined; next = wanted.pop()) {
@@ -62,7 +66,7 @@ export function* mkdirAll({ path, mode }: { path: string; mode?: number }): Rout
     else {
       const found = yield* attempt({ call: 'stat', path: next });
       if ((found.value as Stat | undefined)?.kind === 'directory') continue;
-      throw { ...error, code: wanted.length > 0 ? 'ENOTDIR' : (found.error ?? error).code };
+      throw { ...error, code: wanted.length > 0 && !(isSync && found.error) ? 'ENOTDIR' : (found.error ?? error).code };
     }
   }
   return first;

@@ -73,16 +73,16 @@ function rowOf(file: File, gone: boolean): Omit<FileRow, 'opinions'> {
   return { inode: file.inode, name: file.name, contents: contentsOf(file), stamp: stampOf(file), gone };
 }
 
-function changeTo(file: File, before: DirectoryView): Pick<FileRow, 'change' | 'note'> {
+function changeTo(file: File, before: DirectoryView, isPowerLoss: boolean): Pick<FileRow, 'change' | 'note'> {
   const old = before.files.find(({ inode }) => inode === file.inode);
-  if (!old) return { change: 'created', note: 'new' };
+  if (!old) return { change: 'created', note: isPowerLoss ? 'back after the power loss' : 'new' };
   if (old.name !== file.name) return { change: 'renamed', note: `renamed from ${old.name}` };
   const same = contentsOf(old) === contentsOf(file) && stampOf(old) === stampOf(file);
   return same ? {} : { change: 'written', note: 'changed' };
 }
 
 function listingOf(trace: Trace, frame: number, now: DirectoryView): Listing {
-  const { actors } = trace.frames[frame];
+  const { actors, record } = trace.frames[frame];
   const before = directoryAt(trace, frame - 1, now.id);
   const isPresent = (name: string): boolean => now.files.some((file) => file.name === name);
   const deletions = deletionsIn(trace, frame, now.id).filter(
@@ -107,7 +107,7 @@ function listingOf(trace: Trace, frame: number, now: DirectoryView): Listing {
   const present = now.files.map((file) => ({
     ...rowOf(file, false),
     note: file.kind === 'stranger' ? strangeness(file) : undefined,
-    ...changeTo(file, before),
+    ...changeTo(file, before, record?.event?.type === 'power-loss'),
     opinions: opinions(file),
   }));
   const deleted = deletions.map((deletion) => ({

@@ -1,5 +1,8 @@
-import { HOME, TMPDIR } from '../../../devices/disk/volume.ts';
+// `node:os`: one small Linux computer, the same wherever Weft runs.
+import { HOME, NULL_DEVICE, TMPDIR } from '../../../devices/disk/volume.ts';
 import type { Exports } from '../runtime/bundle.ts';
+import type { Realm } from '../runtime/realm.ts';
+import { checkOptions } from '../runtime/support.ts';
 
 const MEMORY = 2 ** 33;
 const constant =
@@ -7,10 +10,17 @@ const constant =
   (): TValue =>
     value;
 
-export const os = (): Exports => ({
+const environment = (realm: Realm): NodeJS.ProcessEnv => realm.require<NodeJS.Process>('process').env;
+
+export const os = (realm: Realm): Exports => ({
   EOL: '\n',
-  tmpdir: constant(TMPDIR),
-  homedir: constant(HOME),
+  devNull: NULL_DEVICE,
+  tmpdir(): string {
+    const env = environment(realm);
+    return (env.TMPDIR || env.TMP || env.TEMP || TMPDIR).replace(/(?<=.)\/$/, '');
+  },
+  homedir: () => environment(realm).HOME ?? HOME,
+  machine: constant('x86_64'),
   hostname: constant('localhost'),
   platform: constant('linux'),
   type: constant('Linux'),
@@ -20,6 +30,9 @@ export const os = (): Exports => ({
   totalmem: constant(MEMORY),
   freemem: constant(MEMORY),
   availableParallelism: constant(1),
-  cpus: () => [{ model: 'simulated', speed: 1000 }],
-  userInfo: () => ({ username: 'root', uid: 0, gid: 0, homedir: HOME, shell: null }),
+  cpus: () => [{ model: 'simulated', speed: 1000, times: { user: 0, nice: 0, sys: 0, idle: 0, irq: 0 } }],
+  userInfo(options: unknown): object {
+    checkOptions('os.userInfo', options, [], ['encoding']);
+    return { uid: 0, gid: 0, username: 'root', homedir: HOME, shell: '/bin/sh' };
+  },
 });

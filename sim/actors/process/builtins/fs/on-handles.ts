@@ -1,17 +1,19 @@
 import type { Bytes } from '../../../../devices/device.ts';
 import type { Stat } from '../../../../devices/disk/calls.ts';
+import { invalidType } from '../../runtime/realm.ts';
 import {
   encoded,
   integerOf,
+  lengthOf,
   modeOf,
   type Options,
-  optionsOf,
+  ownerOf,
   positionOf,
   spanOf,
-  timeOf,
+  timesOf,
   viewOf,
 } from './arguments.ts';
-import type { Files, Operation, Operations } from './operation.ts';
+import { type Files, NO_CALL, type Operation, type Operations } from './operation.ts';
 
 const DEFAULT_READ = 16_384;
 
@@ -37,7 +39,7 @@ export function handleOperations({ realm, descriptors, Stats }: Files): Operatio
         for (const span of spans) beingFilled.delete(span);
       },
       // For no bytes, Node makes no system call.
-      request: length > 0 ? read : { call: 'sequence', calls: [] },
+      request: length > 0 ? read : NO_CALL,
       finish: (data: Bytes = '') =>
         spans.reduce((at, span) => at + span.write(data.slice(at, at + span.length), 'latin1'), 0),
     };
@@ -46,6 +48,10 @@ export function handleOperations({ realm, descriptors, Stats }: Files): Operatio
     const data = bytes();
     return { request: { call: 'write', ...descriptors.of(fd), data, position }, isIntact: () => bytes() === data };
   }
+  function viewsOf(buffers: unknown): Buffer[] {
+    if (!Array.isArray(buffers)) throw invalidType('buffers', 'an ArrayBufferView[]', buffers);
+    return buffers.map((buffer) => viewOf(realm, buffer));
+  }
   const fsync = (_: unknown, fd: unknown): Operation => ({ request: { call: 'fsync', ...descriptors.of(fd) } });
 
   return {
@@ -53,14 +59,21 @@ export function handleOperations({ realm, descriptors, Stats }: Files): Operatio
       request: { call: 'close', ...descriptors.of(fd) },
       settle: () => descriptors.free(fd as number),
     }),
-    read(_, fd, first, ...rest) {
+    read(form, fd, first, ...rest) {
       const isBuffer = ArrayBuffer.isView(first);
       const buffer = isBuffer ? first : ((first as { buffer?: unknown })?.buffer ?? realm.Buffer.alloc(DEFAULT_READ));
+      // Outside the promise form, a length that is left out among other arguments is 0, and the position is checked.
+      const isStrict = form !== 'promise';
+      if (isStrict && rest.length > 1 && (form === 'callback' || typeof rest[0] !== 'object'))
+        rest[1] = (rest[1] as number) | 0;
       const { span, position } = spanOf(realm, buffer, isBuffer ? rest : [first]);
-      return { ...reading(fd, [span], position), echo: { count: 'bytesRead', name: 'buffer', buffer } };
+      const at = isStrict
+        ? integerOf('position', typeof position === 'bigint' ? Number(position) : (position ?? -1), undefined, -1)
+        : position;
+      return { ...reading(fd, [span], positionOf(at)), echo: { count: 'bytesRead', name: 'buffer', buffer } };
     },
     readv(_, fd, buffers, position) {
-      const spans = (buffers as unknown[]).map((buffer) => viewOf(realm, buffer));
+      const spans = viewsOf(buffers);
       return {
         ...reading(fd, spans, positionOf(position)),
         echo: { count: 'bytesRead', name: 'buffers', buffer: buffers },
@@ -75,11 +88,11 @@ export function handleOperations({ realm, descriptors, Stats }: Files): Operatio
         };
       }
       const { span, position } = spanOf(realm, buffer, rest);
-      return { ...writing(fd, () => span.toString('latin1'), position), echo };
+      return { ...writing(fd, () => span.toString('latin1'), positionOf(position)), echo };
     },
     writev(_, fd, buffers, position) {
-      const data = (): Bytes =>
-        (buffers as unknown[]).map((buffer) => viewOf(realm, buffer).toString('latin1')).join('');
+      const views = viewsOf(buffers);
+      const data = (): Bytes => views.map((view) => view.toString('latin1')).join('');
       return {
         ...writing(fd, data, positionOf(position)),
         echo: { count: 'bytesWritten', name: 'buffers', buffer: buffers },
@@ -87,17 +100,19 @@ export function handleOperations({ realm, descriptors, Stats }: Files): Operatio
     },
     fsync,
     fdatasync: fsync,
-    ftruncate: (_, fd, length = 0) => ({
-      request: { call: 'ftruncate', ...descriptors.of(fd), length: integerOf('len', Math.max(length as number, 0)) },
+    ftruncate: (_, fd, length) => ({
+      request: { call: 'ftruncate', ...descriptors.of(fd), length: lengthOf(length) },
     }),
     fstat: (_, fd, options) => ({
       request: { call: 'fstat', ...descriptors.of(fd) },
-      finish: (stat: Stat) => new Stats(stat, optionsOf(options).bigint),
+      finish: (stat: Stat) => new Stats(stat, Object(options).bigint === true),
     }),
-    futimes: (_, fd, _atime, mtime) => ({ request: { call: 'futime', ...descriptors.of(fd), mtime: timeOf(mtime) } }),
+    futimes: (_, fd, atime, mtime) => ({
+      request: { call: 'futime', ...descriptors.of(fd), ...timesOf(realm, atime, mtime) },
+    }),
     fchmod: (_, fd, mode) => ({
       request: { call: 'fchmod', ...descriptors.of(fd), mode: integerOf('mode', modeOf(mode)) },
     }),
-    fchown: (_, fd) => ({ request: { call: 'fchown', ...descriptors.of(fd) } }),
+    fchown: (_, fd, uid, gid) => ({ request: { call: 'fchown', ...descriptors.of(fd), ...ownerOf(uid, gid) } }),
   };
 }

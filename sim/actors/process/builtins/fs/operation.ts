@@ -1,8 +1,13 @@
 import type { Failure } from '../../../../devices/device.ts';
 import type { Request } from '../../../../devices/registry.ts';
 import type { Realm } from '../../runtime/realm.ts';
-import { integerOf } from './arguments.ts';
-import type { entryClasses } from './entries.ts';
+import { integerOf, MAX_DESCRIPTOR } from './arguments.ts';
+import { type CarriedFiles, STANDARD_PATHS } from './carried.ts';
+import type { Opened } from './directory.ts';
+import type { EntryClasses } from './entries.ts';
+
+/** Work for the thread pool that the disk has no part in. */
+export const NO_CALL: Request = { call: 'sequence', calls: [] };
 
 /** One use of a function of `node:fs`, in whichever of its three forms. */
 export interface Operation {
@@ -15,6 +20,10 @@ export interface Operation {
   settle?(failure: Failure | undefined): void;
   /** The name of the result and the buffer, for the functions that hand both back. */
   readonly echo?: { readonly count: string; readonly name: string; readonly buffer: unknown };
+  /** What its errors name in the place of the call that failed. */
+  readonly syscall?: string;
+  /** Whether even its callback form is synchronous. */
+  readonly blocks?: boolean;
   readonly signal?: AbortSignal;
   /** Whether what it writes is still as it was. Weft copies it at once, and Node at some time before it answers. */
   isIntact?(): boolean;
@@ -30,7 +39,7 @@ const FIRST_DESCRIPTOR = 20;
 
 /** A process's open descriptors, with the path at which each was opened. As in Linux, a closed one is used again. */
 export class Descriptors {
-  readonly #paths: Map<number, string> = new Map();
+  readonly #paths: Map<number, string> = new Map(STANDARD_PATHS.entries());
 
   take(path: string): number {
     let fd = FIRST_DESCRIPTOR;
@@ -44,12 +53,14 @@ export class Descriptors {
   }
 
   of(given: unknown): { fd: number; path: string } {
-    const fd = integerOf('fd', given, 2 ** 31 - 1);
+    const fd = integerOf('fd', given, MAX_DESCRIPTOR);
     return { fd, path: this.#paths.get(fd) ?? `descriptor ${fd}` };
   }
 }
 
-export interface Files extends ReturnType<typeof entryClasses> {
+export interface Files extends EntryClasses {
+  readonly Dir: new (opened: Opened) => object;
+  readonly carried: CarriedFiles;
   readonly realm: Realm;
   readonly descriptors: Descriptors;
 }

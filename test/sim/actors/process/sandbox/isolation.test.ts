@@ -48,7 +48,7 @@ test('no function of node:fs, in any form, reads or changes a real folder', asyn
       }
     }
   }
-  expect([...refused]).toEqual(expect.arrayContaining(['watch', 'symlink', 'cpSync']));
+  expect([...refused]).toEqual(expect.arrayContaining(['watch', 'statfs', 'openAsBlob']));
   expect(readdirSync(folder)).toEqual(['real.txt']);
   expect(readFileSync(file, 'utf8')).toBe('real');
 });
