@@ -48,10 +48,7 @@ export const disk = {
   calls: DISK_CALLS,
   routines,
   params: {
-    bareDisk: z.boolean().default(false).meta({
-      description: 'Whether the disk starts with only / and /tmp, on one file system',
-      definedBy: 'programs',
-    }),
+    bareDisk: z.boolean().default(false).describe('Whether the disk starts with only / and /tmp, on one file system'),
   },
   start({ bareDisk, volume: { savedAt, ...volume } = bareDisk ? BARE_VOLUME : FIRST_VOLUME }: DiskOptions) {
     return { volume, ...(savedAt !== undefined && { now: savedAt }) };

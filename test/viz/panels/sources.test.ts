@@ -121,3 +121,8 @@ describe('the data of the panels', () => {
     }
   });
 });
+
+it('an old file that a power loss brings back is not called new', async () => {
+  const [{ files }] = directory.compute(await traceOf(shipped('snapshots/fault-power-loss')), 6).listings;
+  expect(files.find(({ gone }) => !gone).note).toBe('back after the power loss');
+});

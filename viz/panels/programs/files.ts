@@ -65,7 +65,10 @@ function unsyncedBytes({ content, unsynced }: File): string[] {
   const pages = [...new Set(unsynced.changes.flatMap(pagesOf))].sort((first, second) => first - second);
   const dropped = unsynced.dropped ? ' (a sync has failed)' : '';
   if (content.length <= PAGE || pages.length === 0) return [`bytes${dropped}`];
-  const named = pages.length > MAX_PAGES_NAMED ? count(pages.length, 'page') : `page ${pages.join(', ')}`;
+  const named =
+    pages.length > MAX_PAGES_NAMED
+      ? count(pages.length, 'page')
+      : `${pages.length > 1 ? 'pages' : 'page'} ${pages.join(', ')}`;
   return [named + dropped];
 }
 
