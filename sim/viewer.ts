@@ -8,8 +8,18 @@ export { simulate } from './check/simulate.ts';
 export { DISK_CALLS, type DiskCall } from './devices/disk/calls.ts';
 export type { DiskContext } from './devices/disk/disk.ts';
 export { contentsOf, type Loss, lossesBetween } from './devices/disk/losses.ts';
+export { PAGE, pagesOf } from './devices/disk/pages.ts';
+export { wordInode, wordRemains } from './devices/disk/sentences.ts';
 export { syscall } from './devices/disk/syscalls.ts';
-export { closeAll, type Directory, isDirectory, tree, type Volume } from './devices/disk/volume.ts';
+export {
+  closeAll,
+  type Directory,
+  FIRST_VOLUME,
+  type File,
+  isDirectory,
+  tree,
+  type Volume,
+} from './devices/disk/volume.ts';
 export type { Records } from './devices/store/store.ts';
 export { shortPath, wordBytes } from './devices/wording.ts';
 export { STRATEGIES } from './explore/random/strategies.ts';

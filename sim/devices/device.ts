@@ -27,7 +27,10 @@ export interface Answer {
   readonly error?: Failure;
 }
 
-/** Calls that may also be made as one, which is what they come to if nothing falls between them. It keeps runs short. */
+/**
+ * Two ways to an answer, of which search tries both, and `setup` and `verify` the first. As a rule, `whole` is what the
+ * `parts` come to if nothing falls between them, which keeps runs short. Their calls must differ in their `subject`.
+ */
 export interface Divisible<TCall> {
   readonly whole: TCall;
   readonly parts: Routine<TCall>;
@@ -40,7 +43,8 @@ export type Routine<TCall, TValue = unknown> = Generator<Yielded<TCall>, TValue,
 
 /** What a process tells every device that listens. `owner` is its actor id. */
 export type Notice = { readonly owner: string } & (
-  | { readonly type: 'weft.attach' | 'weft.ended' | 'weft.endFaults' }
+  | { readonly type: 'weft.attach'; readonly callsCanFail?: boolean }
+  | { readonly type: 'weft.ended' | 'weft.endFaults' | 'weft.readTime' }
   | { readonly type: 'weft.launched'; readonly pid: number }
   | { readonly type: 'weft.advance'; readonly now: number }
 );
@@ -64,6 +68,8 @@ export interface CallFault<TCall = Call> {
 
 /** A fault that is a step of the device's actor. The devices of one actor that name the same fault take it together. */
 export interface Fault<TContext> {
+  /** It happens in the ordinary course of things: no parameter asks for it, and nothing has to recover from it. */
+  readonly isOrdinary?: boolean;
   /** False once its budget is spent. */
   possible?(context: TContext): boolean;
   /** The ways in which it can strike, the mildest first. Without this, there is one. */
@@ -84,8 +90,6 @@ export interface Device<TContext = object, TCall extends Call = Call, TRequest e
   readonly calls: readonly TCall['call'][];
   /** The parameters that it adds to a program model, such as the budgets of its faults. */
   readonly params?: z.ZodRawShape;
-  /** If set, a program model has its actor only where the code matches, which spares diagrams an idle lane. */
-  readonly namedBy?: RegExp;
   readonly routines?: { readonly [TOne in TRequest as TOne['call']]: (request: TOne) => Routine<TCall> };
   readonly faults?: Readonly<Record<string, Fault<TContext>>>;
   /** Its first fields, from its parameters and from what `save` gave. */
@@ -98,12 +102,14 @@ export interface Device<TContext = object, TCall extends Call = Call, TRequest e
   callFaults?(call: TCall): readonly CallFault<TCall>[];
   /** Whether nobody can tell when this call of a request takes effect. Search then never holds back its answer. */
   isUnobservable?(call: TCall, request: Call): boolean;
+  /** Whether Node comes back to its event loop between the calls of this request, and so runs immediates meanwhile. */
+  isStepwise?(request: Call): boolean;
   /** What a call is about, as a scenario spells it: its path, say. */
   subject(call: TCall | TRequest): ChoiceData;
   /** What the caller does, such as `reads /a`. */
   describe(call: TCall): string;
   /** What a call that succeeded gave. Undefined if there is nothing to tell. */
-  describeValue?(call: TCall, value: unknown): string | undefined;
+  describeValue?(call: TCall, value: unknown, now: number): string | undefined;
   /** Its fields of a program model's `view`. */
   view?(context: TContext): object;
 }

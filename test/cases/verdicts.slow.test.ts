@@ -1,5 +1,5 @@
-// Small models that were once judged wrongly. Each `// check ARGS => EXITS` line gives the exit codes that are right.
-// They are model-labelled.
+// Small models (verdicts/) and programs (node/) that are easy to judge wrongly. Each `// check ARGS => EXITS` or
+// `// simulate ARGS => EXITS` line gives the exit codes that are right. They are model-labelled.
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,15 +7,13 @@ import { beforeAll, expect, test } from 'vitest';
 import { buildWeft, folderWith } from '../sim/cli/harness.ts';
 
 const folder = import.meta.dirname;
-const files = ['verdicts', 'silent'].flatMap((kind) =>
-  readdirSync(join(folder, kind)).map((name) => `${kind}/${name}`),
-);
-const lines = files.flatMap((file) =>
-  [...readFileSync(join(folder, file), 'utf8').matchAll(/^\/\/ check (.*)=> (.+)$/gm)].map(([, flags, exits]) => [
-    file,
-    flags.trim(),
-    exits,
-  ]),
+const models = ['verdicts', 'silent', 'node']
+  .flatMap((group) => readdirSync(join(folder, group)).map((name) => `${group}/${name}`))
+  .filter((file) => file.endsWith('.model.ts'));
+const lines = models.flatMap((file) =>
+  [...readFileSync(join(folder, file), 'utf8').matchAll(/^\/\/ (check|simulate) (.*)=> (.+)$/gm)].map(
+    ([, command, flags, exits]) => [command, file, flags.trim(), exits],
+  ),
 );
 
 let main: string;
@@ -29,11 +27,11 @@ function weft(command, file, flags = '') {
 }
 
 test('every model says what is right', () => {
-  expect([...new Set(lines.map(([file]) => file))]).toEqual(files.filter((file) => file.endsWith('.model.ts')));
+  expect([...new Set(lines.map(([, file]) => file))]).toEqual(models);
 });
 
-test.each(lines)('check %s %s exits %s', (file, flags, exits) => {
-  const { status, stdout, stderr } = weft('check', file, flags);
+test.each(lines)('%s %s %s exits %s', (command, file, flags, exits) => {
+  const { status, stdout, stderr } = weft(command, file, flags);
   expect(exits.split('|').map(Number), stdout + stderr).toContain(status);
   expect(stderr).not.toContain('Unexpected error');
 });

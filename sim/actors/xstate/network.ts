@@ -2,6 +2,7 @@
 import type { Rule as AnyRule, Behaviour, Reaction } from '../../kernel/behaviour.ts';
 import { sameJson, textOf } from '../../kernel/json.ts';
 import type { Envelope } from '../../kernel/outputs.ts';
+import { UNDER_WAY } from '../../kernel/survey.ts';
 import type { ChoiceData } from '../../model/actor.ts';
 import { type Allowance, isDuplicating, type Network } from '../../model/network.ts';
 import { machineBehaviour } from './behaviour.ts';
@@ -133,6 +134,9 @@ export function inboxBehaviour(self: string, network: Network, wantsArrivals: bo
       if (!reaction || (event.type === 'deliver' && !remembers)) return reaction;
       return { ...reaction, context: canonical(reaction.context as InboxContext) };
     },
+    activity: ({ context }) => ({
+      flags: (context as InboxContext).queue.some(({ arrived }) => !arrived) ? UNDER_WAY : 0,
+    }),
     gist: marksArrivals || remembers ? gist : undefined,
   };
 }

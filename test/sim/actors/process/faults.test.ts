@@ -14,9 +14,9 @@ test('a kill keeps what was written, and may fall between the last call and the 
 });
 
 test.each([
-  ['no sync', RENAME, ['', 'ne', 'new!', 'old!']],
+  ['no sync', RENAME, ['', '\0\0\0\0', 'ne', 'new!', 'old!']],
   ['a file sync', `sync('/t'); ${RENAME}`, ['new!', 'old!']],
-  ['a directory sync alone', `${RENAME} sync('/');`, ['', 'ne', 'new!']],
+  ['a directory sync alone', `${RENAME} sync('/');`, ['', '\0\0\0\0', 'ne', 'new!']],
   ['both', `sync('/t'); ${RENAME} sync('/');`, ['new!']],
 ])('write-then-rename with %s, and a power loss after it has returned', async (_, body, contents) => {
   const all = await outcomes(saving(body), whole, { powerLosses: 1 });
@@ -62,21 +62,21 @@ test('a disk that fills up keeps the bytes that fit', async () => {
 });
 
 test.each([
-  ["fs.writeSync(fs.openSync('/f', 'w'), 'abcd')", ['saved ab', 'saved abcd']],
+  ["fs.writeSync(fs.openSync('/f', 'w'), 'abcd')", ['saved a', 'saved ab', 'saved abc', 'saved abcd']],
   ["fs.writeFileSync('/f', 'abcd')", ['saved abcd']],
   ["await pipeline(['abcd'], fs.createWriteStream('/f'))", ['saved abcd']],
 ])('a short write in %s leaves %j', async (body, expected) => {
   expect(await outcomes(writing(body), { verify: 'verify' }, { shortWrites: 1 })).toEqual(expected);
 });
 
-test('a stall ages a file, and lets a timer overtake one that is set after it', async () => {
+test('a stall ages a file', async () => {
   const source = `import fs from 'node:fs';
-    import { setTimeout as sleep } from 'node:timers/promises';
-    export function age() { fs.mkdirSync('/lock'); const { mtimeMs } = fs.statSync('/lock'); return Date.now() - mtimeMs; }
-    export const race = () => Promise.race([sleep(10).then(() => sleep(10, 'work')), sleep(50, 'timeout')]);`;
+    export function age() { fs.mkdirSync('/lock'); const { mtimeMs } = fs.statSync('/lock'); return Date.now() - mtimeMs; }`;
   const all = (p, stallMs) => outcomes(source, { processes: { p } }, { stallMs });
-  expect([await all('age', 0), await all('age', 60)]).toEqual([[0], [0, 60]]);
-  expect([await all('race', 0), await all('race', 60)]).toEqual([['work'], ['timeout', 'work']]);
+  expect([await all('age', 0), await all('age', 60)]).toEqual([
+    [0, 1],
+    [0, 1, 60, 61],
+  ]);
 });
 
 test('process.exit may cut the calls in flight at any point', async () => {

@@ -48,7 +48,7 @@ test('no function of node:fs, in any form, reads or changes a real folder', asyn
       }
     }
   }
-  expect([...refused]).toEqual(expect.arrayContaining(['watch', 'symlink', 'cpSync']));
+  expect([...refused]).toEqual(expect.arrayContaining(['watch', 'statfs', 'openAsBlob']));
   expect(readdirSync(folder)).toEqual(['real.txt']);
   expect(readFileSync(file, 'utf8')).toBe('real');
 });
@@ -99,7 +99,7 @@ test('a native addon is refused when it is called, and an optional one is absent
   };
   expect(await outcomes(files)).toEqual(['MODULE_NOT_FOUND']);
   await expect(search(modelOf(files, { processes: { p: 'call' } }))).rejects.toThrow(
-    'calls query of the native addon native',
+    'calls the native addon native.query',
   );
 });
 
