@@ -2,7 +2,7 @@ import { always, happens, never, type Property, sometimes } from '../../sim/inde
 import { eventuallyConverges } from '../kit/model/convergence.ts';
 import { graphemes } from '../marks/document/schemas.ts';
 import { convergence, readAlike } from '../marks/properties/convergence.ts';
-import { readsIdentical } from '../marks/properties/replica.ts';
+import { readsIdentical } from '../marks/properties/reads.ts';
 import { noTornSnapshot } from '../snapshots/properties.ts';
 import type { WorkspaceParams } from './params.ts';
 import { workspaceReplica } from './replica.ts';

@@ -41,14 +41,19 @@ export const markAnchors: KeepRule = ({ marks }) => marks.flatMap(anchorsOf);
 const declaredInsertAnchors: KeepRule = (_document, declared) => declared.filter(isInsert).flatMap(anchorsOf);
 const declaredMarkAnchors: KeepRule = (_document, declared) => declared.filter(isMark).flatMap(anchorsOf);
 
-export function reanchor(document: Document): Mark[] {
-  const { live, home } = survivorsOf(document);
-  const rehome = (boundary: Boundary): Boundary => {
-    const index = home(boundary);
-    return { id: index === undefined ? ROOT : live[index].id, side: boundary.side };
+/** Moves each boundary to the live character at which a scan from `scanOf` it ends. */
+const reanchoring =
+  (scanOf: (boundary: Boundary) => Boundary) =>
+  (document: Document): Mark[] => {
+    const { live, home } = survivorsOf(document);
+    const rehome = (boundary: Boundary): Boundary => {
+      const index = home(scanOf(boundary));
+      return { id: index === undefined ? ROOT : live[index].id, side: boundary.side };
+    };
+    return document.marks.map((mark) => ({ ...mark, start: rehome(mark.start), end: rehome(mark.end) }));
   };
-  return document.marks.map((mark) => ({ ...mark, start: rehome(mark.start), end: rehome(mark.end) }));
-}
+
+export const reanchor = reanchoring((boundary) => boundary);
 
 const TEXT_ONLY: CompactionRules = {
   pairGuards: null,
@@ -84,6 +89,7 @@ const FLAWS = {
   // A rank may then exceed the delta that it replaces, and so the delta of a later insert.
   'spaced-ranks': () => ({ rank: (older) => 10 * (older + 1) }),
   'naive-composition': () => ({ composedDomain: (earlier) => earlier }),
+  'reanchor-leftwards': () => ({ rewrite: reanchoring(({ id }) => ({ id, side: 'after' })) }),
   'keep-all-dead': () => ({ keep: [({ deleted }) => deleted] }),
   'window-ignores-declared': ({ pairGuards }) => ({
     pairGuards: pairGuards?.filter((guard) => guard !== hasNoDeclaredInsertInWindow) ?? null,

@@ -1,6 +1,6 @@
 import { z } from '../../../sim/index.ts';
 import { charSchema, MAX_ID, markTypeSchema, sideSchema } from '../document/schemas.ts';
-import { compactionFields, requirePairDrop } from '../scope/params.ts';
+import { checkCompactionFlaws, compactionFields } from '../scope/params.ts';
 import { breachIn, type HistoryItem } from './contract.ts';
 
 const MAX_ENTRIES = 1000;
@@ -50,7 +50,7 @@ export const historyParams = z
       .default(EXAMPLE)
       .describe('Inserts, deletes, marks and cuts, in the order of their arrival'),
   })
-  .superRefine(requirePairDrop)
+  .superRefine(checkCompactionFlaws)
   .superRefine(
     ({ history, flaws }, issues) => {
       const breach = breachIn(history, flaws);

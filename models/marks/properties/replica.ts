@@ -1,29 +1,14 @@
 import type { AnyStateMachine } from 'xstate';
 import { type Answer, always, each, never, type Property } from '../../../sim/index.ts';
 import { type Document, recordsOf, type Side } from '../document/document.ts';
-import { sameRead } from '../document/read.ts';
 import { survivorsOf } from '../document/survivors.ts';
-import { charText, visible } from '../document/wording.ts';
+import { charText } from '../document/wording.ts';
 import { current } from '../protocol/durable.ts';
-import { subjectRead, twinRead } from '../protocol/reads.ts';
 import { composesMaps, type Settings } from '../protocol/settings.ts';
 import type { Replica } from '../replica/datatype.ts';
-import { explainDifference } from './explain.ts';
+import { compensationLemma, correctedLemma } from './compensation.ts';
 import { mapProperties } from './maps.ts';
-
-function readsAsTwin({ id, context }: Replica): Answer {
-  const [twin, subject] = [twinRead(context), subjectRead(context)];
-  const lost = current(context.durable).unapplied.at(0);
-  const failure =
-    lost &&
-    `${id} cannot insert ${visible(lost.char)}: its anchor ${charText(context.ghost.twin, lost.after)} is gone.`;
-  if (sameRead(twin, subject)) return failure ?? true;
-  const difference = explainDifference(
-    { name: 'its never-compacted twin', heading: 'twin', read: twin },
-    { name: id, heading: `subject (${id})`, read: subject },
-  );
-  return failure ? `${failure}\n${difference}` : difference;
-}
+import { readsIdentical } from './reads.ts';
 
 function keepsOrder({ id, context: { durable, ghost } }: Replica): Answer {
   const kept = recordsOf(current(durable).document);
@@ -58,20 +43,7 @@ function scansAsTwin({ id, context: { durable, ghost } }: Replica): Answer {
   return true;
 }
 
-function divergesOnlyWithExcuse(replica: Replica): Answer {
-  const { suspects, twin } = replica.context.ghost;
-  if (!suspects || suspects.straggler || suspects.rewriteTargets.some((id) => twin.deleted.includes(id))) return true;
-  const answer = readsAsTwin(replica);
-  return answer === true || `The reads differ with no straggler, and with every rewrite target alive.\n${answer}`;
-}
-
-/** The design note's claim for H-A, and its obligations O3 and O4. */
-export const readsIdentical = (chart: AnyStateMachine): Property =>
-  always('reads-identical', each(chart, readsAsTwin), {
-    description: 'Each replica reads as its twin does, which got the same ops and never compacted.',
-  });
-
-type Design = Pick<Settings, 'composeMaps' | 'flaws'>;
+type Design = Pick<Settings, 'policy' | 'pairDrop' | 'composeMaps' | 'flaws'>;
 
 /** All that can be asked of one replica's compactor, whoever feeds it. */
 export const compactorProperties = (chart: AnyStateMachine, design: Design): Property[] => [
@@ -87,9 +59,8 @@ export const compactorProperties = (chart: AnyStateMachine, design: Design): Pro
   always('retention-bound', never('over-retention'), {
     description: "A cut keeps at most two dead records a mark, apart from declared ops' anchors.",
   }),
-  always('compensation-lemma', each(chart, divergesOnlyWithExcuse), {
-    description: 'Re-anchoring changes a read only after a straggler, or the death of a rewrite target.',
-    optIn: true,
-  }),
+  compensationLemma(chart),
+  // A dropped pair takes with it the boundaries by which this lemma explains a difference.
+  ...(design.policy === 'reanchor' && !design.pairDrop ? correctedLemma(chart) : []),
   ...(composesMaps(design) ? mapProperties(chart) : []),
 ];

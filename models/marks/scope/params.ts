@@ -9,7 +9,7 @@ import {
   withoutOne,
 } from '../../kit/model/params.ts';
 import { CERTIFICATIONS } from '../../kit/protocol/certification.ts';
-import { COMPACTION_FLAWS, POLICY_NAMES } from '../compaction/rules.ts';
+import { COMPACTION_FLAWS, type CompactionOptions, POLICY_NAMES } from '../compaction/rules.ts';
 import { graphemes, MAX_CHAR_UNITS, markTypeSchema } from '../document/schemas.ts';
 import { REPLICA_FLAWS } from '../protocol/settings.ts';
 
@@ -72,15 +72,19 @@ export const marksFields = {
     .meta({ description: 'What shapes random runs', definedBy: 'marks' }),
 };
 
-export function requirePairDrop(params: { flaws: string[]; pairDrop: unknown }, issues: z.RefinementCtx): void {
-  if (params.flaws.includes('window-ignores-declared') && !params.pairDrop) {
-    issues.addIssue({ code: 'custom', path: ['flaws'], message: 'The flaw window-ignores-declared needs pairDrop' });
-  }
+/** Refuses a flaw in a rule that the compactor does not use. */
+export function checkCompactionFlaws({ flaws, pairDrop, policy }: CompactionOptions, issues: z.RefinementCtx): void {
+  const refuse = (flaw: string, need: string): void => {
+    if (!flaws?.includes(flaw)) return;
+    issues.addIssue({ code: 'custom', path: ['flaws'], message: `The flaw ${flaw} needs ${need}` });
+  };
+  if (!pairDrop) refuse('window-ignores-declared', 'pairDrop');
+  if (policy !== 'reanchor') refuse('reanchor-leftwards', 'the policy reanchor');
 }
 
 export const marksParams = z
   .object(marksFields)
-  .superRefine(requirePairDrop)
+  .superRefine(checkCompactionFlaws)
   .superRefine(checkMembership)
   .refine((params) => params.workload === 'mixed' || !changesMembers(params), {
     path: ['workload'],

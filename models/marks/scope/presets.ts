@@ -60,6 +60,11 @@ export const presets: Model<MarksParams, MarksInput>['presets'] = {
     params: { policy: 'reanchor', replicas: 1 },
     only: ['compensation-lemma'],
   },
+  'corrected-lemma': {
+    description: 'With three causes the lemma holds. One replica has no stragglers, and shows the other two.',
+    params: { policy: 'reanchor', replicas: 1, deletes: 2 },
+    only: ['corrected-lemma', 'differs-by-dead-target', 'differs-by-left-edge'],
+  },
   'keep-all-dead': {
     description: 'A compactor that drops nothing breaks the retention bound.',
     params: { text: 'a', inserts: 0, flaws: ['keep-all-dead'] },

@@ -77,6 +77,22 @@ describe('the other policies', () => {
     const { violated } = await replay(model, { ...scenario, expect: { violates: 'compensation-lemma' } });
     expect(violated).toEqual(['reads-identical']);
   });
+
+  test.each(['reanchor-straggler', 'note-d1b', 'note-d1d', 'note-d3', 'compensation-lemma'])(
+    'the corrected lemma accounts for %s',
+    async (name) => {
+      const scenario = JSON.parse(readFileSync(`scenarios/marks/${name}.json`, 'utf8'));
+      const { violated } = await replay(model, { ...scenario, expect: { violates: 'corrected-lemma' } });
+      expect(violated).toEqual(['reads-identical']);
+    },
+  );
+
+  test.each([
+    [[], 'holds'],
+    [['reanchor-leftwards'], 'violated'],
+  ])('the corrected lemma, with its witnesses and the flaws %j: %s', async (flaws, verdict) => {
+    expect((await search({ preset: 'corrected-lemma', params: { flaws, sides: 'inner' } })).verdict).toBe(verdict);
+  });
 });
 
 describe('unsound options', () => {
