@@ -50,7 +50,7 @@ function withoutPairs(document: Document, pairs: readonly Pair[]): Document {
 
 /** Compacts a document all of whose edits are settled. `declared` are the edits that may still arrive from before. */
 export function compact(settled: Document, declared: readonly Edit[], rules: CompactionRules): Compaction {
-  const droppedPairs = rules.pairGuards ? droppablePairs(settled, declared, rules.pairGuards) : [];
+  const droppedPairs = rules.pairGuard ? droppablePairs(settled, declared, rules.pairGuard) : [];
   const marks = rules.rewrite(withoutPairs(settled, droppedPairs), declared);
 
   const rewritten = marks === settled.marks ? settled : { ...settled, marks };
@@ -71,7 +71,11 @@ export function compactionBetween(settled: Document, document: Document, toFreez
   const parents = [root, ...nodes.filter(({ char }) => char !== null)].filter(({ children }) => children.length > 0);
   return {
     document,
-    droppedPairs: droppablePairs({ ...settled, marks: settled.marks.filter(({ id }) => !marks.has(id)) }, [], []),
+    droppedPairs: droppablePairs(
+      { ...settled, marks: settled.marks.filter(({ id }) => !marks.has(id)) },
+      [],
+      () => true,
+    ),
     droppedRecords: settled.deleted.filter((id) => !records.has(id)),
     frozen: parents.map(({ id }) => id).filter((id) => toFreeze.includes(id)),
   };

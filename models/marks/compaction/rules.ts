@@ -10,14 +10,9 @@ import {
 } from '../document/document.ts';
 import { survivorsOf } from '../document/survivors.ts';
 import type { Node } from '../document/tree.ts';
+import { type GuardForms, guardedPair, guardOf } from './guards.ts';
 import { type DomainRule, survivingEntries } from './maps.ts';
-import {
-  beatsNoDeclaredMark,
-  hasNoDeclaredInsertInWindow,
-  hasNoRecordInWindow,
-  type PairGuard,
-  shadowsNoOtherMark,
-} from './pairs.ts';
+import type { PairGuard } from './pairs.ts';
 
 /** Names dead records that a cut must keep. */
 export type KeepRule = (document: Document, declared: readonly Edit[]) => readonly number[];
@@ -25,7 +20,7 @@ export type KeepRule = (document: Document, declared: readonly Edit[]) => readon
 /** Every decision of the compactor. A policy or a flaw replaces some of them. */
 export interface CompactionRules {
   /** A3, the drop of an add with its remove. Null drops no pairs. */
-  readonly pairGuards: readonly PairGuard[] | null;
+  readonly pairGuard: PairGuard | null;
   rewrite(document: Document, declared: readonly Edit[]): readonly Mark[];
   readonly keep: readonly KeepRule[];
   /** The anchors whose direct children keep their deltas. */
@@ -56,7 +51,7 @@ const reanchoring =
 export const reanchor = reanchoring((boundary) => boundary);
 
 const TEXT_ONLY: CompactionRules = {
-  pairGuards: null,
+  pairGuard: null,
   rewrite: ({ marks }) => marks,
   keep: [declaredInsertAnchors, declaredMarkAnchors],
   freeze: (declared) => declared.filter(isInsert).flatMap(anchorsOf),
@@ -75,13 +70,6 @@ const POLICIES = {
   'no-retention': TEXT_ONLY,
 } satisfies Record<string, CompactionRules>;
 
-// A3's guards. The window guards come last: they are the dear ones, and the shadow guard lets through one pair a type.
-const GUARDS = {
-  shadow: [shadowsNoOtherMark],
-  settled: [beatsNoDeclaredMark],
-  window: [hasNoDeclaredInsertInWindow, hasNoRecordInWindow],
-};
-
 const FLAWS = {
   'no-freeze': () => ({ freeze: () => [] }),
   'no-in-flight-mark-anchors': ({ keep }) => ({ keep: keep.filter((rule) => rule !== declaredMarkAnchors) }),
@@ -91,14 +79,13 @@ const FLAWS = {
   'naive-composition': () => ({ composedDomain: (earlier) => earlier }),
   'reanchor-leftwards': () => ({ rewrite: reanchoring(({ id }) => ({ id, side: 'after' })) }),
   'keep-all-dead': () => ({ keep: [({ deleted }) => deleted] }),
-  'window-ignores-declared': ({ pairGuards }) => ({
-    pairGuards: pairGuards?.filter((guard) => guard !== hasNoDeclaredInsertInWindow) ?? null,
+  'window-ignores-declared': ({ pairGuard }) => ({
+    pairGuard: pairGuard && ((pair, document, declared) => pairGuard(pair, document, declared.filter(isMark))),
   }),
 } satisfies Record<string, (sound: CompactionRules) => Partial<CompactionRules>>;
 
 export type Policy = keyof typeof POLICIES;
 export type CompactionFlaw = keyof typeof FLAWS;
-export type GuardName = keyof typeof GUARDS;
 
 export const POLICY_NAMES = Object.keys(POLICIES) as Policy[];
 export const COMPACTION_FLAWS = Object.keys(FLAWS) as CompactionFlaw[];
@@ -106,7 +93,7 @@ export const COMPACTION_FLAWS = Object.keys(FLAWS) as CompactionFlaw[];
 export interface CompactionOptions {
   readonly policy?: Policy;
   /** `true` has every guard on. */
-  readonly pairDrop?: boolean | Readonly<Record<GuardName, boolean>>;
+  readonly pairDrop?: boolean | GuardForms;
   /** Those that are not the compactor's are passed over. */
   readonly flaws?: readonly string[];
 }
@@ -123,22 +110,13 @@ export interface OwnRules {
 
 export function compactionRules(options: CompactionOptions = {}, own: OwnRules = {}): CompactionRules {
   const { policy = 'retention-roots', pairDrop = false, flaws = [] } = options;
-  const guardNames = Object.keys(GUARDS) as GuardName[];
-  const pairGuards = pairDrop
-    ? guardNames.filter((name) => pairDrop === true || pairDrop[name]).flatMap((name) => GUARDS[name])
-    : null;
+  const pairGuard = pairDrop === true ? guardedPair : pairDrop ? guardOf(pairDrop) : null;
   const rules: CompactionRules = {
     ...POLICIES[policy],
-    pairGuards: own.pair ? [own.pair] : pairGuards,
+    pairGuard: own.pair ?? pairGuard,
     ...(own.keep && { keep: [...TEXT_ONLY.keep, own.keep] }),
     ...(own.rewrite && { rewrite: own.rewrite }),
   };
   for (const flaw of COMPACTION_FLAWS) if (flaws.includes(flaw)) Object.assign(rules, FLAWS[flaw](rules));
   return rules;
 }
-
-/** All of A3's guards at once. */
-export const guardedPair: PairGuard = (...given) =>
-  Object.values(GUARDS)
-    .flat()
-    .every((allows) => allows(...given));

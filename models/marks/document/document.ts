@@ -80,6 +80,16 @@ export function liveRecordsOf(document: Document): CharRecord[] {
   return recordsOf(document).filter(({ id }) => !dead.has(id));
 }
 
+/**
+ * Where a boundary stands in birth order: just before or after its anchor's index. With no anchor there, `after` is the
+ * start of the text and `before` its end.
+ */
+export function placeOf({ levels }: Document, { id, side }: Boundary): number {
+  const index = levels.findIndex((level) => level.id === id);
+  if (side === 'after') return index + 0.25;
+  return (index < 0 ? levels.length : index) - 0.25;
+}
+
 /** The characters whose position an edit depends on. A delete has none: without its target it does nothing. */
 export function anchorsOf(edit: Edit): number[] {
   if (edit.op === 'insert') return [edit.after];

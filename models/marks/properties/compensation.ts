@@ -2,7 +2,7 @@
 // the mark, and the rules for newer characters then make up for the move. The lemmas here say when they do not.
 import type { AnyStateMachine } from 'xstate';
 import { type Answer, always, each, type Property, some, sometimes } from '../../../sim/index.ts';
-import { type Boundary, type Document, type Mark, ROOT } from '../document/document.ts';
+import { type Boundary, type Document, type Mark, placeOf, ROOT } from '../document/document.ts';
 import { spansOf } from '../document/read.ts';
 import { survivorsOf } from '../document/survivors.ts';
 import { current } from '../protocol/durable.ts';
@@ -45,12 +45,10 @@ function divergencesOf({ context: { durable, ghost } }: Replica): Divergence[] {
 }
 
 /** The live characters between two anchors of the same side. */
-function liveBetween({ levels, deleted }: Document, ...ends: [Boundary, Boundary]): number[] {
-  const [first, second] = ends.map(({ id, side }) =>
-    id === ROOT && side === 'before' ? levels.length : levels.findIndex((level) => level.id === id),
-  );
-  const gap = levels.slice(Math.min(first, second) + 1, Math.max(first, second));
-  return gap.map(({ id }) => id).filter((id) => !deleted.includes(id));
+function liveBetween(document: Document, ...ends: [Boundary, Boundary]): number[] {
+  const [first, second] = ends.map((end) => Math.round(placeOf(document, end)));
+  const gap = document.levels.slice(Math.min(first, second) + 1, Math.max(first, second));
+  return gap.map(({ id }) => id).filter((id) => !document.deleted.includes(id));
 }
 
 interface Cause {

@@ -9,13 +9,17 @@ import {
   withoutOne,
 } from '../../kit/model/params.ts';
 import { CERTIFICATIONS } from '../../kit/protocol/certification.ts';
+import { RIVAL_FORMS, WINDOW_FORMS } from '../compaction/guards.ts';
 import { COMPACTION_FLAWS, type CompactionOptions, POLICY_NAMES } from '../compaction/rules.ts';
 import { graphemes, MAX_CHAR_UNITS, markTypeSchema } from '../document/schemas.ts';
 import { REPLICA_FLAWS } from '../protocol/settings.ts';
 
 const MAX_TEXT = 64;
 
-const guard = z.boolean().default(true);
+const clause = <const TForm extends string>(forms: readonly TForm[]) =>
+  z.literal([true, false, ...forms]).default(true);
+
+const formsText = (forms: readonly string[]): string => `true, false, ${forms.join(', ')}`;
 
 const flawsOf = <const TName extends string>(names: readonly TName[]) =>
   z.array(z.enum(names)).max(30).default([]).describe('Deliberate mistakes');
@@ -24,11 +28,17 @@ const flawsOf = <const TName extends string>(names: readonly TName[]) =>
 export const compactionFields = {
   policy: z.enum(POLICY_NAMES).default('retention-roots').describe("What a cut does about a mark's dead anchors"),
   pairDrop: z
-    .union([z.boolean(), z.strictObject({ settled: guard, window: guard, shadow: guard })], {
-      error: 'Expected true, false, or an object with the booleans settled, window and shadow',
-    })
+    .union(
+      [
+        z.boolean(),
+        z.strictObject({ settled: clause(RIVAL_FORMS), window: clause(WINDOW_FORMS), shadow: clause(RIVAL_FORMS) }),
+      ],
+      {
+        error: `Expected true, false, or an object with settled and shadow (${formsText(RIVAL_FORMS)}) and window (${formsText(WINDOW_FORMS)})`,
+      },
+    )
     .default(false)
-    .describe('Drop an add with the remove that mirrors it; an object switches guards off'),
+    .describe('Drop an add with the remove that mirrors it; an object weakens the guard or switches clauses off'),
   composeMaps: z.boolean().default(false).describe("Compose the cuts' maps of coordinates, and judge the result"),
   flaws: flawsOf([...COMPACTION_FLAWS, ...REPLICA_FLAWS]),
 };

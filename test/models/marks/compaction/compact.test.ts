@@ -51,8 +51,10 @@ test.each(['retention-roots', 'reanchor', 'no-retention'])('%s gives the coordin
   expect(frozen).toBeGreaterThan(50);
 });
 
-test('retention roots with guarded pair drops read as the twin after every entry', () => {
-  const rules = compactionRules({ pairDrop: true });
+const WEAKEST = { settled: 'adds', shadow: 'adds', window: 'reachable' };
+
+test.each([true, WEAKEST])('retention roots with the pair drop %j read as the twin after every entry', (pairDrop) => {
+  const rules = compactionRules({ pairDrop });
   let pairs = 0;
   const agrees = fc.property(histories, (history) => {
     let [subject, twin] = [EMPTY, EMPTY];
