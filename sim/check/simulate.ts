@@ -17,15 +17,15 @@ import { scopeOf } from './scope.ts';
 
 export type { SimulateOptions };
 
-export interface Job {
+export interface Simulation {
   readonly configuration: Configuration;
   readonly recipe: Recipe;
   readonly range: Range;
   readonly signal?: AbortSignal;
 }
 
-/** Makes a job's runs, wherever it likes, and yields their outcomes in the order of their numbers. */
-export type RunMaker = (job: Job) => AsyncIterable<Iterable<RunSummary>> | Iterable<Iterable<RunSummary>>;
+/** Makes a simulation's runs, wherever it likes, and yields their outcomes in the order of their numbers. */
+export type RunMaker = (simulation: Simulation) => AsyncIterable<Iterable<RunSummary>> | Iterable<Iterable<RunSummary>>;
 
 export const thisThread: RunMaker = ({ configuration, recipe, range }) => [
   new Runner(configuration).outcomes(recipe, range),
@@ -56,11 +56,14 @@ async function makeRuns(
   options: SimulateOptions,
 ): Promise<Report> {
   const started = performance.now();
-  const job = { configuration: withDemands(selected), recipe, range, signal: options.signal };
-  const { tally, failed } = await gather(maker, job, options);
-  const newJudge = (): Judge => judgeOf(job.configuration);
-  const summary = { ...tally.report(job.configuration, range.last - range.first + 1, newJudge), seed: recipe.seed };
-  const found = failed && (await explain(job, failed, summary.properties, options));
+  const simulation = { configuration: withDemands(selected), recipe, range, signal: options.signal };
+  const { tally, failed } = await gather(maker, simulation, options);
+  const newJudge = (): Judge => judgeOf(simulation.configuration);
+  const summary = {
+    ...tally.report(simulation.configuration, range.last - range.first + 1, newJudge),
+    seed: recipe.seed,
+  };
+  const found = failed && (await explain(simulation, failed, summary.properties, options));
   return { ...summary, ...found, seconds: (performance.now() - started) / 1000 };
 }
 
@@ -71,16 +74,16 @@ interface FailedRun {
 
 async function gather(
   maker: RunMaker,
-  job: Job,
+  simulation: Simulation,
   { onProgress }: SimulateOptions,
 ): Promise<{ tally: Tally; failed?: FailedRun }> {
   const tally = new Tally();
   const pace = new Pace();
   let failed: FailedRun | undefined;
-  if (job.signal?.aborted) return { tally };
-  for await (const outcomes of maker(job)) {
+  if (simulation.signal?.aborted) return { tally };
+  for await (const outcomes of maker(simulation)) {
     for (const outcome of outcomes) {
-      const number = job.range.first + tally.runs;
+      const number = simulation.range.first + tally.runs;
       if (outcome.impurity) throw new ModelError(outcome.impurity, { code: 'impure-model' });
       if (outcome.threw) return { tally, failed: { number, outcome } };
       tally.add(outcome);
@@ -89,7 +92,7 @@ async function gather(
         onProgress?.({ phase: 'simulate', runs: tally.runs, failedRuns: tally.failedRuns, steps: tally.steps });
         await pace.rest();
       }
-      if (job.signal?.aborted || (failed && !job.recipe.keepGoing)) return { tally, failed };
+      if (simulation.signal?.aborted || (failed && !simulation.recipe.keepGoing)) return { tally, failed };
     }
   }
   return { tally, failed };
@@ -97,7 +100,7 @@ async function gather(
 
 /** Makes the failed run again, here, for its steps. That also rethrows an error which the model threw elsewhere. */
 async function explain(
-  { configuration, recipe }: Job,
+  { configuration, recipe }: Simulation,
   { number, outcome }: FailedRun,
   properties: Report['properties'],
   options: SimulateOptions,

@@ -7,7 +7,7 @@ import type { ActionName } from '../model/workload.ts';
 import type { Rule } from './behaviour.ts';
 import { fromJson, toJson } from './codec.ts';
 import type { Component } from './component.ts';
-import { sameJson, textOf } from './json.ts';
+import { canonicalJson, sameJson } from './json.ts';
 import type { Envelope } from './outputs.ts';
 import { purely } from './purity.ts';
 import type { Sampler } from './sampler.ts';
@@ -181,7 +181,7 @@ export class Move {
   /** From 1, among the different moves of its list that read the same as JSON. */
   get rank(): number {
     if (this.siblings.length < 2) return 1;
-    const alike = this.siblings.filter(({ shown }) => textOf(shown) === textOf(this.shown));
+    const alike = this.siblings.filter(({ shown }) => canonicalJson(shown) === canonicalJson(this.shown));
     return alike.length < 2 ? 1 : [...new Set(alike.map(({ eventId }) => eventId))].indexOf(this.eventId) + 1;
   }
 

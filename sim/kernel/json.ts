@@ -14,7 +14,7 @@ function sorted(part: unknown): unknown {
 const texts = new WeakMap<object, string>();
 
 /** The JSON of a value that never changes, with sorted keys. It orders values by content, where ids would order them by first sighting. */
-export function textOf(value: object): string {
+export function canonicalJson(value: object): string {
   let text = texts.get(value);
   if (text === undefined) {
     text = JSON.stringify(sorted(toJson(value, true)));

@@ -33,7 +33,7 @@ interface Caller {
 export type Observer = (output: Output, answered?: Output) => void;
 
 /**
- * The step function. Search, simulation, shrinking, replay and the viewer all come through `perform`.
+ * The step function. Search, simulation, shrinking, replay and the viewer all come through `execute`.
  * It works in place on `vector` and keeps a log of its writes, so that a search allocates nothing for a step.
  */
 export class Stepper {
@@ -47,13 +47,13 @@ export class Stepper {
   outward = false;
   /** The actor that took the last step. */
   actor = 0;
-  /** The one slot that the last `perform` read beyond its actor and that actor's inbox. Negative for none, or several. */
+  /** The one slot that the last `execute` read beyond its actor and that actor's inbox. Negative for none, or several. */
   partner: number = NO_SLOT;
   /** The fairness constraints that the step has ended without serving them. */
   readonly released: string[] = [];
-  /** The branches to take at the forks of the next `perform`. */
+  /** The branches to take at the forks of the next `execute`. */
   picks: readonly number[] = [];
-  /** Set if the last `perform` stopped at a fork for which it had no pick. */
+  /** Set if the last `execute` stopped at a fork for which it had no pick. */
   fork: readonly Branch[] | undefined;
   observer: Observer | undefined;
   private picked = 0;
@@ -74,7 +74,7 @@ export class Stepper {
   }
 
   /** Moves `slot` to `next` and carries out all that follows. False if a part of that blocks; `undo` either way. */
-  perform(slot: number, next: number, outputs: number, budgetSlot: number): boolean {
+  execute(slot: number, next: number, outputs: number, budgetSlot: number): boolean {
     this.actor = actorAt(slot);
     this.partner = NO_SLOT;
     this.picked = 0;
@@ -108,7 +108,7 @@ export class Stepper {
     if (this.signals.length > 0) this.signals.length = 0;
   }
 
-  /** For a step whose result is remembered from an earlier `perform`. */
+  /** For a step whose result is remembered from an earlier `execute`. */
   write(slot: number, value: number): void {
     if (this.vector[slot] === value) return;
     this.written[this.writes] = slot;

@@ -183,7 +183,7 @@ export class System implements Shared, Stage {
     stepper.load(state);
     stepper.picks = move.picks;
     try {
-      return rows[at] >= 0 && stepper.perform(slot, rows[at], rows[at + 1], budgetSlot);
+      return rows[at] >= 0 && stepper.execute(slot, rows[at], rows[at + 1], budgetSlot);
     } finally {
       stepper.picks = NO_PICKS;
     }
@@ -278,7 +278,7 @@ export class System implements Shared, Stage {
   }
 
   private start({ branches }: Start): void {
-    if (this.stepper.perform(0, 0, this.outputs.starting(branches), NO_BUDGET)) return;
+    if (this.stepper.execute(0, 0, this.outputs.starting(branches), NO_BUDGET)) return;
     throw new ModelError('An actor starts with a call that is not accepted, or that draws a random number.');
   }
 

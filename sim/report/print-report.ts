@@ -8,7 +8,7 @@ import { defaultsOf } from '../model/params.ts';
 import { columns, printable } from '../model/printable.ts';
 import type { Report } from '../model/report.ts';
 import { indent, printTrace } from './print.ts';
-import { caveats, conclusion, counterexampleIn, effort, reductionOf, standing } from './wording.ts';
+import { caveats, conclusion, counterexampleIn, effort, propertyVerdict, reductionOf } from './wording.ts';
 
 const LONGEST_VALUE = 60;
 
@@ -29,7 +29,7 @@ export function printReport(report: Report, model: AnyModel, trace?: Trace, { co
   // A check ends at its first violation, so a row for each property that it did not get to would say nothing.
   const endedEarly = report.foundBy !== undefined && !report.keptGoing;
   const listed = report.properties.filter(({ verdict }) => !endedEarly || verdict !== 'inconclusive');
-  const rows = columns(listed.map((property) => [property.name, property.kind, standing(property, report)]));
+  const rows = columns(listed.map((property) => [property.name, property.kind, propertyVerdict(property, report)]));
   const unlisted = report.properties.length - listed.length;
   const table = rows.map((row, at) => paints[listed[at].verdict](row));
   if (unlisted > 0) table.push(`(and ${unlisted} undecided)`);

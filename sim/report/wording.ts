@@ -11,7 +11,7 @@ export const PHASES: Record<Progress['phase'], string> = {
 };
 
 /** How one property came out. */
-export function standing({ kind, verdict, runs }: PropertyReport, report: Report): string {
+export function propertyVerdict({ kind, verdict, runs }: PropertyReport, report: Report): string {
   const inRuns = runs ? ` in ${count(runs, 'run')}` : '';
   if (kind === 'sometimes') {
     if (verdict === 'holds') return `witnessed${inRuns}`;
@@ -53,7 +53,7 @@ function growthIn({ actor, field, values, fedBy }: Growth): string {
 }
 
 /** Why a search did not end, and what to do next. */
-export function outlookOf({ outlook, bound, parts = 1 }: Report): string[] {
+export function outlookSentences({ outlook, bound, parts = 1 }: Report): string[] {
   if (!outlook) return [];
   const { growing, states, atLeast } = outlook;
   if (growing.length > 0) {
@@ -91,7 +91,7 @@ export function reductionOf({ reduction }: Report): string[] {
 /** What to know before trusting the verdict. */
 export function caveats(report: Report): string[] {
   const { neverFired, bound } = report;
-  const notes = [...(report.notes ?? []), ...outlookOf(report)];
+  const notes = [...(report.notes ?? []), ...outlookSentences(report)];
   if (!neverFired?.length) return notes;
   return [`${bound ? 'Not fired so far' : 'Never fired'}: ${neverFired.join(', ')}.`, ...notes];
 }

@@ -70,7 +70,7 @@ export function childMachinesOf(machine: AnyStateMachine): AnyStateMachine[] {
 type Text = Pick<Chart, 'signature' | 'code' | 'assigned' | 'signals'>;
 
 /** The chart as text, with its functions as their source. A factory's arguments mostly end up in closures or contexts. */
-function textOf({ config, implementations }: AnyStateMachine): Text {
+function sourceTextOf({ config, implementations }: AnyStateMachine): Text {
   const code: object[] = [];
   const assigned = new Set<string>();
   const signals: string[] = [];
@@ -118,7 +118,7 @@ export function chartOf(machine: AnyStateMachine): Chart {
       nodes.filter(({ type, parent }) => (type === 'atomic' || type === 'final') && parent?.type === 'compound'),
     ),
     valuesWithin: (name: string): StateValue[] => valuesWithin(machine, name),
-    ...textOf(machine),
+    ...sourceTextOf(machine),
   };
   charts.set(machine, chart);
   return chart;

@@ -2,7 +2,7 @@
 import type { AnyActorLogic, AnyEventObject, AnyStateMachine } from 'xstate';
 import type { Local } from '../../kernel/behaviour.ts';
 import { Token } from '../../kernel/codec.ts';
-import { textOf } from '../../kernel/json.ts';
+import { canonicalJson } from '../../kernel/json.ts';
 import type { ActorSpec, InvokeOutcomes } from '../../model/actor.ts';
 import type { ChartControl } from './control.ts';
 import type { Ref } from './ref.ts';
@@ -89,5 +89,5 @@ export function entryFor(spec: ActorSpec, { src, ref }: Pick<Child, 'src' | 'ref
   return name === undefined ? undefined : invokes[name];
 }
 
-export const timerFairness = (timer: Timer): string => `after ${textOf(timer)}`;
+export const timerFairness = (timer: Timer): string => `after ${canonicalJson(timer)}`;
 export const childFairness = (ref: Ref): string => `invoke ${ref.address}`;

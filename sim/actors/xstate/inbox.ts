@@ -1,6 +1,6 @@
 // The network, as one machine for each destination, so that its states repeat and memoise well.
 import { assign, emit, enqueueActions, setup } from 'xstate';
-import { textOf } from '../../kernel/json.ts';
+import { canonicalJson } from '../../kernel/json.ts';
 import type { Envelope, InboxEffect, Mail, Matrix, Letter as Payload } from '../../kernel/outputs.ts';
 import type { Network } from '../../model/network.ts';
 
@@ -81,7 +81,7 @@ function remembering(delivered: readonly Envelope[], { past: _, ...copy }: Envel
   return delivered.some(isSame) ? delivered : [...delivered, copy];
 }
 
-export const messageFairness = (name: string, envelope: Envelope): string => `${name} ${textOf(envelope)}`;
+export const messageFairness = (name: string, envelope: Envelope): string => `${name} ${canonicalJson(envelope)}`;
 
 /** A message that is lost is owed no more, even if an equal one is in flight. */
 const released = (envelopes: readonly Envelope[]): InboxEffect => ({

@@ -18,7 +18,7 @@ export interface Household {
   readonly system: unknown;
   memberOf(ref: Ref): Member | undefined;
   relay(source: Member, target: Ref, event: AnyEventObject): void;
-  perform(member: Member, action: ExecutableAction): void;
+  runAction(member: Member, action: ExecutableAction): void;
   emit(event: AnyEventObject): void;
   /** The member has stopped, finished or failed. */
   retire(member: Member): void;
@@ -64,8 +64,8 @@ export class Member {
   }
 
   actionExecutor = (action: ExecutableAction): void => {
-    if (this.phase === RUNNING) this.home.perform(this, action);
-    else this.defer(() => this.home.perform(this, action));
+    if (this.phase === RUNNING) this.home.runAction(this, action);
+    else this.defer(() => this.home.runAction(this, action));
   };
 
   defer(work: () => void): void {

@@ -1,6 +1,6 @@
 // The inbox machine as an actor of the kernel, with the steps that the network may take.
 import type { Rule as AnyRule, Behaviour, Reaction } from '../../kernel/behaviour.ts';
-import { sameJson, textOf } from '../../kernel/json.ts';
+import { canonicalJson, sameJson } from '../../kernel/json.ts';
 import type { Envelope } from '../../kernel/outputs.ts';
 import { UNDER_WAY } from '../../kernel/survey.ts';
 import type { ChoiceData } from '../../model/actor.ts';
@@ -100,14 +100,16 @@ function canonical(context: InboxContext): InboxContext {
   const { order, duplicating, down, delivered } = context;
   const sorted = context.queue.toSorted((a, b) =>
     order === 'unordered'
-      ? compare(textOf(a.envelope), textOf(b.envelope)) || +a.lost - +b.lost || +!!a.arrived - +!!b.arrived
+      ? compare(canonicalJson(a.envelope), canonicalJson(b.envelope)) ||
+        +a.lost - +b.lost ||
+        +!!a.arrived - +!!b.arrived
       : compare(a.envelope.from, b.envelope.from),
   );
   return {
     ...context,
     queue: duplicating ? sorted.filter(({ envelope, lost }, at) => indexOf(sorted, envelope, lost) === at) : sorted,
     down: down.length > 1 ? down.toSorted() : down,
-    ...(delivered && { delivered: delivered.toSorted((a, b) => compare(textOf(a), textOf(b))) }),
+    ...(delivered && { delivered: delivered.toSorted((a, b) => compare(canonicalJson(a), canonicalJson(b))) }),
   };
 }
 

@@ -130,7 +130,7 @@ export class FamilyStep implements Household {
     member?.receive(event);
   }
 
-  perform(member: Member, { type, params, exec }: ExecutableAction): void {
+  runAction(member: Member, { type, params, exec }: ExecutableAction): void {
     const refuse = (why: string): never => {
       throw new ModelError(`${member.self.sessionId}: ${why}`);
     };

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { CheckOptions } from '../../check/check.ts';
 import type { Executor, Task, TaskAnswer, TaskControl } from '../../check/executor.ts';
 import { lastingPartOf, type PartAnswer } from '../../check/parts/task.ts';
-import { sameJson, textOf } from '../../kernel/json.ts';
+import { canonicalJson, sameJson } from '../../kernel/json.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { WeftError } from '../../model/errors.ts';
 import { parseJson } from '../../trace/json.ts';
@@ -28,7 +28,7 @@ const journalFile = z.object({
 });
 
 /** Of the value as a file gives it back. */
-const sealOf = (value: object): string => digestOf(textOf(JSON.parse(JSON.stringify(value))));
+const sealOf = (value: object): string => digestOf(canonicalJson(JSON.parse(JSON.stringify(value))));
 
 /** The first that differs is named, so the likelier causes come first. */
 const DIFFERENCES = {

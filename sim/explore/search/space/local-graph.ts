@@ -92,7 +92,7 @@ export class LocalGraph {
       for (let at = start + 1; at < list[start]; at += ROW) {
         const move = table.moves[list[at]];
         const role = move.action.role === 'fault' ? FAULT : move.action.role === 'progress' ? PROGRESS : 0;
-        const taken = stepper.perform(table.slot, list[at + 1], list[at + 2], NO_BUDGET);
+        const taken = stepper.execute(table.slot, list[at + 1], list[at + 2], NO_BUDGET);
         if (taken) move.action.fired = true;
         if (stepper.outward || (taken && (this.everyStep || stepper.signals.length > 0))) {
           const paired = stepper.partner < 0 ? 0 : PAIRED | (stepper.partner << PARTNER_SHIFT);

@@ -1,7 +1,7 @@
 // A run spends a budget for the nth time at most once. So if the ways of doing that are dealt out among some parts,
 // every run lies wholly in at least one of them.
 import type { Move } from '../../../kernel/actions.ts';
-import { textOf } from '../../../kernel/json.ts';
+import { canonicalJson } from '../../../kernel/json.ts';
 import { isInbox } from '../../../kernel/slots.ts';
 import { NO_BUDGET } from '../../../kernel/stepper.ts';
 import type { System } from '../../../kernel/system.ts';
@@ -55,12 +55,12 @@ export const strikes = ({ action, shown }: Move): boolean =>
  */
 export function caseOf(system: System, move: Move, local: number): string {
   const { actor, kind, slot } = move.action;
-  const step = `${actor} ${kind} ${textOf(move.shown)}`;
+  const step = `${actor} ${kind} ${canonicalJson(move.shown)}`;
   if (!strikes(move)) return step;
   const next = system.actions
     .filter((action) => action.slot === slot && action.budgetSlot === NO_BUDGET)
-    .flatMap((action) => action.movesAt(local).map(({ shown }) => `${action.kind} ${textOf(shown)}`));
-  return textOf([step, system.components[slot].locals[local].control.value, [...new Set(next)].sort()]);
+    .flatMap((action) => action.movesAt(local).map(({ shown }) => `${action.kind} ${canonicalJson(shown)}`));
+  return canonicalJson([step, system.components[slot].locals[local].control.value, [...new Set(next)].sort()]);
 }
 
 function hashOf(text: string, salt: number): number {

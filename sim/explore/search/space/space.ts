@@ -158,7 +158,7 @@ export abstract class Space implements Scene {
     const nodes = graph.nodes.items;
     if ((nodes[edge + FLAGS] & CONFINED) === 0) {
       const { slot } = graph.moves[nodes[edge + MOVE]].action;
-      return stepper.perform(slot, nodes[edge + NEXT], nodes[edge + OUTPUTS], NO_BUDGET);
+      return stepper.execute(slot, nodes[edge + NEXT], nodes[edge + OUTPUTS], NO_BUDGET);
     }
     stepper.write(graph.slot, nodes[edge + NEXT_ACTOR]);
     stepper.write(graph.inboxSlot, nodes[edge + NEXT_INBOX]);
@@ -199,7 +199,7 @@ export abstract class Space implements Scene {
       const start = table.listAt(stepper.vector[slot]);
       const list = table.lists.items;
       for (let at = start + 1, end = list[start]; at < end; at += ROW) {
-        this.conclude(table.moves[list[at]], stepper.perform(slot, list[at + 1], list[at + 2], budgetSlot), visitor);
+        this.conclude(table.moves[list[at]], stepper.execute(slot, list[at + 1], list[at + 2], budgetSlot), visitor);
       }
     }
   }

@@ -1,5 +1,5 @@
 import type { Action } from '../../../kernel/actions.ts';
-import { textOf } from '../../../kernel/json.ts';
+import { canonicalJson } from '../../../kernel/json.ts';
 import type { System } from '../../../kernel/system.ts';
 import type { Limits } from '../space/limits.ts';
 import { ReductionInvalidated } from '../space/space.ts';
@@ -45,7 +45,7 @@ function checkReaction(system: System, swap: Swap, [slot, local, key]: Case): Ca
     outputs.lists[at].map(({ sent, call, signal, event }) => sent ?? call ?? signal ?? events.at(event)[0]);
   const difference =
     imageNext === expected
-      ? `${components[image[0]].id} emits ${textOf(effects(imageList))}, where the exchange gives ${textOf(swap.value(effects(list)))}`
+      ? `${components[image[0]].id} emits ${canonicalJson(effects(imageList))}, where the exchange gives ${canonicalJson(swap.value(effects(list)))}`
       : differenceAt(system, image[0], expected, imageNext);
   throw new ReductionInvalidated(
     `exchanging ${swap.names} changes how ${components[slot].id} handles "${events.at(key >> 1)[0].type}": ${difference}`,
@@ -63,7 +63,7 @@ function checkOptions(system: System, swap: Swap, [slot, local, number]: Case, b
   if (odd === undefined) return [image.slot, imageLocal, bySlot[image.slot].indexOf(image)];
   throw new ReductionInvalidated(
     `exchanging ${swap.names} changes the "${action.kind}" options of ${action.actor}: ${image.actor} ` +
-      `${actual.has(odd) ? 'has' : 'lacks'} ${textOf(system.events.at(odd)[0])}`,
+      `${actual.has(odd) ? 'has' : 'lacks'} ${canonicalJson(system.events.at(odd)[0])}`,
   );
 }
 
