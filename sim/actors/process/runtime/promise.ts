@@ -170,19 +170,31 @@ function combine(
 
 const resolveAll = (kept: unknown[], { resolve }: Capability): unknown => resolve(kept);
 
-let stateOf: (value: unknown) => State | undefined;
-
-// biome-ignore-start lint/complexity/noThisInStatic: a subclass makes promises of its own class
-class Simulated {
+/** The constructor of its base gives back what it is given, so that is what gets the private field. */
+class Branded extends (function Given(promise: object): object {
+  return promise;
+} as unknown as new (
+  promise: object,
+) => object) {
   readonly #state: State = { outcome: 'pending', value: undefined, reactions: [] };
 
-  static {
-    stateOf = (value) => (isObject(value) && #state in value ? value.#state : undefined);
+  static stateOf(value: unknown): State | undefined {
+    return isObject(value) && #state in value ? value.#state : undefined;
   }
+}
 
+const { stateOf } = Branded;
+
+// biome-ignore-start lint/complexity/noThisInStatic: a subclass makes promises of its own class
+/** It extends null so that it makes its own objects, as the standard checks the executor before that. */
+class Simulated extends null {
   constructor(executor: Executor) {
     if (typeof executor !== 'function') throw new TypeError(`Promise resolver ${typeof executor} is not a function`);
-    resolveBy(this, executor);
+    const { prototype } = new.target;
+    const promise = new Branded(Object.create(isObject(prototype) ? prototype : Simulated.prototype));
+    resolveBy(promise, executor);
+    // biome-ignore lint/correctness/noConstructorReturn: see above
+    return promise as object as Simulated;
   }
 
   // biome-ignore lint/suspicious/noThenProperty: it is a promise
@@ -273,6 +285,7 @@ class Simulated {
 }
 // biome-ignore-end lint/complexity/noThisInStatic: see above
 
+Object.setPrototypeOf(Simulated.prototype, Object.prototype);
 Object.defineProperty(Simulated, 'name', { value: 'Promise' });
 Object.defineProperty(Simulated.prototype, Symbol.toStringTag, { value: 'Promise', configurable: true });
 // The language is that of the Node that runs Weft, as it is for every other built-in object.

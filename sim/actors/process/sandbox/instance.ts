@@ -1,11 +1,13 @@
 import { ModelError, unknownName } from '../../../model/errors.ts';
 import { requireOf } from '../builtins/registry.ts';
+import { drive } from '../runtime/async-function.ts';
+import { awaiting, type Steps } from '../runtime/async-iteration.ts';
 import type { Code, Exports } from '../runtime/bundle.ts';
 import { Chance } from '../runtime/chance.ts';
 import { Life } from '../runtime/life.ts';
 import { Loop, NOWHERE } from '../runtime/loop.ts';
 import { type Driver, Port } from '../runtime/port.ts';
-import { SimulatedPromise } from '../runtime/promise.ts';
+import { caught, SimulatedPromise } from '../runtime/promise.ts';
 import type { Realm } from '../runtime/realm.ts';
 import { Changes, share } from '../runtime/shared.ts';
 import type { Input, Launch } from '../runtime/turn.ts';
@@ -61,7 +63,7 @@ export class Instance {
     do {
       try {
         if (next) port.deliver(next);
-        else loop.turn(() => this.#start(), NOWHERE);
+        else loop.turn(() => drive(this.#main()), NOWHERE);
         this.#realm.life.afterCallback();
       } catch (error) {
         if (!loop.halted) throw error;
@@ -73,17 +75,20 @@ export class Instance {
     } while (next);
   }
 
-  /** Weft is the export's caller, so its rejection is no matter for the program's listeners. */
-  #start(): void {
+  /**
+   * Weft is the export's caller, so its rejection is no matter for the program's listeners. It awaits as a caller would,
+   * since a program may have replaced `then`.
+   */
+  *#main(): Steps<void> {
     const { life } = this.#realm;
-    this.#loader
-      .importEntry()
-      .then((exports) => this.#exportOf(exports)(argumentOf(this.#realm)))
-      .then((value) => {
-        if (value === false && this.#launch.results) throw new Error('it returns false');
-        life.returns(value);
-      })
-      .catch((error) => life.fail(error));
+    try {
+      const exports = (yield awaiting(this.#loader.importEntry())) as Exports;
+      const value = yield awaiting(this.#exportOf(exports)(argumentOf(this.#realm)));
+      if (value === false && this.#launch.results) throw new Error('it returns false');
+      life.returns(value);
+    } catch (error) {
+      life.fail(caught(error));
+    }
   }
 
   #exportOf(exports: Exports): (argument: unknown) => unknown {

@@ -176,3 +176,11 @@ test('an immediate may come before or after the import() of a new file, but not 
   };
   expect(await outcomes(files)).toEqual(['a,b,immediate', 'immediate,a,b']);
 });
+
+test("Weft's own waiting for an export does not go through a then that the program has replaced", async () => {
+  await expectAsNode(`export function main() {
+    const { then } = Promise.prototype, calls = [];
+    Promise.prototype.then = function (...values) { calls.push(values.length); return then.apply(this, values); };
+    return Promise.resolve().then().then(() => [calls.slice()]);
+  }`);
+});
