@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import type { ParamShape } from '../sim/viewer.ts';
 import { messageOf, parseJson, sameJson } from '../sim/viewer.ts';
-import type { PropertyInfo } from './inquiry.ts';
+import type { PropertyInfo } from './check-request.ts';
 import { spelled } from './text.ts';
 
 /** What was typed into a field but is not a value yet. */

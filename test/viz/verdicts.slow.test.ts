@@ -14,8 +14,8 @@ const flagship = await scenarioIn('scenarios/marks/reanchor-straggler.json');
 const livelock = await scenarioIn('scenarios/sweepers/both-yield.json');
 const RACE = 'deletes-only-what-it-judged';
 
-async function runPage(stage, inquiry) {
-  const page = await stage.visit(`#run=${encodeURIComponent(JSON.stringify(inquiry))}`);
+async function runPage(stage, request) {
+  const page = await stage.visit(`#run=${encodeURIComponent(JSON.stringify(request))}`);
   await page.locator('.property').first().waitFor();
   return page;
 }
@@ -76,7 +76,7 @@ describeViewer(
       expect(await button(page, 'Cancel').count()).toBe(0);
     });
 
-    it('is the report of the command line, and goes when any part of the inquiry changes', async () => {
+    it('is the report of the command line, and goes when any part of the request changes', async () => {
       const page = await runPage(stage(), { model: 'two-phase', params: { flaw: 'early-commit' } });
       const { model } = await loadModel('two-phase');
       const report = await check(configure(model, { params: { flaw: 'early-commit' } }));
@@ -224,8 +224,8 @@ describeViewer(
 
     it('says that a run which keeps going was cut short', async () => {
       const options = { runs: 1e9, keepGoing: true, shrink: false };
-      const inquiry = { model: 'two-phase', params: { flaw: 'early-commit' }, method: 'simulate', options };
-      const page = await runPage(stage(), inquiry);
+      const request = { model: 'two-phase', params: { flaw: 'early-commit' }, method: 'simulate', options };
+      const page = await runPage(stage(), request);
       await button(page, 'Simulate').click();
       await outcome(page, /failed\s*[1-9]/);
       await button(page, 'Cancel').click();

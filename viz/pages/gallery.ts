@@ -38,7 +38,7 @@ export class GalleryPage implements Page {
   constructor(app: App) {
     this.#app = app;
     const session = new Session();
-    session.engine.builtIns().then((models) => {
+    session.api.builtIns().then((models) => {
       session.end();
       this.#models = models;
       this.catchUp();

@@ -1,23 +1,23 @@
 import { proxy } from 'comlink';
 import type { Progress } from '../../sim/viewer.ts';
 import { messageOf } from '../../sim/viewer.ts';
+import type { CheckRequest } from '../check-request.ts';
 import { refuseMalformed } from '../field.ts';
-import type { Inquiry } from '../inquiry.ts';
-import type { InquiryResult } from '../worker/answer.ts';
+import type { CheckResponse } from '../worker/answer.ts';
 import { Session } from '../worker/session.ts';
 
 const PATIENCE_MILLISECONDS = 5000;
 
-/** One inquiry, put to one version of a model in a worker of its own. */
+/** One request, put to one version of a model in a worker of its own. */
 export class Job {
-  readonly inquiry: Inquiry;
+  readonly request: CheckRequest;
   readonly session = new Session();
   progress: Progress | undefined;
-  answer: InquiryResult | undefined;
+  answer: CheckResponse | undefined;
   readonly #onChange: () => void;
 
-  constructor(inquiry: Inquiry, onChange: () => void) {
-    [this.inquiry, this.#onChange] = [inquiry, onChange];
+  constructor(request: CheckRequest, onChange: () => void) {
+    [this.request, this.#onChange] = [request, onChange];
     this.#run().then(
       (answer) => this.end(answer),
       (error) => this.end({ text: messageOf(error) }),
@@ -25,21 +25,21 @@ export class Job {
   }
 
   cancel(): void {
-    this.session.engine.cancel();
+    this.session.api.cancel();
     // A job that has not begun, or a model stuck in a loop, never hears of it.
     const giveUp = (): void => this.end({ text: 'Cancelled before there was anything to report.' });
     setTimeout(giveUp, this.progress ? PATIENCE_MILLISECONDS : 0);
   }
 
-  end(answer: InquiryResult): void {
+  end(answer: CheckResponse): void {
     if (this.answer) return;
     this.answer = answer;
     this.session.end();
     this.#onChange();
   }
 
-  async #run(): Promise<InquiryResult> {
-    const { model, params, options } = this.inquiry;
+  async #run(): Promise<CheckResponse> {
+    const { model, params, options } = this.request;
     refuseMalformed(params);
     refuseMalformed(options);
     await this.session.load(model);
@@ -47,6 +47,6 @@ export class Job {
       this.progress = progress;
       this.#onChange();
     });
-    return this.session.engine.answer(this.inquiry, listener);
+    return this.session.api.answer(this.request, listener);
   }
 }

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Progress, Scenario, Verdict } from '../../sim/viewer.ts';
 import { PHASES } from '../../sim/viewer.ts';
-import type { InquiryResult } from '../worker/answer.ts';
+import type { CheckResponse } from '../worker/answer.ts';
 
 const VERDICTS: Record<Verdict, { sign: string; tone: string; text: string }> = {
   holds: { sign: '✓', tone: 'good', text: 'Holds' },
@@ -42,7 +42,7 @@ export function progressView(progress: Progress | undefined): TemplateResult {
 
 /** The verdict, over the very report that the command line prints. Nothing in it is green unless all is well. */
 export function answerView(
-  { verdict, text, scenario, cancelled, seconds = 0 }: InquiryResult,
+  { verdict, text, scenario, cancelled, seconds = 0 }: CheckResponse,
   open: (scenario: Scenario) => void,
 ): TemplateResult {
   const label = verdict ? 'Open the counterexample' : 'Open these steps';

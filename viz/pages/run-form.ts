@@ -2,14 +2,14 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
 import { z } from 'zod';
 import type { ParamShape } from '../../sim/viewer.ts';
+import { type CheckRequest, METHODS } from '../check-request.ts';
 import { field, menu, propertyBox } from '../field.ts';
-import { type Inquiry, METHODS } from '../inquiry.ts';
 import { spelled } from '../text.ts';
 import type { ModelInfo, Setup } from '../worker/models.ts';
 
 type Fields = Readonly<Record<string, ParamShape>>;
 type Values = Readonly<Record<string, unknown>>;
-type Amend = (changes: Partial<Inquiry>) => void;
+type Amend = (changes: Partial<CheckRequest>) => void;
 
 const NO_PRESET = '(none)';
 
@@ -44,7 +44,7 @@ function strays<TValue>(
 export function modelFields(
   { presets, fields, defaults }: ModelInfo,
   setup: Setup | undefined,
-  { preset, params, ticks }: Inquiry,
+  { preset, params, ticks }: CheckRequest,
   amend: Amend,
 ): TemplateResult {
   const names = [...new Set([NO_PRESET, ...presets.map(({ name }) => name), preset ?? NO_PRESET])];
@@ -68,8 +68,8 @@ export function modelFields(
     ${properties.map((property) => propertyBox(property, (ticked) => amend({ ticks: { ...ticks, [property.name]: ticked } })))}`;
 }
 
-export function methodFields({ method, options }: Inquiry, amend: Amend): TemplateResult {
-  const choice = (name: Inquiry['method'], text: string): TemplateResult =>
+export function methodFields({ method, options }: CheckRequest, amend: Amend): TemplateResult {
+  const choice = (name: CheckRequest['method'], text: string): TemplateResult =>
     html`<label><input type="radio" name="method" .checked=${method === name} @change=${() => amend({ method: name })} />${text}</label>`;
   const fields = z.toJSONSchema(METHODS[method], { io: 'input' }).properties as Fields;
   const values = { ...METHODS[method].parse({}), ...options };

@@ -3,9 +3,9 @@ import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
 import { messageOf, sameJson } from '../../sim/viewer.ts';
 import type { App, Page } from '../app.ts';
+import { type CheckRequest, requestOf, toRunFragment } from '../check-request.ts';
 import { Malformed, menu, refuseMalformed } from '../field.ts';
 import { host, isConnected } from '../host.ts';
-import { type Inquiry, inquiryOf, toRunFragment } from '../inquiry.ts';
 import { complain } from '../notice.ts';
 import type { ModelInfo, Setup } from '../worker/models.ts';
 import { Session } from '../worker/session.ts';
@@ -13,17 +13,17 @@ import { Job } from './job.ts';
 import { answerView, progressView } from './report.ts';
 import { methodFields, modelFields, row } from './run-form.ts';
 
-/** A form that edits an inquiry, and the answer to just that inquiry. */
+/** A form that edits a request, and the answer to just that request. */
 export class RunPage implements Page {
   readonly name = 'run';
   readonly title = 'Run';
   readonly element = Object.assign(document.createElement('div'), { className: 'run' });
   readonly #app: App;
-  #inquiry = inquiryOf({ model: host().models.find(({ shipped }) => !shipped)?.key ?? 'marks' });
+  #request = requestOf({ model: host().models.find(({ shipped }) => !shipped)?.key ?? 'marks' });
   #session: Session | undefined;
   #builtIns: string[] = [];
   #model: ModelInfo | undefined;
-  /** Of the latest inquiry that the model accepted. */
+  /** Of the latest request that the model accepted. */
   #setup: Setup | undefined;
   #problem: string | undefined;
   #job: Job | undefined;
@@ -33,12 +33,12 @@ export class RunPage implements Page {
   }
 
   /** With `keepMethod`, the method and its bounds stay as the user has set them. */
-  ask(asked: Inquiry, keepMethod = false): void {
-    const { method, options } = keepMethod ? this.#inquiry : asked;
-    const inquiry = { ...asked, method, options };
-    if (sameJson(inquiry, this.#inquiry)) return;
-    const isOtherModel = inquiry.model !== this.#inquiry.model;
-    this.#inquiry = inquiry;
+  ask(asked: CheckRequest, keepMethod = false): void {
+    const { method, options } = keepMethod ? this.#request : asked;
+    const request = { ...asked, method, options };
+    if (sameJson(request, this.#request)) return;
+    const isOtherModel = request.model !== this.#request.model;
+    this.#request = request;
     this.#job?.end({ text: '' });
     this.#job = undefined;
     if (isOtherModel || !this.#session) this.#load();
@@ -62,9 +62,9 @@ export class RunPage implements Page {
     [this.#session, this.#model, this.#setup, this.#problem] = [session, undefined, undefined, undefined];
     this.#draw();
     try {
-      this.#builtIns = (await session.engine.builtIns()).map(({ name }) => name);
-      this.#model = await session.load(this.#inquiry.model);
-      if (this.#model.key !== this.#inquiry.model) this.#inquiry = { ...this.#inquiry, model: this.#model.key };
+      this.#builtIns = (await session.api.builtIns()).map(({ name }) => name);
+      this.#model = await session.load(this.#request.model);
+      if (this.#model.key !== this.#request.model) this.#request = { ...this.#request, model: this.#model.key };
       await this.#settle();
     } catch (error) {
       if (this.#session === session) this.#problem = messageOf(error);
@@ -73,19 +73,19 @@ export class RunPage implements Page {
   }
 
   async #settle(): Promise<void> {
-    const inquiry = this.#inquiry;
+    const request = this.#request;
     if (!this.#model) return;
     this.#draw();
-    const setup = await this.#setupOf(inquiry).catch(messageOf);
-    if (inquiry !== this.#inquiry) return;
+    const setup = await this.#setupOf(request).catch(messageOf);
+    if (request !== this.#request) return;
     if (typeof setup === 'string') this.#problem = setup;
     else [this.#setup, this.#problem] = [setup, undefined];
     this.#draw();
   }
 
-  async #setupOf(inquiry: Inquiry): Promise<Setup> {
-    refuseMalformed(inquiry.params);
-    return (this.#session as Session).engine.setup(inquiry);
+  async #setupOf(request: CheckRequest): Promise<Setup> {
+    refuseMalformed(request.params);
+    return (this.#session as Session).api.setup(request);
   }
 
   get #running(): Job | undefined {
@@ -97,31 +97,31 @@ export class RunPage implements Page {
     // The fields are about to be disabled, and one of them may have the focus.
     event.submitter?.focus();
     if (this.#running) this.#running.cancel();
-    else this.#job = new Job(this.#inquiry, () => this.#draw());
+    else this.#job = new Job(this.#request, () => this.#draw());
     this.#draw();
   }
 
   #draw(): void {
-    const inquiry = this.#inquiry;
-    const amend = (changes: Partial<Inquiry>): void => this.ask({ ...this.#inquiry, ...changes });
+    const request = this.#request;
+    const amend = (changes: Partial<CheckRequest>): void => this.ask({ ...this.#request, ...changes });
     const own = host().models.flatMap(({ key, shipped }) => (shipped ? [] : key));
-    const keys = [...new Set([...own, ...this.#builtIns.toSorted(), inquiry.model])];
-    const models = menu('Model', keys, inquiry.model, (key) => this.ask(inquiryOf({ model: String(key) }), true));
-    const play = (): unknown => this.#setupOf(this.#inquiry).then(({ scenario }) => this.#app.open(scenario), complain);
+    const keys = [...new Set([...own, ...this.#builtIns.toSorted(), request.model])];
+    const models = menu('Model', keys, request.model, (key) => this.ask(requestOf({ model: String(key) }), true));
+    const play = (): unknown => this.#setupOf(this.#request).then(({ scenario }) => this.#app.open(scenario), complain);
     const [model, running] = [this.#model, this.#running !== undefined];
     render(
       html`<h1>Run a model</h1>
         <form novalidate @submit=${(event: SubmitEvent) => this.#submit(event)}>
           <fieldset class="card" ?disabled=${running}>
             ${row('Model', models, model?.description)}
-            ${model ? keyed(model, modelFields(model, this.#setup, inquiry, amend)) : nothing}
+            ${model ? keyed(model, modelFields(model, this.#setup, request, amend)) : nothing}
           </fieldset>
           <div class="side">
             <div class="card">
-              <fieldset ?disabled=${running}>${methodFields(inquiry, amend)}</fieldset>
+              <fieldset ?disabled=${running}>${methodFields(request, amend)}</fieldset>
               <div class="starters">
                 <button class=${running ? '' : 'primary'} ?disabled=${!model && !running}>
-                  ${running ? 'Cancel' : { check: 'Check', simulate: 'Simulate' }[inquiry.method]}
+                  ${running ? 'Cancel' : { check: 'Check', simulate: 'Simulate' }[request.method]}
                 </button>
                 <button type="button" ?disabled=${!model} @click=${play}>Play by hand</button>
               </div>
@@ -131,14 +131,14 @@ export class RunPage implements Page {
         </form>`,
       this.element,
     );
-    const isWhole = !Object.values({ ...inquiry.params, ...inquiry.options }).some((it) => it instanceof Malformed);
-    const fragment = toRunFragment(inquiry);
+    const isWhole = !Object.values({ ...request.params, ...request.options }).some((it) => it instanceof Malformed);
+    const fragment = toRunFragment(request);
     if (this.element.isConnected && isWhole && location.hash !== fragment) this.#app.locate(fragment);
   }
 
   #outcome(): TemplateResult {
     const job = this.#job;
-    const isCurrent = job?.inquiry === this.#inquiry && !job.session.isOutdated && job.answer?.text;
+    const isCurrent = job?.request === this.#request && !job.session.isOutdated && job.answer?.text;
     const answer = isCurrent ? job.answer : this.#problem ? { text: this.#problem } : undefined;
     const outdated = job && html`<p class="muted">The model has changed, so its last verdict is gone.</p>`;
     const content = this.#running

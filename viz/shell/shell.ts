@@ -2,9 +2,9 @@ import { render } from 'lit-html';
 import type { Scenario } from '../../sim/viewer.ts';
 import { messageOf } from '../../sim/viewer.ts';
 import type { App, Opening, Page, Visit } from '../app.ts';
+import { fromRunFragment, requestOf } from '../check-request.ts';
 import { readScenario } from '../files.ts';
 import { host } from '../host.ts';
-import { fromRunFragment, inquiryOf } from '../inquiry.ts';
 import { fromFragment, isLink, TOO_LONG } from '../link.ts';
 import { clearNotice, complain, notify } from '../notice.ts';
 import { GalleryPage } from '../pages/gallery.ts';
@@ -37,7 +37,7 @@ export class Shell implements App {
     this.#abandonOpening = abandon;
     try {
       const model = await session.load(scenario.model);
-      const story = await session.engine.replay('main', { ...scenario, model: model.key });
+      const story = await session.api.replay('main', { ...scenario, model: model.key });
       const page = new StoryPage(this, session, model, story, opening, scenario);
       this.#abandonOpening = () => {};
       clearTimeout(slow);
@@ -58,7 +58,7 @@ export class Shell implements App {
   }
 
   run(scenario: Scenario): void {
-    this.#runPage().ask(inquiryOf(scenario), true);
+    this.#runPage().ask(requestOf(scenario), true);
     history.pushState(null, '');
     this.#visit(this.#runPage());
   }
@@ -119,9 +119,9 @@ export class Shell implements App {
       const saved = visit.earlier?.length ? undefined : host().scenarios.find(({ file }) => file === visit.file);
       return (await this.open(saved?.scenario ?? scenario, { ...visit, step, replace: true })) === undefined;
     }
-    const inquiry = fromRunFragment(fragment);
-    if (inquiry) this.#runPage().ask(inquiry);
-    this.#visit(inquiry || fragment === '#run' ? this.#runPage() : this.#galleryPage());
+    const request = fromRunFragment(fragment);
+    if (request) this.#runPage().ask(request);
+    this.#visit(request || fragment === '#run' ? this.#runPage() : this.#galleryPage());
     return true;
   }
 

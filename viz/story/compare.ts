@@ -112,7 +112,7 @@ export class CompareTab implements TabContent {
     const [name, value] = [this.#name, this.#value];
     const outcome = await Promise.resolve()
       .then(() => refuseMalformed({ value }))
-      .then(() => this.#session.engine.replay('variant', variantOf(this.#story, name, value), true))
+      .then(() => this.#session.api.replay('variant', variantOf(this.#story, name, value), true))
       .catch(messageOf);
     if (name !== this.#name || value !== this.#value) return;
     this.#variant =

@@ -24,7 +24,7 @@ export class Explorer {
     this.#take = take;
     this.#refresh = latestOnly(async () => {
       const at = this.#at;
-      const actions = await session.engine.actions(at.frame, this.#filter).catch(messageOf);
+      const actions = await session.api.actions(at.frame, this.#filter).catch(messageOf);
       const hadFocus = this.element.contains(document.activeElement);
       render(
         typeof actions === 'string'

@@ -19,11 +19,11 @@ import { PanelStack } from './panels.ts';
 import { Player } from './player.ts';
 import { Sharing } from './sharing.ts';
 import { Shrinking } from './shrinking.ts';
-import { LONG_RUN, Sight } from './sight.ts';
 import { StepList } from './steps.ts';
 import { type TabSpec, Tabs } from './tabs.ts';
 import { Timeline } from './timeline.ts';
 import { troubleView, verdictView } from './verdict.ts';
+import { LONG_RUN, VisibleRange } from './visible-range.ts';
 
 const climax = ({ diagram, taken }: Story): number => diagram.violations.at(0)?.at ?? taken.length;
 
@@ -46,7 +46,7 @@ export class StoryPage implements Page {
   /** The scenario as it was given, to tell when its file has changed. */
   readonly #source: Scenario;
   #story: Story;
-  #sight: Sight;
+  #visible: VisibleRange;
   #shrinking: Shrinking | undefined;
   /** What shrinking has made, or could not shorten. */
   #shrunk: { story: Story; shorter: boolean } | undefined;
@@ -56,7 +56,7 @@ export class StoryPage implements Page {
   constructor(app: App, session: Session, model: ModelInfo, story: Story, opening: Opening, source: Scenario) {
     [this.#app, this.#session, this.#model, this.#story, this.#opening] = [app, session, model, story, opening];
     [this.#source, this.#earlier] = [source, [...(opening.earlier ?? [])]];
-    this.#sight = new Sight(story, this.#earlier.length === 0);
+    this.#visible = new VisibleRange(story, this.#earlier.length === 0);
     this.#explorer = new Explorer(session, (frame, step) => this.#branch(frame, step));
     if (opening.exploring ?? story.scenario.steps?.length === 0) this.#explorer.toggle();
     this.#sharing = new Sharing(app, session, () => this.#visit);
@@ -67,7 +67,7 @@ export class StoryPage implements Page {
   }
 
   enter(): void {
-    this.#present(this.#story, this.#opening.step ?? climax(this.#story), this.#sight, this.#opening.tab);
+    this.#present(this.#story, this.#opening.step ?? climax(this.#story), this.#visible, this.#opening.tab);
     this.element.querySelector('h1')?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
@@ -126,11 +126,11 @@ export class StoryPage implements Page {
   }
 
   async #replace(scenario: Scenario, frame: number | undefined, undoable: boolean): Promise<void> {
-    const replayed = await this.#session.engine.replay('main', scenario, true);
+    const replayed = await this.#session.api.replay('main', scenario, true);
     // With the very steps that were sent, which the runs before it share: the browser's history holds them all.
     const story = { ...replayed, scenario: { ...replayed.scenario, steps: scenario.steps } };
     if (undoable) this.#earlier.push({ scenario: this.#story.scenario, step: this.#player.frame });
-    this.#present(story, frame ?? climax(story), new Sight(story, false));
+    this.#present(story, frame ?? climax(story), new VisibleRange(story, false));
   }
 
   async #branch(frame: number, step: Step): Promise<void> {
@@ -147,10 +147,10 @@ export class StoryPage implements Page {
     this.#shrinking?.stop();
     const earlier = this.#earlier.at(-1);
     if (!earlier) return;
-    const story = await this.#session.engine.replay('main', earlier.scenario);
+    const story = await this.#session.api.replay('main', earlier.scenario);
     if (earlier !== this.#earlier.at(-1)) return;
     this.#earlier.pop();
-    this.#present(story, earlier.step, new Sight(story, this.#earlier.length === 0));
+    this.#present(story, earlier.step, new VisibleRange(story, this.#earlier.length === 0));
     await this.catchUp();
   }
 
@@ -195,10 +195,10 @@ export class StoryPage implements Page {
     return Object.keys(model.fields).length > 0 ? [...panels, { label: 'Compare', create }] : panels;
   }
 
-  #present(story: Story, frame: number, sight: Sight, tab?: string): void {
+  #present(story: Story, frame: number, visible: VisibleRange, tab?: string): void {
     const hadFocus = this.element.contains(document.activeElement);
-    [this.#story, this.#sight] = [story, sight];
-    this.#timeline.load(story.diagram, sight);
+    [this.#story, this.#visible] = [story, visible];
+    this.#timeline.load(story.diagram, visible);
     this.#tabs.load(this.#tabSpecs(story), tab);
     this.#player.load(story.taken.length, story.diagram.loop, frame);
     this.#sharing.load(story.scenario);
@@ -208,7 +208,7 @@ export class StoryPage implements Page {
   }
 
   #refold(): void {
-    this.#timeline.load(this.#story.diagram, this.#sight);
+    this.#timeline.load(this.#story.diagram, this.#visible);
     this.#draw(0);
   }
 
@@ -219,7 +219,7 @@ export class StoryPage implements Page {
     // First, so that the worker computes while the page draws.
     this.#tabs.draw(frame, duration);
     render(this.#template(), this.element);
-    this.#steps.draw(diagram, this.#sight, past);
+    this.#steps.draw(diagram, this.#visible, past);
     this.#timeline.draw(duration, past);
     this.#explorer.draw(frame, taken[frame]);
     this.#sharing.follow();
@@ -228,9 +228,9 @@ export class StoryPage implements Page {
   #account(): TemplateResult {
     const story = this.#story;
     const shrunk = this.#shrunk?.story === story ? this.#shrunk : undefined;
-    const isWordy = story.taken.length > LONG_RUN || this.#sight.unrelated > 0;
+    const isWordy = story.taken.length > LONG_RUN || this.#visible.unrelated > 0;
     const offer = html`<p class="offer">
-      <span>${count(story.taken.length, 'step')}${this.#sight.unrelated > 0 ? `, ${this.#sight.unrelated} of them unrelated` : ''}.</span>
+      <span>${count(story.taken.length, 'step')}${this.#visible.unrelated > 0 ? `, ${this.#visible.unrelated} of them unrelated` : ''}.</span>
       <button class="primary" @click=${() => this.#shrink()}>Look for a shorter run</button>
     </p>`;
     const outdated = this.#outdated && troubleView('No verdict: this run is out of date', this.#outdated);

@@ -1,6 +1,6 @@
 import { messageOf } from '../../sim/viewer.ts';
 import type { Drawing, PanelView } from '../panel.ts';
-import type { StorySlot } from '../worker/engine.ts';
+import type { StorySlot } from '../worker/api.ts';
 import { latestOnly, type Session } from '../worker/session.ts';
 import type { PanelData } from '../worker/story.ts';
 
@@ -46,7 +46,7 @@ export class PanelStack implements TabContent {
     this.#request = latestOnly(async ({ frame, duration }) => {
       const width = this.element.clientWidth;
       if (width === 0 || (frame === drawn.frame && width === drawn.width)) return;
-      const results = await session.engine.panels(slot, ids, frame);
+      const results = await session.api.panels(slot, ids, frame);
       if (this.#disposed) return;
       const adjacent = Math.abs(frame - (drawn.frame ?? Number.NaN)) === 1;
       const hadFocus = this.element.contains(document.activeElement);

@@ -57,7 +57,7 @@ export class Sharing {
     if (!scenario) return nothing;
     const saveScenario = (): unknown => Promise.resolve(scenario).then(save).catch(complain);
     const saveDiagram = async (): Promise<void> =>
-      download(scenario.title ?? scenario.model, 'svg', 'image/svg+xml', await this.#session.engine.svg());
+      download(scenario.title ?? scenario.model, 'svg', 'image/svg+xml', await this.#session.api.svg());
     return html`<button @click=${() => this.#copyLink()}>Copy link</button>
       <button aria-label="Download scenario" @click=${saveScenario}>↓ Scenario</button>
       <button aria-label="Download SVG" @click=${saveDiagram}>↓ SVG</button>`;

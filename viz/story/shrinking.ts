@@ -29,7 +29,7 @@ export class Shrinking {
     });
     const work = async (): Promise<boolean> => {
       await this.#session.load(scenario.model);
-      await present(await this.#session.engine.shrink(scenario, listener));
+      await present(await this.#session.api.shrink(scenario, listener));
       return true;
     };
     const stopped = new Promise<boolean>((done) => signal.addEventListener('abort', () => done(false)));

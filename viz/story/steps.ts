@@ -6,7 +6,7 @@ import { loopNote } from '../../sim/viewer.ts';
 import { runsOf } from '../panels/common/lists.ts';
 import { count, hasWords } from '../text.ts';
 import type { Player } from './player.ts';
-import type { Sight } from './sight.ts';
+import type { VisibleRange } from './visible-range.ts';
 
 const LISTED_WHOLE = 150;
 /** A longer list has only this many rows at a time. */
@@ -26,7 +26,7 @@ export class StepList {
   readonly #player: Player;
   readonly #onFolding: () => void;
   readonly #resizes = new ResizeObserver(() => this.#reveal());
-  #shown: { diagram: Diagram; sight: Sight; past?: ReadonlySet<number> } | undefined;
+  #shown: { diagram: Diagram; visible: VisibleRange; past?: ReadonlySet<number> } | undefined;
   #query = '';
   #matches: number[] | undefined;
   #first = 0;
@@ -37,9 +37,9 @@ export class StepList {
     this.#resizes.observe(this.element);
   }
 
-  draw(diagram: Diagram, sight: Sight, past: ReadonlySet<number> | undefined): void {
+  draw(diagram: Diagram, visible: VisibleRange, past: ReadonlySet<number> | undefined): void {
     const isNew = diagram !== this.#shown?.diagram;
-    this.#shown = { diagram, sight, past };
+    this.#shown = { diagram, visible, past };
     if (isNew) this.#search(this.#query);
     const rows = this.#rows();
     const current = Math.max(
@@ -74,7 +74,7 @@ export class StepList {
   /** A search looks into the folds too. */
   #rows(): StepRow[] {
     const { frame, last } = this.#player;
-    const kept = this.#matches ? undefined : this.#shown?.sight.kept;
+    const kept = this.#matches ? undefined : this.#shown?.visible.kept;
     const isFolded = (at: number): boolean => at !== frame && kept?.has(at) === false;
     return runsOf(this.#matches ?? range(last + 1), (at) => isFolded(at) || at).map((frames) => ({
       frames,
@@ -118,7 +118,7 @@ export class StepList {
 
   #render(rows: readonly StepRow[]): void {
     if (!this.#shown) return;
-    const { diagram, sight } = this.#shown;
+    const { diagram, visible } = this.#shown;
     const { last } = this.#player;
     const listed = rows.length > LISTED_WHOLE ? WINDOW : rows.length;
     this.#first = Math.max(0, Math.min(this.#first, rows.length - listed));
@@ -136,22 +136,22 @@ export class StepList {
       this.#reveal();
     };
     const toggle = (): void => {
-      sight.toggleFolding();
+      visible.toggleFolding();
       this.#onFolding();
     };
-    const folding = html`<button aria-pressed=${sight.kept !== undefined} title="The steps that are not in the violation's causal past" @click=${toggle}>
-      Fold ${sight.unrelated} unrelated
+    const folding = html`<button aria-pressed=${visible.kept !== undefined} title="The steps that are not in the violation's causal past" @click=${toggle}>
+      Fold ${visible.unrelated} unrelated
     </button>`;
     const loops = diagram.loop !== undefined && end === rows.length && !this.#matches;
     render(
       html`<div class="finding" ?hidden=${last < SEARCHED_FROM && !this.#matches} @keydown=${(event: KeyboardEvent) => this.#onKey(event)}>
           <input type="search" aria-label="Search steps" placeholder="Search steps" @input=${search} />
           <span class="muted" role="status">${this.#matches ? `${rows.length} found` : nothing}</span>
-          ${sight.unrelated > 0 && !this.#matches ? folding : nothing}
+          ${visible.unrelated > 0 && !this.#matches ? folding : nothing}
         </div>
         <div class="rows" tabindex=${rows.slice(this.#first, end).some(({ frames }) => frames[0] === this.#player.frame) ? -1 : 0} @keydown=${(event: KeyboardEvent) => this.#onKey(event)}>
           ${beyond(rows.slice(0, this.#first), 'earlier', -WINDOW)}
-          <ol>${rows.slice(this.#first, end).map((row) => (row.folded ? this.#fold(row, sight) : this.#item(diagram, row.frames[0])))}</ol>
+          <ol>${rows.slice(this.#first, end).map((row) => (row.folded ? this.#fold(row, visible) : this.#item(diagram, row.frames[0])))}</ol>
           ${beyond(rows.slice(end), 'later', WINDOW)}
           ${loops ? html`<p class="loop-note">↻ ${loopNote(diagram.loop, last)}</p>` : nothing}
         </div>`,
@@ -159,9 +159,9 @@ export class StepList {
     );
   }
 
-  #fold({ frames }: StepRow, sight: Sight): TemplateResult {
+  #fold({ frames }: StepRow, visible: VisibleRange): TemplateResult {
     const unfold = (): void => {
-      for (const frame of frames) sight.kept?.add(frame);
+      for (const frame of frames) visible.kept?.add(frame);
       this.#onFolding();
       this.#player.seek(frames[0]);
     };

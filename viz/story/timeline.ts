@@ -4,7 +4,7 @@ import type { Diagram, Leg, Shape } from '../../sim/viewer.ts';
 import { layOut, legendOf, SAMPLE_SIZE } from '../../sim/viewer.ts';
 import { DiagramView } from './diagram.ts';
 import type { Player } from './player.ts';
-import type { Sight } from './sight.ts';
+import type { VisibleRange } from './visible-range.ts';
 
 const LISTED_MESSAGES = 4;
 const ENDINGS = { delivered: 'receives it', duplicated: 'receives it again', dropped: 'never gets it: lost' };
@@ -31,7 +31,7 @@ export class Timeline {
   });
   readonly #player: Player;
   readonly #view: DiagramView;
-  #shown: { whole: Diagram; sight: Sight; legend: TemplateResult[] } | undefined;
+  #shown: { whole: Diagram; visible: VisibleRange; legend: TemplateResult[] } | undefined;
   #past: ReadonlySet<number> | undefined;
 
   constructor(player: Player) {
@@ -42,9 +42,9 @@ export class Timeline {
     );
   }
 
-  load(whole: Diagram, sight: Sight): void {
-    const { diagram } = sight;
-    this.#shown = { whole, sight, legend: legend(diagram) };
+  load(whole: Diagram, visible: VisibleRange): void {
+    const { diagram } = visible;
+    this.#shown = { whole, visible, legend: legend(diagram) };
     this.#view.load(diagram);
   }
 
@@ -61,7 +61,7 @@ export class Timeline {
 
   /** Those of the message that is followed, or else those that the step receives and sends. */
   #legsInFocus(): Leg[] {
-    const [{ frame }, followed] = [this.#player, this.#shown?.sight.followed];
+    const [{ frame }, followed] = [this.#player, this.#shown?.visible.followed];
     const legs = this.#shown?.whole.legs ?? [];
     if (followed !== undefined) return legs.filter(({ journey }) => journey === followed);
     return legs.filter(({ start, end }) => end === frame || (start === frame && end !== undefined));
@@ -69,7 +69,7 @@ export class Timeline {
 
   /** Leaves the diagram where the reader has scrolled it, unless it is to go to a frame. */
   #follow(journey: number | undefined, frame?: number): void {
-    if (this.#shown) this.#shown.sight.followed = journey;
+    if (this.#shown) this.#shown.visible.followed = journey;
     if (frame !== undefined) this.#player.seek(frame);
     const legs = this.#legsInFocus();
     this.#render(legs);
@@ -78,7 +78,7 @@ export class Timeline {
 
   #render(legs: readonly Leg[]): void {
     if (!this.#shown) return;
-    const { whole, sight } = this.#shown;
+    const { whole, visible } = this.#shown;
     const hadFocus = this.element.contains(document.activeElement);
     const message = ({ journey, label, description, from, to, start, end, fate }: Leg): TemplateResult => {
       const place = (frame: number): TemplateResult =>
@@ -91,22 +91,22 @@ export class Timeline {
     };
     const lane = (name: string): TemplateResult => {
       const toggle = (): void => {
-        sight.toggleLane(name);
-        this.load(whole, sight);
+        visible.toggleLane(name);
+        this.load(whole, visible);
         this.draw(0, this.#past);
       };
-      return html`<label><input type="checkbox" .checked=${live(!sight.hiddenLanes.has(name))} @change=${toggle} />${name}</label>`;
+      return html`<label><input type="checkbox" .checked=${live(!visible.hiddenLanes.has(name))} @change=${toggle} />${name}</label>`;
     };
     const stop = html`<li><button class="link" @click=${() => this.#follow(undefined)}>Stop following</button></li>`;
     render(
       html`${this.#view.element}
         <ul class="messages" aria-label="Messages" ?hidden=${whole.legs.length === 0}>
-          ${legs.slice(0, LISTED_MESSAGES).map(message)} ${sight.followed === undefined ? nothing : stop}
+          ${legs.slice(0, LISTED_MESSAGES).map(message)} ${visible.followed === undefined ? nothing : stop}
         </ul>
         <div class="key">
           <ul class="legend muted" aria-label="Legend">${this.#shown.legend}</ul>
           <details class="lanes" ?hidden=${whole.lanes.length < 3}>
-            <summary>Lanes${sight.hiddenLanes.size > 0 ? ` (${sight.hiddenLanes.size} hidden)` : ''}</summary>
+            <summary>Lanes${visible.hiddenLanes.size > 0 ? ` (${visible.hiddenLanes.size} hidden)` : ''}</summary>
             <div class="checklist" role="group" aria-label="Lanes shown">${whole.lanes.map(lane)}</div>
           </details>
         </div>`,

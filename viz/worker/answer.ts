@@ -11,11 +11,11 @@ import {
   simulate,
   validate,
 } from '../../sim/viewer.ts';
-import { type Inquiry, METHODS } from '../inquiry.ts';
+import { type CheckRequest, METHODS } from '../check-request.ts';
 import { setupOf } from './models.ts';
 
-/** What came of an inquiry. */
-export interface InquiryResult {
+/** What came of a request. */
+export interface CheckResponse {
   /** Absent if the job failed. */
   readonly verdict?: Verdict;
   /** What the command line prints, with its colours. */
@@ -26,11 +26,11 @@ export interface InquiryResult {
   readonly seconds?: number;
 }
 
-export async function answer(model: AnyModel, inquiry: Inquiry, control: Control): Promise<InquiryResult> {
-  const { only, scenario: start } = setupOf(model, inquiry);
+export async function answer(model: AnyModel, request: CheckRequest, control: Control): Promise<CheckResponse> {
+  const { only, scenario: start } = setupOf(model, request);
   if (only?.length === 0) return { text: 'No property is ticked, so there is nothing to judge.' };
-  const configuration = configure(model, { preset: inquiry.preset, params: inquiry.params, only });
-  const { method, options } = inquiry;
+  const configuration = configure(model, { preset: request.preset, params: request.params, only });
+  const { method, options } = request;
   try {
     const report = await showingSteps(model, configuration.params, () =>
       method === 'check'
@@ -41,7 +41,7 @@ export async function answer(model: AnyModel, inquiry: Inquiry, control: Control
     const trace = counterexample && (await replay(model, counterexample)).trace;
     // Shrinking may have lowered a parameter on which a ticked property depends.
     const judge = start.judge?.filter((name) => trace?.configuration.properties.some((it) => it.name === name));
-    const scenario = counterexample && { ...counterexample, model: inquiry.model, judge };
+    const scenario = counterexample && { ...counterexample, model: request.model, judge };
     const text = printReport(report, model, trace, { color: true });
     return { verdict, text, scenario, seconds, cancelled: control.signal?.aborted };
   } catch (error) {

@@ -1,4 +1,4 @@
 import { expose } from 'comlink';
-import { Engine } from './engine.ts';
+import { WorkerApi } from './api.ts';
 
-expose(new Engine());
+expose(new WorkerApi());

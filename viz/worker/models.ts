@@ -15,7 +15,7 @@ import {
   WeftError,
   publicApi as weft,
 } from '../../sim/viewer.ts';
-import type { Inquiry, PropertyInfo } from '../inquiry.ts';
+import type { CheckRequest, PropertyInfo } from '../check-request.ts';
 
 export interface ModelInfo {
   /** What scenarios in the page call it. */
@@ -27,12 +27,12 @@ export interface ModelInfo {
   readonly presets: readonly { readonly name: string; readonly description: string }[];
 }
 
-/** An inquiry, settled. */
+/** A request, settled. */
 export interface Setup {
   readonly properties: readonly PropertyInfo[];
   /** The ticked properties, if they are not those that the preset or the model judges. */
   readonly only?: readonly string[];
-  /** The same inquiry as a run of no steps. */
+  /** The same request as a run of no steps. */
   readonly scenario: Scenario;
 }
 
@@ -94,7 +94,7 @@ export function propertiesOf({ properties, judged }: Configuration): PropertyInf
   });
 }
 
-export function setupOf(model: AnyModel, { model: key, preset, params, ticks }: Inquiry): Setup {
+export function setupOf(model: AnyModel, { model: key, preset, params, ticks }: CheckRequest): Setup {
   const configuration = configure(model, { preset, params });
   const usual = propertiesOf(configuration);
   const properties = usual.map((it) => (Object.hasOwn(ticks, it.name) ? { ...it, judged: ticks[it.name] } : it));

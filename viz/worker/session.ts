@@ -1,14 +1,14 @@
 import { type Remote, wrap } from 'comlink';
 import { WeftError } from '../../sim/viewer.ts';
 import { buildOf, hostedModel } from '../host.ts';
-import type { Engine } from './engine.ts';
-import EngineWorker from './main.ts?worker&inline';
+import type { WorkerApi } from './api.ts';
+import ModelWorker from './main.ts?worker&inline';
 import type { ModelInfo } from './models.ts';
 
 /** A worker of its own. Ending it frees all that the engine holds, and stops even a model that never returns. */
 export class Session {
-  readonly #worker = new EngineWorker();
-  readonly engine: Remote<Engine> = wrap<Engine>(this.#worker);
+  readonly #worker = new ModelWorker();
+  readonly api: Remote<WorkerApi> = wrap<WorkerApi>(this.#worker);
   #loaded: { key: string; version?: string } | undefined;
 
   /** Whether the model has changed since it was loaded here. */
@@ -20,7 +20,7 @@ export class Session {
     const { key, version, code, problem } = await buildOf(written);
     this.#loaded = { key, version };
     if (problem) throw new WeftError(problem);
-    return this.engine.load(key, code);
+    return this.api.load(key, code);
   }
 
   /** Calls still under way never settle. */

@@ -16,7 +16,7 @@ import {
   spellStep,
   WeftError,
 } from '../../sim/viewer.ts';
-import type { PropertyInfo } from '../inquiry.ts';
+import type { PropertyInfo } from '../check-request.ts';
 import type { PanelSource } from '../panel.ts';
 import { propertiesOf } from './models.ts';
 import { boundaryNote, warningsAbout } from './warnings.ts';

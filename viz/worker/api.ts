@@ -1,8 +1,8 @@
 import type { AnyModel, Control, Progress, Scenario } from '../../sim/viewer.ts';
 import { shrink, toSvg, WeftError } from '../../sim/viewer.ts';
-import type { Inquiry } from '../inquiry.ts';
+import type { CheckRequest } from '../check-request.ts';
 import { type ActionGroup, actionsAt } from './actions.ts';
-import { answer, type InquiryResult } from './answer.ts';
+import { answer, type CheckResponse } from './answer.ts';
 import { builtIns, infoOf, loadModel, type ModelInfo, type Setup, setupOf } from './models.ts';
 import { computePanel, type PanelData, type Replayed, replayDerived, replayStory, type Story } from './story.ts';
 
@@ -12,7 +12,7 @@ export type StorySlot = 'main' | 'variant';
 type Listener = (progress: Progress) => void;
 
 /** All that the page asks of a worker. A worker serves one model. */
-export class Engine {
+export class WorkerApi {
   #loaded: AnyModel | undefined;
   readonly #slots = new Map<StorySlot, Replayed>();
   #job = new AbortController();
@@ -26,8 +26,8 @@ export class Engine {
     return infoOf(this.#loaded, code === undefined ? undefined : key);
   }
 
-  setup(inquiry: Inquiry): Setup {
-    return setupOf(this.#model, inquiry);
+  setup(request: CheckRequest): Setup {
+    return setupOf(this.#model, request);
   }
 
   /** If it fails, the slot keeps what it had. */
@@ -50,8 +50,8 @@ export class Engine {
     return toSvg(trace, story.scenario.title, story.scenario.expect?.violates);
   }
 
-  answer(inquiry: Inquiry, listener: Listener): Promise<InquiryResult> {
-    return answer(this.#model, inquiry, this.#control(listener));
+  answer(request: CheckRequest, listener: Listener): Promise<CheckResponse> {
+    return answer(this.#model, request, this.#control(listener));
   }
 
   shrink(scenario: Scenario, listener: Listener): Promise<Scenario> {

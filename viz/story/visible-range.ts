@@ -5,7 +5,7 @@ import type { Story } from '../worker/story.ts';
 export const LONG_RUN = 20;
 
 /** What the reader has chosen to see of one story: which steps are folded, which lanes hidden, which message followed. */
-export class Sight {
+export class VisibleRange {
   /** How many steps had no part in the violation. */
   readonly unrelated: number;
   readonly hiddenLanes: Set<string>;

@@ -26,7 +26,7 @@ export const METHODS = {
 
 const values = z.record(z.string(), z.unknown()).default({});
 
-const inquirySchema = z.object({
+const requestSchema = z.object({
   model: z.string(),
   preset: z.string().optional(),
   /** Laid over the preset's. */
@@ -38,8 +38,8 @@ const inquirySchema = z.object({
   options: values,
 });
 
-/** All that is asked of a model. It is never changed, but replaced: a verdict answers one inquiry, of one version. */
-export type Inquiry = Readonly<z.output<typeof inquirySchema>>;
+/** All that is asked of a model. It is never changed, but replaced: a verdict answers one request, of one version. */
+export type CheckRequest = Readonly<z.output<typeof requestSchema>>;
 
 export interface PropertyInfo {
   readonly name: string;
@@ -50,16 +50,16 @@ export interface PropertyInfo {
 }
 
 /** What a scenario asks. One that has been replayed names each opt-in property that was judged. */
-export function inquiryOf({ model, params, judge = [] }: Scenario): Inquiry {
-  return inquirySchema.parse({ model, params, ticks: Object.fromEntries(judge.map((name) => [name, true])) });
+export function requestOf({ model, params, judge = [] }: Scenario): CheckRequest {
+  return requestSchema.parse({ model, params, ticks: Object.fromEntries(judge.map((name) => [name, true])) });
 }
 
-export const toRunFragment = (inquiry: Inquiry): string => PREFIX + encodeURIComponent(JSON.stringify(inquiry));
+export const toRunFragment = (request: CheckRequest): string => PREFIX + encodeURIComponent(JSON.stringify(request));
 
-export function fromRunFragment(fragment: string): Inquiry | undefined {
+export function fromRunFragment(fragment: string): CheckRequest | undefined {
   if (!fragment.startsWith(PREFIX)) return undefined;
   try {
-    return inquirySchema.parse(parseJson(decodeURIComponent(fragment.slice(PREFIX.length)), 'link'));
+    return requestSchema.parse(parseJson(decodeURIComponent(fragment.slice(PREFIX.length)), 'link'));
   } catch {
     throw new WeftError('This link is damaged or cut short. Ask for it again.');
   }
