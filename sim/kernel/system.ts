@@ -1,3 +1,12 @@
+// The kernel runs actors of any kind, and judges properties on what they do.
+//
+// An actor is a `Behaviour` (behaviour.ts): pure functions from a local state and an event to a reaction. A `Component`
+// numbers each distinct local state, and remembers each reaction, so a behaviour runs once for each input. A state of the
+// whole `System` (this file) is then a short vector of those numbers (slots.ts). The `Stepper` is the one step function,
+// and the `Judge` the one place where properties are evaluated: search, simulation, shrinking and replay all use them.
+//
+// values.ts gives equal data one number, and representations.ts notes how equal data can still differ in JavaScript.
+// coverage/ tells whether a property has checked anything.
 import { ModelError, reachedBy } from '../model/errors.ts';
 import type { Call, Message, Signal, StepRecord, SystemSpec } from '../model/model.ts';
 import type { Network } from '../model/network.ts';

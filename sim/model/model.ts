@@ -1,3 +1,5 @@
+// This folder is what a model's author sees: how to define a model, its actors, network and properties, and the shapes of
+// scenarios, reports and errors. It holds definitions and their validation, and runs nothing.
 import { z } from 'zod';
 import type { ActorSpec, CustomActor, Role } from './actor.ts';
 import type { Annotation, Run } from './annotations.ts';

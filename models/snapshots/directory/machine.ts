@@ -1,3 +1,5 @@
+// The directory that the processes share. It is not the disk that programs run on: its files are symbolic, and its stamps
+// and faults are parameters of the design.
 import { assertEvent, assign, emit, enqueueActions, setup } from 'xstate';
 import { call, type Effect, reply } from '../../../sim/index.ts';
 import { HOUR } from '../rules/snapshot.ts';

@@ -1,3 +1,6 @@
+// Picks one state to stand for all that differ by a renaming of interchangeable actors. Each actor of a group gets a
+// signature that no renaming changes. The representative sorts the group by signature, and takes the least vector among
+// all orders of a tie.
 import { partsOf, speciesOf, Token } from '../../../kernel/codec.ts';
 import { actorAt, likeSlot, type State, sameState } from '../../../kernel/slots.ts';
 import type { System } from '../../../kernel/system.ts';

@@ -3,7 +3,7 @@ import { assign, createMachine, emit } from 'xstate';
 import twoPhase from '../../../../../models/two-phase/two-phase.model.ts';
 import { actor, send } from '../../../../../sim/index.ts';
 import { configure } from '../../../../../sim/model/configure.ts';
-import { effort, outlookOf } from '../../../../../sim/report/wording.ts';
+import { effort, outlookSentences } from '../../../../../sim/report/wording.ts';
 import { whole } from '../../../check/parts/helpers.ts';
 import picks from '../../../check/parts/picks.model.ts';
 import { checked } from '../../../helpers.ts';
@@ -25,7 +25,7 @@ const cutOff = (choices, budgets?) =>
 
 test('a field that keeps growing is named, with the choice that feeds it', async () => {
   const report = await cutOff({ append: {} });
-  expect(outlookOf(report)).toEqual([
+  expect(outlookSentences(report)).toEqual([
     expect.stringMatching(
       /^Still growing: "disk.log" of node, with 5\d values so far, fed by node's "append" \(no budget\)\.$/,
     ),
@@ -42,7 +42,7 @@ test('so is an inbox', async () => {
 
 test('and a budget that is merely huge', async () => {
   const report = await cutOff({ append: { budget: 'appends' } }, { appends: 1e6 });
-  expect(outlookOf(report).join(' ')).toMatch(/budget "appends".* Lower those budgets/);
+  expect(outlookSentences(report).join(' ')).toMatch(/budget "appends".* Lower those budgets/);
 });
 
 test.each([
@@ -50,7 +50,7 @@ test.each([
   ['by its levels', configure(twoPhase, { params: { managers: 7 } }), 150_000, 296_448],
 ])('a finite space is sized %s', async (_, configuration, maxStates, states) => {
   const report = await whole(configuration, { maxStates, reduction: 'none' });
-  expect(outlookOf(report)).toEqual([
+  expect(outlookSentences(report)).toEqual([
     expect.stringMatching(/looks finite, with roughly [\d,]+ states.* Raise max-states/),
   ]);
   expect(Math.abs(Math.log2(report.outlook.states / states))).toBeLessThan(1);
