@@ -28,6 +28,8 @@ export function inBackground(run: Callable): Callable {
 
 /** The same for work that gives a promise. */
 export function afterWork<TValue>(finish: () => TValue): Promise<TValue> {
+  // A scenario of format 1 has no step for this work.
+  if (running().launch.isFormat1) return SimulatedPromise.resolve().then(finish);
   return new SimulatedPromise((resolve) => running().port.ask({ call: 'compute' }, () => resolve(undefined))).then(
     finish,
   );

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { expectAsNode } from '../../actors/process/differential.ts';
-import { modelOf, outcomes, search } from '../../actors/process/harness.ts';
+import { modelOf, outcomes, search, sentences } from '../../actors/process/harness.ts';
 
 /** A `main` that gives the result of each piece of code, or the class of its error. */
 const trying = (bodies) => `async () => {
@@ -183,4 +183,19 @@ test("Weft's own waiting for an export does not go through a then that the progr
     Promise.prototype.then = function (...values) { calls.push(values.length); return then.apply(this, values); };
     return Promise.resolve().then().then(() => [calls.slice()]);
   }`);
+});
+
+test('the steps of a scenario of format 1 have none for an import() or for compiling WebAssembly', async () => {
+  const model = modelOf({
+    'app.mjs': `import { mkdir } from 'node:fs/promises';
+      export async function main() {
+        await import('./late.mjs');
+        await WebAssembly.compile(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
+        await mkdir('/made');
+      }`,
+    'late.mjs': '',
+  });
+  await model.prepare();
+  const steps = [{ actor: 'p', do: 'mkdir', with: { path: '/made' } }];
+  expect(sentences(model, { params: { eventLoop: 'format-1' }, steps })).toEqual([expect.stringContaining('/made')]);
 });
