@@ -2,10 +2,10 @@
 import { z } from 'zod';
 import { type Control, customActor, type Rule } from '../kernel/behaviour.ts';
 import type { ChoiceData, CustomActor } from '../model/actor.ts';
-import { reply } from '../model/effects.ts';
+import { call, reply } from '../model/effects.ts';
 import type { StepRecord } from '../model/model.ts';
 import type { AnyEvent } from '../model/state.ts';
-import type { Answer, Call, Fault, Notice, Update } from './device.ts';
+import type { Answer, Call, Fault, Notice, Posted, Update } from './device.ts';
 import { deviceOf, devicesOf } from './registry.ts';
 
 export interface DeviceContext {
@@ -15,7 +15,9 @@ export interface DeviceContext {
 
 interface Outcome {
   readonly context: DeviceContext;
+  readonly posts: readonly Posted[];
   readonly effects: readonly AnyEvent[];
+  readonly answer?: Answer;
 }
 
 const CONTROL: Control = {
@@ -34,6 +36,7 @@ export function firstContext(deviceActor: string, options: object): DeviceContex
 function updated(context: DeviceContext, updates: readonly (Update<object> | undefined)[]): Outcome {
   return {
     context: Object.assign({ ...context }, ...updates.map((update) => update?.set)),
+    posts: updates.flatMap((update) => update?.posts ?? []),
     effects: updates.flatMap((update) => update?.effects ?? []),
   };
 }
@@ -59,14 +62,23 @@ const canStrike = (parts: readonly Fault<object>[], context: object): boolean =>
 
 function react(context: DeviceContext, event: AnyEvent): Outcome | undefined {
   if (devicesOf(context.deviceActor).some((device) => device.event === event.type)) {
-    const { answer, effects, context: next } = afterCall(context, event as AnyEvent & Call, event.owner ?? '');
-    return { context: next, effects: [reply({ type: 'answer', ...answer }), ...effects] };
+    const outcome = afterCall(context, event as AnyEvent & Call, event.owner ?? '');
+    return event.isTold ? { ...outcome, answer: undefined } : outcome;
   }
   if (event.type.startsWith('weft.')) return afterNotice(context, event as Notice);
   const parts = partsOf(context, event.type);
   if (!canStrike(parts, context)) return undefined;
   const updates = parts.map((part) => part.strike(context, event));
   return updated(context, updates);
+}
+
+/** The posts come first, as the answer may lead to further calls, whose posts must not overtake them. */
+function effectsOf({ posts, answer, effects }: Outcome): AnyEvent[] {
+  return [
+    ...posts.map(({ owner, ...mail }) => call(owner, { type: 'process.post', mail })),
+    ...(answer ? [reply({ type: 'answer', ...answer })] : []),
+    ...effects,
+  ];
 }
 
 function faultRule(name: string, parts: readonly Fault<object>[]): Rule {
@@ -95,7 +107,7 @@ export function deviceActor(kind: string, options: object): CustomActor {
     start: () => ({ control: CONTROL, context, effects: [] }),
     react(local, event) {
       const outcome = react(local.context as DeviceContext, event);
-      return outcome && { control: CONTROL, ...outcome };
+      return outcome && { control: CONTROL, context: outcome.context, effects: effectsOf(outcome) };
     },
   }));
   return { ...actor, scope };

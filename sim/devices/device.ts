@@ -44,14 +44,36 @@ export type Routine<TCall, TValue = unknown> = Generator<Yielded<TCall>, TValue,
 /** What a process tells every device that listens. `owner` is its actor id. */
 export type Notice = { readonly owner: string } & (
   | { readonly type: 'weft.attach'; readonly callsCanFail?: boolean }
-  | { readonly type: 'weft.ended' | 'weft.endFaults' | 'weft.readTime' }
+  | { readonly type: 'weft.ended'; readonly isKilled?: boolean }
+  | { readonly type: 'weft.endFaults' | 'weft.readTime' }
   | { readonly type: 'weft.launched'; readonly pid: number }
   | { readonly type: 'weft.advance'; readonly now: number }
 );
 
+/**
+ * An event for a process, such as a message or the grant of a lock. It waits in the process's mailbox, and is heard in a
+ * later step. It is dropped if the process does not listen to its channel, stops listening, or ends.
+ */
+export interface Posted {
+  readonly owner: string;
+  /** The events of one channel are heard in order. A scenario names the step by it. */
+  readonly channel: string;
+  /** What the listener is given. Plain JSON. */
+  readonly value?: unknown;
+  /** What the process does in hearing it, such as `gets the lock "a"`. */
+  readonly says: string;
+  /** Makes it a message from that process, which diagrams draw. */
+  readonly message?: { readonly from: string; readonly label: string };
+  /** It opens its channel: the listener of this other channel gets it, and may then listen to the new one. */
+  readonly via?: string;
+  /** It may be heard before earlier events of its channel, which are then lost. */
+  readonly overtakes?: true;
+}
+
 export interface Update<TContext> {
   /** The fields of the context that change. */
   readonly set?: Partial<TContext>;
+  readonly posts?: readonly Posted[];
   /** Effects for the kernel, such as a `call` that gives a process an event within the same step. */
   readonly effects?: readonly AnyEvent[];
 }
@@ -96,7 +118,7 @@ export interface Device<TContext = object, TCall extends Call = Call, TRequest e
   start(options: object): Partial<TContext>;
   /** What a program's `setup` leaves behind for `start`. */
   save?(context: TContext): object;
-  /** Carries out a call, as one atomic step. */
+  /** Carries out a call, as one atomic step. What cannot be answered yet is answered with nothing, and posted later. */
   perform(context: TContext, call: TCall, owner: string): Update<TContext> & { readonly answer: Answer };
   hear?(context: TContext, notice: Notice): Update<TContext> | undefined;
   callFaults?(call: TCall): readonly CallFault<TCall>[];
@@ -106,7 +128,7 @@ export interface Device<TContext = object, TCall extends Call = Call, TRequest e
   isStepwise?(request: Call): boolean;
   /** What a call is about, as a scenario spells it: its path, say. */
   subject(call: TCall | TRequest): ChoiceData;
-  /** What the caller does, such as `reads /a`. */
+  /** What the caller does, such as `reads /a`. A call that is only told may give '', to go unmentioned. */
   describe(call: TCall): string;
   /** What a call that succeeded gave. Undefined if there is nothing to tell. */
   describeValue?(call: TCall, value: unknown, now: number): string | undefined;

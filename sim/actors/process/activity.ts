@@ -49,6 +49,7 @@ function activityWhileAlive(state: ProcessState, spec: ProcessSpec): Activity {
   let flags = 0;
   if (asks.some((call) => !isWait(call) && call !== 'exit') || owed.some(({ delay }) => delay === 0))
     flags |= UNDER_WAY;
+  if (context.mailbox.length > 0) flags |= UNDER_WAY;
   if (asks.includes('exit') || owed.some(({ chain }) => chain === undefined)) flags |= DUE;
   if (owed.length > 0) flags |= OWED;
   if (asks.includes('idle') && !spec.isFormat1) flags |= IDLE;

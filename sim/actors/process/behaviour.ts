@@ -2,15 +2,14 @@
 // device, which replies within the same step, and the runner then hands the answer to the program's code.
 import type { Answer } from '../../devices/device.ts';
 import { host, START_TIME } from '../../devices/host/host.ts';
-import { deviceOf } from '../../devices/registry.ts';
 import type { Behaviour } from '../../kernel/behaviour.ts';
 import type { CoveragePoint } from '../../kernel/coverage/record.ts';
 import { type Activity, announce, FAULT, survey } from '../../kernel/survey.ts';
 import { call, reply } from '../../model/effects.ts';
-import { ModelError } from '../../model/errors.ts';
 import type { AnyEvent } from '../../model/state.ts';
 import { activityOf, hasDrawnExtreme, isAtRest, mayVerify, serversAreReady } from './activity.ts';
 import { owedAgain, turnsAfter } from './heartbeats.ts';
+import { afterHearing } from './mailbox.ts';
 import { fromEvent, isInternal } from './messages.ts';
 import {
   blockerOf,
@@ -69,11 +68,7 @@ export function processBehaviour(
   function make(state: ProcessState, making: Making): ProcessReaction {
     const made = making.fault ? making.fault.instead : readyFor(state.context, making).call;
     if (!made) return conclude(state, making, {});
-    const device = deviceOf(made);
-    const actor = actorFor(spec, device);
-    if (!ids.includes(actor)) throw new ModelError(`${id} calls ${made.call}, but the system has no actor "${actor}".`);
-    const event = { type: device.event, owner: id, ...made };
-    return staying({ ...state, hidden: { ...state.hidden, making } }, call(actor, event));
+    return staying({ ...state, hidden: { ...state.hidden, making } }, runner.callOn(made));
   }
 
   function conclude(during: ProcessState, making: Making, given: Answer): ProcessReaction {
@@ -144,6 +139,10 @@ export function processBehaviour(
         return make(state, event);
       case 'process.hear':
         return runner.resume(state, event.id, context.calls.find((pending) => pending.id === event.id)?.answer);
+      case 'process.event': {
+        const heard = { ...state, context: { ...context, mailbox: afterHearing(context, event.index) } };
+        return runner.resume(heard, event.id, { value: context.mailbox[event.index].value });
+      }
       case 'process.choose':
         return runner.resume(state, event.id, { value: event.index });
       case 'process.draw':
@@ -222,6 +221,7 @@ export function processBehaviour(
     react(local, event) {
       const state = local as ProcessState;
       const { type: _, ...answer } = event;
+      if (event.type === 'process.post') return staying(runner.post(state, event.mail));
       if (state.hidden.making) return conclude(state, state.hidden.making, answer);
       if (isInternal(event)) return obey(state, event as ProcessEvent);
       const receiver = receiverOf(state.context);

@@ -1,6 +1,7 @@
 // A process's pending operations, which are its calls in flight and its timers, and which of them may happen next.
 import type { Answer, Call } from '../../devices/device.ts';
 import { deviceOf, isRequest } from '../../devices/registry.ts';
+import { type Arrival, arrivalsIn, listenedTo, type Mail } from './mailbox.ts';
 import { progressOf, type Trails, withAnswer } from './progress.ts';
 import type { Asked, Started, Turn } from './runtime/turn.ts';
 
@@ -23,6 +24,7 @@ export interface Timer extends Started {
 export interface PendingOperations {
   readonly calls: readonly PendingCall[];
   readonly timers: readonly Timer[];
+  readonly mailbox: readonly Mail[];
 }
 
 /** One call on a device that a process may make next. */
@@ -32,7 +34,7 @@ export interface Ready {
   readonly call: Call;
 }
 
-export const NOTHING: PendingOperations = { calls: [], timers: [] };
+export const NOTHING: PendingOperations = { calls: [], timers: [], mailbox: [] };
 
 export interface Moment {
   readonly now: number;
@@ -51,10 +53,14 @@ function pendingCallOf(asked: Asked): PendingCall {
 
 export const isImmediate = ({ delay }: Started): boolean => delay === 0;
 
-export function afterTurn({ calls, timers }: PendingOperations, turn: Turn, { now, cause }: Moment): PendingOperations {
-  const remains = ({ id }: { id: number }): boolean => id !== cause && !turn.cleared.includes(id);
+export function afterTurn(before: PendingOperations, turn: Turn, { now, cause }: Moment): PendingOperations {
+  const { timers, mailbox } = before;
+  const remains = ({ id, ask }: { id: number; ask?: Call }): boolean =>
+    (id !== cause || ask?.call === 'events') && !turn.cleared.includes(id);
+  const calls = [...before.calls.filter(remains), ...turn.asked.map(pendingCallOf)];
   return {
-    calls: [...calls.filter(remains), ...turn.asked.map(pendingCallOf)],
+    calls,
+    mailbox: listenedTo({ calls, mailbox }),
     timers: [...timers.filter(remains), ...turn.started.map((one) => ({ ...one, due: now + one.delay }))],
   };
 }
@@ -63,9 +69,10 @@ export function afterTurn({ calls, timers }: PendingOperations, turn: Turn, { no
  * Node's loop goes round: timers, then answers (the poll phase), then immediates (the check phase). This marks what
  * cannot come before the immediates that are pending after a turn.
  */
-export function inPhases({ calls, timers }: PendingOperations, { phase, afterId }: Turn['task']): PendingOperations {
+export function inPhases(operations: PendingOperations, { phase, afterId }: Turn['task']): PendingOperations {
+  const { calls, timers, mailbox } = operations;
   const hasImmediates = timers.some(isImmediate);
-  function marked<TOne extends PendingCall | Timer>(one: TOne, mustWait: boolean): TOne {
+  function marked<TOne extends PendingCall | Timer | Mail>(one: TOne, mustWait: boolean): TOne {
     const { afterImmediates, ...bare } = one;
     const waits = hasImmediates && (mustWait || (afterImmediates && phase !== 'check'));
     return waits ? { ...one, afterImmediates: true } : (bare as TOne);
@@ -80,6 +87,7 @@ export function inPhases({ calls, timers }: PendingOperations, { phase, afterId 
   return {
     calls: calls.map((call) => marked(call, callWaits(call))),
     timers: timers.map((timer) => marked(timer, timerWaits(timer))),
+    mailbox: mailbox.map((mail) => marked(mail, false)),
   };
 }
 
@@ -94,6 +102,10 @@ export const canHear = (operations: PendingOperations, { id, abandoned, afterImm
 export const receiverOf = (operations: PendingOperations): PendingCall | undefined =>
   operations.calls.find((pending) => pending.ask.call === 'receive' && canHear(operations, pending));
 
+/** The events that the process could hear now. */
+export const readyEvents = (operations: PendingOperations): Arrival[] =>
+  arrivalsIn(operations).filter(({ listener }) => canHear(operations, listener));
+
 export function readyCalls({ calls }: PendingOperations): Ready[] {
   return calls.flatMap((pending) => {
     const { ask, answer, trails = {} } = pending;
@@ -105,7 +117,7 @@ export function readyCalls({ calls }: PendingOperations): Ready[] {
 /** What is still pending after `process.exit`: the calls that Node's thread pool may yet make. */
 export function afterExit(operations: PendingOperations): PendingOperations {
   const underWay = new Set(readyCalls(operations).map(({ pending }) => pending));
-  return { calls: [...underWay].map((pending) => ({ ...pending, abandoned: true })), timers: [] };
+  return { ...NOTHING, calls: [...underWay].map((pending) => ({ ...pending, abandoned: true })) };
 }
 
 export const isExiting = ({ calls }: PendingOperations): boolean => calls.some(({ abandoned }) => abandoned);
@@ -124,6 +136,7 @@ export function withProgress(pending: PendingCall, branch: string, answer: Answe
 export function withCall(operations: PendingOperations, changed: PendingCall): PendingOperations {
   return {
     timers: operations.timers,
+    mailbox: operations.mailbox,
     calls: operations.calls.map((call) => (call.id === changed.id ? changed : call)),
   };
 }
@@ -153,9 +166,11 @@ export function readyTimers(operations: PendingOperations & { readonly now: numb
 export function nextAlone(
   operations: PendingOperations & { readonly now: number },
   mayFire: (timer: Timer) => boolean,
-): { answered?: PendingCall; ready?: Ready; timer?: Timer } {
+): { answered?: PendingCall; ready?: Ready; arrival?: Arrival; timer?: Timer } {
   const [answered] = answeredCalls(operations);
   if (answered) return { answered };
   const [ready] = readyCalls(operations);
-  return ready ? { ready } : { timer: readyTimers(operations).find(mayFire) };
+  if (ready) return { ready };
+  const [arrival] = readyEvents(operations);
+  return arrival ? { arrival } : { timer: readyTimers(operations).find(mayFire) };
 }

@@ -12,6 +12,7 @@ import {
   nextAlone,
   type Ready,
   readyCalls,
+  readyEvents,
   readyTimers,
   type Timer,
 } from './pending.ts';
@@ -91,10 +92,16 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
   const { awaits, kills, ioErrors, shortWrites, restart } = spec;
   const next = rememberingLast((state) => {
     const { context } = state;
-    if (!awaits) return { ready: readyCalls(context), answered: answeredCalls(context), timers: readyTimers(context) };
+    if (!awaits)
+      return {
+        ready: readyCalls(context),
+        answered: answeredCalls(context),
+        arrivals: readyEvents(context),
+        timers: readyTimers(context),
+      };
     const mayFire = (timer: Timer): boolean => turnsAfter(state, spec, timer, activityOf(state, spec)) !== undefined;
-    const { ready = [], answered = [], timer = [] } = nextAlone(context, mayFire);
-    return { ready: [ready].flat(), answered: [answered].flat(), timers: [timer].flat() };
+    const { ready = [], answered = [], arrival = [], timer = [] } = nextAlone(context, mayFire);
+    return { ready: [ready].flat(), answered: [answered].flat(), arrivals: [arrival].flat(), timers: [timer].flat() };
   });
   const making = ({ pending: { id }, branch, call }: Ready, how: Pick<Making, 'late' | 'fault'>): Option => {
     const { error, data } = how.fault ?? {};
@@ -125,6 +132,11 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
       next(state)
         .answered.filter(({ ask }) => (ask.call === 'readClock' || ask.call === 'exit' ? ask.call : 'answer') === name)
         .map(({ id, ask }) => ({ shown: subjectOf(ask), event: { type: 'process.hear', id } }));
+  const events = (state: ProcessState): Option[] =>
+    next(state).arrivals.map(({ mail: { channel, overtakes }, index, listener: { id } }) => ({
+      shown: { channel, ...(overtakes && { overtakes }) },
+      event: { type: 'process.event', id, index },
+    }));
   const exits = (state: ProcessState): Option[] =>
     isExiting(state.context) ? [{ shown: {}, event: { type: 'process.exit' } }] : answers('exit')(state);
   const rests = ({ context }: ProcessState): Option[] =>
@@ -161,6 +173,7 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
   return [
     rule('answer', answers('answer')),
     ...DEVICES.flatMap(({ calls }) => calls).map(callRule),
+    rule('event', events),
     timerRule('immediate', true),
     timerRule('timer', false),
     rule('choose', choices),

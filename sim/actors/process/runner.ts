@@ -1,13 +1,16 @@
-import type { Answer } from '../../devices/device.ts';
-import { DEVICES } from '../../devices/registry.ts';
+import type { Answer, Call } from '../../devices/device.ts';
+import { DEVICES, deviceOf } from '../../devices/registry.ts';
 import type { Reaction } from '../../kernel/behaviour.ts';
 import { call, loseInbox, send, signal } from '../../model/effects.ts';
+import { ModelError } from '../../model/errors.ts';
 import type { AnyEvent } from '../../model/state.ts';
 import { Histories, type History } from './histories.ts';
+import { type Mail, withMail } from './mailbox.ts';
 import { toEvent } from './messages.ts';
-import { afterExit, afterTurn, inPhases, NOTHING, type PendingCall } from './pending.ts';
+import { afterExit, afterTurn, inPhases, isImmediate, NOTHING, type PendingCall } from './pending.ts';
 import type { Code } from './runtime/bundle.ts';
 import { unpack } from './runtime/packing.ts';
+import type { Emitted } from './runtime/turn.ts';
 import {
   actorFor,
   type Bounds,
@@ -36,6 +39,7 @@ export class ProcessRunner {
   /** Whether its export has come to an end in some run. */
   hasEverEnded = false;
   readonly #id: string;
+  readonly #ids: readonly string[];
   /** The actors whose devices want to hear of this process's launch and end. */
   readonly #listeners: readonly string[];
   readonly #index: number;
@@ -47,6 +51,7 @@ export class ProcessRunner {
     const listening = DEVICES.filter(({ hear }) => hear).map((device) => actorFor(spec, device));
     this.#listeners = ids.filter((other) => listening.includes(other));
     this.#id = id;
+    this.#ids = ids;
     this.#index = ids.indexOf(id);
     this.#spec = spec;
     this.#histories = new Histories(code, spec.liveInstances ?? code.liveInstances);
@@ -71,6 +76,24 @@ export class ProcessRunner {
   /** The effects that give a `Notice` to the devices. */
   notify(event: AnyEvent): AnyEvent[] {
     return this.#listeners.map((listener) => call(listener, { owner: this.#id, ...event }));
+  }
+
+  /** The effect that carries a call to its device. */
+  callOn(made: Call & { readonly isTold?: true }): AnyEvent {
+    const device = deviceOf(made);
+    const actor = actorFor(this.#spec, device);
+    if (!this.#ids.includes(actor))
+      throw new ModelError(`${this.#id} calls ${made.call}, but the system has no actor "${actor}".`);
+    return call(actor, { type: device.event, owner: this.#id, ...made });
+  }
+
+  /** Puts an event in the mailbox. A poll phase that has begun takes only what had come by then. */
+  post(state: ProcessState, mail: Mail): ProcessState {
+    const { context, hidden } = state;
+    const isLate =
+      context.timers.some(isImmediate) && this.#histories.at(hidden.history as number).turn.task.phase === 'poll';
+    const mailbox = withMail(context, isLate ? { ...mail, afterImmediates: true } : mail);
+    return { ...state, context: { ...context, mailbox } };
   }
 
   launch(state: ProcessState, restarts: number): ProcessReaction {
@@ -116,7 +139,8 @@ export class ProcessRunner {
     const hasReturned = state.control.value === 'finishing';
     // A server's work goes on after its export has returned.
     const startsAgain = restart && !isExit && (server || !hasReturned);
-    return this.#end(state, this.control(startsAgain ? 'down' : hasReturned ? 'returned' : 'killed'), [loseInbox()]);
+    const control = this.control(startsAgain ? 'down' : hasReturned ? 'returned' : 'killed');
+    return this.#end(state, control, [loseInbox()], !isExit);
   }
 
   /** Follows the process no further. */
@@ -136,11 +160,16 @@ export class ProcessRunner {
     return this.#histories.after(before, { id, answer, now: context.now }, isFiring);
   }
 
+  #effectOf(emitted: Emitted): AnyEvent {
+    if ('told' in emitted) return this.callOn({ ...emitted.told, isTold: true });
+    return 'to' in emitted ? send(emitted.to, toEvent(emitted.message)) : signal(emitted.signal, emitted.value);
+  }
+
   #effectsOf({ turn, hasReadTime, last }: History): AnyEvent[] {
     const failure = this.#spec.awaits ? UNVERIFIED_SIGNAL : UNCAUGHT_SIGNAL;
     return [
       ...turn.logged.map((line) => signal(LOG_SIGNAL, line)),
-      ...turn.emitted.map((one) => ('to' in one ? send(one.to, toEvent(one.message)) : signal(one.signal, one.value))),
+      ...turn.emitted.map((one) => this.#effectOf(one)),
       ...(turn.crash ? [signal(failure, wordCrash(this.#id, turn.crash))] : []),
       ...(hasReadTime && !last?.before.hasReadTime ? this.notify({ type: 'weft.readTime' }) : []),
     ];
@@ -183,13 +212,18 @@ export class ProcessRunner {
   }
 
   /** The history is forgotten, so all the ways to one end are one state. */
-  #end({ context, hidden }: ProcessState, control: ProcessControl, effects: readonly AnyEvent[]): ProcessReaction {
+  #end(
+    { context, hidden }: ProcessState,
+    control: ProcessControl,
+    effects: readonly AnyEvent[],
+    isKilled = false,
+  ): ProcessReaction {
     const { returned, drewExtreme } = hidden;
     return {
       control,
       context: { ...context, ...NOTHING },
       hidden: { returned, ...(drewExtreme && { drewExtreme }) },
-      effects: [...effects, ...this.notify({ type: 'weft.ended' })],
+      effects: [...effects, ...this.notify({ type: 'weft.ended', ...(isKilled && { isKilled }) })],
     };
   }
 

@@ -3,6 +3,7 @@ import type { Answer, Call } from '../../devices/device.ts';
 import { deviceOf } from '../../devices/registry.ts';
 import { shortPath } from '../../devices/wording.ts';
 import type { StepRecord } from '../../model/model.ts';
+import type { AnyEvent } from '../../model/state.ts';
 import { isInternal } from './messages.ts';
 import { blockerOf, readyFor } from './pending.ts';
 import { subjectOf } from './rules.ts';
@@ -51,6 +52,8 @@ function wordEvent(record: StepRecord, context: ProcessContext, event: ProcessEv
       const { path, key } = subjectOf(ask);
       return `${actor} hears back${(path ?? key) === undefined ? '' : ` about ${shortPath(String(path ?? key))}`}`;
     }
+    case 'process.event':
+      return `${actor} ${context.mailbox[event.index].says}`;
     case 'process.fire':
       return data?.ms === undefined ? `${actor}'s immediates run` : `${actor}'s timer of ${data.ms} ms fires`;
     case 'process.choose':
@@ -99,9 +102,13 @@ export function describeStep(record: StepRecord): string | undefined {
   const sends = record.sent.map(
     ({ from, to, message }) => `${subjectIn(record, from)} sends ${spell(message)} to ${to}`,
   );
+  const told = record.calls.flatMap(({ from, event: call }) => {
+    const doing = call.isTold && deviceOf(call as AnyEvent & Call).describe(call as AnyEvent & Call);
+    return doing ? `${subjectIn(record, from)} ${doing}` : [];
+  });
   const logs = record.signals.flatMap(({ name, actor, value }) =>
     name === LOG_SIGNAL ? `${subjectIn(record, actor)} logs ${JSON.stringify(value)}` : [],
   );
   const endings = before.ids.flatMap((id) => (isProcess(before.actor(id).context) ? wordEnding(record, id) : []));
-  return [main + wordPlace(placeOfStep(record)), ...logs, ...sends, ...endings].join('; ');
+  return [main + wordPlace(placeOfStep(record)), ...logs, ...told, ...sends, ...endings].join('; ');
 }

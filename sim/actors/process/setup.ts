@@ -3,6 +3,7 @@ import type { Answer, Call, Notice } from '../../devices/device.ts';
 import { START_TIME } from '../../devices/host/host.ts';
 import { DEVICE_ACTORS, DEVICES, deviceOf, type Seed } from '../../devices/registry.ts';
 import { ModelError } from '../../model/errors.ts';
+import { afterHearing, withMail } from './mailbox.ts';
 import { afterTurn, blockerOf, inPhases, NOTHING, nextAlone, type Timer, withCall, withProgress } from './pending.ts';
 import type { Code } from './runtime/bundle.ts';
 import type { Input, Turn } from './runtime/turn.ts';
@@ -26,8 +27,9 @@ export function runSetup(code: Code, entry: string, params: unknown): Seed {
 
   function make(call: Call): Answer {
     const { actor } = deviceOf(call);
-    const { context, answer } = afterCall(contexts[actor], call, ID);
+    const { context, answer, posts } = afterCall(contexts[actor], call, ID);
     contexts[actor] = context;
+    for (const mail of posts) operations = { ...operations, mailbox: withMail(operations, mail) };
     return answer;
   }
 
@@ -42,12 +44,17 @@ export function runSetup(code: Code, entry: string, params: unknown): Seed {
 
   function nextInput(): Input | undefined {
     for (;;) {
-      const { answered, ready, timer } = nextAlone({ ...operations, now }, mayFire);
+      const { answered, ready, arrival, timer } = nextAlone({ ...operations, now }, mayFire);
       if (answered) return { id: answered.id, answer: answered.answer, now };
+      if (arrival) {
+        operations = { ...operations, mailbox: afterHearing(operations, arrival.index) };
+        return { id: arrival.listener.id, answer: { value: arrival.mail.value }, now };
+      }
       if (timer?.chain && isDone()) turnsHad.set(timer.chain, (turnsHad.get(timer.chain) ?? 0) + 1);
       if (timer) return { id: timer.id, now: Math.max(now, timer.due) };
       if (!ready) return atRest();
-      operations = withCall(operations, withProgress(ready.pending, ready.branch, make(ready.call)));
+      const answer = make(ready.call);
+      operations = withCall(operations, withProgress(ready.pending, ready.branch, answer));
     }
   }
 
@@ -63,6 +70,7 @@ export function runSetup(code: Code, entry: string, params: unknown): Seed {
     if (turn.emitted.some((emitted) => 'to' in emitted)) throw new ModelError(`${ID} runs alone, so it cannot send.`);
     if (++turns > MAX_TURNS) throw new ModelError(`${ID} goes on past the limit of ${MAX_TURNS} calls and timers.`);
     operations = inPhases(afterTurn(operations, turn, { now, cause: last?.id }), turn.task);
+    for (const emitted of turn.emitted) if ('told' in emitted) make(emitted.told);
     hasReturned ||= turn.returned !== undefined;
     if (turn.exited && !hasReturned) throw new ModelError(`${ID} ${STUCK}.`);
     last = turn.exited ? undefined : nextInput();

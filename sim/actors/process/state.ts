@@ -1,6 +1,7 @@
 import type { CallFault } from '../../devices/device.ts';
 import type { Control, Local } from '../../kernel/behaviour.ts';
 import type { Activity, FAULT } from '../../kernel/survey.ts';
+import type { Mail } from './mailbox.ts';
 import type { PendingOperations } from './pending.ts';
 import type { Bundle, Place } from './runtime/bundle.ts';
 import type { Packed } from './runtime/packing.ts';
@@ -86,6 +87,9 @@ export interface ProcessState extends Local<ProcessControl> {
 export type ProcessEvent =
   | ({ type: 'process.make' } & Making)
   | { type: 'process.hear'; id: number }
+  | { type: 'process.post'; mail: Mail }
+  /** `id` is of the listener, and `index` is the event's place in the mailbox. */
+  | { type: 'process.event'; id: number; index: number }
   | { type: 'process.draw'; value?: number | 'low' | 'high'; seed?: number; activity?: Activity }
   // A step that depends on the whole system comes a second time, with the result of a survey.
   | { type: 'process.fire'; id: number; activity?: Activity }

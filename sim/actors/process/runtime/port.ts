@@ -1,4 +1,5 @@
 import type { Answer } from '../../../devices/device.ts';
+import type { Request } from '../../../devices/registry.ts';
 import { chainOf, type Lineage } from './lineage.ts';
 import type { Loop } from './loop.ts';
 import type { Ask, Emitted, Input, Launch, LoopPhase, Turn } from './turn.ts';
@@ -21,7 +22,7 @@ export interface Waiting {
 interface Entry extends Waiting {
   resume(answer: Answer): void;
   readonly line: number;
-  readonly lineage: Lineage | undefined;
+  lineage: Lineage | undefined;
 }
 
 /** An instance's only way to the world: it collects what the program asks for, and hands it the answers. */
@@ -86,6 +87,17 @@ export class Port {
     const waiting = this.#await(ask.call, resume, this.#lineage);
     this.turn.asked.push({ id: waiting.id, ask, blocking: false, place: this.#loop.place });
     return waiting;
+  }
+
+  /** Hears what devices post on a channel, until it is cancelled. */
+  listen<TValue>(channel: string, hear: (value: TValue) => void): Waiting {
+    return this.ask({ call: 'events', channel }, ({ value }) => hear(value as TValue));
+  }
+
+  /** Makes a call within this step. What comes on `replies` from then on counts as following from the code that runs. */
+  tell(told: Request, replies?: Waiting): void {
+    this.emit({ told });
+    if (replies && this.#lineage) (replies as Entry).lineage = this.#lineage;
   }
 
   askAndBlock(ask: Ask): Answer {
@@ -170,7 +182,7 @@ export class Port {
   deliver({ id, answer = {}, now }: Input): void {
     const entry = this.#waiting.get(id);
     if (!entry) return;
-    this.#waiting.delete(id);
+    if (entry.kind !== 'events') this.#waiting.delete(id);
     this.#now = now;
     this.#lineage = entry.lineage;
     this.moment++;

@@ -28,11 +28,13 @@ export type Ask =
   /** Only unreferenced timers are left. The answer ends the loop. */
   | { readonly call: 'exit' }
   | { readonly call: 'receive' | 'idle' }
+  /** Answered with each event of a channel, until it is cancelled. */
+  | { readonly call: 'events'; readonly channel: string }
   /** Answered with an index. */
   | { readonly call: 'choose'; readonly options: readonly unknown[] };
 
 /** Whether it only waits for something to come, as a handle does. It keeps a process alive, but is not under way. */
-export const isWait = (call: string): boolean => call === 'receive' || call === 'idle';
+export const isWait = (call: string): boolean => call === 'receive' || call === 'idle' || call === 'events';
 
 /** Where in Node's event loop code runs. `start` is outside the loop: the main module, and `beforeExit`. */
 export type LoopPhase = 'start' | 'timers' | 'poll' | 'check';
@@ -57,6 +59,8 @@ export interface Started {
 }
 
 export type Emitted =
+  /** A call that takes effect within the step, and whose answer nobody waits for. */
+  | { readonly told: Request }
   | { readonly to: readonly string[]; readonly message: Packed }
   | { readonly signal: string; readonly value: number | string };
 
