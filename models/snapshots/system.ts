@@ -79,6 +79,17 @@ function processActor(given: ProcessParams, id: string, params: SnapshotsParams)
   });
 }
 
+/** The events of the charts that cannot occur at these parameters. Only a workspace starts and kills a process. */
+function switchedOff({ locking, faults }: SnapshotsParams): string[] {
+  const withoutFault = { 'power-loss': 'power-off', 'io-error': 'fail', crash: 'exit' };
+  return [
+    'start',
+    'kill',
+    ...(locking === 'none' ? ['lock', 'unlock'] : []),
+    ...Object.entries(withoutFault).flatMap(([fault, event]) => (faults.some((one) => one === fault) ? [] : event)),
+  ];
+}
+
 export function system(params: SnapshotsParams): SystemSpec {
   const processes = params.processes.map((given, index) => {
     const id = processId(given, index);
@@ -86,6 +97,7 @@ export function system(params: SnapshotsParams): SystemSpec {
   });
   return {
     byValue: true,
+    intended: switchedOff(params).map((event) => `event ${event}`),
     actors: { ...Object.fromEntries(processes), [DIRECTORY]: directoryActor(params) },
     budgets: { tick: params.ticks, ...Object.fromEntries(params.faults.map((name) => [name, params.maxFaults])) },
   };

@@ -63,7 +63,7 @@ function replicaActors(params: WorkspaceParams, shared: ActorSpec, slot: number)
 
 export function system(params: WorkspaceParams): SystemSpec {
   const scope = marksParamsOf(params);
-  const { actors, network, budgets } = replicatedSystem(
+  const { actors, network, budgets, intended } = replicatedSystem(
     { type: marks, chartFor: () => workspaceReplica },
     scope,
     marksCast(scope),
@@ -74,6 +74,7 @@ export function system(params: WorkspaceParams): SystemSpec {
   );
   return {
     byValue: true,
+    intended,
     actors: Object.assign({}, ...replicas, { [CERTIFIER]: actors[CERTIFIER] }),
     network,
     budgets: { ...budgets, snapshots, sweeps, rotations },

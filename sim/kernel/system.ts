@@ -112,7 +112,7 @@ export class System implements Shared, Stage {
 
   /** Grows with all that has been interned and memoised. Only a new System frees it. */
   get memoSize(): number {
-    return this.components.reduce((sum, { memo }) => sum + memo.size, this.values.size);
+    return this.components.reduce((sum, { memo }) => sum + memo.size, this.values.size - this.views.size);
   }
 
   /** For each slot, a bound on the values that it has held so far. */

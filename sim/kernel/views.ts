@@ -29,6 +29,11 @@ export class Views {
     this.representations = representations;
   }
 
+  /** How many of the interned values are only the keys of views. */
+  get size(): number {
+    return this.objects.size;
+  }
+
   of<TValue extends object>(root: TValue, view: View): TValue {
     const known = asModel(() => this.viewOf(this.representations.know(root, 'A context'), view), false);
     this.shown?.push(known);

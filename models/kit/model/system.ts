@@ -74,6 +74,14 @@ function replicaActor({ type, chartFor }: Replicas, scope: Scope, cast: Cast, sl
   };
 }
 
+/** The events of the charts that cannot occur at this scope. */
+function switchedOff({ certification, heartbeats, faults }: Scope): string[] {
+  return [
+    ...(certification === 'stability' && heartbeats > 0 ? [] : ['heartbeat']),
+    ...(faults.includes('silence') ? [] : ['silence']),
+  ];
+}
+
 export function replicatedSystem(
   replicas: Replicas,
   scope: Scope,
@@ -88,6 +96,7 @@ export function replicatedSystem(
   return {
     actors,
     byValue: true,
+    intended: switchedOff(scope).map((event) => `event ${event}`),
     network: unordered({
       duplicate: allowance('duplicate'),
       drop: allowance('drop'),

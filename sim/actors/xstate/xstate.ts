@@ -67,11 +67,22 @@ function noteCause(wrapper: Error, snapshot: AnyMachineSnapshot, event: AnyEvent
   }
 }
 
+/** For a guard that has no implementation, xstate throws a plain Error, which a parent would take for an ordinary failure. */
+const MISSING_GUARDS = new Proxy(
+  {},
+  {
+    get(_, name): undefined {
+      if (typeof name === 'string') throw new ReferenceError(`The guard "${name}" has no implementation.`);
+    },
+  },
+);
+
 /** A private copy whose eventless loops end, whose start can be amended, and whose guards' errors can be told apart. */
 export function adapt(original: AnyStateMachine): AnyStateMachine {
   const known = adapted.get(original);
   if (known) return known;
   const machine = original.provide({});
+  Object.setPrototypeOf(machine.implementations.guards, MISSING_GUARDS);
   const internals = machine as unknown as Internals;
   internals.options = { maxIterations: Math.min(internals.options?.maxIterations ?? Infinity, MAX_MICROSTEPS) };
   const preInitial = internals._getPreInitialState.bind(machine);

@@ -11,7 +11,7 @@ const verdict = async (...selection) => (await search(...selection)).verdict;
 
 test('the default cast holds, with its three witnesses', async () => {
   const report = await search(undefined);
-  expect([report.verdict, report.states]).toEqual(['holds', 8543]);
+  expect([report.verdict, report.states, report.neverFired]).toEqual(['holds', 8543, []]);
   const witnesses = report.properties.filter(({ kind }) => kind === 'sometimes').map(({ name }) => name);
   expect(witnesses).toEqual(['something-pruned', 'prune-refused', 'snapshot-adopted']);
 });
