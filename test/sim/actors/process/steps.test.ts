@@ -48,7 +48,7 @@ test('a call in flight may take effect during a Sync call, but is not answered t
 test('recursive mkdir and rm are their parts, and rm takes the entries in any order', async () => {
   const source = `${FS} export const seed = () => ['/d', '/d/a', '/d/b'].forEach((path) => fs.mkdirSync(path));
     export const main = () => fsp.rm('/d', { recursive: true }).then(() => fsp.mkdir('/x/y', { recursive: true }));
-    export const verify = () => fs.readdirSync('/', { recursive: true }).filter((name) => name !== 'tmp').join(' ');`;
+    export const verify = () => fs.readdirSync('/', { recursive: true }).filter((name) => !/^(tmp|dev|program|root)/.test(name)).join(' ');`;
   const left = await outcomes(source, { setup: 'seed', verify: 'verify' }, { kills: 1 });
   expect(left.sort()).toEqual(['', 'd', 'd d/a', 'd d/a d/b', 'd d/b', 'x', 'x x/y']);
 });
