@@ -43,6 +43,7 @@ function system({ history, ...options }: HistoryParams) {
     delivery: 'causal',
     text: [],
     markTypes: [],
+    tombstones: 'any-mark',
   });
   return {
     byValue: true,

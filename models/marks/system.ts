@@ -6,13 +6,13 @@ import { startingContext } from './protocol/context.ts';
 import type { MarksParams } from './scope/params.ts';
 
 export function marksCast(params: MarksParams, own: OwnRules = {}): Cast {
-  const { inserts, deletes, marks, unmarks, policy, pairDrop, composeMaps, markTypes } = params;
+  const { inserts, deletes, marks, unmarks, policy, pairDrop, composeMaps, markTypes, spans, tombstones } = params;
   const text = graphemes(params.text);
   const scripted = params.workload !== 'mixed';
   return {
     start: (settings) =>
       startingContext(
-        { ...settings, policy, pairDrop, composeMaps, markTypes, text },
+        { ...settings, policy, pairDrop, composeMaps, markTypes, spans, tombstones, text },
         !!own.rewrite || policy === 'reanchor',
       ),
     edits: { ...editChoices(params, scripted) },

@@ -13,7 +13,6 @@ import {
 } from '../document/document.ts';
 import { fold } from '../document/fold.ts';
 import { spansOf } from '../document/read.ts';
-import { survivorsOf } from '../document/survivors.ts';
 import type { Pair, PairGuard } from './pairs.ts';
 
 /** A declared delete is left out: its character is read until the delete arrives. */
@@ -59,9 +58,9 @@ const reachable: Watched = ({ add: { end } }, document, declared) => {
 };
 
 const reached: Watched = ({ add, remove }, document, declared) => {
-  const survivors = survivorsOf(withDeclaredInserts(document, declared));
-  const [removed, added] = spansOf([add, remove], survivors);
-  return survivors.live.slice(Math.max(added.first, removed.last + 1), added.last + 1);
+  const text = withDeclaredInserts(document, declared);
+  const [removed, added] = spansOf({ ...text, marks: [add, remove] });
+  return liveRecordsOf(text).slice(Math.max(added.first, removed.last + 1), added.last + 1);
 };
 
 const WATCHED = {

@@ -1,4 +1,4 @@
-import type { Document, Edit, Mark } from '../document/document.ts';
+import { type Document, type Edit, type Mark, shapeOf } from '../document/document.ts';
 
 /** An add, and a newer remove of the same type with the same boundaries. */
 export interface Pair {
@@ -14,7 +14,7 @@ export function droppablePairs(document: Document, declared: readonly Edit[], al
   const unpaired = new Map<string, Mark[]>();
   const pairs: Pair[] = [];
   for (const mark of document.marks) {
-    const shape = `${mark.start.id} ${mark.start.side} ${mark.end.id} ${mark.end.side} ${mark.type}`;
+    const shape = shapeOf(mark);
     const adds = unpaired.get(shape) ?? [];
     unpaired.set(shape, adds);
     const add = adds.at(-1);

@@ -51,7 +51,14 @@ export type Coordinate = readonly number[];
 /** What becomes of each record's coordinate. */
 export type CoordinateMap = readonly { readonly id: number; readonly from: Coordinate; readonly to: Coordinate }[];
 
+/** How anchors are read: by the design note's rules, or as Peritext's fixed positions. */
+export const SPANS = ['note', 'peritext'] as const;
+
+export type Spans = (typeof SPANS)[number];
+
 export interface Document {
+  /** Left out for `note`. */
+  readonly spans?: Spans;
   /** In birth order: an ancestor before its subtree, and siblings by falling delta. */
   readonly levels: readonly Level[];
   /** Ascending. Each has a record. */
@@ -99,5 +106,13 @@ export function anchorsOf(edit: Edit): number[] {
 export const isInsert = (edit: Edit): edit is Insert => edit.op === 'insert';
 
 export const isMark = (edit: Edit): edit is Mark => edit.op === 'mark';
+
+/** Marks of one shape have the same type and the same boundaries. */
+export const shapeOf = ({ start, end, type }: Mark): string =>
+  `${start.id} ${start.side} ${end.id} ${end.side} ${type}`;
+
+/** Whether the first is a newer remove of the second's shape. */
+export const isMirror = (remove: Mark, add: Mark): boolean =>
+  remove.action === 'remove' && remove.id > add.id && shapeOf(remove) === shapeOf(add);
 
 export const ascending = (first: number, second: number): number => first - second;

@@ -1,4 +1,4 @@
-import { type Document, liveRecordsOf, type Mark } from './document.ts';
+import { type Boundary, type Document, liveRecordsOf, type Mark } from './document.ts';
 import { Skipper } from './skipper.ts';
 import { type Survivors, survivorsOf } from './survivors.ts';
 
@@ -18,8 +18,15 @@ export interface Span {
   readonly last: number;
 }
 
-/** Newest mark first: the characters newer than the mark at hand then only grow in number. */
-export function spansOf(marks: readonly Mark[], { live, home }: Survivors): Span[] {
+/** An anchor is a fixed position beside its character, dead or alive, and a mark covers what stands between its two. */
+function fixedSpans(marks: readonly Mark[], { live, home }: Survivors): Span[] {
+  const liveBefore = (boundary: Boundary): number =>
+    boundary.side === 'before' ? (home(boundary) ?? live.length) : (home(boundary) ?? -1) + 1;
+  return marks.toReversed().map((mark) => ({ mark, first: liveBefore(mark.start), last: liveBefore(mark.end) - 1 }));
+}
+
+/** Taking the newest mark first, the characters newer than the mark at hand only grow in number. */
+function growingSpans(marks: readonly Mark[], { live, home }: Survivors): Span[] {
   const olderRightwards = new Skipper(live.length, 1);
   const olderLeftwards = new Skipper(live.length, -1);
   const byAge = live.map((_, index) => index).sort((first, second) => live[first].id - live[second].id);
@@ -45,6 +52,11 @@ export function spansOf(marks: readonly Mark[], { live, home }: Survivors): Span
   });
 }
 
+/** Newest mark first. */
+export function spansOf(document: Document, survivors: Survivors = survivorsOf(document)): Span[] {
+  return (document.spans === 'peritext' ? fixedSpans : growingSpans)(document.marks, survivors);
+}
+
 const PLAIN: readonly string[] = [];
 
 /** The live text with its formatting. For each character and type, the newest covering mark wins. */
@@ -53,7 +65,7 @@ export function read(document: Document): Read {
   const survivors = survivorsOf(document);
   const chars = survivors.live.map(({ id, char }) => ({ id, char, marks: PLAIN }));
   const undecidedByType = new Map<string, Skipper>();
-  for (const { mark, first, last } of spansOf(document.marks, survivors)) {
+  for (const { mark, first, last } of spansOf(document, survivors)) {
     const undecided = undecidedByType.get(mark.type) ?? new Skipper(chars.length, 1);
     undecidedByType.set(mark.type, undecided);
     for (let index = undecided.from(first); index <= last; index = undecided.from(index)) {

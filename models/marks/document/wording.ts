@@ -15,7 +15,10 @@ export function charText(twin: Document, id: number): string {
   return twin.levels.some((level) => level.char === char && level.id !== id) ? `${visible(char)}#${id}` : visible(char);
 }
 
-const boundaryText = (twin: Document, { side, id }: Boundary): string => `${side} ${charText(twin, id)}`;
+function boundaryText(twin: Document, { side, id }: Boundary): string {
+  if (id === ROOT) return `the ${side === 'after' ? 'start' : 'end'} of the text`;
+  return `${side} ${charText(twin, id)}`;
+}
 
 /** "inserts n after L" */
 export function editText(twin: Document, edit: Edit): string {

@@ -1,11 +1,20 @@
 import { type ActorState, type Choice, z } from '../../../sim/index.ts';
-import { type CharRecord, type Document, recordsOf, type Side } from '../document/document.ts';
+import {
+  type Boundary,
+  type CharRecord,
+  type Document,
+  ROOT,
+  recordsOf,
+  type Side,
+  type Spans,
+} from '../document/document.ts';
+import { grows } from '../document/peritext.ts';
 import { charSchema, MAX_ID, sideSchema } from '../document/schemas.ts';
 import type { Subject } from '../protocol/context.ts';
 import { current } from '../protocol/durable.ts';
 import { rulesOf } from '../protocol/settings.ts';
 import type { DeleteData, InsertData, MarkData } from './mint.ts';
-import { namesIn, START } from './names.ts';
+import { END, namesIn, START } from './names.ts';
 
 type Replica = ActorState<Subject>;
 
@@ -41,28 +50,44 @@ function indexOf(context: Subject, records: readonly CharRecord[], name: string)
 
 const isFresh = ({ durable }: Subject, time: number | undefined): boolean => time === undefined || time > durable.clock;
 
-function spans({ context }: Replica, sides: EditScope['sides']): MarkData[] {
-  const { starts, ends } = SIDES[sides];
+/** The ways to mark the characters from `start` to `last`. `next` is the one after them. */
+type Marking = (markType: string, start: string, last: string, next: string) => MarkData[];
+
+function onSides({ starts, ends }: (typeof SIDES)['all']): Marking {
+  return (markType, start, end) =>
+    starts.flatMap((startSide) => ends.map((endSide) => ({ markType, start, startSide, end, endSide })));
+}
+
+const asPeritext: Marking = (markType, start, last, next) => [
+  grows(markType)
+    ? { markType, start, startSide: 'before', end: next, endSide: 'before' }
+    : { markType, start, startSide: 'before', end: last, endSide: 'after' },
+];
+
+function spans({ context }: Replica, marking: Marking): MarkData[] {
   const names = anchorNames(context);
   const options: MarkData[] = [];
   for (const markType of context.settings.markTypes) {
-    for (const [index, start] of names.entries()) {
-      for (const end of names.slice(index)) {
-        for (const startSide of starts) {
-          for (const endSide of ends) options.push({ markType, start, startSide, end, endSide });
-        }
+    for (const [first, start] of names.entries()) {
+      for (let last = first; last < names.length; last++) {
+        options.push(...marking(markType, start, names[last], names[last + 1] ?? END));
       }
     }
   }
   return options;
 }
 
+const endsWithText = ({ settings }: Subject, { end, endSide }: MarkData): boolean =>
+  settings.spans === 'peritext' && end === END && endSide === 'before';
+
 /** The present adds whose anchors are both among `records`. */
 export function mirrors(context: Subject, records: readonly CharRecord[]): MarkData[] {
   const document = documentIn(context);
   const names = new Map(records.map((record) => [record.id, namesIn(document).nameOf(record)]));
+  const edge = ({ id, side }: Boundary): string | undefined =>
+    context.settings.spans === 'peritext' && id === ROOT && side === 'before' ? END : undefined;
   return document.marks.flatMap((mark) => {
-    const [start, end] = [names.get(mark.start.id), names.get(mark.end.id)];
+    const [start, end] = [names.get(mark.start.id), names.get(mark.end.id) ?? edge(mark.end)];
     if (mark.action !== 'add' || start === undefined || end === undefined) return [];
     return { markType: mark.type, start, startSide: mark.start.side, end, endSide: mark.end.side };
   });
@@ -94,6 +119,7 @@ export interface EditScope {
   readonly marks: number;
   readonly unmarks: number;
   readonly sides: 'all' | 'inner';
+  readonly spans: Spans;
 }
 
 export interface EditChoices {
@@ -112,12 +138,14 @@ export function editChoices(scope: EditScope, deadAnchors = false): EditChoices 
     const willBeReported = heard === null && reported === epoch;
     const records = deadAnchors && willBeReported ? recordsOf(documentIn(context)) : nameable(context);
     const start = indexOf(context, records, data.start);
-    return isFresh(context, data.at) && start >= 0 && start <= indexOf(context, records, data.end);
+    const isInOrder = start <= indexOf(context, records, data.end) || endsWithText(context, data);
+    return isFresh(context, data.at) && start >= 0 && isInOrder;
   };
+  const marking = scope.spans === 'peritext' ? asPeritext : onSides(SIDES[scope.sides]);
   const mark: Choice<Replica, MarkData> = {
     budget: 'marks',
     role: 'optional',
-    options: (replica) => spans(replica, scope.sides),
+    options: (replica) => spans(replica, marking),
     allows,
   };
   const unmark = { ...mark, budget: 'unmarks' };

@@ -1,4 +1,5 @@
 import type { Edit, Side } from '../document/document.ts';
+import { typingAnchor } from '../document/peritext.ts';
 import type { Subject } from '../protocol/context.ts';
 import { current } from '../protocol/durable.ts';
 import { freshGlyph, namesIn } from './names.ts';
@@ -20,12 +21,15 @@ export type EditEvent =
 
 export function mint({ settings, durable }: Subject, event: EditEvent, time: number): Edit {
   const id = time * settings.replicas + settings.slot;
+  const { document } = current(durable);
   // The replica's choices have vouched for the names.
-  const idOf = namesIn(current(durable).document).idOf as (name: string) => number;
+  const idOf = namesIn(document).idOf as (name: string) => number;
   if (event.type === 'delete') return { op: 'delete', target: idOf(event.target) };
   if (event.type === 'insert') {
     const char = event.char ?? freshGlyph(settings, durable.vector[settings.slot]);
-    return { op: 'insert', id, after: idOf(event.after), char };
+    const cursor = idOf(event.after);
+    const after = settings.spans === 'peritext' ? typingAnchor(document, cursor, settings.tombstones) : cursor;
+    return { op: 'insert', id, after, char };
   }
   return {
     op: 'mark',

@@ -5,6 +5,9 @@ import type { Settings } from '../protocol/settings.ts';
 /** How a step names the root. No character is called so, as a glyph is a single grapheme. */
 export const START = 'start';
 
+/** How a step names the end of the text, before which a Peritext mark may end. As an anchor it is the root too. */
+export const END = 'end';
+
 export const fullName = ({ char, id }: Pick<CharRecord, 'char' | 'id'>): string => `${char}#${id}`;
 
 export interface Names {
@@ -20,7 +23,9 @@ export const namesIn = memo((document: Document): Names => {
   return {
     nameOf: (record) => (ids.get(record.char) === record.id ? record.char : fullName(record)),
     idOf: (name) =>
-      name === START ? ROOT : (ids.get(name) ?? records.find((record) => fullName(record) === name)?.id),
+      name === START || name === END
+        ? ROOT
+        : (ids.get(name) ?? records.find((record) => fullName(record) === name)?.id),
   };
 });
 

@@ -1,4 +1,4 @@
-import { anchorsOf, type Edit, isInsert, ROOT } from '../document/document.ts';
+import { anchorsOf, type Edit, isInsert, isMark, ROOT, type Spans } from '../document/document.ts';
 
 export type HistoryItem = Edit | { readonly op: 'cut'; readonly inFlight: readonly Edit[] };
 
@@ -23,9 +23,11 @@ class Contract {
   private deadAtCut = new Set<number>();
   private newestSettled = ROOT;
   private readonly flaws: readonly string[];
+  private readonly spans: Spans;
 
-  constructor(flaws: readonly string[]) {
+  constructor(flaws: readonly string[], spans: Spans) {
     this.flaws = flaws;
+    this.spans = spans;
   }
 
   deliver(edit: Edit): string | undefined {
@@ -54,6 +56,15 @@ class Contract {
     return undefined;
   }
 
+  /** Peritext anchors what is typed on a dead character if a mark has a boundary after it. */
+  private passesTombstone(edit: Edit): boolean {
+    if (this.spans !== 'peritext' || !isInsert(edit)) return false;
+    const marks = [...this.delivered.values(), ...this.declared.values()].filter(isMark);
+    return marks
+      .flatMap(({ start, end }) => [start, end])
+      .some(({ id, side }) => id === edit.after && side === 'after');
+  }
+
   private mention(edit: Edit, companions: readonly Edit[]): string | undefined {
     const isKnown = (id: number): boolean =>
       this.delivered.get(id)?.op === 'insert' || companions.some((other) => isInsert(other) && other.id === id);
@@ -66,7 +77,7 @@ class Contract {
     if (earlier && !sameEdit(earlier, edit)) return broken('id-reused', edit, 'reuses the id of another op');
     if (delivered) return broken('redelivered', edit, 'was already delivered');
 
-    const anchors = anchorsOf(edit).filter((id) => id !== ROOT || edit.op === 'mark');
+    const anchors = anchorsOf(edit).filter((id) => id !== ROOT);
     const unknown = anchors.find((id) => !isKnown(id));
     if (unknown !== undefined) return broken('anchor-unknown', edit, `names the unknown character ${unknown}`);
     const newer = anchors.find((id) => id >= edit.id);
@@ -76,7 +87,8 @@ class Contract {
     if (edit.id <= this.newestSettled) {
       return broken('not-fresh', edit, `is older than the settled op ${this.newestSettled}, but was not declared`);
     }
-    const dead = this.flaws.includes('stale-anchors') ? undefined : anchors.find((id) => this.deadAtCut.has(id));
+    if (this.flaws.includes('stale-anchors') || this.passesTombstone(edit)) return undefined;
+    const dead = anchors.find((id) => this.deadAtCut.has(id));
     return dead ? broken('anchor-settled-dead', edit, `names ${dead}, which was dead at the last cut`) : undefined;
   }
 }
@@ -85,8 +97,9 @@ class Contract {
 export function breachIn(
   history: readonly HistoryItem[],
   flaws: readonly string[],
+  spans: Spans = 'note',
 ): { index: number; message: string } | undefined {
-  const contract = new Contract(flaws);
+  const contract = new Contract(flaws, spans);
   for (const [index, entry] of history.entries()) {
     const breach = entry.op === 'cut' ? contract.cut(entry.inFlight) : contract.deliver(entry);
     if (breach) return { index, message: `At step ${index + 1}, ${breach}` };

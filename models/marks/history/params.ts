@@ -52,8 +52,8 @@ export const historyParams = z
   })
   .superRefine(checkCompactionFlaws)
   .superRefine(
-    ({ history, flaws }, issues) => {
-      const breach = breachIn(history, flaws);
+    ({ history, flaws, spans }, issues) => {
+      const breach = breachIn(history, flaws, spans);
       if (breach) issues.addIssue({ code: 'custom', path: ['history', breach.index], message: breach.message });
     },
     { when: ({ issues }) => issues.length === 0 },

@@ -7,6 +7,7 @@ import type { MarksParams } from '../scope/params.ts';
 import { convergence, readAlike } from './convergence.ts';
 import { garbageEventuallyCollected } from './garbage.ts';
 import { compactorProperties } from './replica.ts';
+import { typingIdentical } from './typing.ts';
 import { witnessesOf } from './witnesses.ts';
 
 export function marksProperties(chart: AnyStateMachine, params: MarksParams, own: OwnRules): Property[] {
@@ -14,6 +15,7 @@ export function marksProperties(chart: AnyStateMachine, params: MarksParams, own
   const witnesses = witnessesOf(params, own);
   return [
     ...compactorProperties(chart, params),
+    ...(params.spans === 'peritext' ? [typingIdentical(chart)] : []),
     // One replica has nobody to agree with.
     { ...convergence(chart, params.certification), optIn: params.replicas + params.joins < 2 },
     // The design note's open obligation O5.

@@ -32,9 +32,7 @@ interface Divergence {
 }
 
 function divergencesOf({ context: { durable, ghost } }: Replica): Divergence[] {
-  const [own, twins] = [current(durable).document, ghost.twin].map((document) =>
-    spansOf(document.marks, survivorsOf(document)),
-  );
+  const [own, twins] = [current(durable).document, ghost.twin].map((document) => spansOf(document));
   return twins.flatMap(({ mark, first, last }) => {
     const span = own.find((other) => other.mark.id === mark.id);
     return [

@@ -43,7 +43,7 @@ function scansAsTwin({ id, context: { durable, ghost } }: Replica): Answer {
   return true;
 }
 
-type Design = Pick<Settings, 'policy' | 'pairDrop' | 'composeMaps' | 'flaws'>;
+type Design = Pick<Settings, 'spans' | 'policy' | 'pairDrop' | 'composeMaps' | 'flaws'>;
 
 /** All that can be asked of one replica's compactor, whoever feeds it. */
 export const compactorProperties = (chart: AnyStateMachine, design: Design): Property[] => [
@@ -61,6 +61,6 @@ export const compactorProperties = (chart: AnyStateMachine, design: Design): Pro
   }),
   compensationLemma(chart),
   // A dropped pair takes with it the boundaries by which this lemma explains a difference.
-  ...(design.policy === 'reanchor' && !design.pairDrop ? correctedLemma(chart) : []),
+  ...(design.policy === 'reanchor' && design.spans === 'note' && !design.pairDrop ? correctedLemma(chart) : []),
   ...(composesMaps(design) ? mapProperties(chart) : []),
 ];

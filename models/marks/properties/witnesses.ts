@@ -1,5 +1,6 @@
 import { happens, type Property, sometimes } from '../../../sim/index.ts';
 import type { OwnRules } from '../compaction/rules.ts';
+import { grows } from '../document/peritext.ts';
 import { graphemes } from '../document/schemas.ts';
 import { composesMaps } from '../protocol/settings.ts';
 import type { MarksParams } from '../scope/params.ts';
@@ -41,6 +42,11 @@ export function witnessesOf(params: MarksParams, own: OwnRules): Property[] {
       declares && insertBesideSettled && (!alone || otherOp) && !flaws.includes('no-freeze'),
     ),
     ...witness('pair-dropped', 'A cut drops an add and its remove.', dropsPairs),
+    ...witness(
+      'typed-after-tombstone',
+      'An insert is anchored on a character that its author knows to be dead, as a link ends there.',
+      params.spans === 'peritext' && !params.markTypes.every(grows) && text > 1 && inserts * deletes * marks > 0,
+    ),
     // The remove must be in flight at the first cut, which settles the delete of its anchor.
     ...witness(
       'freed-rank-reused',

@@ -13,7 +13,11 @@ import { composesMaps, type Settings } from './settings.ts';
 export type Durable = AnyDurable<Document, Edit>;
 
 export function startingDurable(settings: Settings): Durable {
-  const base = { ...documentOf(settings.text), ...(composesMaps(settings) && { composedMap: [] }) };
+  const base = {
+    ...documentOf(settings.text),
+    ...(settings.spans !== 'note' && { spans: settings.spans }),
+    ...(composesMaps(settings) && { composedMap: [] }),
+  };
   return { ...emptyDurable(settings, base), clock: settings.text.length };
 }
 

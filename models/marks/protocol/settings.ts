@@ -1,13 +1,16 @@
 import { memo } from '../../kit/common/memo.ts';
 import { type Durable, has, isLogged, type Settings as ReplicaSettings } from '../../kit/protocol/durable.ts';
 import { type CompactionOptions, type CompactionRules, compactionRules } from '../compaction/rules.ts';
-import { type CharRecord, type Document, liveRecordsOf, recordsOf } from '../document/document.ts';
+import { type CharRecord, type Document, liveRecordsOf, recordsOf, type Spans } from '../document/document.ts';
+import type { TombstoneRule } from '../document/peritext.ts';
 import type { Op } from './messages.ts';
 
 export interface Settings extends ReplicaSettings, Required<CompactionOptions> {
   /** The characters settled at the start. */
   readonly text: readonly string[];
   readonly markTypes: readonly string[];
+  readonly spans: Spans;
+  readonly tombstones: TombstoneRule;
   readonly composeMaps: boolean;
 }
 

@@ -22,6 +22,11 @@ function unsettled({ settings, ghost }: ReplicaContext, op: Op): Effect {
   return signal('cut-unsettled', `${opNoun(ghost.twin, op)} is concurrent with ${who}'s cut, but is not declared.`);
 }
 
+export function editSignals({ ghost: { twin } }: ReplicaContext, { edit }: Op): Effect[] {
+  const passesTombstone = twin.spans === 'peritext' && isInsert(edit) && twin.deleted.includes(edit.after);
+  return passesTombstone ? [signal('typed-after-tombstone')] : [];
+}
+
 export function arrivalSignals(context: ReplicaContext, op: Op): Effect[] {
   if (!isStraggler(context, op)) return [];
   const { edit } = op;

@@ -7,7 +7,7 @@ import { type Ghost, ghostAfterCut, ghostAfterOp } from '../protocol/context.ts'
 import { type Settlement, settle } from '../protocol/durable.ts';
 import { editLabel } from '../protocol/messages.ts';
 import { rulesOf, type Settings } from '../protocol/settings.ts';
-import { arrivalSignals, cutSignals } from '../protocol/signals.ts';
+import { arrivalSignals, cutSignals, editSignals } from '../protocol/signals.ts';
 
 export interface Marks {
   readonly settings: Settings;
@@ -24,7 +24,7 @@ export type Replica = AnyReplica<Marks>;
 export const MARKS_REPLICA = 'marks-replica';
 
 const twin: Twin<Marks> = {
-  edit: (context, op) => ({ ghost: ghostAfterOp(context, op) }),
+  edit: (context, op) => ({ ghost: ghostAfterOp(context, op), signals: editSignals(context, op) }),
   receive: (context, op) => ({ ghost: ghostAfterOp(context, op), signals: arrivalSignals(context, op) }),
   compact: (context, certificate, settlement) => ({
     ghost: ghostAfterCut(context.ghost, certificate, settlement),

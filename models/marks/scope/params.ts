@@ -11,6 +11,8 @@ import {
 import { CERTIFICATIONS } from '../../kit/protocol/certification.ts';
 import { RIVAL_FORMS, WINDOW_FORMS } from '../compaction/guards.ts';
 import { COMPACTION_FLAWS, type CompactionOptions, POLICY_NAMES } from '../compaction/rules.ts';
+import { SPANS } from '../document/document.ts';
+import { TOMBSTONE_RULES } from '../document/peritext.ts';
 import { graphemes, MAX_CHAR_UNITS, markTypeSchema } from '../document/schemas.ts';
 import { REPLICA_FLAWS } from '../protocol/settings.ts';
 
@@ -26,6 +28,7 @@ const flawsOf = <const TName extends string>(names: readonly TName[]) =>
 
 /** The compactor's options, which `marks` and `marks-history` share. */
 export const compactionFields = {
+  spans: z.enum(SPANS).default('note').describe("How anchors are read: by the design note's rules, or as in Peritext"),
   policy: z.enum(POLICY_NAMES).default('retention-roots').describe("What a cut does about a mark's dead anchors"),
   pairDrop: z
     .union(
@@ -67,6 +70,10 @@ export const marksFields = {
     .default(['bold'])
     .describe('The kinds of formatting'),
   sides: z.enum(['all', 'inner']).default('all').describe('inner: marks start before a character and end after one'),
+  tombstones: z
+    .enum(TOMBSTONE_RULES)
+    .default('any-mark')
+    .describe("With Peritext's spans, the marks whose dead ends typing passes over"),
   ...compactionFields,
   flaws: flawsOf([...COMPACTION_FLAWS, ...REPLICA_FLAWS, ...MEMBERSHIP_FLAWS]),
   certification: z.enum(CERTIFICATIONS).default('barrier').describe('How replicas agree that ops are settled'),
@@ -103,6 +110,14 @@ export const marksParams = z
   .refine(({ flaws, faults }) => !flaws.includes('no-dedupe') || faults.includes('duplicate'), {
     path: ['flaws'],
     message: 'The flaw no-dedupe needs the fault duplicate',
+  })
+  .refine(({ spans, sides }) => spans === 'note' || sides === 'all', {
+    path: ['sides'],
+    message: "With Peritext's spans, a mark's type decides its sides",
+  })
+  .refine(({ spans, tombstones }) => spans === 'peritext' || tombstones === 'any-mark', {
+    path: ['tombstones'],
+    message: 'A rule for tombstones needs spans=peritext',
   })
   .refine(({ workload, certification }) => workload === 'mixed' || certification !== 'stability', {
     path: ['workload'],

@@ -47,6 +47,15 @@ export const presets: Model<MarksParams, MarksInput>['presets'] = {
       markTypes: ['bold', 'italic'],
     },
   },
+  peritext: {
+    description: "Peritext's own spans, with bold that grows and links that do not.",
+    params: { spans: 'peritext', markTypes: ['bold', 'link'] },
+  },
+  'peritext-pair-drop': {
+    description: "A dropped pair frees the tombstone on which Peritext's typing would anchor.",
+    params: { spans: 'peritext', markTypes: ['link'], unmarks: 1, pairDrop: true },
+    only,
+  },
   'two-epochs': {
     description: 'Two cuts, between which a dropped pair may free a dead anchor and its rank. A long search.',
     params: TWO_EPOCHS,

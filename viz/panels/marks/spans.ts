@@ -34,22 +34,23 @@ function extentsIn(document: Document, original: ReadonlyMap<number, Mark>): Map
   const recorded = new Set(recordsOf(document).map(({ id }) => id));
   const endOf = (mark: Mark, edge: End['edge'], last?: number): End => {
     const anchor = mark[edge];
-    const hasRecord = recorded.has(anchor.id);
+    const authored = original.get(mark.id)?.[edge].id;
+    const hasRecord = recorded.has(anchor.id) || authored === ROOT;
+    const slides = document.spans !== 'peritext' && recorded.has(anchor.id);
     const index = survivors.home(anchor);
     const home = index === undefined ? ROOT : survivors.live[index].id;
     const grown = index !== undefined && last !== undefined && last > index;
-    const authored = original.get(mark.id)?.[edge].id;
     return {
       edge,
       anchor,
       hasRecord,
       grownTo: grown ? survivors.live[last].id : undefined,
       movedFrom: authored === anchor.id ? undefined : authored,
-      home: hasRecord && home !== anchor.id ? home : undefined,
+      home: slides && home !== anchor.id ? home : undefined,
     };
   };
   return new Map(
-    spansOf(document.marks, survivors).map(({ mark, first, last }) => [
+    spansOf(document, survivors).map(({ mark, first, last }) => [
       mark.id,
       {
         ends: [endOf(mark, 'start'), endOf(mark, 'end', last)],

@@ -27,7 +27,7 @@ test.each([
   ['redelivered:1', 2, [insert(1, 0), cut(insert(1, 0))]],
   ['anchor-unknown:2', 1, [insert(2, 1)]],
   ['anchor-unknown:7', 1, [del(7)]],
-  ['anchor-unknown:2', 2, [insert(1, 0), mark(2, 0, 1)]],
+  ['anchor-unknown:9', 2, [insert(1, 0), mark(9, 7, 1)]],
   ['anchor-unknown:3', 3, [insert(1, 0), mark(2, 1, 1), insert(3, 2)]],
   ['anchor-unknown:2', 2, [cut(insert(1, 0), insert(2, 1)), insert(2, 1)]],
   ['anchor-not-older:2', 2, [insert(5, 0), insert(2, 5)]],
@@ -45,6 +45,7 @@ test.each([
   ['an op declared before the insert it is anchored on', [cut(insert(2, 1), insert(1, 0)), insert(1, 0), insert(2, 1)]],
   ['a declared op that never arrives', [cut(insert(1, 0))]],
   ['a fresh op older than a declared one', [insert(1, 0), cut(insert(9, 0)), insert(9, 0), insert(2, 0)]],
+  ['a mark anchored on the edge of the text', [insert(1, 0), mark(2, 0, 1), mark(3, 1, 0)]],
   ['an emoji of several code points', [insert(1, 0, '👩‍👩‍👧')]],
 ])('accepts %s', (_, history) => {
   expect(accept(history).params.history).toEqual(history);
@@ -57,6 +58,13 @@ test('a flaw lifts its own rule only', () => {
   expect(breachIn(stale, ['stale-anchors'])).toBeUndefined();
   expect(breachIn(twice, ['stale-anchors']).index).toBe(3);
   expect(breachIn(stale, ['no-dedupe']).index).toBe(3);
+});
+
+test("only Peritext's spans let an insert follow a settled tombstone, and only one after which a mark ends", () => {
+  const typing = (after) => [insert(1, 0), insert(2, 1), mark(3, 1, 2), del(1), del(2), cut(), insert(4, after)];
+  expect(breachIn(typing(2), [], 'peritext')).toBeUndefined();
+  expect(breachIn(typing(1), [], 'peritext').index).toBe(6);
+  expect(breachIn(typing(2), [], 'note').index).toBe(6);
 });
 
 test('refuses malformed entries and overlong histories', () => {
