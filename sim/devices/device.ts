@@ -48,6 +48,8 @@ export type Notice = { readonly owner: string } & (
   | { readonly type: 'weft.endFaults' | 'weft.readTime' }
   | { readonly type: 'weft.launched'; readonly pid: number }
   | { readonly type: 'weft.advance'; readonly now: number }
+  /** From another host, which has changed fields that all hosts have in common. */
+  | { readonly type: 'weft.common'; readonly set: { readonly now?: number } }
 );
 
 /**
@@ -107,6 +109,8 @@ export interface Fault<TContext> {
 export interface Device<TContext = object, TCall extends Call = Call, TRequest extends Call = never> {
   /** The id that its actor has by default. Devices with the same id share an actor, and can read each other's fields. */
   readonly actor: string;
+  /** All hosts share it. Otherwise each has its own. */
+  readonly spansHosts?: boolean;
   /** The type of the event that carries a call to that actor. */
   readonly event: string;
   readonly calls: readonly TCall['call'][];

@@ -4,8 +4,10 @@
 // copied, so a process's state is the list of answers that it has had (histories.ts). This file makes a whole model from
 // a program's exports.
 import type { z } from 'zod';
-import { deviceActor } from '../../devices/actor.ts';
-import { DEVICE_ACTORS, DEVICE_PARAMS, DEVICES } from '../../devices/registry.ts';
+import type { DeviceContext } from '../../devices/actor.ts';
+import { type HostName, hostActors, hostOf, placedOn } from '../../devices/hosts.ts';
+import { DEVICE_ACTORS, DEVICE_PARAMS, devicesOf } from '../../devices/registry.ts';
+import type { CustomActor } from '../../model/actor.ts';
 import { blameModel } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Model, Params, SystemSpec } from '../../model/model.ts';
@@ -14,27 +16,17 @@ import { always, never, type Property } from '../../model/properties.ts';
 import type { SystemState } from '../../model/state.ts';
 import { refuseUnknown } from '../../model/validate.ts';
 import type { Workload } from '../../model/workload.ts';
+import { type Entry, type Process, type ProcessEntry, processOf } from './entries.ts';
 import { type Faults, paramsOf } from './params.ts';
 import { checkBounds, type LoadedProgram, type Loader, programAt } from './program.ts';
 import { describeStep } from './sentences.ts';
-import { type Bounds, type ProcessContext, type ProcessSpec, UNCAUGHT_SIGNAL, UNVERIFIED_SIGNAL } from './state.ts';
+import { type Bounds, type ProcessContext, UNCAUGHT_SIGNAL, UNVERIFIED_SIGNAL } from './state.ts';
 
 const FIELDS = `name description code setup processes verify params presets properties network bounds liveInstances
   view describe fromLog workload`.split(/\s+/);
 /** A program's runs end by themselves, so faults may strike up to their last step. */
 const WORKLOAD: Workload = { steps: LIMITS.steps / 2, spreadFaults: true };
 const RESERVED_IDS = [...DEVICE_ACTORS, 'verify'];
-
-/** An export's name, or the name with how the process runs. */
-export type ProcessEntry =
-  | string
-  | {
-      run: string;
-      /** It starts again after a kill or a power loss. */
-      restart?: boolean;
-      /** It starts before the others, need not return, and may wait for ever. */
-      server?: boolean;
-    };
 
 type Each<TParams, TValue> = TValue | ((params: TParams) => TValue);
 
@@ -46,11 +38,11 @@ export interface ProgramDefinition<TParams, TInput>
   /** `new URL('./FILE', import.meta.url)`, spelled just so if the viewer is to show it. */
   code: URL;
   /** Runs alone first, with no faults. */
-  setup?: string;
+  setup?: Entry;
   /** By actor id. */
   processes: Each<TParams & Faults, Readonly<Record<string, ProcessEntry>>>;
   /** Runs at rest, once every export but a server's has returned or been killed. */
-  verify?: string;
+  verify?: Entry;
   /** Beside `kills` and the other faults, or in their place, to give them other defaults. */
   params?: z.ZodType<TParams, TInput>;
   /** Beside `verified`, `no-uncaught-error` and `no-deadlock`. */
@@ -75,19 +67,13 @@ function settled<TValue extends object | undefined>(given: Each<Params & Faults,
   return typeof given === 'function' ? given(params as Params & Faults) : given;
 }
 
-type Process = Pick<ProcessSpec, 'entry' | 'restart' | 'server'>;
-
 function processesOf(definition: Definition, params: Params): [id: string, process: Process][] {
   const entries = Object.entries(settled(definition.processes, params) ?? {});
   if (entries.length === 0)
     throw new Error('"processes" must give at least one actor id with the export that it runs.');
   return entries.map(([id, given]) => {
-    const { run, ...options } = typeof given === 'string' ? { run: given } : { ...given };
-    if (RESERVED_IDS.includes(id)) throw new Error(`the id "${id}" is taken. Give that process another.`);
-    refuseUnknown(`field of the process ${id}`, Object.keys(options), ['run', 'restart', 'server']);
-    if (typeof run !== 'string' || Object.values(options).some((value) => typeof (value ?? false) !== 'boolean'))
-      throw new Error(`the process ${id} must be an export's name, or { run, restart, server } with two booleans.`);
-    return [id, { entry: run, ...options }];
+    if (RESERVED_IDS.includes(id.split('@')[0])) throw new Error(`the id "${id}" is taken. Give that process another.`);
+    return [id, processOf(`the process ${id}`, given, ['restart', 'server'])];
   });
 }
 
@@ -97,21 +83,29 @@ function hasRestarts(definition: Definition, params: Params): boolean {
 }
 
 function systemOf(definition: Definition, program: LoadedProgram, params: Params): SystemSpec {
-  const { setup, verify, bounds, liveInstances } = definition;
+  const { bounds, liveInstances } = definition;
+  const [setup, verify] = (['setup', 'verify'] as const).map((name) =>
+    definition[name] === undefined ? undefined : processOf(name, definition[name]),
+  );
   const { kills, ioErrors, shortWrites, repeats, latencyMs, eventLoop } = params as Faults;
   const processes = processesOf(definition, params);
-  const seed = setup === undefined ? {} : program.setup(setup, params);
+  const hosts = [...new Set([...processes.map(([, { host }]) => host), ...(verify ? [verify.host] : [])])];
+  if (setup && !hosts.includes(setup.host))
+    throw new Error('setup runs on a host that no process is on. Give it as { run, host }, with the host of one.');
+  const seed = setup ? program.setup(setup.entry, params, { tab: setup.tab }) : {};
   const loop = { repeats, latencyMs: latencyMs ?? undefined, isFormat1: eventLoop === 'format-1' };
   const common = { params, bounds, liveInstances, watched: true, ...loop };
   const budgets = { kills, ioErrors, shortWrites };
   const spent = Object.fromEntries(Object.entries(budgets).flatMap(([name, size]) => (size > 0 ? [[name, name]] : [])));
   const awaits = processes.map(([id]) => id);
-  const options = { ...seed, ...Object.fromEntries(Object.keys(DEVICE_PARAMS).map((name) => [name, params[name]])) };
+  const options = Object.fromEntries(Object.keys(DEVICE_PARAMS).map((name) => [name, params[name]]));
+  const actorOf = ({ host, ...process }: Process, more: object): CustomActor =>
+    program.actor({ ...common, ...placedOn(host), ...process, ...more });
   return {
     actors: {
-      ...Object.fromEntries(processes.map(([id, process]) => [id, program.actor({ ...common, ...spent, ...process })])),
-      ...Object.fromEntries(DEVICE_ACTORS.map((actor) => [actor, deviceActor(actor, options)])),
-      ...(verify !== undefined && { verify: program.actor({ ...common, entry: verify, awaits }) }),
+      ...Object.fromEntries(processes.map(([id, process]) => [id, actorOf(process, spent)])),
+      ...hostActors(hosts, options, seed, setup?.host),
+      ...(verify && { verify: actorOf(verify, { awaits }) }),
     },
     network: settled(definition.network, params),
     budgets,
@@ -122,14 +116,17 @@ function systemOf(definition: Definition, program: LoadedProgram, params: Params
 
 /** How each process has ended so far, and what the devices hold. */
 function viewOf(state: SystemState): unknown {
-  const processes = state.ids
-    .filter((id) => !DEVICE_ACTORS.includes(id))
-    .map((id) => {
-      const { value, error } = state.actor(id).context as ProcessContext;
-      return [id, { status: state.actor(id).value, value, error: error?.message }];
-    });
-  const views = DEVICES.map((device) => device.view?.(state.actor(device.actor).context));
-  return Object.assign({ processes: Object.fromEntries(processes) }, ...views);
+  const processes: Record<string, object> = {};
+  const held = new Map<HostName, object>();
+  for (const id of state.ids) {
+    const { value: status, context } = state.actor(id);
+    const { deviceActor, value, error } = context as Partial<DeviceContext & ProcessContext>;
+    if (deviceActor === undefined) processes[id] = { status, value, error: error?.message };
+    for (const { view } of devicesOf(deviceActor))
+      held.set(hostOf(id), { ...held.get(hostOf(id)), ...view?.(context) });
+  }
+  const named = [...held].filter(([host]) => host !== undefined);
+  return { processes, ...held.get(undefined), ...(named.length > 0 && { hosts: Object.fromEntries(named) }) };
 }
 
 export function programModel(definition: Definition, load: Loader): Model {

@@ -12,6 +12,7 @@ const OPTIONS = [
   'params',
   'restart',
   'server',
+  'tab',
   'repeats',
   'latencyMs',
   'kills',
@@ -28,7 +29,7 @@ export interface Program {
   /** Bundles the code. A model's `prepare` must wait for it. */
   prepare(): Promise<void>;
   /** Runs an export alone, and gives what it leaves behind, for `disk()` and `store()`. */
-  setup(entry: string, params?: unknown): Seed;
+  setup(entry: string, params?: unknown, options?: Pick<ProcessOptions, 'tab'>): Seed;
   /** An actor that runs an export. */
   process(entry: string, options?: ProcessOptions): CustomActor;
 }
@@ -65,10 +66,10 @@ export function programAt(file: URL, load: Loader): LoadedProgram {
       loading ??= load(file);
       loaded = await loading;
     },
-    setup(entry, params = {}) {
+    setup(entry, params = {}, { tab } = {}) {
       // One job builds the same system several times.
-      const key = JSON.stringify([entry, params]);
-      if (seed?.key !== key) seed = { key, value: runSetup(code(), entry, params) };
+      const key = JSON.stringify([entry, params, tab]);
+      if (seed?.key !== key) seed = { key, value: runSetup(code(), entry, params, tab) };
       return seed.value;
     },
     process(entry, options = {}) {

@@ -97,7 +97,7 @@ export class ProcessRunner {
   }
 
   launch(state: ProcessState, restarts: number): ProcessReaction {
-    const { entry, params = {}, server: isServer, awaits, isFormat1 } = this.#spec;
+    const { entry, params = {}, server: isServer, tab: isTab, awaits, isFormat1 } = this.#spec;
     const { now } = state.context;
     const { results, drewExtreme } = state.hidden;
     const pid = FIRST_PID + restarts * PIDS_PER_RESTART + this.#index;
@@ -110,6 +110,7 @@ export class ProcessRunner {
       now,
       results,
       isServer,
+      isTab,
       isFormat1,
       pauses: !awaits && !isFormat1,
     };

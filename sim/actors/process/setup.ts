@@ -15,7 +15,7 @@ const PID = 100;
 const MAX_TURNS = 20_000;
 
 /** Runs an export alone, with no faults. All that it writes is durable. */
-export function runSetup(code: Code, entry: string, params: unknown): Seed {
+export function runSetup(code: Code, entry: string, params: unknown, isTab?: boolean): Seed {
   const { bareDisk } = Object(params);
   const contexts = Object.fromEntries(DEVICE_ACTORS.map((actor) => [actor, firstContext(actor, { bareDisk })]));
   let now = START_TIME;
@@ -82,7 +82,7 @@ export function runSetup(code: Code, entry: string, params: unknown): Seed {
   }
 
   const isFormat1 = Object(params).eventLoop === 'format-1';
-  new Instance(code, { id: ID, entry, params, life: 0, pid: PID, now, pauses: false, isFormat1 }).run(drive);
+  new Instance(code, { id: ID, entry, params, life: 0, pid: PID, now, pauses: false, isTab, isFormat1 }).run(drive);
   notify({ type: 'weft.ended', owner: ID });
   return Object.assign({}, ...DEVICES.map((device) => device.save?.(contexts[device.actor])));
 }

@@ -126,6 +126,8 @@ export interface ProcessOptions {
   restart?: boolean;
   /** It starts before the others, need not return, and may wait for ever. */
   server?: boolean;
+  /** It has the globals of a browser tab. */
+  tab?: boolean;
   /** How often a repeating timer may overtake other work, and how many turns it has before rest. */
   repeats?: number;
   /** A timer of at least this long fires only when no call or message is under way. */

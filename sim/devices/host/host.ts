@@ -1,6 +1,7 @@
 // The computer that processes run on: its clock, the pids of what is running, and its power. A process keeps a copy of
 // the time, so the host tells every process when the clock moves, and when the power fails. It shares an actor with the
 // disk, which stamps files by its clock and takes part in its power loss. Scenarios call that actor `disk`.
+// Several hosts keep one time and spend the same budgets, so each tells the others when it changes those.
 import { z } from 'zod';
 import { call, reply } from '../../model/effects.ts';
 import type { AnyEvent } from '../../model/state.ts';
@@ -21,7 +22,14 @@ export interface HostOptions {
   stallMs?: number;
 }
 
-export interface HostContext {
+/** Given where a program model has named hosts. */
+export interface AmongHosts {
+  readonly hostName?: string;
+  /** The ids of their actors. */
+  readonly otherHosts?: readonly string[];
+}
+
+export interface HostContext extends AmongHosts {
   readonly now: number;
   /** The ids of the processes on this host, whether running or not. */
   readonly attached: readonly string[];
@@ -36,10 +44,17 @@ export interface HostContext {
 
 const toAll = ({ attached }: HostContext, event: AnyEvent): AnyEvent[] => attached.map((id) => call(id, event));
 
-const movedTo = (context: HostContext, now: number, set?: Partial<HostContext>): Update<HostContext> => ({
-  set: { ...set, now },
-  effects: toAll(context, { type: 'process.clock', now }),
+export type Common = Partial<Pick<HostContext, 'now' | 'lossesLeft' | 'stallMs' | 'tick'>>;
+
+const onThisHost = (context: HostContext, set: Common): Required<Pick<Update<HostContext>, 'set' | 'effects'>> => ({
+  set,
+  effects: set.now === undefined ? [] : toAll(context, { type: 'process.clock', now: set.now }),
 });
+
+function onAllHosts(context: HostContext, set: Common, then: readonly AnyEvent[] = []): Update<HostContext> {
+  const relayed = (context.otherHosts ?? []).map((id) => call(id, { type: 'weft.common', set }));
+  return { set, effects: [...relayed, ...onThisHost(context, set).effects, ...then] };
+}
 
 function hear(context: HostContext, notice: Notice): Update<HostContext> {
   const { [notice.owner]: _, ...others } = context.pids;
@@ -54,11 +69,13 @@ function hear(context: HostContext, notice: Notice): Update<HostContext> {
     case 'weft.ended':
       return { set: { pids: others } };
     case 'weft.advance':
-      return movedTo(context, notice.now);
+      return onAllHosts(context, { now: notice.now });
+    case 'weft.common':
+      return onThisHost(context, notice.set);
     case 'weft.readTime':
-      return { set: { tick: context.tick === 'unseen' ? 'possible' : context.tick } };
+      return context.tick === 'unseen' ? onAllHosts(context, { tick: 'possible' }) : {};
     case 'weft.endFaults':
-      return { set: { lossesLeft: 0, stallMs: 0, tick: 'spent' } };
+      return onAllHosts(context, { lossesLeft: 0, stallMs: 0, tick: 'spent' });
   }
 }
 
@@ -70,8 +87,15 @@ export const host = {
     powerLosses: budget('How many times the power may fail, which ends every process and may undo unsynced changes'),
     stallMs: z.int().min(0).max(MAX_STALL).default(0).describe('How long the computer may stand still, once'),
   },
-  start: ({ powerLosses = 0, stallMs = 0 }: HostOptions) => ({
-    now: START_TIME,
+  start: ({
+    powerLosses = 0,
+    stallMs = 0,
+    now = START_TIME,
+    hostName,
+    otherHosts = [],
+  }: HostOptions & Common & AmongHosts) => ({
+    ...(otherHosts.length > 0 && { hostName, otherHosts }),
+    now,
     attached: [],
     pids: {},
     lossesLeft: powerLosses,
@@ -85,21 +109,19 @@ export const host = {
   faults: {
     powerLoss: {
       possible: ({ lossesLeft }) => lossesLeft > 0,
-      strike: (context) => ({
-        set: { lossesLeft: context.lossesLeft - 1 },
-        effects: toAll(context, { type: 'process.powerLoss' }),
-      }),
-      describe: () => 'The power fails',
+      strike: (context) =>
+        onAllHosts(context, { lossesLeft: context.lossesLeft - 1 }, toAll(context, { type: 'process.powerLoss' })),
+      describe: ({ hostName }) => `The power fails${hostName ? ` on ${hostName}` : ''}`,
     },
     stall: {
       possible: ({ stallMs }) => stallMs > 0,
-      strike: (context) => movedTo(context, context.now + context.stallMs, { stallMs: 0 }),
+      strike: (context) => onAllHosts(context, { now: context.now + context.stallMs, stallMs: 0 }),
       describe: ({ stallMs }) => `The computer stands still for ${stallMs} ms`,
     },
     tick: {
       isOrdinary: true,
       possible: ({ tick }) => tick === 'possible',
-      strike: (context) => movedTo(context, context.now + 1, { tick: 'spent' }),
+      strike: (context) => onAllHosts(context, { now: context.now + 1, tick: 'spent' }),
       describe: () => 'A millisecond passes',
     },
   },

@@ -103,6 +103,7 @@ export interface Launch {
   readonly pid: number;
   readonly now: number;
   readonly isServer?: boolean;
+  readonly isTab?: boolean;
   /** Whether it pauses for random draws and between readings of the clock. `setup` and `verify` have one way to go. */
   readonly pauses: boolean;
   /** It replays a scenario of format 1, whose steps follow a simpler event loop: see `eventLoop` in params.ts. */
