@@ -48,6 +48,7 @@ export {
   type Host,
   type HostedModel,
   type HostedScenario,
+  type HostNews,
   modelNamed,
   SHARED_GLOBAL,
   type SHARED_MODULES,
@@ -71,6 +72,7 @@ export { formatForSaving, parseScenario } from './trace/parse.ts';
 export { showingSteps } from './trace/print-error.ts';
 export { type Replay, replay } from './trace/replay.ts';
 export { shrink } from './trace/shrink/shrink.ts';
+export { untriedIn } from './trace/untried.ts';
 export { spellAddress } from './trace/words/addresses.ts';
 export { brief, clip, collectionOf } from './trace/words/brief.ts';
 export { labelOf, sentenceOf, spelledBy, spellState, spellStep } from './trace/words/sentences.ts';

@@ -42,6 +42,8 @@ export interface Opening extends Visit {
 export interface App {
   /** If the scenario cannot be opened, says why, leaves the page as it is, and resolves to the message. */
   open(scenario: Scenario, opening?: Opening): Promise<string | undefined>;
+  /** Gives up the scenario that is being opened, if there is one. */
+  abandonOpening(): void;
   /** Goes to the Run page, with what this scenario asks. */
   run(scenario: Scenario): void;
   /** Sets the address, without a new entry in the history. */

@@ -41,6 +41,11 @@ const requestSchema = z.object({
 /** All that is asked of a model. It is never changed, but replaced: a verdict answers one request, of one version. */
 export type CheckRequest = Readonly<z.output<typeof requestSchema>>;
 
+/** Those that its method has. The other method's are out of sight, so they must not stand in the way. */
+export function optionsOf({ method, options }: CheckRequest): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => Object.hasOwn(METHODS[method].shape, name)));
+}
+
 export interface PropertyInfo {
   readonly name: string;
   readonly kind: string;

@@ -60,7 +60,8 @@ export function menu(name: string, options: readonly unknown[], value: unknown, 
 /** The control that suits a parameter's schema. What has no control of its own is typed as JSON. */
 export function field(name: string, schema: ParamShape, value: unknown, change: Change): TemplateResult {
   const items = schema.items as ParamShape | undefined;
-  if (schema.enum) return menu(name, value === undefined ? [undefined, ...schema.enum] : schema.enum, value, change);
+  const isOptional = schema.default === undefined;
+  if (schema.enum) return menu(name, isOptional ? [undefined, ...schema.enum] : schema.enum, value, change);
   if (schema.type === 'array' && items?.enum) return checklist(name, items.enum, value, change);
   if (schema.type === 'boolean') {
     const toggle = (event: Event): void => change(inputOf(event).checked);
@@ -71,8 +72,12 @@ export function field(name: string, schema: ParamShape, value: unknown, change: 
     return html`<input type="text" aria-label=${name} .value=${spelled(value)} @change=${type} />`;
   }
   if (schema.type !== 'integer' && schema.type !== 'number') return typedJson(name, value, change);
-  const read = ({ value: typed, valueAsNumber }: HTMLInputElement): unknown =>
-    typed === '' ? new Malformed('', `${name}: Expected a number.`) : valueAsNumber;
+  const read = ({ value: typed, valueAsNumber, validity }: HTMLInputElement): unknown =>
+    typed !== ''
+      ? valueAsNumber
+      : isOptional && !validity.badInput
+        ? undefined
+        : new Malformed('', `${name}: Expected a number.`);
   return html`<input
     type="number"
     aria-label=${name}
@@ -94,6 +99,9 @@ export function propertyBox(
     <span>${name} <span class="muted">(${kind})${description ? ` ${description}` : ''}</span></span>
   </label>`;
 }
+
+/** The second click of a double click lands on what the first has put under the pointer, and was not meant for it. */
+export const isRepeatClick = ({ detail }: MouseEvent): boolean => detail > 1;
 
 /** Throws what is wrong with the first field that holds no value. */
 export function refuseMalformed(values: Readonly<Record<string, unknown>>): void {

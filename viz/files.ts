@@ -2,6 +2,11 @@ import type { Scenario } from '../sim/viewer.ts';
 import { LIMITS, parseScenario, WeftError } from '../sim/viewer.ts';
 
 export async function readScenario(file: File): Promise<Scenario> {
+  if (/\.[cm]?[jt]s$/i.test(file.name)) {
+    throw new WeftError(
+      `${file.name}: This is code, which the page never loads. To open a model, run: weft view MODEL`,
+    );
+  }
   if (file.size > LIMITS.fileBytes) {
     throw new WeftError(`${file.name}: Larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
   }
@@ -14,7 +19,7 @@ export async function readScenario(file: File): Promise<Scenario> {
   return parseScenario(text, file.name);
 }
 
-export function onFileDrop(listener: (files: File[]) => void): void {
+export function onFileDrop(listener: (files: File[], hasFolder: boolean) => void): void {
   const { classList } = document.body;
   addEventListener('dragover', (event) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
@@ -26,7 +31,11 @@ export function onFileDrop(listener: (files: File[]) => void): void {
     classList.remove('dropping');
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    listener([...event.dataTransfer.files]);
+    const { files, items } = event.dataTransfer;
+    listener(
+      [...files],
+      [...items].some((item) => item.webkitGetAsEntry()?.isDirectory),
+    );
   });
 }
 

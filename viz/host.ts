@@ -1,4 +1,6 @@
-import { type Build, type Host, type HostedModel, modelNamed, WeftError } from '../sim/viewer.ts';
+import { type Build, type Host, type HostedModel, type HostNews, modelNamed, WeftError } from '../sim/viewer.ts';
+
+const POLL_MILLISECONDS = 500;
 
 let current: Host = JSON.parse(document.getElementById('host')?.textContent ?? '');
 let connected = true;
@@ -25,7 +27,7 @@ export async function buildOf(written: string): Promise<Build & { key: string }>
     throw new WeftError('weft view has stopped, so the model cannot be loaded. Start it again.');
   });
   const build: Build = await response.json();
-  // The answer may be ahead of the stream of changes.
+  // The answer may be ahead of the next news.
   current = {
     ...current,
     models: current.models.map((it) => (it.key === key ? { ...it, version: build.version } : it)),
@@ -33,16 +35,27 @@ export async function buildOf(written: string): Promise<Build & { key: string }>
   return { key, ...build };
 }
 
-/** The browser connects again by itself, so a server that is started anew on the same port is followed too. */
-export function onHostChange(listener: () => void): void {
-  if (!current.served) return;
-  const changes = new EventSource('changes');
-  changes.onmessage = ({ data }) => {
-    [current, connected] = [JSON.parse(data), true];
-    listener();
-  };
-  changes.onerror = () => {
-    connected = false;
-    listener();
-  };
+/**
+ * Asks the server for news, again and again. A stream would hold one of the six connections that a browser allows
+ * all of its tabs to one server. A server that is started anew on the same port is followed too.
+ */
+export async function onHostChange(listener: () => void): Promise<void> {
+  let revision = '';
+  while (current.served) {
+    const news: HostNews | undefined = await fetch(`changes?${new URLSearchParams({ since: revision })}`)
+      .then((response) => response.json())
+      .catch(() => undefined);
+    const hasChanged = connected !== (news !== undefined) || news?.host !== undefined;
+    [current, connected, revision] = [news?.host ?? current, news !== undefined, news?.revision ?? ''];
+    if (hasChanged) listener();
+    await pause();
+  }
+}
+
+/** A hidden tab's timers may wait for a minute, so coming into view ends the pause. */
+function pause(): Promise<unknown> {
+  return new Promise((resolve) => {
+    setTimeout(resolve, POLL_MILLISECONDS);
+    document.onvisibilitychange = resolve;
+  });
 }

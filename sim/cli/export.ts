@@ -4,10 +4,13 @@ import { WeftError } from '../model/errors.ts';
 import { escapeJson } from '../model/printable.ts';
 import type { ScenarioFile } from '../node/scenarios.ts';
 import { oneOf } from './support/options.ts';
-import { sendLogsToStderr } from './support/output.ts';
+import { sendLogsToStderr, warn } from './support/output.ts';
 
 const EXPORTERS = {
-  html: async (_trace, { scenario, loaded }) => (await import('../node/viewer/html.ts')).toHtml(scenario, loaded),
+  html: async (_trace, { scenario, loaded }) =>
+    (await import('../node/viewer/html.ts')).toHtml(scenario, loaded, (file) =>
+      warn(`The page holds all of ${file}, since the code may read any of it.`),
+    ),
   svg: async (trace, { scenario }) =>
     (await import('../report/export/svg.ts')).toSvg(trace, scenario.title, scenario.expect?.violates),
   mermaid: async (trace, { scenario }) =>

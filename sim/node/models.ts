@@ -20,6 +20,7 @@ const HERE = fileURLToPath(import.meta.url);
 const MODELS = resolve(dirname(HERE), '../../models');
 // `.ts` when Weft runs from source, `.js` once built.
 const BUILT_IN_SUFFIX = `.model${extname(HERE)}`;
+const ABSOLUTE_PATH = /(?<=^|[\s'"(])(?:[A-Z]:)?[/\\][^\n:'"()]+/g;
 const MODEL_FILE = /\.[cm]?[jt]s$/i;
 
 /** Absolute paths by name: each `models/FOLDER/NAME.model.ts`. */
@@ -44,7 +45,8 @@ export function locate(nameOrPath: string, fromDirectory: string): string {
   // A scenario may have been typed on Windows.
   const path = resolve(fromDirectory, nameOrPath.replaceAll('\\', '/'));
   if (existsSync(path) && statSync(path).isFile()) return path;
-  throw new WeftError(`${nameOrPath}: No such model file in ${dirname(path)}.`);
+  const origin = resolve(fromDirectory) === process.cwd() ? '' : " Its path is taken from the scenario's folder.";
+  throw new WeftError(`${nameOrPath}: No such model file.${origin}`);
 }
 
 /** A model is given the running copies of Weft, xstate and zod, so that it works in a folder where nothing is installed. */
@@ -83,7 +85,10 @@ export async function loadModel(nameOrPath: string, fromDirectory = process.cwd(
   try {
     model = builtIn ? (await import(pathToFileURL(path).href)).default : await importUserModule(path);
   } catch (error) {
-    const cause = messageOf(error).replace(/\nRequire stack:[\s\S]*/, '');
+    // Reports are passed on, so they name a file from the working folder, as the user does.
+    const cause = messageOf(error)
+      .replace(/\nRequire stack:[\s\S]*/, '')
+      .replace(ABSOLUTE_PATH, (file) => (existsSync(file) ? relative('.', file) : file));
     throw new WeftError(`${shown}: Cannot load this model: ${cause}`, { cause: error });
   }
   if (isModel(model)) return { model, path, builtIn };

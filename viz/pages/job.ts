@@ -1,7 +1,7 @@
 import { proxy } from 'comlink';
 import type { Progress } from '../../sim/viewer.ts';
 import { messageOf } from '../../sim/viewer.ts';
-import type { CheckRequest } from '../check-request.ts';
+import { type CheckRequest, optionsOf } from '../check-request.ts';
 import { refuseMalformed } from '../field.ts';
 import type { CheckResponse } from '../worker/answer.ts';
 import { Session } from '../worker/session.ts';
@@ -39,9 +39,9 @@ export class Job {
   }
 
   async #run(): Promise<CheckResponse> {
-    const { model, params, options } = this.request;
+    const { model, params } = this.request;
     refuseMalformed(params);
-    refuseMalformed(options);
+    refuseMalformed(optionsOf(this.request));
     await this.session.load(model);
     const listener = proxy((progress: Progress) => {
       this.progress = progress;

@@ -4,7 +4,7 @@ import { keyed } from 'lit-html/directives/keyed.js';
 import { messageOf, sameJson } from '../../sim/viewer.ts';
 import type { App, Page } from '../app.ts';
 import { type CheckRequest, requestOf, toRunFragment } from '../check-request.ts';
-import { Malformed, menu, refuseMalformed } from '../field.ts';
+import { isRepeatClick, Malformed, menu, refuseMalformed } from '../field.ts';
 import { host, isConnected } from '../host.ts';
 import { complain } from '../notice.ts';
 import type { ModelInfo, Setup } from '../worker/models.ts';
@@ -108,6 +108,7 @@ export class RunPage implements Page {
     const keys = [...new Set([...own, ...this.#builtIns.toSorted(), request.model])];
     const models = menu('Model', keys, request.model, (key) => this.ask(requestOf({ model: String(key) }), true));
     const play = (): unknown => this.#setupOf(this.#request).then(({ scenario }) => this.#app.open(scenario), complain);
+    const ignoreRepeat = (event: MouseEvent): unknown => isRepeatClick(event) && event.preventDefault();
     const [model, running] = [this.#model, this.#running !== undefined];
     render(
       html`<h1>Run a model</h1>
@@ -120,7 +121,7 @@ export class RunPage implements Page {
             <div class="card">
               <fieldset ?disabled=${running}>${methodFields(request, amend)}</fieldset>
               <div class="starters">
-                <button class=${running ? '' : 'primary'} ?disabled=${!model && !running}>
+                <button class=${running ? '' : 'primary'} ?disabled=${!model && !running} @click=${ignoreRepeat}>
                   ${running ? 'Cancel' : { check: 'Check', simulate: 'Simulate' }[request.method]}
                 </button>
                 <button type="button" ?disabled=${!model} @click=${play}>Play by hand</button>

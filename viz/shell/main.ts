@@ -15,8 +15,8 @@ history.scrollRestoration = 'manual';
 addEventListener('popstate', () => shell.route());
 addEventListener('keydown', (event) => shell.page?.onKey?.(event));
 addEventListener('unhandledrejection', ({ reason }) => complain(reason));
-onFileDrop((files) => shell.openFiles(files));
-onHostChange(() => shell.catchUp());
+onFileDrop((files, hasFolder) => shell.openFiles(files, hasFolder));
+onHostChange(() => shell.onHostChange());
 
 shell.drawHeader();
 shell.start();

@@ -1,6 +1,6 @@
 import { render } from 'lit-html';
 import type { Scenario } from '../../sim/viewer.ts';
-import { messageOf } from '../../sim/viewer.ts';
+import { messageOf, modelNamed } from '../../sim/viewer.ts';
 import type { App, Opening, Page, Visit } from '../app.ts';
 import { fromRunFragment, requestOf } from '../check-request.ts';
 import { readScenario } from '../files.ts';
@@ -9,6 +9,7 @@ import { fromFragment, isLink, TOO_LONG } from '../link.ts';
 import { clearNotice, complain, notify } from '../notice.ts';
 import { GalleryPage } from '../pages/gallery.ts';
 import { RunPage } from '../pages/run.ts';
+import { WaitingPage } from '../pages/waiting.ts';
 import { StoryPage } from '../story/page.ts';
 import { Session } from '../worker/session.ts';
 import { header } from './header.ts';
@@ -21,39 +22,45 @@ export class Shell implements App {
   #place: { fragment: string; visit?: Visit } = { fragment: '' };
   /** The history has moved on, and the page in sight must not write to its new entry. */
   #routing = false;
-  #abandonOpening = (): void => {};
+  /** The scenario that is being opened. */
+  #opening: { session: Session; slow: number } | undefined;
   // These two are kept, so that going back finds the search or the report as it was left.
   #gallery: GalleryPage | undefined;
   #run: RunPage | undefined;
 
   async open(scenario: Scenario, opening: Opening = {}, source = opening.file): Promise<string | undefined> {
-    this.#abandonOpening();
+    this.abandonOpening();
     const session = new Session();
-    const slow = setTimeout(() => notify('Replaying…', 'lasting'), SLOW_MILLISECONDS);
-    const abandon = (): void => {
-      clearTimeout(slow);
-      session.end();
-    };
-    this.#abandonOpening = abandon;
+    const slow = window.setTimeout(() => notify('Replaying…', 'lasting'), SLOW_MILLISECONDS);
+    this.#opening = { session, slow };
     try {
       const model = await session.load(scenario.model);
       const story = await session.api.replay('main', { ...scenario, model: model.key });
       const page = new StoryPage(this, session, model, story, opening, scenario);
-      this.#abandonOpening = () => {};
+      this.#opening = undefined;
       clearTimeout(slow);
       if (!opening.replace) history.pushState(null, '');
       this.#show(page);
       return undefined;
     } catch (error) {
-      abandon();
+      // Like any other opening that has been abandoned, it never settles.
+      if (this.#opening?.session !== session) return new Promise(() => {});
+      this.abandonOpening();
       const problem = source ? `${source}: ${messageOf(error)}` : messageOf(error);
       complain(problem);
       return problem;
     }
   }
 
-  async openFiles([file, ...others]: File[]): Promise<void> {
-    if (others.length > 0) return complain('Drop one scenario at a time. To browse many, run: weft view FOLDER');
+  abandonOpening(): void {
+    clearTimeout(this.#opening?.slow);
+    this.#opening?.session.end();
+    this.#opening = undefined;
+  }
+
+  async openFiles([file, ...others]: File[], hasFolder = false): Promise<void> {
+    if (others.length > 0 || hasFolder)
+      return complain('Drop one scenario file at a time. To browse a folder, run: weft view FOLDER');
     await readScenario(file).then((scenario) => this.open(scenario, {}, file.name), complain);
   }
 
@@ -75,9 +82,11 @@ export class Shell implements App {
     render(template, document.getElementById('header') as HTMLElement);
   }
 
-  catchUp(): void {
-    this.drawHeader();
-    if (!this.#routing) this.page?.catchUp?.();
+  onHostChange(): void {
+    // The address has not been opened yet, and the code that failed or never returned may have been mended.
+    const isHeldUp = this.page instanceof WaitingPage || (this.#routing && this.#opening?.session.isOutdated);
+    if (isHeldUp) this.route();
+    this.#catchUp();
   }
 
   /** Shows what the address names or, without one, what the host was started with. */
@@ -101,6 +110,11 @@ export class Shell implements App {
     history.replaceState(this.#place.visit, '', this.#place.fragment);
   }
 
+  #catchUp(): void {
+    this.drawHeader();
+    if (!this.#routing) this.page?.catchUp?.();
+  }
+
   #galleryPage(): GalleryPage {
     this.#gallery ??= new GalleryPage(this);
     return this.#gallery;
@@ -117,7 +131,12 @@ export class Shell implements App {
       if (!scenario) throw new Error('That scenario was too long for a link. Open its file.');
       // The file may have changed since the address was written. A branch of it is the user's own, and stays.
       const saved = visit.earlier?.length ? undefined : host().scenarios.find(({ file }) => file === visit.file);
-      return (await this.open(saved?.scenario ?? scenario, { ...visit, step, replace: true })) === undefined;
+      const problem = await this.open(saved?.scenario ?? scenario, { ...visit, step, replace: true });
+      if (problem === undefined) return true;
+      // Only the user's own files can be mended.
+      if (!host().served || modelNamed(host(), scenario.model)?.shipped !== false) return false;
+      this.#visit(new WaitingPage(problem));
+      return true;
     }
     const request = fromRunFragment(fragment);
     if (request) this.#runPage().ask(request);
@@ -126,7 +145,7 @@ export class Shell implements App {
   }
 
   #visit(page: Page, keepNotice = false): void {
-    this.#abandonOpening();
+    this.abandonOpening();
     this.#show(page, keepNotice);
   }
 
@@ -137,6 +156,6 @@ export class Shell implements App {
     document.body.dataset.page = page.name;
     document.getElementById('main')?.replaceChildren(page.element);
     page.enter?.();
-    this.catchUp();
+    this.#catchUp();
   }
 }

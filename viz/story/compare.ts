@@ -11,6 +11,8 @@ import { variantOf } from './derived.ts';
 import { PanelStack, type TabContent } from './panels.ts';
 import { verdictView } from './verdict.ts';
 
+const MARKED = '[aria-current], mark, .changed, .text-wrong';
+
 /** What the reader has chosen to compare. It outlives the tab. */
 export interface ComparedValue {
   name?: string;
@@ -74,6 +76,7 @@ export class CompareTab implements TabContent {
     this.#frame = frame;
     const variant = this.#replayed;
     const reached = variant && Math.min(frame, variant.story.diagram.nodes.length - 1);
+    this.#render();
     await Promise.all([this.#panels.draw(frame, duration), variant?.panels.draw(reached ?? 0, duration)]);
   }
 
@@ -119,8 +122,15 @@ export class CompareTab implements TabContent {
       typeof outcome === 'string'
         ? { problem: outcome }
         : { story: outcome, panels: new PanelStack(this.#session, 'variant', outcome.tabs[0]?.panels ?? []) };
-    this.#render();
     await this.draw(this.#frame, 0);
+    this.#reveal();
+  }
+
+  /** The two verdicts take much of the room, so what the panels mark may lie below it. */
+  #reveal(): void {
+    const [box, marked] = [this.element.parentElement, this.element.querySelector(`.state :is(${MARKED})`)];
+    if (!box || !marked) return;
+    box.scrollTop += Math.max(0, marked.getBoundingClientRect().bottom + 8 - box.getBoundingClientRect().bottom);
   }
 
   #outcome(): TemplateResult {
@@ -130,10 +140,10 @@ export class CompareTab implements TabContent {
     const { story } = this.#variant;
     const blocked = story.taken.length + 1;
     const sentence = this.#story.diagram.nodes[blocked]?.sentence;
-    if (!sentence || !story.failure?.includes('is not enabled')) return verdictView(story);
+    if (!sentence || !story.isBlocked) return verdictView(story);
     // The replay suspects a typing mistake, but this step is known to be right.
     const cause = `Step ${blocked}, “${sentence}”, is not enabled with ${this.#name} = ${spelled(this.#value)}.`;
-    return verdictView({ ...story, failure: story.failure.replace(/^.*/, () => cause) });
+    return verdictView({ ...story, failure: `${cause} Open the run, and Explore lists what is.` });
   }
 
   #render(): void {
@@ -141,6 +151,8 @@ export class CompareTab implements TabContent {
     const name = this.#name;
     const variant = this.#replayed;
     const open = variant && html`<button @click=${() => this.#adopt(variant.story)}>Open</button>`;
+    const last = variant?.story.taken.length ?? this.#frame;
+    const ended = html`<p class="chip warn">Shown at step ${last}, where this run ends</p>`;
     render(
       html`<div class="choice first">
           ${menu('Parameter', Object.keys(fields), name, (chosen) => this.#choose(String(chosen)))}
@@ -156,7 +168,7 @@ export class CompareTab implements TabContent {
           )}
           ${open ?? nothing}
         </div>
-        <div class="outcome second" aria-live="polite">${this.#outcome()}</div>
+        <div class="outcome second" aria-live="polite">${this.#outcome()}${last < this.#frame ? ended : nothing}</div>
         <div class="state second">${variant?.panels.element}</div>`,
       this.element,
     );

@@ -3,6 +3,7 @@ import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
 import type { Step } from '../../sim/viewer.ts';
 import { messageOf, sameJson } from '../../sim/viewer.ts';
+import { isRepeatClick } from '../field.ts';
 import type { ActionGroup, Offer } from '../worker/actions.ts';
 import { latestOnly, type Session } from '../worker/session.ts';
 
@@ -58,7 +59,7 @@ export class Explorer {
       this.#refresh(undefined);
     };
     const action = ({ step, sentence, spelled, problem }: Offer, fault: boolean): TemplateResult =>
-      html`<button class="action" title=${problem ?? spelled} @click=${() => this.#take(frame, step)}>
+      html`<button class="action" title=${problem ?? spelled} @click=${(event: MouseEvent) => isRepeatClick(event) || this.#take(frame, step)}>
         <span>${sentence}</span>
         ${problem ? html`<span class="chip warn">throws</span>` : nothing}
         ${fault ? html`<span class="chip bad">fault</span>` : nothing}

@@ -25,6 +25,10 @@ import { Timeline } from './timeline.ts';
 import { troubleView, verdictView } from './verdict.ts';
 import { LONG_RUN, VisibleRange } from './visible-range.ts';
 
+const REPLAYING = 'Its code or its file has changed, and it is being replayed.';
+/** As in story.css. */
+const ONE_COLUMN = matchMedia('(width < 860px)');
+
 const climax = ({ diagram, taken }: Story): number => diagram.violations.at(0)?.at ?? taken.length;
 
 /** One scenario, and the branches taken from it. */
@@ -50,7 +54,7 @@ export class StoryPage implements Page {
   #shrinking: Shrinking | undefined;
   /** What shrinking has made, or could not shorten. */
   #shrunk: { story: Story; shorter: boolean } | undefined;
-  /** Why the story could not be replayed after a change to its model or its file. */
+  /** Why the story has not been replayed after a change to its model or its file. */
   #outdated: string | undefined;
 
   constructor(app: App, session: Session, model: ModelInfo, story: Story, opening: Opening, source: Scenario) {
@@ -67,12 +71,14 @@ export class StoryPage implements Page {
   }
 
   enter(): void {
+    ONE_COLUMN.onchange = () => this.#draw(0);
     this.#present(this.#story, this.#opening.step ?? climax(this.#story), this.#visible, this.#opening.tab);
     this.element.querySelector('h1')?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
 
   leave(): void {
+    ONE_COLUMN.onchange = null;
     this.#player.stop();
     this.#shrinking?.stop();
     for (const part of [this.#timeline, this.#steps, this.#tabs, this.#sharing]) part.dispose();
@@ -80,7 +86,7 @@ export class StoryPage implements Page {
   }
 
   tools(): TemplateResult | typeof nothing {
-    return this.#sharing.tools();
+    return this.#sharing.tools(this.title, this.#outdated !== undefined);
   }
 
   onKey(event: KeyboardEvent): void {
@@ -93,8 +99,11 @@ export class StoryPage implements Page {
     const isEdited = saved !== undefined && !sameJson(saved, this.#source);
     if (!isConnected()) return;
     if (!isEdited && !this.#session.isOutdated) {
+      // The change has been undone, and its replay may be one that never ends.
+      if (this.#outdated === REPLAYING) this.#app.abandonOpening();
       return this.#outdate(host().unreadable.find((entry) => entry.file === file)?.problem);
     }
+    this.#outdate(REPLAYING);
     const problem = await this.#app.open(saved ?? this.#story.scenario, { ...this.#visit, replace: true });
     if (problem === undefined) notify(`Reloaded ${isEdited ? file : this.#model.key}.`);
     else this.#outdate(problem);
@@ -116,6 +125,7 @@ export class StoryPage implements Page {
     this.#outdated = problem;
     this.element.classList.toggle('outdated', problem !== undefined);
     if (problem === undefined) clearNotice();
+    this.#app.drawHeader();
     this.#draw(0);
   }
 
@@ -250,22 +260,22 @@ export class StoryPage implements Page {
       this.#draw(0);
     };
     const shrink = html`<button @click=${() => this.#shrink()}>${this.#shrinking ? 'Stop shrinking' : 'Shrink'}</button>`;
-    const account = guard([this.#story, this.#shrinking, this.#shrunk, this.#outdated], () => this.#account());
+    const account = html`<section class="account" aria-label="What happened" tabindex="0">
+      ${guard([this.#story, this.#shrinking, this.#shrunk, this.#outdated], () => this.#account())}
+    </section>`;
     // Undo is never `disabled`, which would take the focus from it.
-    return html`<div class="telling">
-        <section class="account" aria-label="What happened" tabindex="0">${account}</section>
-        ${this.#steps.element}
-        <div class="branching">
-          <button aria-expanded=${this.#explorer.open} @click=${explore}>Explore from step ${this.#player.frame}</button>
-          ${this.#canShrink ? shrink : nothing}
-          <button aria-disabled=${this.#earlier.length === 0} @click=${() => this.#undo()}>Undo</button>
-        </div>
-        ${this.#explorer.element}
+    const steps = html`${this.#steps.element}
+      <div class="branching">
+        <button aria-expanded=${this.#explorer.open} @click=${explore}>Explore from step ${this.#player.frame}</button>
+        ${this.#canShrink ? shrink : nothing}
+        <button aria-disabled=${this.#earlier.length === 0} @click=${() => this.#undo()}>Undo</button>
       </div>
-      <div class="showing">
-        ${this.#timeline.element}
-        <section class="player" aria-label="Player">${controls(this.#player, this.#story.diagram)}</section>
-        ${this.#tabs.element}
-      </div>`;
+      ${this.#explorer.element}`;
+    const player = html`<section class="player" aria-label="Player">${controls(this.#player, this.#story.diagram)}</section>`;
+    const [timeline, tabs] = [this.#timeline.element, this.#tabs.element];
+    // The Tab key follows the document, so each layout has the order in which it is seen.
+    return ONE_COLUMN.matches
+      ? html`<div class="telling">${account}${timeline}${tabs}${steps}${player}</div>`
+      : html`<div class="telling">${account}${steps}</div><div class="showing">${timeline}${player}${tabs}</div>`;
   }
 }

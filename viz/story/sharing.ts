@@ -3,7 +3,7 @@ import type { Scenario } from '../../sim/viewer.ts';
 import { formatForSaving } from '../../sim/viewer.ts';
 import type { App, Visit } from '../app.ts';
 import { download } from '../files.ts';
-import { host, hostedModel } from '../host.ts';
+import { host } from '../host.ts';
 import { packScenario, TOO_LONG, toFragment } from '../link.ts';
 import { complain, notify } from '../notice.ts';
 import type { Session } from '../worker/session.ts';
@@ -11,18 +11,12 @@ import type { Session } from '../worker/session.ts';
 // Browsers refuse a page that rewrites its address many times a second.
 const SETTLE_MILLISECONDS = 350;
 
-/** The page cannot know where a download will be put, so it names a user's model by its absolute path. */
-function save(scenario: Scenario): void {
-  const path = hostedModel(scenario.model)?.paths?.[0];
-  const text = formatForSaving({ ...scenario, model: path ?? scenario.model });
-  download(scenario.title ?? scenario.model, 'json', 'application/json', text);
-  if (path)
-    notify(
-      `It names its model as ${path}, and replays from any folder. To share it, make that path relative.`,
-      'lasting',
-    );
-  else if (scenario.model.includes('.'))
-    notify(`To replay it, put it in one folder with ${scenario.model}.`, 'lasting');
+/** A user's model goes by its key, which is a path within its project and tells nothing of this machine. */
+function save(scenario: Scenario, title: string): void {
+  download(title, 'json', 'application/json', formatForSaving(scenario));
+  if (!scenario.model.startsWith('./')) return;
+  const holder = `the folder that holds ${scenario.model.split('/')[1]}`;
+  notify(`It names its model as ${scenario.model}. To replay it, put it in ${holder}.`, 'lasting');
 }
 
 /** Keeps the address on the scenario and step, and offers the link and the downloads. */
@@ -52,12 +46,15 @@ export class Sharing {
     this.#timer = undefined;
   }
 
-  tools(): TemplateResult | typeof nothing {
+  /** A picture would keep a verdict that the page has withdrawn, so there is none of a run that is out of date. */
+  tools(title: string, isOutdated: boolean): TemplateResult | typeof nothing {
     const scenario = this.#scenario;
     if (!scenario) return nothing;
-    const saveScenario = (): unknown => Promise.resolve(scenario).then(save).catch(complain);
+    const saveScenario = async (): Promise<void> => save(scenario, title);
     const saveDiagram = async (): Promise<void> =>
-      download(scenario.title ?? scenario.model, 'svg', 'image/svg+xml', await this.#session.api.svg());
+      isOutdated
+        ? complain('This run is out of date, so it has no verdict to draw. Download it once the model loads again.')
+        : download(title, 'svg', 'image/svg+xml', await this.#session.api.svg());
     return html`<button @click=${() => this.#copyLink()}>Copy link</button>
       <button aria-label="Download scenario" @click=${saveScenario}>↓ Scenario</button>
       <button aria-label="Download SVG" @click=${saveDiagram}>↓ SVG</button>`;

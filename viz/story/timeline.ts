@@ -101,7 +101,9 @@ export class Timeline {
     render(
       html`${this.#view.element}
         <ul class="messages" aria-label="Messages" ?hidden=${whole.legs.length === 0}>
-          ${legs.slice(0, LISTED_MESSAGES).map(message)} ${visible.followed === undefined ? nothing : stop}
+          ${legs.slice(0, LISTED_MESSAGES).map(message)}
+          ${legs.length > LISTED_MESSAGES ? html`<li class="muted">and ${legs.length - LISTED_MESSAGES} more</li>` : nothing}
+          ${visible.followed === undefined ? nothing : stop}
         </ul>
         <div class="key">
           <ul class="legend muted" aria-label="Legend">${this.#shown.legend}</ul>

@@ -46,6 +46,8 @@ export interface Story {
   readonly grounds?: readonly number[];
   /** Why the replay stopped short. */
   readonly failure?: string;
+  /** The failure is that the next step is not enabled. */
+  readonly isBlocked: boolean;
   /** How the replay differs from what the scenario expects. */
   readonly problem?: string;
 }
@@ -71,7 +73,7 @@ function tabsOf(trace: Trace): Tab[] {
 }
 
 /** If the model throws, the run ends before that step, with the error as its failure. */
-async function replayUntilError(model: AnyModel, scenario: Scenario): Promise<Replay> {
+async function replayUntilError(model: AnyModel, scenario: Scenario): Promise<Replay & { threw?: true }> {
   try {
     return await replay(model, scenario);
   } catch (error) {
@@ -84,7 +86,7 @@ async function replayUntilError(model: AnyModel, scenario: Scenario): Promise<Re
       expect: { violates: scenario.expect?.violates },
     });
     const failure = `Step ${steps.length}, ${spellStep(steps[steps.length - 1])}, fails: ${messageOf(error)}`;
-    return { ...result, trace: trace && { ...trace, failure } };
+    return { ...result, threw: true, trace: trace && { ...trace, failure } };
   }
 }
 
@@ -110,7 +112,7 @@ export async function replayStory(
   lacking: readonly string[] = [],
 ): Promise<Replayed> {
   const scenario = migrate(given, model);
-  const { trace, problem, vacuity, fixed } = await replayUntilError(model, scenario);
+  const { trace, problem, vacuity, fixed, threw } = await replayUntilError(model, scenario);
   if (!trace) throw problem ? new WeftError(problem) : refusal(model, scenario);
   const { configuration, frames, failure } = trace;
   const properties = propertiesOf(configuration).filter(({ kind }) => kind !== 'sometimes');
@@ -138,6 +140,7 @@ export async function replayStory(
     notes: [boundaryNote(trace) ?? [], fixed ? fixedNote(fixed) : []].flat(),
     grounds: lead && groundsOf(trace, lead),
     failure,
+    isBlocked: failure !== undefined && !threw && taken.length < (scenario.steps?.length ?? 0),
     // That it checks nothing is among the warnings.
     problem: problem === vacuity ? undefined : problem,
   };

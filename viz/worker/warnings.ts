@@ -1,8 +1,13 @@
 import type { Trace } from '../../sim/viewer.ts';
-import { isLiveness, isStill, Judge } from '../../sim/viewer.ts';
+import { isLiveness, isStill, Judge, untriedIn } from '../../sim/viewer.ts';
+
+/** The remedy is left out: the model is not at fault. */
+const untried = ({ property, reason = '' }: { property?: string; reason?: string }): string =>
+  `${property} had no chance to fail in this run: ${reason.split(/\.(?: |$)/)[0]}.`;
 
 /** Why a run that violates nothing is still no pass, as sentences. */
-export function warningsAbout({ system, configuration, frames, loop, truncated }: Trace, vacuity?: string): string[] {
+export function warningsAbout(trace: Trace, vacuity?: string): string[] {
+  const { system, configuration, frames, loop, truncated } = trace;
   const last = frames[frames.length - 1].vector;
   if (!system.hasStarted(last)) return ['Nothing is judged until the first step has picked a start.'];
   const isEndless = (): boolean =>
@@ -10,7 +15,7 @@ export function warningsAbout({ system, configuration, frames, loop, truncated }
   const undecided = configuration.judged.filter((property) => isLiveness(property) && !isEndless());
   return [
     ...(truncated ? ['The run was cut off before its end.'] : []),
-    ...(vacuity ? [vacuity] : []),
+    ...(vacuity ? [vacuity] : untriedIn(trace).map(untried)),
     ...undecided.map(({ name }) => `${name} is undecided: this run neither loops nor comes to rest.`),
   ];
 }

@@ -7,7 +7,7 @@ export interface CoveragePoint {
   readonly name: string;
   /** The property that checks nothing while the point is not covered. Without one, no property can be trusted. */
   readonly property?: string;
-  /** The cause and the remedy, as sentences. */
+  /** A sentence for the cause, and then the remedy. */
   readonly reason?: string;
   /** Any one of these facts covers the point. */
   readonly coveredBy: readonly string[];

@@ -17,9 +17,17 @@ import { isWeftError, WeftError } from '../../model/errors.ts';
 import { assetsOf } from './assets.ts';
 import { compile } from './compile/compile.ts';
 import type { PlaceOf } from './compile/instrument.ts';
-import type { ProgramFile } from './files.ts';
+import { jsonModule, type ProgramFile } from './files.ts';
 import { type Graph, graphOf, isInstalled } from './graph.ts';
+import type { JsonTrimmer } from './json-trimmer.ts';
 import { shapesOf } from './shapes.ts';
+
+export interface BundleOptions {
+  /** Is told of each file before it is read, so it also hears of one that cannot be. */
+  onRead?(path: string): void;
+  /** For a bundle that is to be passed on. */
+  readonly trimmer?: JsonTrimmer;
+}
 
 /** Where a module believes that it is: a place that does not depend on where the project lies. */
 function virtualPath(folder: string, file: string): string {
@@ -40,14 +48,16 @@ function numbering({ map }: ProgramFile, file: string, places: Place[]): PlaceOf
   };
 }
 
-function bundleOf(entry: string, { files, targetOf }: Graph): Bundle {
+function bundleOf(entry: string, { files, targetOf }: Graph, { onRead, trimmer }: BundleOptions): Bundle {
   const folder = dirname(entry);
   const places: Place[] = [];
   const sources: Record<string, string> = {};
   const builtins = new Set(SIMULATED_MODULES);
   const texts: string[] = [];
   const modules = files.map((file): Module => {
-    const { path, source, becomesCommonJs } = file;
+    const { path, becomesCommonJs } = file;
+    const json = trimmer?.trimmed(path);
+    const source = json === undefined ? file.source : jsonModule(json);
     const name = relative(folder, path).replaceAll(sep, '/');
     const isOwn = !isInstalled(relative(folder, path)) && !name.endsWith('.json');
     if (isOwn) sources[name] = readFileSync(path, 'utf8');
@@ -62,7 +72,11 @@ function bundleOf(entry: string, { files, targetOf }: Graph): Bundle {
     }
     return { path: virtualPath(folder, path), targets, linkage, becomesCommonJs };
   });
-  const assets = files.flatMap(assetsOf).map((path) => [virtualPath(folder, path), readFileSync(path, 'base64')]);
+  const assets = files.flatMap(assetsOf).map((path) => {
+    onRead?.(path);
+    if (!isInstalled(path)) trimmer?.whole.add(relative('.', path));
+    return [virtualPath(folder, path), readFileSync(path, 'base64')];
+  });
   return {
     entry: basename(entry),
     text: `[${texts.join(',\n')}]`,
@@ -87,9 +101,18 @@ function explained(error: unknown, entry: string): unknown {
 }
 
 /** The program at `path`, with all that it imports. It is not run here. */
-export async function bundleProgram(path: string): Promise<Bundle> {
+export async function bundleProgram(path: string, options: BundleOptions = {}): Promise<Bundle> {
   if (!existsSync(path)) throw new WeftError(`${relative('.', path)}: No such program file.`);
   const entry = realpathSync(path);
-  const graph = await graphOf(entry).catch((error) => Promise.reject(explained(error, entry)));
-  return bundleOf(entry, graph);
+  const graph = await graphOf(entry, (file) => options.onRead?.(file)).catch((error) =>
+    Promise.reject(explained(error, entry)),
+  );
+  for (const file of options.trimmer ? graph.files : []) {
+    for (const request of file.requests) {
+      const target = graph.targetOf(file, request);
+      if (typeof target === 'number')
+        await options.trimmer?.noteImport(file.path, request.specifier, graph.files[target].path);
+    }
+  }
+  return bundleOf(entry, graph, options);
 }

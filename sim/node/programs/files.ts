@@ -119,6 +119,9 @@ function requestsOf({ tree }: Source): Request[] {
   return requests;
 }
 
+export const jsonModule = (text: string): Source =>
+  new Source(`module.exports = JSON.parse(${JSON.stringify(text)});`, 'commonjs');
+
 export async function readProgramFile(path: string): Promise<ProgramFile> {
   const extension = extname(path);
   const isTranslated = TRANSLATED.includes(extension);
@@ -130,10 +133,7 @@ export async function readProgramFile(path: string): Promise<ProgramFile> {
     : extension.startsWith('.c')
       ? 'commonjs'
       : packageOf(path)?.manifest.type;
-  const source =
-    extension === '.json'
-      ? new Source(`module.exports = JSON.parse(${JSON.stringify(text)});`, 'commonjs')
-      : parsed(path, text, type === 'module');
+  const source = extension === '.json' ? jsonModule(text) : parsed(path, text, type === 'module');
   const becomesCommonJs = isTranslated && source.isModule && type !== 'module';
   return { path, source, map, becomesCommonJs, requests: requestsOf(source) };
 }

@@ -28,12 +28,13 @@ const spell = ({ kind, specifier }: Request): string =>
     ? `import(${JSON.stringify(specifier)}).catch(() => {});`
     : `try { require(${JSON.stringify(specifier)}) } catch {}`;
 
-function reading(files: Map<string, ProgramFile>): Plugin {
+function reading(files: Map<string, ProgramFile>, onRead: (path: string) => void): Plugin {
   return {
     name: 'weft-program',
     setup(bundler) {
       bundler.onLoad({ filter: /./ }, async ({ path }) => {
         if (isAddon(path) || path.endsWith('.wasm')) return { contents: '' };
+        onRead(path);
         const file = await readProgramFile(path);
         files.set(path, file);
         return { contents: file.requests.map(spell).join('\n') };
@@ -50,7 +51,7 @@ function unresolved({ path, map }: ProgramFile, { specifier, at }: Request): Wef
   );
 }
 
-export async function graphOf(entry: string): Promise<Graph> {
+export async function graphOf(entry: string, onRead: (path: string) => void): Promise<Graph> {
   const folder = dirname(entry);
   const read = new Map<string, ProgramFile>();
   const { metafile } = await build({
@@ -63,7 +64,7 @@ export async function graphOf(entry: string): Promise<Graph> {
     // Without a list, it would add the condition "module", which Node does not have.
     conditions: [],
     logLevel: 'silent',
-    plugins: [reading(read)],
+    plugins: [reading(read, onRead)],
   });
   const paths = [...new Set([entry, ...[...read.keys()].sort()])];
   const numbers = new Map(paths.map((path, number) => [path, number]));

@@ -3,7 +3,7 @@ import type { Scenario } from '../../model/scenario.ts';
 
 /** A model that the page lacks, or lacks a library for. */
 export interface HostedModel {
-  /** Its one name in the page: a built-in's name, or its path from where the server runs. */
+  /** Its one name in the page: a built-in's name, or its path within its project. Links and downloads hold it. */
   readonly key: string;
   /** A user's model on a server: its absolute path, with `/`, and then others that lead to it through links. */
   readonly paths?: readonly string[];
@@ -21,16 +21,19 @@ export interface HostedScenario {
   readonly shipped?: boolean;
 }
 
-/**
- * What `weft view` or an export hands the page. It is the page's only source of code beyond its own.
- * A server sends it anew on each change, and to each page that connects.
- */
+/** What `weft view` or an export hands the page. It is the page's only source of code beyond its own. */
 export interface Host {
   readonly scenarios: readonly HostedScenario[];
   readonly models: readonly HostedModel[];
   /** Each problem names its file. */
   readonly unreadable: readonly { readonly file: string; readonly problem: string }[];
   readonly served: boolean;
+}
+
+/** A server's answer to a page that asks what has changed. It holds the host unless the page has this revision of it. */
+export interface HostNews {
+  readonly revision: string;
+  readonly host?: Host;
 }
 
 /** A server's answer to a request for a model. One that does not build has a version too. */

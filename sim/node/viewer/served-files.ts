@@ -26,6 +26,12 @@ interface Reading {
 
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
+/** The nearest folder, from this one upwards, that is the root of a package or a repository. */
+function projectOf(folder: string): string | undefined {
+  if (folder === dirname(folder)) return undefined;
+  return ['package.json', '.git'].some((name) => existsSync(join(folder, name))) ? folder : projectOf(dirname(folder));
+}
+
 function stampOf(file: string): string {
   const stats = existsSync(file) ? statSync(file) : undefined;
   return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
@@ -138,12 +144,19 @@ export class ServedFiles {
     }
   }
 
+  /** A path that tells nothing of where the project lies. It takes in a folder more for as long as another model has it. */
+  #newKey(path: string): string {
+    let folder = projectOf(dirname(path)) ?? dirname(path);
+    while (this.#served(pathFrom(folder, path)) && folder !== dirname(folder)) folder = dirname(folder);
+    return pathFrom(folder, path);
+  }
+
   /** The model's key, which is the same however its path is spelled. */
   #offer(spelled: string, shipped = false): string {
     const path = realpathSync(spelled);
     const name = this.#builtIns.get(path);
     if (name !== undefined) return name;
-    const model = this.#models.get(path) ?? new ServedModel(pathFrom('.', path), path, this.#onChange);
+    const model = this.#models.get(path) ?? new ServedModel(this.#newKey(path), path, this.#onChange);
     for (const spelling of [path, resolve(spelled)]) model.spellings.add(spelling.replaceAll(sep, '/'));
     model.shipped &&= shipped;
     this.#models.set(path, model);

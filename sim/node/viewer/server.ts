@@ -1,14 +1,15 @@
 // Gets the viewer to a browser, from a server on loopback (this file) or as one HTML file (html.ts). The page is built
 // once. The user's scenarios and models are handed to it as a `Host` (host.ts), with each model bundled by esbuild.
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, WeftError } from '../../model/errors.ts';
+import type { Build, HostNews } from './host.ts';
 import { viewerPage, withHost } from './page.ts';
 import { ServedFiles } from './served-files.ts';
 
 const LOOPBACK = '127.0.0.1';
-const RETRY_MILLISECONDS = 1000;
 // Any port, as a tunnel may forward from another.
 const LOCAL_HOST_HEADER = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
@@ -29,10 +30,11 @@ function answer(response: ServerResponse, status: number, type: string, body: st
 
 /** Serves the viewer with these scenarios and models. No request ever names a file. Port 0 takes a free one. */
 export async function serveViewer(paths: readonly string[], port = 0): Promise<Viewer> {
-  const listeners = new Set<ServerResponse>();
-  const tell = (listener: ServerResponse): unknown =>
-    listener.write(`retry: ${RETRY_MILLISECONDS}\ndata: ${JSON.stringify(served.host)}\n\n`);
-  const served = new ServedFiles(() => listeners.forEach(tell));
+  // Random, so that a page cannot take another server's revision for this one's.
+  let revision = randomUUID();
+  const served = new ServedFiles(() => {
+    revision = randomUUID();
+  });
   let page = '';
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -42,20 +44,11 @@ export async function serveViewer(paths: readonly string[], port = 0): Promise<V
     }
     const { pathname, searchParams } = new URL(request.url ?? '/', `http://${LOOPBACK}`);
     if (pathname === '/') return answer(response, 200, 'text/html', withHost(page, served.host));
-    if (pathname === '/model') {
-      // A model that does not build is an answer, not a failed request.
-      return answer(
-        response,
-        200,
-        'application/json',
-        JSON.stringify(await served.build(searchParams.get('key') ?? '')),
-      );
-    }
+    const json = (body: Build | HostNews): void => answer(response, 200, 'application/json', JSON.stringify(body));
+    // A model that does not build is an answer, not a failed request.
+    if (pathname === '/model') return json(await served.build(searchParams.get('key') ?? ''));
     if (pathname !== '/changes') return answer(response, 404, 'text/plain', 'Not found.');
-    response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' }).flushHeaders();
-    listeners.add(response);
-    tell(response);
-    response.on('close', () => listeners.delete(response));
+    json({ revision, host: searchParams.get('since') === revision ? undefined : served.host });
   }
 
   const server = createServer((request, response) => {

@@ -41,7 +41,8 @@ async function sliced({ space }: BreadthFirst, limits: Limits): Promise<Size | u
 
 /** Why a search has not ended by a bound. The size is left out for a part, as its coordinator knows better. */
 export async function explainStop(walk: BreadthFirst, bound: Bound): Promise<Outlook | undefined> {
-  if (isOwnBound(bound) || walk.store.size === 0) return undefined;
+  // A search that has taken no step, as after an interrupt during the probe, has seen nothing grow or stop growing.
+  if (isOwnBound(bound) || walk.store.size <= 1) return undefined;
   const isPatient = bound === 'max-states' || bound === 'max-depth';
   const limits = new Limits({ maxSeconds: isPatient ? SECONDS.patient : SECONDS.hurried });
   const growing = growthIn(walk, limits);
