@@ -53,8 +53,9 @@ export {
   SHARED_GLOBAL,
   type SHARED_MODULES,
 } from './node/viewer/host.ts';
+export { LONG_RUN } from './report/annotations.ts';
 export { changesIn, fieldsOf, membersOf, signalText } from './report/changes.ts';
-export { causalPast, type Diagram, diagramOf, type Leg } from './report/diagram/diagram.ts';
+export { causalPast, type Diagram, diagramOf, type Leg, notesAt } from './report/diagram/diagram.ts';
 export { type Layout, layOut, NODE_RADIUS, xAt } from './report/diagram/layout.ts';
 export { legendOf, SAMPLE_SIZE } from './report/diagram/legend.ts';
 export { idleLanes, narrowed } from './report/diagram/narrow.ts';

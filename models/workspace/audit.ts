@@ -1,5 +1,5 @@
 import { type Effect, signal } from '../../sim/index.ts';
-import { listText } from '../kit/common/words.ts';
+import { clipped, listText } from '../kit/common/words.ts';
 import { dotName, includes, replicaName } from '../kit/protocol/vector.ts';
 import { recordsOf } from '../marks/document/document.ts';
 import { charText, opNoun } from '../marks/document/wording.ts';
@@ -9,6 +9,8 @@ import type { Op } from '../marks/protocol/messages.ts';
 import { signals } from '../snapshots/process/audit.ts';
 import { sameData } from '../snapshots/same-data.ts';
 import type { Device, Payload } from './device.ts';
+
+const FIELD_NAMES: Partial<Record<keyof Durable, string>> = { reported: 'the last cut that it reported for' };
 
 /** The twin still has every id that was ever applied here. */
 export function auditOp({ ghost: { twin } }: ReplicaContext, op: Op): Effect[] {
@@ -38,9 +40,14 @@ export function auditBoot(
   const isCompacted = device.journal.ops.some(
     (op) => snapshot && op.edit.op === 'delete' && includes(snapshot.settled, op) && !hasRecord(op.edit.target),
   );
+  const shown = (value: unknown): string => clipped(JSON.stringify(value) ?? 'nothing', 60);
+  const changes = (Object.keys({ ...before, ...restored }) as (keyof Durable)[])
+    .filter((field) => !sameData(before[field], restored[field]))
+    .map((field) => `${FIELD_NAMES[field] ?? field} was ${shown(before[field])}, and is ${shown(restored[field])}`);
   const findings = {
     'op-lost': lost.length > 0 && `${who} boots without op ${listText(lost)}, which it had before the crash.`,
-    'boot-changed-state': !sameData(before, restored) && `${who} boots into another state than it crashed in.`,
+    'boot-changed-state':
+      changes.length > 0 && `${who} boots into another state than it crashed in: ${changes.join('; ')}.`,
     'booted-from-compacted': isCompacted && `${who} boots from a compacted snapshot.`,
     'booted-by-replay': !snapshot && `${who} replays its whole log.`,
   };

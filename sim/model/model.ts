@@ -93,7 +93,9 @@ export interface Model<TParams = Params, TInput = Params> {
   spell?(text: string, params: NoInfer<TParams>): string;
   /** A state as SVG markup or as plain text, which the viewer shows in a tab of its own. */
   picture?(state: SystemState, params: TParams): string;
-  /** Cuts, highlighted messages and outages, for the diagram of a run. */
+  /** By actor, data that it holds outside its context. Only the viewer asks for it, so it may be costly. */
+  inspect?(state: SystemState, params: TParams): Readonly<Record<string, unknown>>;
+  /** Cuts, highlighted messages, outages, statuses and notes, for the diagram and the steps of a run. */
   annotate?(run: Run, params: TParams): readonly Annotation[];
   /**
    * The names that a step mints (an op's id, an epoch). When shrinking makes a step mint other names,

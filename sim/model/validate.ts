@@ -12,6 +12,7 @@ const HOOKS = [
   'describe',
   'spell',
   'picture',
+  'inspect',
   'annotate',
   'names',
   'fromLog',

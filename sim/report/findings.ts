@@ -5,6 +5,7 @@ import { isLiveness } from '../model/properties.ts';
 import { spellAddress } from '../trace/words/addresses.ts';
 import { brief } from '../trace/words/brief.ts';
 import { spelledBy, spellState } from '../trace/words/sentences.ts';
+import { annotationsOf } from './annotations.ts';
 import { effectsOf, fieldsOf, signalText } from './changes.ts';
 import { propertyOf, readsOf } from './reads.ts';
 
@@ -17,8 +18,11 @@ export interface WordedViolation extends Violation {
 }
 
 /** What a step signalled and changed. A model that words its own steps says what matters itself. */
-export function effectsAt({ configuration, frames, system }: Trace, at: number): string {
+export function effectsAt(trace: Trace, at: number): string {
+  const { configuration, frames, system } = trace;
   const { record } = frames[at];
+  const note = annotationsOf(trace).notes.get(at)?.text;
+  if (note !== undefined) return spelledBy(configuration, note);
   if (!record || configuration.model.describe || !system.hasStarted(frames[at - 1].vector)) return '';
   return spelledBy(configuration, effectsOf(record));
 }

@@ -117,7 +117,6 @@ export class DiagramView {
     this.#track.style('width', `${Math.floor(gutter + width)}px`);
     this.#names.attr('width', gutter).attr('height', height);
     this.#canvas.attr('width', this.#window).attr('height', height).style('left', `${gutter}px`);
-    paint(this.#names, laneNameShapes(layout));
     this.#follow();
   }
 
@@ -155,6 +154,7 @@ export class DiagramView {
       followed: this.#followed,
     });
     this.#drawnLeft = left;
+    paint(this.#names, laneNameShapes(layout, time));
     this.#canvas.attr('viewBox', `${left} 0 ${this.#window} ${height}`);
     paint(this.#canvas, [
       playhead,

@@ -1,7 +1,7 @@
 import { html, nothing, render, svg, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import type { Diagram, Leg, Shape } from '../../sim/viewer.ts';
-import { layOut, legendOf, SAMPLE_SIZE } from '../../sim/viewer.ts';
+import { layOut, legendOf, notesAt, SAMPLE_SIZE } from '../../sim/viewer.ts';
 import { DiagramView } from './diagram.ts';
 import type { Player } from './player.ts';
 import type { VisibleRange } from './visible-range.ts';
@@ -97,9 +97,14 @@ export class Timeline {
       };
       return html`<label><input type="checkbox" .checked=${live(!visible.hiddenLanes.has(name))} @change=${toggle} />${name}</label>`;
     };
+    const isUnderWay = whole.statuses.some(({ description }) => description);
+    const lines = Math.max(notesAt(whole, whole.nodes.length - 1).length, Number(isUnderWay));
     const stop = html`<li><button class="link" @click=${() => this.#follow(undefined)}>Stop following</button></li>`;
     render(
       html`${this.#view.element}
+        <ul class="notes" aria-label="Notes" tabindex="0" style="--lines: ${lines}" ?hidden=${lines === 0}>
+          ${notesAt(whole, this.#player.frame).map((note) => html`<li>${note}</li>`)}
+        </ul>
         <ul class="messages" aria-label="Messages" ?hidden=${whole.legs.length === 0}>
           ${legs.slice(0, LISTED_MESSAGES).map(message)}
           ${legs.length > LISTED_MESSAGES ? html`<li class="muted">and ${legs.length - LISTED_MESSAGES} more</li>` : nothing}

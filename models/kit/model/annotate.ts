@@ -1,36 +1,76 @@
-import type { Annotation, Run } from '../../../sim/index.ts';
+import type { Annotation, Run, SystemState } from '../../../sim/index.ts';
+import { listText } from '../common/words.ts';
+import { membersOf, type Roster } from '../membership/messages.ts';
+import { isAbsent } from '../membership/presence.ts';
+import { type Standing, standingOf } from '../membership/standing.ts';
+import type { Certificate } from '../protocol/certification.ts';
 import { CERTIFIER } from '../protocol/certifier.ts';
 import type { Durable } from '../protocol/durable.ts';
-import { covers, includes } from '../protocol/vector.ts';
+import { covers, dotName, includes, replicaName } from '../protocol/vector.ts';
 import { replicasIn } from '../replica/datatype.ts';
+import { versionText } from './describe.ts';
 
 type Cut = Extract<Annotation, { kind: 'cut' }>;
 type Outage = Extract<Annotation, { kind: 'outage' }>;
+type Status = Extract<Annotation, { kind: 'status' }>;
 
 const progressAt = ({ frames }: Run, frame: number, replica: string): Durable =>
   frames[frame].state.actor(replica).context.durable;
 
+/** "cut 1: ops up to A1; declares B1; reported by A; without B" */
+function cutText(
+  { epoch, cut, declared, roster }: Certificate & { roster?: Roster },
+  reporters: string[],
+  others: string[],
+): string {
+  const isAdmitted = (replica: string): boolean =>
+    membersOf(roster ?? [])
+      .map(replicaName)
+      .includes(replica);
+  const clause = (lead: string, names: string[]): string[] => (names.length > 0 ? [`${lead} ${listText(names)}`] : []);
+  return [
+    `cut ${epoch}: ${versionText(cut)}`,
+    ...clause('declares', declared.map(dotName)),
+    ...clause('reported by', reporters),
+    ...clause(
+      'without',
+      others.filter((replica) => !isAdmitted(replica)),
+    ),
+    ...clause('admits', others.filter(isAdmitted)),
+  ].join('; ');
+}
+
 /** A certified cut runs through the moments at which the replicas reported: it is what they all had by then. */
-function certifiedCuts({ journeys }: Run): Cut[] {
-  const decided = new Map<number, number>();
-  const reported = new Map<number, Record<string, number>>();
-  for (const { message, from, sentAt } of journeys) {
-    if (decided.has(message.epoch)) continue;
-    if (message.type === 'certificate') decided.set(message.epoch, sentAt);
-    if (message.type === 'report') reported.set(message.epoch, { [from]: sentAt, ...reported.get(message.epoch) });
+function certifiedCuts({ journeys }: Run, replicas: readonly string[]): Cut[] {
+  const decided = new Map<number, Run['journeys'][number]>();
+  for (const journey of journeys) {
+    const { type, epoch } = journey.message;
+    if (type === 'certificate' && !decided.has(epoch)) decided.set(epoch, journey);
   }
-  return [...decided].map(([epoch, at]) => ({
-    kind: 'cut',
-    label: `cut ${epoch}`,
-    at,
-    after: reported.get(epoch) ?? {},
-  }));
+  return [...decided].map(([epoch, { message, sentAt: at }]) => {
+    // A report that had not arrived by then has no part in the cut.
+    const reports = journeys.filter(
+      ({ message, fates }) =>
+        message.type === 'report' &&
+        message.epoch === epoch &&
+        fates.some((one) => one.at <= at && (one.fate === 'delivered' || one.fate === 'duplicated')),
+    );
+    const after = Object.fromEntries(reports.toReversed().map(({ from, sentAt }) => [from, sentAt]));
+    const [reporters, others] = [true, false].map((is) => replicas.filter((replica) => replica in after === is));
+    const description = cutText(message as unknown as Certificate, reporters, others);
+    return { kind: 'cut', label: `cut ${epoch}`, description, at, after };
+  });
+}
+
+function localCut(run: Run, replica: string, at: number): Cut {
+  const description = `${replica}'s cut in step ${at}: ${versionText(progressAt(run, at, replica).settled)}`;
+  return { kind: 'cut', label: `${replica}'s cut`, description, at, after: { [replica]: at } };
 }
 
 /** With no certifier, a cut is one replica's affair. */
-function localCuts({ frames }: Run): Cut[] {
-  return frames.flatMap(({ record }, at) =>
-    record?.step.do === 'compact' ? { kind: 'cut', label: 'cut', at, after: { [record.step.actor]: at } } : [],
+function localCuts(run: Run): Cut[] {
+  return run.frames.flatMap(({ record }, at) =>
+    record?.step.do === 'compact' ? localCut(run, record.step.actor, at) : [],
   );
 }
 
@@ -48,24 +88,63 @@ function stragglersOf(run: Run, cuts: readonly Cut[]): Annotation[] {
   );
 }
 
-function outagesOf({ frames }: Run, actor: string): Outage[] {
-  const outages: Outage[] = [];
-  let open = false;
-  frames.forEach(({ state }, frame) => {
-    const replica = state.actor(actor);
-    if (replica.hasTag('offline') === open) return;
-    open = !open;
-    const label = replica.matches('crashed') ? 'crash' : String(replica.value);
-    outages.push(open ? { kind: 'outage', actor, label, from: frame } : { ...(outages.pop() as Outage), until: frame });
+/** The stretches over which `markOf` gives the same. */
+function stretchesOf<TMark>(
+  { frames }: Run,
+  markOf: (state: SystemState) => TMark | undefined,
+): (TMark & { from: number; until?: number })[] {
+  const marks = frames.map(({ state }) => markOf(state));
+  const starts = [...marks.keys()].filter(
+    (at) => at === 0 || JSON.stringify(marks[at]) !== JSON.stringify(marks[at - 1]),
+  );
+  return starts.flatMap((from, index) => {
+    const [mark, until] = [marks[from], starts[index + 1]];
+    return mark ? { ...mark, from, ...(until !== undefined && { until }) } : [];
   });
-  return outages;
 }
 
-/** Cuts, the stragglers that cross them, and the times when a replica is down. */
+/** A replica that is away or outside the group is out of touch, but not down. */
+function outagesOf(run: Run, actor: string): Outage[] {
+  return stretchesOf(run, (state) => {
+    const replica = state.actor(actor);
+    if (!replica.hasTag('offline') || isAbsent(replica)) return undefined;
+    return { kind: 'outage' as const, actor, label: 'crash' };
+  });
+}
+
+const BARS: Partial<Record<Standing['kind'], Status['bar']>> = {
+  'fenced off': { name: 'fenced off', tone: 'warn' },
+  joining: { name: 'joining', tone: 'accent' },
+  outside: { name: 'not a member', tone: 'warn' },
+};
+
+function standingsOf(run: Run, actor: string): Status[] {
+  return stretchesOf(run, (state) => {
+    const replica = state.actor(actor);
+    const standing = standingOf(state, replica);
+    const away = replica.value === 'away' ? ({ name: 'away', tone: 'muted' } as const) : undefined;
+    return standing && { kind: 'status' as const, actor, label: standing.label, bar: BARS[standing.kind] ?? away };
+  });
+}
+
+/** Who holds up the cut that is under way. */
+function roundsOf(run: Run): Status[] {
+  return stretchesOf(run, (state) => {
+    const { epoch, waitingFor } = state.actor(CERTIFIER).context;
+    if (waitingFor.length === 0) return undefined;
+    const description = `cut ${epoch}: not certified yet; it waits for a report from ${listText(waitingFor)}`;
+    return { kind: 'status' as const, actor: CERTIFIER, label: `waits for ${waitingFor.join(', ')}`, description };
+  });
+}
+
+/** Cuts, the stragglers that cross them, who is a member, and the times when a replica is down. */
 export function annotateReplicas(run: Run): Annotation[] {
   const { state } = run.frames[0];
   const replicas = replicasIn(state).map(({ id }) => id);
-  const certified = certifiedCuts(run);
-  const cuts = state.ids.includes(CERTIFIER) ? certified : localCuts(run);
-  return [...cuts, ...stragglersOf(run, certified), ...replicas.flatMap((replica) => outagesOf(run, replica))];
+  const certified = certifiedCuts(run, replicas);
+  return [
+    ...(state.ids.includes(CERTIFIER) ? [...certified, ...roundsOf(run)] : localCuts(run)),
+    ...stragglersOf(run, certified),
+    ...replicas.flatMap((replica) => [...outagesOf(run, replica), ...standingsOf(run, replica)]),
+  ];
 }

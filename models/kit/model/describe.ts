@@ -4,9 +4,9 @@ import { isFenced } from '../membership/chart.ts';
 import type { Application, Roster, RosterProposal, ToMember } from '../membership/messages.ts';
 import type { MemberContext } from '../membership/moves.ts';
 import type { Certificate, Stamp } from '../protocol/certification.ts';
-import { has } from '../protocol/durable.ts';
+import { type Durable, has } from '../protocol/durable.ts';
 import type { Message, Op } from '../protocol/messages.ts';
-import { dotName, replicaName, type Vector } from '../protocol/vector.ts';
+import { dotName, includes, replicaName, type Vector } from '../protocol/vector.ts';
 import type { Shapes } from '../replica/datatype.ts';
 import { certificateIn, mintedIn, type Part, partOf } from './steps.ts';
 
@@ -25,6 +25,13 @@ export interface Wording<T extends Shapes> {
 export function versionText(vector: Vector): string {
   const latest = vector.flatMap((seq, author) => (seq > 0 ? dotName({ author, seq }) : []));
   return latest.length > 0 ? `ops up to ${listText(latest)}` : 'no ops';
+}
+
+/** All that a replica has. Its vector stops at the first gap in each author's ops. */
+export function holdingsText({ vector, log }: Pick<Durable, 'vector' | 'log'>): string {
+  const beyond = listText(log.filter((op) => !includes(vector, op)).map(dotName));
+  if (beyond === '') return versionText(vector);
+  return `${vector.some((seq) => seq > 0) ? `${versionText(vector)}, and` : 'only'} ${beyond}, after a gap`;
 }
 
 function changeText(from: Roster, to: Roster): string {
@@ -123,9 +130,9 @@ class Teller<T extends Shapes> {
     if (before === after) {
       return `ignores a ${message.type === 'proposal' ? 'stale' : 'second'} ${message.type} of cut ${message.epoch}`;
     }
-    if (message.type === 'welcome') return `is let in, and has ${versionText(after.durable.vector)}`;
+    if (message.type === 'welcome') return `is let in, and has ${holdingsText(after.durable)}`;
     const snapshot = this.record.sent[0]?.message.snapshot ? ', and sends a snapshot' : '';
-    return `reports for cut ${message.epoch} that it has ${versionText(before.durable.vector)}${snapshot}`;
+    return `reports for cut ${message.epoch} that it has ${holdingsText(before.durable)}${snapshot}`;
   }
 }
 

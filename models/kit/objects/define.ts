@@ -14,7 +14,7 @@ import {
 import { requireFields } from '../common/fields.ts';
 import { clipped } from '../common/words.ts';
 import { simplerScopes } from '../model/params.ts';
-import type { Replica } from '../replica/datatype.ts';
+import { type Replica, replicasIn } from '../replica/datatype.ts';
 import type { ReplicatedType } from './adapter.ts';
 import { decode, encode } from './codec.ts';
 import { OBJECT_FLAWS, type Objects } from './datatype.ts';
@@ -137,6 +137,13 @@ export function defineReplicatedModel(
     ...hooks,
     fromLog: design.fromLog,
     view: (state) => objectView(state, KIT_REPLICA, JSON.parse),
+    inspect: (state) =>
+      Object.fromEntries(
+        replicasIn<Objects>(state, KIT_REPLICA).map(({ id, context: { durable, ghost } }) => [
+          id,
+          { subject: documents.inspect(durable.base.copy), twin: documents.inspect(ghost.twin) },
+        ]),
+      ),
     simpler: (params) => simplerScopes(schema, params, [], ['edits']),
   });
 }

@@ -1,8 +1,9 @@
 import QuickLRU from 'quick-lru';
 import { trusted, WeftError } from '../../../sim/index.ts';
 import type { Identity, ReplicatedType } from './adapter.ts';
-import { decode, type Encoded, encode } from './codec.ts';
+import { decode, type Encoded, encode, type Json } from './codec.ts';
 import { catchingPanics, type Failure } from './failure.ts';
+import { fieldsOf } from './fields.ts';
 
 /** One call on a document. `reload` is a save and a load, and `load` takes what a peer saved. */
 export type DocumentCall = readonly [call: 'edit' | 'receive' | 'compact' | 'save' | 'load' | 'reload', data?: Encoded];
@@ -97,6 +98,19 @@ export class Documents {
     this.#outcomes.set(key, outcome);
     const { result, rejected, ...shown } = outcome;
     return { copy: { ...next, ...shown, results: [...copy.results, result] }, result, rejected };
+  }
+
+  /** What the document holds: its fields or, if none can be seen, what it saves. One that has failed is shown as it was. */
+  inspect(failed: Copy): Json {
+    const copy = failed.failure ? { ...failed, history: failed.history.slice(0, -1) } : failed;
+    return trusted(() => {
+      const { document } = this.#take(copy);
+      const own = fieldsOf(document);
+      const fields = JSON.stringify(own) === '{}' && this.type.save ? fieldsOf(this.type.save(document)) : own;
+      // Saving may have changed it, so it is not kept.
+      this.type.free?.(document);
+      return fields;
+    }, 'packages');
   }
 
   #run(copy: Copy, entry: DocumentCall, nextKey: string): CallResult {

@@ -34,8 +34,10 @@ function summary(expected: Reader, actual: Reader, [wanted, found]: Row): string
     const glyph = visible(found.char);
     return `${actual.name} reads ${glyph} as ${formatOf(found)}, but ${expected.name} reads it as ${formatOf(wanted)}.`;
   }
-  const glyph = (char: ReadChar | undefined): string => (char ? visible(char.char) : 'nothing');
-  return `${actual.name} reads ${glyph(found)} where ${expected.name} reads ${glyph(wanted)}.`;
+  const [lacked, read] = [wanted, found].map((char) => char && visible(char.char));
+  if (!found) return `${actual.name} lacks the ${lacked} that ${expected.name} reads.`;
+  if (!wanted) return `${actual.name} reads an extra ${read}, which ${expected.name} does not.`;
+  return `${actual.name} reads ${read} where ${expected.name} reads ${lacked}.`;
 }
 
 /** A sentence, then two reads that differ, side by side around the first difference. */

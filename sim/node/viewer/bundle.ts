@@ -4,8 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { type BuildOptions, type BuildResult, build, context, type Message, type Metafile, type Plugin } from 'esbuild';
 import { isWeftError, WeftError } from '../../model/errors.ts';
 import { PACKAGE_ENTRIES } from '../package.ts';
-import type { JsonTrimmer } from '../programs/json-trimmer.ts';
+import { JsonTrimmer } from '../programs/json-trimmer.ts';
 import { type Build, SHARED_GLOBAL, SHARED_MODULES } from './host.ts';
+import { exposePrivateFields } from './private-fields.ts';
 import { inlinePrograms } from './programs.ts';
 import { inlineWasm } from './wasm.ts';
 
@@ -39,7 +40,7 @@ function optionsFor(path: string, trimmer: JsonTrimmer | undefined, ...plugins: 
     keepNames: true,
     conditions: ['worker', 'module'],
     logLevel: 'silent',
-    plugins: [forTheWorker, inlineWasm, inlinePrograms(trimmer), ...plugins],
+    plugins: [forTheWorker, inlineWasm, inlinePrograms(trimmer), exposePrivateFields, ...plugins],
   } satisfies BuildOptions;
 }
 
@@ -66,7 +67,7 @@ function noteImports({ inputs }: Metafile, trimmer: JsonTrimmer): Promise<unknow
 }
 
 /** A model with all that it imports, as one module for the viewer's worker. It is not run here. */
-export async function bundleModel(path: string, trimmer: JsonTrimmer): Promise<string> {
+export async function bundleModel(path: string, trimmer: JsonTrimmer = new JsonTrimmer()): Promise<string> {
   const trimming: Plugin = {
     name: 'trim',
     setup: ({ onLoad }) =>

@@ -1,9 +1,9 @@
 // A space-time diagram is made in three steps. This file turns a trace into plain data, layout.ts gives each step its
 // place, and scene.ts lists the SVG shapes that are in sight at one moment. The viewer and the SVG export draw those.
 import type { Frame, Journey, Trace } from '../../kernel/trace.ts';
-import type { Annotation, Cut, Outage } from '../../model/annotations.ts';
-import { blameModel } from '../../model/errors.ts';
+import type { Cut, Outage, Status } from '../../model/annotations.ts';
 import { gistOf, spelledBy } from '../../trace/words/sentences.ts';
+import { annotationsOf, routineAt } from '../annotations.ts';
 import { effectsAt, violationsOf, type WordedViolation } from '../findings.ts';
 
 /** One frame. Lanes are indices into the diagram's `lanes`. */
@@ -21,6 +21,8 @@ export interface Node {
   /** What it signalled and changed, where the sentence does not say. */
   readonly effects: string;
   readonly causes: readonly number[];
+  /** The model takes it to be of no interest, as a step of this kind. */
+  readonly routine?: string;
   /** Drawn small, without its caption and its messages. */
   readonly folded?: boolean;
 }
@@ -57,6 +59,7 @@ export interface Diagram {
   readonly partitions: readonly Partition[];
   readonly cuts: readonly Cut[];
   readonly outages: readonly Outage[];
+  readonly statuses: readonly Status[];
   /** The one that the run is about comes first. */
   readonly violations: readonly WordedViolation[];
   readonly loop?: number;
@@ -70,7 +73,7 @@ function nodeOf(trace: Trace, at: number, laneOf: LaneOf, arrival: string | unde
   const { record, sentence, causes, actors } = trace.frames[at];
   const { configuration, system } = trace;
   const gist = record && !configuration.model.describe ? gistOf(record, configuration, system.network) : sentence;
-  const words = { sentence, gist, effects: effectsAt(trace, at), causes };
+  const words = { sentence, gist, effects: effectsAt(trace, at), routine: routineAt(trace, at), causes };
   if (!record) return { lane: 0, called: [], fault: false, caption: '', ...words };
   const { step, carried, calls, role } = record;
   const lane = laneOf(actors[0]);
@@ -119,26 +122,9 @@ function partitionsOf(frames: readonly Frame[], laneOf: LaneOf): Partition[] {
   return partitions;
 }
 
-/** What the model adds. One that names no actor or frame of the run is the model's mistake, and could not be drawn. */
-function annotationsOf({ configuration: { model, parsed: params }, frames, journeys }: Trace): readonly Annotation[] {
-  const requirePlace = (actor: string, frame: number): void => {
-    if (!frames[frame]?.state.ids.includes(actor)) throw new Error(`the run has no frame ${frame} of "${actor}".`);
-  };
-  try {
-    const annotations = model.annotate?.({ frames, journeys }, params) ?? [];
-    for (const it of annotations) {
-      if (it.kind === 'cut') for (const [actor, frame] of Object.entries(it.after)) requirePlace(actor, frame);
-      if (it.kind === 'outage') for (const frame of [it.from, it.until ?? it.from]) requirePlace(it.actor, frame);
-    }
-    return annotations;
-  } catch (error) {
-    throw blameModel(`The annotations of model ${model.name}`, error);
-  }
-}
-
 /** `expected` is the property that the scenario expects to break. */
 export function diagramOf(trace: Trace, expected?: string | null): Diagram {
-  const annotations = annotationsOf(trace);
+  const annotations = annotationsOf(trace).all;
   const lanes = trace.frames[0].state.ids;
   const laneOf: LaneOf = (actor) => lanes.indexOf(String(actor));
   const highlights = new Map(annotations.flatMap((it) => (it.kind === 'highlight' ? [[it.journey, it.label]] : [])));
@@ -151,9 +137,19 @@ export function diagramOf(trace: Trace, expected?: string | null): Diagram {
     partitions: partitionsOf(trace.frames, laneOf),
     cuts: annotations.filter((annotation) => annotation.kind === 'cut'),
     outages: annotations.filter((annotation) => annotation.kind === 'outage'),
+    statuses: annotations.filter((annotation) => annotation.kind === 'status'),
     violations: violationsOf(trace, expected),
     loop: trace.loop,
   };
+}
+
+export const lastsAt = ({ from, until = Number.POSITIVE_INFINITY }: Status, time: number): boolean =>
+  from <= time && time < until;
+
+/** The sentences that stand under the diagram at a frame: what is under way, and then the cuts, the latest first. */
+export function notesAt({ statuses, cuts }: Diagram, frame: number): string[] {
+  const current = [...statuses.filter((it) => lastsAt(it, frame)), ...cuts.filter(({ at }) => at <= frame).reverse()];
+  return current.flatMap(({ description }) => description ?? []);
 }
 
 /** The frames that led to these, themselves included. */

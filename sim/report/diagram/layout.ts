@@ -1,3 +1,5 @@
+import stringWidth from 'string-width';
+import type { Status } from '../../model/annotations.ts';
 import { clip } from '../../trace/words/brief.ts';
 import { type Course, coursesOf } from './courses.ts';
 import type { Diagram, Leg } from './diagram.ts';
@@ -7,6 +9,7 @@ export const NODE_RADIUS = 10;
 const CHARACTER_WIDTH = 6.2;
 const CAPTION_LENGTH = 18;
 const LANE_NAME_LENGTH = 16;
+const STATUS_LENGTH = 24;
 const COLUMN = 36;
 const FOLDED_COLUMN = 9;
 const MAX_STRETCH = 2.4;
@@ -32,10 +35,20 @@ export interface Layout {
   readonly height: number;
 }
 
-/** An estimate, as an export has no DOM to measure with. */
-export function textWidth(text: string): number {
-  return text.length * CHARACTER_WIDTH;
+/** As a multiple of the width of an ordinary small letter. */
+function breadthOf(character: string): number {
+  if (/[MWmw@%]/.test(character)) return 1.6;
+  if (/\p{Lu}/u.test(character)) return 1.3;
+  // A character that takes two columns of a terminal is about as wide as it is high.
+  return character <= '~' ? 1 : [0, 1, 1.85][stringWidth(character)];
 }
+
+/** An estimate for type of 11 pixels, as an export has no DOM to measure with. */
+export function textWidth(text: string): number {
+  return [...text].reduce((sum, character) => sum + breadthOf(character), 0) * CHARACTER_WIDTH;
+}
+
+export const statusText = ({ label }: Status): string => clip(label, STATUS_LENGTH);
 
 /** How far to the right of a step its node and its caption leave off. */
 export function clearance(caption: string): number {
@@ -65,7 +78,9 @@ export function layOut(diagram: Diagram, room = 0): Layout {
   const gap = Math.max(42, Math.min(62, Math.round(150 / (lanes.length - 1))));
   const laneY = lanes.map((_, lane) => MARGIN.top + lane * gap);
   const laneNames = lanes.map((name) => clip(name, LANE_NAME_LENGTH));
-  const gutter = Math.max(...laneNames.map(textWidth)) * 1.2 + 24;
+  const statuses = [...new Set(diagram.statuses.map(statusText))];
+  const gutter =
+    Math.max(...laneNames.map((name) => textWidth(name) * 1.2), ...statuses.map((text) => textWidth(text) * 0.85)) + 24;
   const below = captionsBelow(diagram);
   const column = COLUMN + (nodes.length > 100 ? 10 : 0);
   const captionEnds = new Map<number, number>();

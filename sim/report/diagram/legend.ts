@@ -13,9 +13,10 @@ const message = (kind: string, tip: string): Shape[] => [
 
 /** Explains the marks that this diagram has, and no others. */
 export function legendOf({ diagram, courses }: Layout): { name: string; sample: Shape[] }[] {
-  const { legs, nodes, cuts, partitions, outages } = diagram;
+  const { legs, nodes, cuts, partitions, outages, statuses } = diagram;
   const has = (wanted: Leg['fate']): boolean => legs.some(({ fate }) => fate === wanted);
   const highlights = new Set(legs.flatMap(({ highlight }) => highlight ?? []));
+  const bars = new Map(statuses.flatMap(({ bar }) => (bar ? [[bar.name, bar.tone]] : [])));
   const entries: [boolean, string, Shape[]][] = [
     [has('delivered'), 'message', message('delivered', ARROW)],
     [legs.length > 0, 'in flight', [stroke('message in-flight', 'M2 7h20'), dot('open', 'open', { x: 25, y: 7 }, 3.5)]],
@@ -36,6 +37,11 @@ export function legendOf({ diagram, courses }: Layout): { name: string; sample: 
     [nodes.some(({ fault }) => fault), 'fault', [box('fault', 'node fault', { x: 17, y: 1.5 }, 11, 11, 2)]],
     [partitions.length > 0, 'partition', [stroke('partition', 'M2 9l5-5 5 5 5-5 5 5 5-5')]],
     [outages.length > 0, 'down', [box('outage', 'outage', { x: 2, y: 3 }, 26, 8)]],
+    ...[...bars].map(([name, tone]): [boolean, string, Shape[]] => [
+      true,
+      name,
+      [box(name, `status-bar tone-${tone}`, { x: 2, y: 3 }, 26, 8)],
+    ]),
     [nodes.some(({ folded }) => folded), 'folded step', [dot('folded', 'folded', { x: 24, y: 7 }, 3)]],
   ];
   return entries.flatMap(([shown, name, sample]) => (shown ? { name, sample } : []));

@@ -32,5 +32,6 @@ export function narrowed(diagram: Diagram, hidden: ReadonlySet<string>, kept?: R
     legs: diagram.legs.flatMap(link),
     partitions: diagram.partitions.flatMap(link),
     outages: diagram.outages.filter(({ actor }) => !hidden.has(actor)),
+    statuses: diagram.statuses.filter(({ actor }) => !hidden.has(actor)),
   };
 }

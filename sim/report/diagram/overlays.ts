@@ -11,25 +11,26 @@ function upcoming({ time }: Scene, frame: number): string {
 
 export function cutShapes(scene: Scene): Shape[] {
   const { places, laneY, diagram } = scene.layout;
-  let labelsEnd = Number.NEGATIVE_INFINITY;
+  let labelsEnd = 0;
   return diagram.cuts.flatMap((cut, index) => {
-    const points = diagram.lanes.flatMap((actor, lane): Point[] => {
-      if (!Object.hasOwn(cut.after, actor)) return [];
+    // A lane that the cut leaves out breaks the line.
+    const strokes: Point[][] = [];
+    diagram.lanes.forEach((actor, lane) => {
+      if (!Object.hasOwn(cut.after, actor)) return;
       const step = places[cut.after[actor]];
       const x = step.x + clearance(step.caption);
-      return [-16, 16].map((offset) => ({ x, y: laneY[lane] + offset }));
+      if (lane === 0 || !Object.hasOwn(cut.after, diagram.lanes[lane - 1])) strokes.push([]);
+      strokes.at(-1)?.push(...[lane === 0 ? -OVERHANG : -16, 16].map((offset) => ({ x, y: laneY[lane] + offset })));
     });
-    if (points.length === 0) return [];
-    const [first, last] = [points[0], points[points.length - 1]];
-    const labelX = Math.max(first.x, labelsEnd + textWidth(cut.label) / 2 + 6);
+    const xs = strokes.flat().map(({ x }) => x);
+    if (xs.length === 0) return [];
+    const labelX = Math.max(xs[0], labelsEnd + textWidth(cut.label) / 2 + 6);
     labelsEnd = labelX + textWidth(cut.label) / 2;
-    const xs = points.map(({ x }) => x);
     if (!inSight(scene, Math.min(...xs), Math.max(...xs))) return [];
-    const top = { x: first.x, y: laneY[0] - OVERHANG };
     const fade = upcoming(scene, cut.at);
     return [
-      path(`cut ${index}`, `cut${fade}`, [top, ...points, { x: last.x, y: last.y + 8 }]),
-      label(`cut ${index} label`, `note cut${fade}`, { x: labelX, y: top.y - 4 }, cut.label),
+      { ...path(`cut ${index}`, `cut${fade}`, ...strokes), tooltip: cut.description },
+      label(`cut ${index} label`, `note cut${fade}`, { x: labelX, y: laneY[0] - OVERHANG - 4 }, cut.label),
     ];
   });
 }
@@ -50,15 +51,20 @@ export function partitionShapes(scene: Scene): Shape[] {
   });
 }
 
-export function outageShapes(scene: Scene): Shape[] {
+/** The bars of outages and statuses. */
+export function barShapes(scene: Scene): Shape[] {
   const { places, laneY, diagram, width } = scene.layout;
-  return diagram.outages.flatMap(({ actor, from, until, label: tooltip }, index) => {
+  const bars = [
+    ...diagram.statuses.flatMap((it) => (it.bar ? { ...it, classes: `status-bar tone-${it.bar.tone}` } : [])),
+    ...diagram.outages.map((it) => ({ ...it, classes: 'outage' })),
+  ];
+  return bars.flatMap(({ actor, from, until, label: tooltip, classes }, index) => {
     const start = places[from].x;
     const end = Math.max(until === undefined ? width : places[until].x, start + 26);
     if (!inSight(scene, start, end)) return [];
     const [left, right] = [Math.max(start, scene.left), Math.min(end, scene.right)];
     const corner = { x: left, y: laneY[diagram.lanes.indexOf(actor)] - 4 };
-    return [{ ...box(`outage ${index}`, `outage${fading(scene, from)}`, corner, right - left, 8), tooltip }];
+    return [{ ...box(`bar ${index}`, `${classes}${fading(scene, from)}`, corner, right - left, 8), tooltip }];
   });
 }
 

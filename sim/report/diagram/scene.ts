@@ -1,6 +1,7 @@
-import { type Layout, NODE_RADIUS, textWidth } from './layout.ts';
+import { lastsAt } from './diagram.ts';
+import { type Layout, NODE_RADIUS, statusText, textWidth } from './layout.ts';
 import { messageShapes } from './messages.ts';
-import { cutShapes, loopShapes, outageShapes, partitionShapes, violationShapes } from './overlays.ts';
+import { barShapes, cutShapes, loopShapes, partitionShapes, violationShapes } from './overlays.ts';
 import { box, dot, fading, inSight, label, path, type Scene, type Shape } from './shape.ts';
 
 function laneShapes({ layout, left, right }: Scene): Shape[] {
@@ -71,7 +72,7 @@ export function shapesOf(scene: Scene): Shape[] {
     ...loopShapes(scene),
     ...violationShapes(scene),
     ...laneShapes(scene),
-    ...outageShapes(scene),
+    ...barShapes(scene),
     ...partitionShapes(scene),
     ...cutShapes(scene),
     ...messageShapes(scene),
@@ -83,10 +84,17 @@ export function shapesOf(scene: Scene): Shape[] {
   ];
 }
 
-/** The lanes' names, in a gutter that starts at x = 0. */
-export function laneNameShapes({ laneNames, laneY, gutter, diagram }: Layout): Shape[] {
-  return laneNames.map((name, lane) => ({
-    ...label(`name ${lane}`, 'lane-name', { x: gutter - 10, y: laneY[lane] + 4 }, name),
+/** The lanes' names, each over its actor's status at this time, in a gutter that starts at x = 0. */
+export function laneNameShapes({ laneNames, laneY, gutter, diagram }: Layout, time: number): Shape[] {
+  const x = gutter - 10;
+  const names = laneNames.map((name, lane) => ({
+    ...label(`name ${lane}`, 'lane-name', { x, y: laneY[lane] + 4 }, name),
     tooltip: diagram.lanes[lane],
   }));
+  const statuses = diagram.statuses.flatMap((status, index) => {
+    const place = { x, y: laneY[diagram.lanes.indexOf(status.actor)] + 17 };
+    const classes = `lane-status tone-${status.bar?.tone ?? 'muted'}`;
+    return lastsAt(status, time) ? label(`status ${index}`, classes, place, statusText(status)) : [];
+  });
+  return [...names, ...statuses];
 }

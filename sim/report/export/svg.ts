@@ -2,7 +2,7 @@ import type { Trace } from '../../kernel/trace.ts';
 import { defaultsOf } from '../../model/params.ts';
 import { brief } from '../../trace/words/brief.ts';
 import { changesIn } from '../changes.ts';
-import { type Diagram, diagramOf } from '../diagram/diagram.ts';
+import { type Diagram, diagramOf, notesAt } from '../diagram/diagram.ts';
 import { type Layout, layOut, textWidth } from '../diagram/layout.ts';
 import { legendOf, SAMPLE_SIZE } from '../diagram/legend.ts';
 import { laneNameShapes, shapesOf } from '../diagram/scene.ts';
@@ -13,7 +13,11 @@ import { loopNote } from '../findings.ts';
 const PADDING = 20;
 const MIN_WIDTH = 760;
 const LINE_HEIGHT = 18;
-const WRAPPED_LINE = /\S.{0,99}(?=\s|$)|\S{100}/gu;
+const LINE_WIDTH = 760;
+/** By class, how much wider a line's type is than that of the diagram. */
+const SCALES: Readonly<Record<string, number>> = { heading: 1.55, verdict: 1.35 };
+/** A word with the spaces after it. Text with no spaces, such as Japanese, comes in pieces. */
+const WORD = /\S{1,32}\s*/gu;
 const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 const PROSE_STYLE = `text{font-family:Inter,system-ui,Helvetica,Arial,sans-serif;font-size:13px;fill:${EXPORT_COLOURS.ink}}
@@ -37,8 +41,19 @@ function element({ tag, classes, attributes, text = '', tooltip }: Shape): strin
   return `<${tag} class="${classes}" ${written.join(' ')}>${escapeXml(text)}${title}</${tag}>`;
 }
 
+function widthOf({ text, classes }: Line): number {
+  return textWidth(text) * (SCALES[classes] ?? 1.2);
+}
+
 function wrapped(text: string, classes = ''): Line[] {
-  return (text.match(WRAPPED_LINE) ?? []).map((line) => ({ text: line, classes }));
+  return text.split('\n').flatMap((paragraph) => {
+    const lines: string[] = [];
+    for (const word of paragraph.match(WORD) ?? []) {
+      const fits = lines.length > 0 && widthOf({ text: lines.at(-1) + word, classes }) <= LINE_WIDTH;
+      lines.push(fits ? lines.pop() + word : word);
+    }
+    return lines.map((line) => ({ text: line.trimEnd(), classes }));
+  });
 }
 
 function prose(lines: readonly Line[], top: number): string[] {
@@ -82,21 +97,23 @@ function findings({ violations }: Diagram, failure?: string): Line[] {
 /** The space-time diagram, with each step's sentence and what was violated, as an image that refers to nothing else. */
 export function toSvg(trace: Trace, title?: string, expected?: string | null): string {
   const diagram = diagramOf(trace, expected);
+  const last = trace.frames.length - 1;
   const layout = layOut(diagram, MIN_WIDTH);
   const name = title ?? trace.configuration.model.name;
   const heading = [...wrapped(name, 'heading'), ...wrapped(scopeOf(trace), 'aside')];
   const steps = diagram.nodes
     .slice(1)
     .flatMap(({ sentence, effects }, index) => [...wrapped(`${index + 1}. ${sentence}`), ...wrapped(effects, 'aside')]);
-  const loop = diagram.loop === undefined ? [] : wrapped(loopNote(diagram.loop, diagram.nodes.length - 1));
-  const below = [...steps, ...loop, ...findings(diagram, trace.failure)];
+  const loop = diagram.loop === undefined ? [] : wrapped(loopNote(diagram.loop, last));
+  const notes = notesAt(diagram, last).flatMap((note) => wrapped(note, 'aside'));
+  const below = [...steps, ...loop, ...notes, ...findings(diagram, trace.failure)];
   const top = PADDING / 2 + heading.length * LINE_HEIGHT + 8;
-  const longest = [...heading, ...below].reduce((most, { text }) => Math.max(most, text.length), 0);
+  const longest = [...heading, ...below].reduce((most, line) => Math.max(most, widthOf(line)), 0);
   const key = legend(layout, top + layout.height);
   const foot = top + layout.height + PADDING;
-  const width = Math.ceil(Math.max(key.width, layout.gutter + layout.width + PADDING, longest * 7.4 + PADDING * 2));
+  const width = Math.ceil(Math.max(key.width, layout.gutter + layout.width + PADDING, longest + PADDING * 2));
   const height = foot + below.length * LINE_HEIGHT + PADDING;
-  const shapes = shapesOf({ layout, time: trace.frames.length - 1, left: 0, right: layout.width });
+  const shapes = shapesOf({ layout, time: last, left: 0, right: layout.width });
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,
     `<title>${escapeXml(name)}</title>`,
@@ -104,7 +121,7 @@ export function toSvg(trace: Trace, title?: string, expected?: string | null): s
     `<rect width="${width}" height="${height}" fill="${EXPORT_COLOURS.surface}"/>`,
     ...prose(heading, PADDING / 2),
     `<g class="diagram" transform="translate(0 ${top})">`,
-    ...laneNameShapes(layout).map(element),
+    ...laneNameShapes(layout, last).map(element),
     `<g transform="translate(${Math.round(layout.gutter)} 0)">`,
     ...shapes.map(element),
     '</g></g>',

@@ -19,7 +19,7 @@ it('shows a long read around its difference from the twin, and marks only that l
   const steps = [{ actor: 'A', do: 'compact' }];
   const { trace } = await replay(model, { model: 'list', params: { certification: 'none' }, steps });
   const [first, second] = kit.compute(trace, 1);
-  expect(first.rows.filter(({ differs }) => differs)).toEqual([{ own: undefined, twin: '- 150', differs: true }]);
+  expect(first.rows.filter(({ differs }) => differs)).toEqual([{ own: undefined, twin: '• 150', differs: true }]);
   expect([first.hiddenBefore + first.rows.length + first.hiddenAfter, second.differs]).toEqual([200, false]);
   expect(kit.appliesTo(await traceOf(shipped('yjs/retype')))).toBe(false);
 });

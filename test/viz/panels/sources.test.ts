@@ -72,7 +72,7 @@ describe('the data of the panels', () => {
       text.map((same) => [same, same]),
     );
     const property = fc.property(pair, ([own, twin]) => {
-      const { cells, differences } = compareTexts('A', '', own, twin);
+      const { cells, differences } = compareTexts({ replica: 'A', status: '' }, own, twin);
       expect(cells.flatMap((cell) => cell.own ?? [])).toEqual(own);
       expect(cells.flatMap((cell) => cell.twin ?? [])).toEqual(twin);
       expect(differences.length === 0).toBe(sameRead(own, twin));

@@ -127,7 +127,7 @@ describeViewer(
       const [missing, thrown] = await texts(page, '[data-replica=A] .text-difference');
       expect(missing).toMatch(/is missing here/);
       expect(thrown).toMatch(/^The library threw: .*shallow/);
-      expect(await texts(page, '[data-replica=B] .text-same')).toEqual(['= same']);
+      expect(await texts(page, '[data-replica=B] .text-same')).toEqual(['= twin']);
     });
   },
   [PLAYER],

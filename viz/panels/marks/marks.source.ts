@@ -1,7 +1,7 @@
 import { subjectRead, twinRead } from '../../../models/marks/protocol/reads.ts';
 import type { Trace } from '../../../sim/viewer.ts';
 import type { PanelSource } from '../../panel.ts';
-import { absenceOf } from '../common/words.ts';
+import { cardOf } from '../text/card.ts';
 import { type Comparison, compareTexts } from '../text/comparison.ts';
 import { contextAt, cutsOf, replicasOf } from './cuts.ts';
 import { type Figure, figureOf } from './figure.ts';
@@ -19,8 +19,9 @@ const MEMORY = 20;
 function textOf(trace: Trace, frame: number, replica: string): Comparison {
   const context = contextAt(trace, frame, replica);
   const cut = cutsOf(trace)[frame].get(replica);
-  const status = absenceOf(trace.frames[frame].state.actor(replica)) ?? (cut ? `compacted in step ${cut.frame}` : '');
-  return compareTexts(replica, status, subjectRead(context), twinRead(context));
+  const readOf = (id: string): unknown => subjectRead(contextAt(trace, frame, id));
+  const card = cardOf(trace, frame, replica, cut !== undefined && `compacted in step ${cut.frame}`, readOf);
+  return compareTexts(card, subjectRead(context), twinRead(context));
 }
 
 const source: PanelSource<MarksData> = {

@@ -3,6 +3,7 @@ import { visible } from '../../../models/marks/document/wording.ts';
 import { align, pairsOf } from '../common/align.ts';
 import { runsOf, windowAround } from '../common/lists.ts';
 import { clip, listed } from '../common/words.ts';
+import type { Card } from './card.ts';
 
 /** A place in the text, in a replica and in its twin. */
 export interface Cell {
@@ -11,9 +12,7 @@ export interface Cell {
   readonly differs: boolean;
 }
 
-export interface Comparison {
-  readonly replica: string;
-  readonly status: string;
+export interface Comparison extends Card {
   /** Those around the first difference. */
   readonly cells: readonly Cell[];
   readonly hiddenBefore: number;
@@ -54,12 +53,7 @@ function differencesIn(cells: readonly Cell[]): string[] {
   return more > 0 ? [...distinct.slice(0, MAX_SENTENCES), `And ${more} more.`] : distinct;
 }
 
-export function compareTexts(
-  replica: string,
-  status: string,
-  own: readonly ReadChar[],
-  twin: readonly ReadChar[],
-): Comparison {
+export function compareTexts(card: Card, own: readonly ReadChar[], twin: readonly ReadChar[]): Comparison {
   const [ownKeys, twinKeys] = [own, twin].map((letters) => letters.map(idOf).sort().join());
   // The same characters in another order are plainest place by place, without gaps.
   const pairs =
@@ -75,8 +69,7 @@ export function compareTexts(
   const [from, to] = windowAround(firstDifference, MAX_CELLS, cells.length);
   const shown = (letter?: ReadChar): ReadChar | undefined => letter && { ...letter, char: visible(letter.char) };
   return {
-    replica,
-    status,
+    ...card,
     cells: cells.slice(from, to).map((cell) => ({ ...cell, own: shown(cell.own), twin: shown(cell.twin) })),
     hiddenBefore: from,
     hiddenAfter: cells.length - to,

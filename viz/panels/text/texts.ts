@@ -1,10 +1,12 @@
 import type { ObjectView } from '../../../models/kit/objects/view.ts';
 import type { ReadChar } from '../../../models/marks/document/read.ts';
 import { add, type Block } from '../common/dom.ts';
+import type { Card } from './card.ts';
 import type { Cell, Comparison } from './comparison.ts';
 import './texts.css';
 
-export const TWIN_HINT = 'A twin gets the same edits but never compacts. Both should read the same.';
+export const TWIN_HINT =
+  'A twin gets the same edits but never compacts. Both should read the same. B2 is B’s second op.';
 
 /** Any other type of mark shows as its initial. */
 const STYLED = ['bold', 'italic', 'link'];
@@ -26,18 +28,23 @@ function spoken(cells: readonly Cell[], side: 'own' | 'twin'): string {
 /** A replica's card in a `.text-cards`, with its heading. */
 export function drawCard(
   parent: Block,
-  { replica, status }: Pick<Comparison, 'replica' | 'status'>,
+  { replica, status, standing, divergence }: Card,
   differs: boolean,
   failed: boolean,
 ): Block {
-  const card = add(parent, 'div', 'text-card')
-    .attr('data-replica', replica)
-    .classed('text-differs', differs || failed);
+  const flaws = [differs && '≠ twin', failed && '✕ failed', divergence && `≠ ${divergence.peer}`].filter(Boolean);
+  const isOut = standing !== undefined && standing.kind !== 'member';
+  const card = add(parent, 'div', 'text-card').attr('data-replica', replica);
+  card.classed('text-differs', flaws.length > 0).classed('text-outside', isOut);
   const heading = add(card, 'div', 'text-heading');
   add(heading, 'strong', '', replica);
-  add(heading, 'span', 'muted', status);
-  if (differs || failed) add(heading, 'span', 'chip bad', differs ? '≠ differs' : '✕ failed');
-  else add(heading, 'span', 'text-same', '= same');
+  if (standing) add(heading, 'span', `text-standing ${isOut ? 'warn' : ''}`, standing.text);
+  else add(heading, 'span', 'muted', status);
+  // Never green: to read as its twin does is only one of the things that are asked of a replica.
+  if (flaws.length > 0) add(heading, 'span', 'chip bad', flaws.join(', '));
+  else add(heading, 'span', 'text-same muted', '= twin');
+  if (standing) add(card, 'p', 'text-status muted', status);
+  if (divergence) add(card, 'p', 'text-difference', divergence.text);
   return card;
 }
 

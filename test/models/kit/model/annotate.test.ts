@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { diagramOf } from '../../../../sim/report/diagram/diagram.ts';
+import { diagramOf, notesAt } from '../../../../sim/report/diagram/diagram.ts';
+import { layOut } from '../../../../sim/report/diagram/layout.ts';
+import { cutShapes } from '../../../../sim/report/diagram/overlays.ts';
 import { shipped, traceOf } from '../../../viz/panels/traces.ts';
 
 const drawn = async (scenario) => diagramOf(await traceOf(scenario));
@@ -7,7 +9,15 @@ const highlighted = ({ legs }) => legs.filter(({ highlight }) => highlight).map(
 
 test('a cut runs through the reports, and the straggler that crosses it stands out', async () => {
   const diagram = await drawn(shipped('marks/reanchor-straggler'));
-  expect(diagram.cuts).toEqual([{ kind: 'cut', label: 'cut 1', at: 10, after: { A: 7, B: 8 } }]);
+  expect(diagram.cuts).toEqual([
+    {
+      kind: 'cut',
+      label: 'cut 1',
+      description: expect.stringMatching(/^cut 1: .*; reported by A and B$/),
+      at: 10,
+      after: { A: 7, B: 8 },
+    },
+  ]);
   expect(highlighted(diagram)).toEqual(['A1 insert n']);
   expect(highlighted(await drawn(shipped('loro/cut-steps-back')))).toEqual(['B1 insert']);
 });
@@ -35,3 +45,42 @@ test("an annotation outside the run is the model's error", async () => {
     'The annotations of model mine: the run has no frame 1 of "Z".',
   );
 });
+
+test('says at each step who is a member, who holds up a cut, and what a cut contains', async () => {
+  const diagram = await drawn(shipped('marks/fenced-and-back'));
+  const labels = diagram.statuses.filter(({ actor }) => actor === 'B').map(({ label }) => label);
+  expect(labels).toEqual([
+    'member, term 1',
+    'member, term 1, away',
+    'being fenced off, away',
+    'fenced off, away',
+    'fenced off',
+    'joining for term 2',
+    'member, term 2',
+  ]);
+  expect(diagram.outages).toEqual([]);
+  expect([6, 16].map((at) => notesAt(diagram, at))).toEqual([
+    ['cut 1: not certified yet; it waits for a report from B'],
+    ['cut 3: ops up to A1; reported by A; admits B', 'cut 2: ops up to A1; reported by A; without B'],
+  ]);
+});
+
+test.each(['accept-fenced-ops', 'no-terms', 'no-catch-up'])(
+  'draws no cut of %s through a lane that it leaves out',
+  async (name) => {
+    const diagram = await drawn(shipped(`marks/${name}`));
+    const layout = layOut(diagram);
+    const lines = cutShapes({ layout, time: 0, left: 0, right: layout.width }).filter(({ tag }) => tag === 'path');
+    const crossed = lines.map(({ attributes }) => {
+      const strokes = attributes.d
+        .split('M')
+        .slice(1)
+        .map((stroke) => stroke.split('L').map((point) => Number(point.split(' ')[1])));
+      return diagram.lanes.filter((_, lane) =>
+        strokes.some((ys) => ys[0] < layout.laneY[lane] && layout.laneY[lane] < ys.at(-1)),
+      );
+    });
+    expect(crossed).toEqual(diagram.cuts.map(({ after }) => Object.keys(after).sort()));
+    expect(diagram.cuts[0].description).toContain('without');
+  },
+);

@@ -20,7 +20,7 @@ test('columns line up across wide characters, and control characters are spelt o
 
 test('a missing character is pointed out', () => {
   const lines = explainDifference(reader('twin', ['a', 'b']), reader('B', ['a'])).split('\n');
-  expect(lines[0]).toBe('B reads nothing where twin reads b.');
+  expect(lines[0]).toBe('B lacks the b that twin reads.');
   expect(lines.at(-1)).toMatch(/^ {2}b {2}plain +<- differs$/);
 });
 

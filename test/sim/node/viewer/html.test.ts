@@ -15,24 +15,24 @@ function save(name, text) {
   return join(folder, name);
 }
 
-save('config.json', JSON.stringify({ name: 'NAME', key: 'SECRET', db: { host: 'HOST', password: 'PASSWORD' } }));
+save('config.json', JSON.stringify({ name: 'TITLE', key: 'SECRET', db: { host: 'SERVER-1', password: 'PASSWORD' } }));
 save('other.ts', `import config from './config.json'; export const host = config.db.host;`);
 const IMPORT = `import config from './config.json';`;
-const heldIn = (text) => ['NAME', 'SECRET', 'HOST', 'PASSWORD'].filter((mark) => text.includes(mark));
+const heldIn = (text) => ['TITLE', 'SECRET', 'SERVER-1', 'PASSWORD'].filter((mark) => text.includes(mark));
 
 describe('what an export holds of a JSON file', () => {
   it.each([
-    [`${IMPORT} export default config.name;`, ['NAME']],
-    [`import config from './config.json' with { type: 'json' }; export default config['name'].length;`, ['NAME']],
-    [`${IMPORT} const { db: { host }, name = 1 } = config; export default [host, name];`, ['NAME', 'HOST']],
-    [`${IMPORT} const db = config.db; export default () => db?.host;`, ['HOST']],
-    [`import { db } from './config.json'; export default db.host;`, ['HOST']],
-    [`import * as all from './config.json'; export default all.default.name;`, ['NAME']],
-    [`module.exports = require('./config.json').name;`, ['NAME']],
-    [`${IMPORT} import { host } from './other.ts'; export default [config.name, host];`, ['NAME', 'HOST']],
-    [`${IMPORT} export default (key) => config.db[key];`, ['HOST', 'PASSWORD']],
-    [`${IMPORT} export const { db } = config;`, ['NAME', 'SECRET', 'HOST', 'PASSWORD']],
-    [`${IMPORT} export default Object.keys(config);`, ['NAME', 'SECRET', 'HOST', 'PASSWORD']],
+    [`${IMPORT} export default config.name;`, ['TITLE']],
+    [`import config from './config.json' with { type: 'json' }; export default config['name'].length;`, ['TITLE']],
+    [`${IMPORT} const { db: { host }, name = 1 } = config; export default [host, name];`, ['TITLE', 'SERVER-1']],
+    [`${IMPORT} const db = config.db; export default () => db?.host;`, ['SERVER-1']],
+    [`import { db } from './config.json'; export default db.host;`, ['SERVER-1']],
+    [`import * as all from './config.json'; export default all.default.name;`, ['TITLE']],
+    [`module.exports = require('./config.json').name;`, ['TITLE']],
+    [`${IMPORT} import { host } from './other.ts'; export default [config.name, host];`, ['TITLE', 'SERVER-1']],
+    [`${IMPORT} export default (key) => config.db[key];`, ['SERVER-1', 'PASSWORD']],
+    [`${IMPORT} export const { db } = config;`, ['TITLE', 'SECRET', 'SERVER-1', 'PASSWORD']],
+    [`${IMPORT} export default Object.keys(config);`, ['TITLE', 'SECRET', 'SERVER-1', 'PASSWORD']],
   ])('%s', async (code, held) => {
     const file = save('code.ts', code);
     const [forModel, forProgram] = [new JsonTrimmer(), new JsonTrimmer()];
