@@ -2,6 +2,7 @@ import { type ProgramDefinition, programModel } from './actors/process/model.ts'
 import type { Faults } from './actors/process/params.ts';
 import { type Program, programAt } from './actors/process/program.ts';
 import { deviceActor } from './devices/actor.ts';
+import type { ConnectionsOptions } from './devices/connections/connections.ts';
 import type { DiskCall } from './devices/disk/calls.ts';
 import type { DiskOptions } from './devices/disk/disk.ts';
 import type { HostOptions, Probe } from './devices/host/host.ts';
@@ -22,6 +23,9 @@ export const disk = (options: DiskOptions & HostOptions = {}): CustomActor => de
 
 /** An ordered key-value store. `records` is what it holds at first, from a program's `setup`. */
 export const store = (options: Partial<StoreContext> = {}): CustomActor => deviceActor('store', options);
+
+/** The network of `node:http`, `fetch` and WebSockets. */
+export const connections = (options: ConnectionsOptions = {}): CustomActor => deviceActor('connections', options);
 
 /** A model whose processes are exports of ordinary Node code, on one simulated disk and store. */
 export function defineProgramModel<TParams extends Params = Params, TInput extends Params = Params>(

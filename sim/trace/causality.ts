@@ -2,6 +2,7 @@ import type { Fate, Journey } from '../kernel/trace.ts';
 import type { Message, StepRecord } from '../model/model.ts';
 import { isDuplicating, type Network } from '../model/network.ts';
 import type { InFlight, SystemState } from '../model/state.ts';
+import { Mailboxes, notableCalls } from './mailboxes.ts';
 import { labelOf } from './words/sentences.ts';
 
 const FATES: Record<string, Fate> = {
@@ -26,19 +27,22 @@ export class Causality {
   private open: Journey[] = [];
   private readonly lastActed: Map<string, number> = new Map();
   private readonly network: Network;
+  private readonly mailboxes: Mailboxes;
 
   constructor(network: Network, initial: SystemState) {
     this.network = network;
+    this.mailboxes = new Mailboxes(this.journeys, initial);
     for (const message of initial.inFlight()) this.begin(message, 0);
   }
 
   add(record: StepRecord, at: number): { actors: string[]; causes: number[] } {
     const resender = record.step.do === 'resend' ? record.carried?.from : undefined;
-    const actors = [...new Set([resender ?? record.step.actor, ...record.calls.map(({ to }) => to)])];
+    const actors = [...new Set([resender ?? record.step.actor, ...notableCalls(record).map(({ to }) => to)])];
     // A step of the network alone is no event in the life of its destination.
     const involved = record.event || resender ? actors : [];
     const causes = new Set(involved.map((actor) => this.lastActed.get(actor) ?? 0));
     for (const actor of involved) this.lastActed.set(actor, at);
+    causes.add(this.mailboxes.add(record, at));
 
     const { carried } = record;
     const fate = FATES[record.step.do];

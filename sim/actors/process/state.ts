@@ -136,9 +136,10 @@ export interface ProcessOptions {
   kills?: string;
   ioErrors?: string;
   shortWrites?: string;
-  /** The ids of its disk and its store. They default to `disk` and `store`. */
+  /** The ids of its devices, which default to these names. */
   disk?: string;
   store?: string;
+  connections?: string;
   bounds?: Partial<Bounds>;
 }
 

@@ -28,6 +28,8 @@ export interface ProgramFile {
 }
 
 interface Manifest {
+  readonly name?: string;
+  readonly version?: string;
   readonly type?: string;
   readonly optionalDependencies?: object;
 }

@@ -2,7 +2,7 @@
 // and its metafile gives the graph. It is shown only each file's imports: its own output would not keep Node's semantics.
 import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { originalPositionFor } from '@jridgewell/trace-mapping';
 import { build, type Plugin } from 'esbuild';
 import type { Target } from '../../actors/process/runtime/bundle.ts';
@@ -22,6 +22,12 @@ function isAddon(path: string): boolean {
   return path.endsWith('.node') || (folder !== undefined && existsSync(join(folder, 'binding.gyp')));
 }
 
+/** Weft has a stand-in for version 8 of ws. Earlier ones give a text message as a string, so it is not theirs. */
+function isSimulatedWs(path: string): boolean {
+  const { name, version } = (isInstalled(path) && packageOf(path)?.manifest) || {};
+  return name === 'ws' && /^8\./.test(version ?? '') && /^(index\.js|wrapper\.mjs)$/.test(basename(path));
+}
+
 /** In forms that esbuild leaves alone if they cannot be resolved. */
 const spell = ({ kind, specifier }: Request): string =>
   kind === 'import'
@@ -33,7 +39,7 @@ function reading(files: Map<string, ProgramFile>, onRead: (path: string) => void
     name: 'weft-program',
     setup(bundler) {
       bundler.onLoad({ filter: /./ }, async ({ path }) => {
-        if (isAddon(path) || path.endsWith('.wasm')) return { contents: '' };
+        if (isAddon(path) || isSimulatedWs(path) || path.endsWith('.wasm')) return { contents: '' };
         onRead(path);
         const file = await readProgramFile(path);
         files.set(path, file);
@@ -77,10 +83,12 @@ export async function graphOf(entry: string, onRead: (path: string) => void): Pr
       .get(file.path)
       ?.imports.find((one) => one.original === specifier && (one.kind === 'require-call') === (kind === 'require'));
     if (!found || found.external) {
+      if (specifier === 'ws') return 'ws';
       if (request.isTried || isInstalled(file.path)) return 'missing';
       throw unresolved(file, request);
     }
     const path = resolve(folder, found.path);
+    if (isSimulatedWs(path)) return 'ws';
     if (!isAddon(path)) return numbers.get(path) ?? 'binary';
     // A package that can do without its addon is left to.
     return specifier in (packageOf(file.path)?.manifest.optionalDependencies ?? {}) ? 'missing' : 'addon';

@@ -75,14 +75,14 @@ function nodeOf(trace: Trace, at: number, laneOf: LaneOf, arrival: string | unde
   const gist = record && !configuration.model.describe ? gistOf(record, configuration, system.network) : sentence;
   const words = { sentence, gist, effects: effectsAt(trace, at), routine: routineAt(trace, at), causes };
   if (!record) return { lane: 0, called: [], fault: false, caption: '', ...words };
-  const { step, carried, calls, role } = record;
+  const { step, carried, role } = record;
   const lane = laneOf(actors[0]);
   return {
     lane,
-    called: [...new Set(calls.map(({ to }) => laneOf(to)))].filter((other) => other !== lane),
+    called: actors.slice(1).map(laneOf),
     lostFrom: carried && step.do === 'drop' ? laneOf(carried.from) : undefined,
     fault: role === 'fault',
-    caption: (carried && arrival) ?? step.do,
+    caption: arrival ?? step.do,
     ...words,
   };
 }

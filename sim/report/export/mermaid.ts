@@ -1,5 +1,7 @@
 import type { Frame, Trace } from '../../kernel/trace.ts';
+import type { Link } from '../../model/state.ts';
 import { printable } from '../../model/printable.ts';
+import { notableCalls } from '../../trace/mailboxes.ts';
 import { worded } from '../findings.ts';
 
 /** Whatever Mermaid or HTML could read as syntax becomes an entity. */
@@ -10,16 +12,16 @@ function text(raw: string): string {
   );
 }
 
-function linesOf({ record, sentence, actors }: Frame, at: number, lane: (id: string) => string): string[] {
+function linesOf({ record, sentence, actors }: Frame, at: number, lane: (id: string) => string, arriving?: Link): string[] {
   if (!record) return [];
-  const { carried, calls, step } = record;
+  const { carried = arriving, step } = record;
   const label = `${at}. ${text(sentence)}`;
   const arrow = step.do === 'drop' ? '--x' : record.event ? '-)' : '--)';
   return [
     carried
       ? `${lane(carried.from)}${arrow}${lane(carried.to)}: ${label}`
       : `Note over ${lane(actors[0] ?? step.actor)}: ${label}`,
-    ...calls.flatMap(({ from, to, event, reply }) => [
+    ...notableCalls(record).flatMap(({ from, to, event, reply }) => [
       `${lane(from)}->>${lane(to)}: ${text(event.type)}`,
       ...(reply ? [`${lane(to)}-->>${lane(from)}: ${text(reply.type)}`] : []),
     ]),
@@ -34,11 +36,12 @@ export function toMermaid(trace: Trace, title?: string): string {
   // An id may be a word of Mermaid's own, such as "end".
   const lane = (id: string): string => `a${ids.indexOf(id)}`;
   const overAll = `Note over ${[...new Set(['a0', `a${ids.length - 1}`])].join(',')}:`;
+  const arrivals = new Map(trace.journeys.flatMap((journey) => journey.fates.flatMap(({ at, fate }) => (fate === 'delivered' ? [[at, journey]] : []))));
   const last = frames.length - 1;
   const lines = [
     ...(title?.trim() ? [`title ${text(title)}`] : []),
     ...ids.map((id) => `participant ${lane(id)} as ${text(id)}`),
-    ...frames.flatMap((frame, at) => [...(at - 1 === loop ? ['loop for ever'] : []), ...linesOf(frame, at, lane)]),
+    ...frames.flatMap((frame, at) => [...(at - 1 === loop ? ['loop for ever'] : []), ...linesOf(frame, at, lane, arrivals.get(at))]),
     ...(loop === undefined ? [] : [loop < last ? 'end' : `${overAll} This state stays for ever`]),
     ...violations.map(({ property, explanation }) => {
       const summary = explanation ? `: ${explanation.split('\n')[0]}` : '';

@@ -11,6 +11,7 @@ import { crypto } from './crypto.ts';
 import { events } from './events/module.ts';
 import { CONSTANTS } from './fs/constants.ts';
 import { fs } from './fs/module.ts';
+import { http } from './network/http.ts';
 import { os } from './os.ts';
 import { path, url } from './paths.ts';
 import { readline } from './readline.ts';
@@ -39,6 +40,7 @@ const SHARED: Readonly<Record<string, ((code: Code) => Exports) | undefined>> = 
     hasSubscribers: () => false,
   }),
   events,
+  http,
   module: () => ({ createRequire: (place: unknown) => running().requireAt(place) }),
   path,
   querystring: ({ borrowed }) => borrowed.querystring as Exports,

@@ -15,7 +15,7 @@ export interface Place {
 }
 
 /** What an import leads to: the number of one of the bundle's modules, or something that is not bundled. */
-export type Target = number | 'builtin' | 'missing' | 'addon' | 'binary';
+export type Target = number | 'builtin' | 'ws' | 'missing' | 'addon' | 'binary';
 
 /** In place of an export's name, for `import * as`. */
 export const NAMESPACE = '*';

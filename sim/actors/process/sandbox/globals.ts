@@ -1,4 +1,7 @@
 // A process's `globalThis`. Each has its own, but most of the values in it are made once and shared.
+import { fetch } from '../builtins/network/fetch.ts';
+import { Request, Response } from '../builtins/network/fetch-messages.ts';
+import { Headers } from '../builtins/network/headers.ts';
 import { ASYNC_FUNCTION_PROTOTYPE, ASYNC_GENERATOR_FUNCTION_PROTOTYPE } from '../runtime/async-function.ts';
 import { type Exports, INTRINSICS } from '../runtime/bundle.ts';
 import { SimulatedFunction } from '../runtime/function-constructors.ts';
@@ -15,7 +18,7 @@ const PURE = `Iterator SharedArrayBuffer Float16Array SuppressedError Disposable
 const PURE_FUNCTIONS = 'atob btoa structuredClone';
 const TIMERS = 'setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate';
 /** The rest of Node 20's globals. */
-const REFUSED = `eval fetch Request Response Headers FormData Blob File MessageChannel MessagePort MessageEvent
+const REFUSED = `eval FormData Blob File MessageChannel MessagePort MessageEvent
   BroadcastChannel Crypto CryptoKey SubtleCrypto Performance PerformanceEntry PerformanceMark PerformanceMeasure
   PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming ReadableStream ReadableStreamDefaultReader
   ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableByteStreamController ReadableStreamDefaultController
@@ -64,6 +67,10 @@ const SHARED: Exports = share({
   ...pick(host, PURE),
   ...each(PURE_FUNCTIONS, (name) => (host[name] as Callable).bind(host)),
   ...each(REFUSED, refusing),
+  fetch,
+  Request,
+  Response,
+  Headers,
   Function: SimulatedFunction,
   Promise: SimulatedPromise,
   Date: SimulatedDate,

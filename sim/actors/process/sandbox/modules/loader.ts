@@ -1,10 +1,12 @@
 // One instance's modules. Each is loaded when it is first asked for, as Node loads it: CommonJS at once, and an ES module
 // by linking all that it imports and then evaluating them, deepest first.
+import { ws } from '../../builtins/network/web-socket-server.ts';
 import { afterWork } from '../../builtins/thread-pool.ts';
 import type { Bundle, Exports, Module, Target } from '../../runtime/bundle.ts';
 import { type Compiled, evaluate, loading } from '../../runtime/helpers.ts';
 import { SimulatedPromise } from '../../runtime/promise.ts';
 import { nodeError, type Realm } from '../../runtime/realm.ts';
+import { share } from '../../runtime/shared.ts';
 import { complete, refusing, unsupported } from '../../runtime/support.ts';
 import { EsModule, ForeignModule, type Importable } from './records.ts';
 
@@ -87,6 +89,7 @@ export class Loader {
 
   #exportsOf(target: Target, specifier: string, kind: Kind, parent?: Exports): unknown {
     if (target === 'builtin') return this.#realm.require(specifier);
+    if (target === 'ws') return share(ws);
     if (target === 'addon') return refusing(`the native addon ${specifier}`);
     if (target === 'binary') return unsupported(`${specifier} as a module`);
     if (target === 'missing') {
