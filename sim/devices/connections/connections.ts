@@ -190,8 +190,8 @@ export const connections = {
       },
     },
   },
-  // Nothing comes of a new connection until its client has heard of it and sent something.
-  isUnobservable: ({ call }) => call === 'connect',
+  // Nothing comes of a new connection until both of its ends have heard of it, and either can be as late as it likes.
+  isUnobservable: () => true,
   subject: (call) => ('port' in call ? { port: call.port } : { connection: call.connection }),
   describe,
 } satisfies Device<ConnectionsContext, ConnectionCall>;

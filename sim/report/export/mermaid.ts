@@ -1,6 +1,6 @@
 import type { Frame, Trace } from '../../kernel/trace.ts';
-import type { Link } from '../../model/state.ts';
 import { printable } from '../../model/printable.ts';
+import type { Link } from '../../model/state.ts';
 import { notableCalls } from '../../trace/mailboxes.ts';
 import { worded } from '../findings.ts';
 
@@ -12,7 +12,12 @@ function text(raw: string): string {
   );
 }
 
-function linesOf({ record, sentence, actors }: Frame, at: number, lane: (id: string) => string, arriving?: Link): string[] {
+function linesOf(
+  { record, sentence, actors }: Frame,
+  at: number,
+  lane: (id: string) => string,
+  arriving?: Link,
+): string[] {
   if (!record) return [];
   const { carried = arriving, step } = record;
   const label = `${at}. ${text(sentence)}`;
@@ -36,12 +41,19 @@ export function toMermaid(trace: Trace, title?: string): string {
   // An id may be a word of Mermaid's own, such as "end".
   const lane = (id: string): string => `a${ids.indexOf(id)}`;
   const overAll = `Note over ${[...new Set(['a0', `a${ids.length - 1}`])].join(',')}:`;
-  const arrivals = new Map(trace.journeys.flatMap((journey) => journey.fates.flatMap(({ at, fate }) => (fate === 'delivered' ? [[at, journey]] : []))));
+  const arrivals = new Map(
+    trace.journeys.flatMap((journey) =>
+      journey.fates.flatMap(({ at, fate }) => (fate === 'delivered' ? [[at, journey]] : [])),
+    ),
+  );
   const last = frames.length - 1;
   const lines = [
     ...(title?.trim() ? [`title ${text(title)}`] : []),
     ...ids.map((id) => `participant ${lane(id)} as ${text(id)}`),
-    ...frames.flatMap((frame, at) => [...(at - 1 === loop ? ['loop for ever'] : []), ...linesOf(frame, at, lane, arrivals.get(at))]),
+    ...frames.flatMap((frame, at) => [
+      ...(at - 1 === loop ? ['loop for ever'] : []),
+      ...linesOf(frame, at, lane, arrivals.get(at)),
+    ]),
     ...(loop === undefined ? [] : [loop < last ? 'end' : `${overAll} This state stays for ever`]),
     ...violations.map(({ property, explanation }) => {
       const summary = explanation ? `: ${explanation.split('\n')[0]}` : '';

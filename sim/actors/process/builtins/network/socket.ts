@@ -48,6 +48,7 @@ export class Socket extends Emitter {
   readonly #end: End;
   readonly #events: Waiting;
   #connect: Waiting | undefined;
+  #isBroken = false;
   #unsent: Packet[] = [];
   #idle: NodeJS.Timeout | undefined;
 
@@ -158,6 +159,7 @@ export class Socket extends Emitter {
 
   #hear(heard: Heard): void {
     this.#idle?.refresh();
+    this.#isBroken = heard.kind === 'break';
     if (heard.kind === 'break') this.#close(nextTick, systemError('ECONNRESET', 'read', 'read ECONNRESET'));
     else if (heard.kind !== 'end') this.receive(heard);
     else {
@@ -170,7 +172,7 @@ export class Socket extends Emitter {
   #close(later: (run: () => void) => unknown, error?: unknown, isDone = false): void {
     if (this.destroyed) return;
     const { port } = running();
-    if (!this.connecting) port.tell({ call: 'hangUp', ...this.#end, ...(isDone && { isDone }) });
+    if (!this.connecting && !this.#isBroken) port.tell({ call: 'hangUp', ...this.#end, ...(isDone && { isDone }) });
     port.cancel(this.#connect);
     port.cancel(this.#events);
     this.setTimeout(0);

@@ -20,7 +20,8 @@ export interface ClientOptions {
 /** Of RFC 6455, section 1.3. */
 const GUID = '258EAFA5-E914-47DA-95CA-C5AB0DC85B11';
 
-const sha1 = (text: string): Buffer => running().require<typeof import('node:crypto')>('crypto').createHash('sha1').update(text).digest();
+const sha1 = (text: string): Buffer =>
+  running().require<typeof import('node:crypto')>('crypto').createHash('sha1').update(text).digest();
 
 /** Servers tell their clients apart by it, so it must differ for each connection, but it need not be drawn. */
 const keyOf = (connection: string): string => sha1(connection).subarray(0, 16).toString('base64');
@@ -67,7 +68,11 @@ export function beginHandshake(
   const distinct = new Map(fields.map((field) => [field[0].toLowerCase(), field as Field]));
   const raw = rawOf([...distinct.values()]);
   const socket = new Socket(portOf(url));
-  const head = { method: 'GET', url: url.pathname + url.search, headers: [...raw, 'Sec-WebSocket-Key', keyOf(socket.name)] };
+  const head = {
+    method: 'GET',
+    url: url.pathname + url.search,
+    headers: [...raw, 'Sec-WebSocket-Key', keyOf(socket.name)],
+  };
   socket.transmit({ kind: 'http', head, data: '', isLast: true });
   return { url, socket };
 }

@@ -121,7 +121,11 @@ class WebSocketServer extends Emitter {
     const client = new this.options.WebSocket(null, undefined, this.options);
     const offered = request.headers['sec-websocket-protocol'] as string | undefined;
     client._protocol = ((offered && handleProtocols(new Set(offered.split(/\s*,\s*/)), request)) || '') as string;
-    const lines = headOf(101, ['Upgrade: websocket', 'Connection: Upgrade', `Sec-WebSocket-Accept: ${acceptanceOf(request.headers['sec-websocket-key'])}`]);
+    const lines = headOf(101, [
+      'Upgrade: websocket',
+      'Connection: Upgrade',
+      `Sec-WebSocket-Accept: ${acceptanceOf(request.headers['sec-websocket-key'])}`,
+    ]);
     if (client.protocol) lines.push(`Sec-WebSocket-Protocol: ${client.protocol}`);
     this.emit('headers', lines, request);
     socket.write([...lines, '\r\n'].join('\r\n'));

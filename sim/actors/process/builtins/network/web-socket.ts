@@ -7,7 +7,7 @@ import { checkOptions, complete, shapeFrom, unsupported } from '../../runtime/su
 import { connectionReset, newIncoming } from './incoming.ts';
 import { nextTick, type Socket } from './socket.ts';
 import { WebSocketEvents } from './web-socket-events.ts';
-import { type ClientOptions, beginHandshake, refusalIn } from './web-socket-handshake.ts';
+import { beginHandshake, type ClientOptions, refusalIn } from './web-socket-handshake.ts';
 import { arrayOf, bufferOf, bytesOf, headerOf } from './wire.ts';
 
 export const READY_STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 } as const;

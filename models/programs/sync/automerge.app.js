@@ -1,0 +1,17 @@
+import { Automerge, Repo } from '@automerge/automerge-repo';
+import { WebSocketClientAdapter, WebSocketServerAdapter } from '@automerge/automerge-repo-network-websocket';
+import { WebSocketServer } from 'ws';
+
+export { verify } from './agree.js';
+
+export function serve() {
+  new Repo({ peerId: 'server', network: [new WebSocketServerAdapter(new WebSocketServer({ port: 1234 }))] });
+}
+
+export async function edit({ id, idle }) {
+  const repo = new Repo({ peerId: id, network: [new WebSocketClientAdapter('ws://sync.test:1234')] });
+  const handle = repo.import(Automerge.save(Automerge.init()), { docId: '4NMNnkMhL8jXrdJ9jamS58PAVdXu' });
+  handle.change((doc) => Object.assign(doc, { [id]: true }));
+  await idle();
+  return Object.keys(handle.doc());
+}

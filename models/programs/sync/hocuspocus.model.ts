@@ -1,0 +1,15 @@
+import { z } from 'weft-testbed';
+import { defineProgramModel } from 'weft-testbed/programs';
+
+export default defineProgramModel({
+  name: 'hocuspocus',
+  description: 'Two clients of Hocuspocus 3.4.3 each edit a Yjs document.',
+  code: new URL('./hocuspocus.app.js', import.meta.url),
+  params: z.object({ tab: z.boolean().default(false), latencyMs: z.int().min(1).nullable().default(100) }),
+  processes: ({ tab, kills }) => ({
+    server: { run: 'serve', server: true, restart: kills > 0 },
+    a: { run: 'edit', tab, host: 'laptop' },
+    b: { run: 'edit', tab, host: tab ? 'laptop' : 'phone' },
+  }),
+  verify: 'verify',
+});
