@@ -2,6 +2,9 @@ import { test } from 'vitest';
 import { assertHolds, assertViolates } from 'weft-testbed/vitest';
 import save from './save.model.js';
 
+// This never runs. It tells `vitest related` and watch mode that these tests depend on the code.
+void (() => import('./save.app.js'));
+
 test('a kill never damages the notes', async () => {
   await assertHolds(save, { params: { kills: 1, powerLosses: 0 } });
 });

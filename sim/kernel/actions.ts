@@ -14,6 +14,8 @@ import type { Sampler } from './sampler.ts';
 import { isInbox, type State } from './slots.ts';
 import { Ints } from './tables.ts';
 
+const RECENT_MOVES = 2048;
+
 /** What an action needs of its System. */
 export interface Stage {
   readonly spec: SystemSpec;
@@ -38,6 +40,8 @@ export class Action implements ActionName {
   private readonly asked: Ints = new Ints();
   private listedAt = -1;
   private listed: readonly Move[] = [];
+  private readonly recent: Map<number, readonly Move[]> = new Map();
+  private recentMoves = 0;
 
   constructor(component: Component, slot: number, rule: Rule, budgetSlot: number, stage: Stage) {
     this.actor = component.id;
@@ -55,10 +59,10 @@ export class Action implements ActionName {
     return (local === component.unstarted) === (rule.starts === true) && rule.possible(component.locals[local]);
   }
 
-  /** The last list is kept: in a random run, most actors sit still for most steps. */
+  /** The latest lists are kept: in a random run most actors sit still, and the shrinker follows one run many times. */
   movesAt(local: number): readonly Move[] {
     if (local !== this.listedAt) {
-      this.listed = this.list(local);
+      this.listed = this.recent.get(local) ?? this.remember(local, this.list(local));
       this.listedAt = local;
       if (this.rule.declared && this.possible(local)) this.offerSample(local, this.listed);
     }
@@ -105,6 +109,17 @@ export class Action implements ActionName {
     } catch (error) {
       throw blameModel(this.where(), error);
     }
+  }
+
+  private remember(local: number, moves: readonly Move[]): readonly Move[] {
+    if (moves.length === 0) return moves;
+    if (this.recentMoves > RECENT_MOVES) {
+      this.recent.clear();
+      this.recentMoves = 0;
+    }
+    this.recentMoves += moves.length;
+    this.recent.set(local, moves);
+    return moves;
   }
 
   private offerSample(local: number, moves: readonly Move[]): void {

@@ -55,6 +55,7 @@ const NEVER_VERIFIED: CoveragePoint = {
     'as { run, server: true }.',
   coveredBy: ['verify ended'],
   needsSearch: true,
+  isNeverMeant: true,
 };
 
 /** One export of a program, as an actor of the kernel. */

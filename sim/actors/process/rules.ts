@@ -1,4 +1,5 @@
 // The steps that a process offers. A scenario names each by its call and its path or key, never by a line.
+import QuickLRU from 'quick-lru';
 import type { Call } from '../../devices/device.ts';
 import { DEVICES, deviceOf, isRequest } from '../../devices/registry.ts';
 import type { Rule } from '../../kernel/behaviour.ts';
@@ -17,6 +18,9 @@ import {
 } from './pending.ts';
 import type { Draw } from './runtime/turn.ts';
 import type { Making, ProcessContext, ProcessControl, ProcessEvent, ProcessSpec, ProcessState } from './state.ts';
+
+const RECENT_STATES = 1000;
+const MAX_SEED = 2 ** 31 - 1;
 
 interface Option extends ChoiceData {
   readonly shown: ChoiceData;
@@ -54,16 +58,14 @@ function rule(
   };
 }
 
-/** Every rule asks in turn about the same state. */
-function rememberingLast<TResult>(compute: (state: ProcessState) => TResult): (state: ProcessState) => TResult {
-  let last: { state: ProcessState; result: TResult } | undefined;
+/** Every rule asks in turn about the same state, and the shrinker comes back to the states of one run many times. */
+function remembering<TResult>(compute: (state: ProcessState) => TResult): (state: ProcessState) => TResult {
+  const known = new QuickLRU<ProcessState, TResult>({ maxSize: RECENT_STATES });
   return (state) => {
-    if (last?.state !== state) last = { state, result: compute(state) };
-    return last.result;
+    if (!known.has(state)) known.set(state, compute(state));
+    return known.get(state) as TResult;
   };
 }
-
-const MAX_SEED = 2 ** 31 - 1;
 
 const drawOf = ({ context }: { context: object }): Draw | undefined => {
   const ask = blockerOf(context as ProcessContext)?.ask;
@@ -89,7 +91,7 @@ function picks(state: ProcessState): Option[] {
 
 export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
   const { awaits, kills, ioErrors, shortWrites, restart } = spec;
-  const next = rememberingLast((state) => {
+  const next = remembering((state) => {
     const { context } = state;
     if (!awaits) return { ready: readyCalls(context), answered: answeredCalls(context), timers: readyTimers(context) };
     const mayFire = (timer: Timer): boolean => turnsAfter(state, spec, timer, activityOf(state, spec)) !== undefined;
@@ -105,13 +107,17 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
     };
   };
   const callRule = (name: string): Rule<ProcessControl> =>
-    rule(name, (state) => {
-      const ready = next(state).ready.filter(({ call }) => call.call === name);
-      const late = awaits
-        ? []
-        : ready.filter(({ call, pending }) => !deviceOf(call).isUnobservable?.(call, pending.ask));
-      return [...ready.map((one) => making(one, {})), ...late.map((one) => making(one, { late: true }))];
-    });
+    rule(
+      name,
+      (state) => {
+        const ready = next(state).ready.filter(({ call }) => call.call === name);
+        const late = awaits
+          ? []
+          : ready.filter(({ call, pending }) => !deviceOf(call).isUnobservable?.(call, pending.ask));
+        return [...ready.map((one) => making(one, {})), ...late.map((one) => making(one, { late: true }))];
+      },
+      { possible: (local) => next(local as ProcessState).ready.some(({ call }) => call.call === name) },
+    );
   const timerRule = (name: string, isImmediate: boolean): Rule<ProcessControl> =>
     rule(name, (state) =>
       next(state)

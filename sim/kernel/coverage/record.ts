@@ -15,6 +15,8 @@ export interface CoveragePoint {
   readonly armedBy?: readonly string[];
   /** A few runs may well leave it uncovered in a sound model, so only a complete search can hold it against one. */
   readonly needsSearch?: boolean;
+  /** It cannot be meant, so the report offers no words for `intended`. */
+  readonly isNeverMeant?: boolean;
 }
 
 /** What one search or some runs have come across. It is JSON, and names nothing by a number that only one System knows. */
@@ -48,7 +50,7 @@ export const intentionOf = ({ kind, name }: CoveragePoint): string => `${kind} $
 function explained(point: CoveragePoint): Vacuity {
   const subject = point.property === undefined ? '' : `"${point.property}" checks nothing: `;
   const waiver = `If it is meant, add intended: [${JSON.stringify(intentionOf(point))}] to what system() returns.`;
-  return { ...point, message: `${subject}${point.reason} ${waiver}` };
+  return { ...point, message: `${subject}${point.reason}${point.isNeverMeant ? '' : ` ${waiver}`}` };
 }
 
 export function reviewOf(coverage: Coverage): Review {
