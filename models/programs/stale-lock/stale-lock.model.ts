@@ -7,6 +7,7 @@ export default defineProgramModel({
   code: new URL('./stale-lock.app.ts', import.meta.url),
   params: z.object({
     stale: z.boolean().default(true).describe('Whether a dead process has left the lock behind'),
+    repeats: z.int().min(0).max(2).default(0).describe('How many more turns the timer that refreshes a lock has'),
     latencyMs: z
       .int()
       .min(1)

@@ -4,6 +4,7 @@ import type { Waiting } from '../runtime/port.ts';
 import { type Callable, callbackOf, PROMISIFY, type Realm } from '../runtime/realm.ts';
 import { running } from '../runtime/running.ts';
 import { share } from '../runtime/shared.ts';
+import { unsupported } from '../runtime/support.ts';
 
 const MAX_DELAY = 2 ** 31 - 1;
 export const DISPOSE: unique symbol = (Symbol.dispose ?? Symbol.for('nodejs.dispose')) as never;
@@ -191,6 +192,8 @@ export function timers(): Exports {
     clearTimeout,
     clearInterval: (timer: unknown) => clearTimeout(timer),
     clearImmediate(immediate: unknown): void {
+      // In Node this corrupts the lists of timers.
+      if (immediate instanceof Timeout) unsupported('clearImmediate on a timeout', 'calls');
       if (immediate instanceof Immediate) immediate[DISPOSE]();
     },
   };

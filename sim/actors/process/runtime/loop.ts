@@ -9,6 +9,10 @@ const MAX_SECONDS = 10;
 
 /** The kernel refuses an actor that reads the clock, but this reading only ends an endless loop. */
 const realNow = (): number => trusted(() => performance.now());
+/** On a busy computer, little of the time that passes is this code's doing. A page can only tell the time that passes. */
+const workedMs = (): number => trusted(() => (globalThis.process?.cpuUsage?.().user ?? realNow() * 1000) / 1000);
+/** A turn is short as a rule, and only after this long is its work timed. */
+const UNTIMED_MS = 100;
 
 /** Unwinds the program's stack. Every `catch` in a bundle throws it on. */
 const HALT = Symbol('halt');
@@ -42,7 +46,7 @@ export class Loop {
   readonly #origins: WeakMap<object, number> = new WeakMap();
   #microtasks: Job[] = [];
   #ticks: Job[] = [];
-  #spent = { rounds: 0, jobs: 0, since: 0 };
+  #spent: { rounds: number; jobs: number; since: number; workedBefore?: number } = { rounds: 0, jobs: 0, since: 0 };
 
   constructor(bundle: Bundle) {
     this.#bundle = bundle;
@@ -133,7 +137,11 @@ export class Loop {
     this.alive();
     this.#spent.rounds += FUEL;
     if (this.#spent.rounds > MAX_ROUNDS) this.#endless(`${MAX_ROUNDS} rounds`);
-    if (realNow() - this.#spent.since > MAX_SECONDS * 1000) this.#endless(`${MAX_SECONDS} s`);
+    if (realNow() - this.#spent.since < UNTIMED_MS) return FUEL;
+    this.#spent.workedBefore ??= workedMs();
+    // The work of other threads counts as this process's, so the time has to have passed too.
+    const taken = Math.min(workedMs() - this.#spent.workedBefore, realNow() - this.#spent.since);
+    if (taken > MAX_SECONDS * 1000) this.#endless(`${MAX_SECONDS} s`);
     return FUEL;
   }
 

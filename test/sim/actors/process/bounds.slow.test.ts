@@ -35,11 +35,9 @@ test.each([
   expect(report.properties.map(({ verdict }) => verdict)).not.toContain('holds');
 });
 
-test('a heartbeat that could overtake calls for ever ends at a bound too', async () => {
-  const source = program(
-    "setInterval(() => fs.utimes('/tmp', new Date(), new Date(), () => {}), 5); for (let i = 0; i < 8; i++) await fs.promises.mkdtemp('/');",
-  );
-  expect(await check(modelOf(source, { processes: { p: 'main', q: 'main' } }))).toMatchObject({ bound: 'max-steps' });
+test('a heartbeat that makes calls meets no bound', async () => {
+  const source = program("setInterval(() => fs.stat('/', () => {}), 5); await fs.promises.mkdir('/a');");
+  expect((await check(modelOf(source, { verify: 'verify' }), { params: { repeats: 1 } })).verdict).toBe('holds');
 });
 
 test('a violation is found although other runs meet a bound', async () => {

@@ -101,7 +101,7 @@ test.each([
   `setTimeout(${boom}, 60_000).unref();`,
   `setTimeout(${boom}, 1);`,
   `clearTimeout(+setTimeout(${boom}, 1));`,
-  `clearImmediate(setTimeout(${boom}, 1));`,
+  `clearTimeout(setImmediate(${boom}));`,
   `process.on('uncaughtExceptionMonitor', () => {}); setImmediate(${boom});`,
   `process.on('uncaughtException', ${boom}); setImmediate(${boom});`,
   `process.on('unhandledRejection', ${boom}); Promise.reject(1);`,
