@@ -1,6 +1,6 @@
 // The files that a module reads from beside itself, such as its WebAssembly or its package.json. A bundle carries those
 // that the module spells out, and a process that asks for any other is refused.
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { AnyNode } from 'acorn';
 import { full } from 'acorn-walk';
@@ -26,9 +26,15 @@ function spelledBy(node: AnyNode): string[] {
   return parts.length < 2 ? [] : parts.flatMap((part) => literalOf(part) ?? []);
 }
 
-export function assetsOf({ path, source }: ProgramFile): string[] {
+function pathsSpelledIn({ path, source }: ProgramFile): string[] {
   if (!['__dirname', '__filename', 'import.meta'].some((name) => source.text.includes(name))) return [];
   const named = new Set<string>();
   full(source.tree, (node) => named.add(join(dirname(path), ...spelledBy(node as AnyNode))));
-  return [...named].filter((file) => !isHidden(file) && isFile(file));
+  return [...named].filter((file) => !isHidden(file));
+}
+
+/** The files that the modules spell out, and the paths that they spell out at which there is nothing. */
+export function assetsOf(files: readonly ProgramFile[]): { present: string[]; absent: string[] } {
+  const paths = files.flatMap(pathsSpelledIn);
+  return { present: paths.filter(isFile), absent: paths.filter((path) => !existsSync(path)) };
 }

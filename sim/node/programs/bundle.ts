@@ -62,7 +62,8 @@ function bundleOf(entry: string, { files, targetOf }: Graph): Bundle {
     }
     return { path: virtualPath(folder, path), targets, linkage, becomesCommonJs };
   });
-  const assets = files.flatMap(assetsOf).map((path) => [virtualPath(folder, path), readFileSync(path, 'base64')]);
+  const { present, absent } = assetsOf(files);
+  const assets = present.map((path) => [virtualPath(folder, path), readFileSync(path, 'base64')]);
   return {
     entry: basename(entry),
     text: `[${texts.join(',\n')}]`,
@@ -70,6 +71,7 @@ function bundleOf(entry: string, { files, targetOf }: Graph): Bundle {
     places,
     sources,
     assets: Object.fromEntries(assets),
+    absent: absent.map((path) => virtualPath(folder, path)),
     shapes: shapesOf([...builtins]),
   };
 }

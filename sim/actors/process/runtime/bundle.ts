@@ -57,6 +57,8 @@ export interface Bundle {
   readonly sources: Readonly<Record<string, string>>;
   /** The files that modules read from beside themselves, in base64, by path. */
   readonly assets: Readonly<Record<string, string>>;
+  /** The paths that modules spell out beside themselves, and at which there is nothing. */
+  readonly absent: readonly string[];
   /** Of the Node modules that it may ask for. */
   readonly shapes: Readonly<Record<string, Shape | null>>;
 }

@@ -135,3 +135,8 @@ test('changing a buffer while it is being written is refused, as either content 
   const source = `${FS} export function main() { const data = Buffer.from('a'); fs.writeFile('/f', data, () => {}); data.fill(0); }`;
   await expect(outcomes(source)).rejects.toThrow('p changes a buffer while it is being written to a file (app.mjs:1).');
 });
+
+test('a file that a module spells out beside itself, and that is not there, is missing', async () => {
+  const source = `${FS} export const main = () => fs.existsSync(new URL('./none.json', import.meta.url));`;
+  expect(await outcomes(source)).toEqual([false]);
+});

@@ -87,7 +87,7 @@ export class CarriedFiles {
     if (error?.code !== 'ENOENT' && !isListing) return;
     const path = resolved(error?.path ?? pathsOf(request)[0]);
     const isUnknown = error ? isInProgram(path) && !['rm', 'unlink'].includes(request.call) : path === PROGRAM_FOLDER;
-    if (!isUnknown || this.#realm.launch.isFormat1) return;
+    if (!isUnknown || this.#realm.launch.isFormat1 || this.#realm.code.bundle.absent.includes(path)) return;
     this.#realm.loop.refuse(`looks for ${path}, but beside its modules Weft has only the files that they spell out`);
   }
 
