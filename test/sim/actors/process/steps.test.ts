@@ -99,8 +99,8 @@ test('Date, performance.now and mtimes follow one clock, which any process moves
 
 test('after a return, calls in flight go on and timers left over fire', async () => {
   const source = `${FS} export function main() { fs.mkdir('/a', () => { fs.mkdir('/b', () => setTimeout(() => fs.mkdirSync('/c'), 1)); }); }
-    export const verify = () => fs.readdirSync('/');`;
-  expect(await outcomes(source, { verify: 'verify' })).toEqual([['a', 'b', 'c', 'tmp']]);
+    export const verify = () => fs.readdirSync('/').filter((name) => name.length === 1);`;
+  expect(await outcomes(source, { verify: 'verify' })).toEqual([['a', 'b', 'c']]);
 });
 
 test('an open handle outlives an unlink and a rename', async () => {
