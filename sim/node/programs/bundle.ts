@@ -72,7 +72,8 @@ function bundleOf(entry: string, { files, targetOf }: Graph, { onRead, trimmer }
     }
     return { path: virtualPath(folder, path), targets, linkage, becomesCommonJs };
   });
-  const assets = files.flatMap(assetsOf).map((path) => {
+  const { present, absent } = assetsOf(files);
+  const assets = present.map((path) => {
     onRead?.(path);
     if (!isInstalled(path)) trimmer?.whole.add(relative('.', path));
     return [virtualPath(folder, path), readFileSync(path, 'base64')];
@@ -84,6 +85,7 @@ function bundleOf(entry: string, { files, targetOf }: Graph, { onRead, trimmer }
     places,
     sources,
     assets: Object.fromEntries(assets),
+    absent: absent.map((path) => virtualPath(folder, path)),
     shapes: shapesOf([...builtins]),
   };
 }

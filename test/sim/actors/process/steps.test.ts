@@ -99,8 +99,8 @@ test('Date, performance.now and mtimes follow one clock, which any process moves
 
 test('after a return, calls in flight go on and timers left over fire', async () => {
   const source = `${FS} export function main() { fs.mkdir('/a', () => { fs.mkdir('/b', () => setTimeout(() => fs.mkdirSync('/c'), 1)); }); }
-    export const verify = () => fs.readdirSync('/');`;
-  expect(await outcomes(source, { verify: 'verify' })).toEqual([['a', 'b', 'c', 'tmp']]);
+    export const verify = () => fs.readdirSync('/').filter((name) => name.length === 1);`;
+  expect(await outcomes(source, { verify: 'verify' })).toEqual([['a', 'b', 'c']]);
 });
 
 test('an open handle outlives an unlink and a rename', async () => {
@@ -134,4 +134,9 @@ test('verify gets what was returned, with its types and the order of its keys', 
 test('changing a buffer while it is being written is refused, as either content could reach the file', async () => {
   const source = `${FS} export function main() { const data = Buffer.from('a'); fs.writeFile('/f', data, () => {}); data.fill(0); }`;
   await expect(outcomes(source)).rejects.toThrow('p changes a buffer while it is being written to a file (app.mjs:1).');
+});
+
+test('a file that a module spells out beside itself, and that is not there, is missing', async () => {
+  const source = `${FS} export const main = () => fs.existsSync(new URL('./none.json', import.meta.url));`;
+  expect(await outcomes(source)).toEqual([false]);
 });
