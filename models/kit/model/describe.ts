@@ -66,9 +66,12 @@ class Teller<T extends Shapes> {
     const deeds = [
       ...(from ? [`${changed ? 'receives' : 'ignores'} ${from}'s ${message.type}`] : []),
       ...(step.do === 'evict' || step.do === 'fence' ? [`gives up on ${listText(certifier.waitingFor)}`] : []),
+      ...(step.do === 'crash' ? ['crashes', 'restarts'] : []),
       ...this.decisions(),
     ];
-    return deeds.length > 0 ? `The certifier ${deeds.join(' and ')}` : undefined;
+    return deeds.length > 0
+      ? `The certifier ${step.do === 'crash' ? listText(deeds) : deeds.join(' and ')}`
+      : undefined;
   }
 
   private nouns(ops: readonly Stamp[]): string {
@@ -80,13 +83,17 @@ class Teller<T extends Shapes> {
   private decisions(): string[] {
     const { sent, step, after } = this.record;
     const first = (type: string) => sent.find(({ message }) => message.type === type)?.message;
-    const certificate = first('certificate') as Certificate | undefined;
+    if (step.do === 'send') return [`sends the certificate of cut ${sent[0].message.epoch} to ${sent[0].to}`];
+    // A certifier that may crash writes its certificate down, and sends it in steps of their own.
+    const hadNone = !this.record.before.actor(step.actor).context.certificate;
+    const certificate: Certificate | undefined =
+      first('certificate') ?? (hadNone ? after.actor(step.actor).context.certificate : undefined);
     const proposal = first('proposal') as RosterProposal | undefined;
     const declaring = certificate?.declared.length ? `, declaring ${this.nouns(certificate.declared)}` : '';
     const change = proposal?.changes ? changeText(after.actor(step.actor).context.certified, proposal.roster) : '';
     return [
       ...(certificate ? [`certifies cut ${certificate.epoch}${declaring}`] : []),
-      ...(proposal ? [`proposes cut ${proposal.epoch}${change}`] : []),
+      ...(proposal ? [`proposes cut ${proposal.epoch}${step.do === 'crash' ? ' again' : change}`] : []),
     ];
   }
 

@@ -8,6 +8,7 @@ import { cutBudgetOf, isCertified } from '../protocol/certification.ts';
 import { CERTIFIER, certifierActor } from '../protocol/certifier.ts';
 import type { Settings } from '../protocol/durable.ts';
 import type { Message } from '../protocol/messages.ts';
+import { recoveringCertifier } from '../protocol/recovery.ts';
 import { dotName, replicaName, replicaNames } from '../protocol/vector.ts';
 import { replicaChart } from '../replica/chart.ts';
 import type { ReplicaContext, Replicated } from '../replica/datatype.ts';
@@ -43,8 +44,10 @@ function labelOf(type: Replicated, message: Message | ToMember | Application): s
     }
     case 'heartbeat':
       return `${replicaName(message.author)} has ${message.vector.join(',')}`;
-    default:
-      return `${message.type} ${'epoch' in message ? message.epoch : message.term}`;
+    default: {
+      const retry = 'retry' in message ? ` (retry ${message.retry})` : '';
+      return `${message.type} ${'epoch' in message ? message.epoch : message.term}${retry}`;
+    }
   }
 }
 
@@ -91,6 +94,8 @@ export function replicatedSystem(
   const names = replicaNames(scope.replicas + scope.joins);
   const actors = Object.fromEntries(names.map((id, slot) => [id, replicaActor(replicas, scope, cast, slot)]));
   if (changesMembers(scope)) actors[CERTIFIER] = registrarActor(firstRoster(scope.replicas, names.length), scope.flaws);
+  else if (faults.includes('certifier-crash'))
+    actors[CERTIFIER] = recoveringCertifier(names, scope.flaws, cast.proposals);
   else if (isCertified(certification)) actors[CERTIFIER] = certifierActor(names, certification, cast.proposals);
   const allowance = (fault: string): number | false => faults.includes(fault) && faultBudget;
   return {
@@ -110,6 +115,7 @@ export function replicatedSystem(
       ...(isCertified(certification) ? { cuts } : Object.fromEntries(names.map((id) => [cutBudgetOf(id), cuts]))),
       ...(leaves > 0 && { leaves }),
       ...(faults.includes('crash') && { crashes: faultBudget }),
+      ...(faults.includes('certifier-crash') && { certifierCrashes: faultBudget }),
       ...(faults.includes('silence') && { silences: faultBudget }),
     },
   };

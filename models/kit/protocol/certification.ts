@@ -10,11 +10,14 @@ export interface Stamp extends Dot {
 export interface Proposal {
   readonly type: 'proposal';
   readonly epoch: number;
+  /** From 1, if the certifier has crashed and asks for this epoch's reports again. Its answers carry it too. */
+  readonly retry?: number;
 }
 
 export interface Report<TOp extends Stamp = Stamp> {
   readonly type: 'report';
   readonly epoch: number;
+  readonly retry?: number;
   /** The reporter's actor id. */
   readonly replica: string;
   readonly vector: Vector;
@@ -26,6 +29,7 @@ export interface Report<TOp extends Stamp = Stamp> {
 export interface Certificate<TOp extends Stamp = Stamp> {
   readonly type: 'certificate';
   readonly epoch: number;
+  readonly retry?: number;
   readonly cut: Vector;
   readonly declared: readonly TOp[];
 }

@@ -1,4 +1,4 @@
-import type { Certificate, Certification, Report } from './certification.ts';
+import type { Certificate, Certification, Proposal, Report } from './certification.ts';
 import { causalOrder, type Op } from './messages.ts';
 import { type Dot, includes, including, join, meet, replicaName, sameDot, type Vector, zero } from './vector.ts';
 
@@ -30,6 +30,8 @@ export interface Durable<TBase = unknown, TEdit = unknown> {
   readonly epoch: number;
   /** The last epoch that needs no report any more. */
   readonly reported: number;
+  /** The last retry of that epoch that it has answered, if any. */
+  readonly retry?: number;
   /** Under `stability`, what each replica is known to have seen; in this replica's own slot, what it has announced. */
   readonly heard: readonly Vector[] | null;
 }
@@ -59,9 +61,19 @@ export function withOp<TBase, TEdit>(durable: Durable<TBase, TEdit>, op: Op<TEdi
   return next;
 }
 
-export function reportOf({ vector, clock, log }: Durable, slot: number, epoch: number): Report<Op> {
+/** A replica answers each proposal once, and a retry only while it lacks that epoch's certificate. */
+export function owesReport(durable: Durable, { epoch, retry = 0 }: Proposal): boolean {
+  if (epoch !== durable.reported) return epoch > durable.reported;
+  return epoch > durable.epoch && retry > (durable.retry ?? 0);
+}
+
+export function withReported({ retry: _ofEarlierProposal, ...durable }: Durable, { epoch, retry }: Proposal): Durable {
+  return { ...durable, reported: epoch, ...(retry && { retry }) };
+}
+
+export function reportOf({ vector, clock, log }: Durable, slot: number, { epoch, retry }: Proposal): Report<Op> {
   const ops = log.filter(({ author }) => author === slot);
-  return { type: 'report', epoch, replica: replicaName(slot), vector, clock, ops };
+  return { type: 'report', epoch, ...(retry && { retry }), replica: replicaName(slot), vector, clock, ops };
 }
 
 /** The cut that a replica takes alone. Under `stability`, every op concurrent with it is already in the log. */

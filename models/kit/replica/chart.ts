@@ -1,7 +1,7 @@
 import { type AnyStateMachine, type EventObject, emit, enqueueActions, setup } from 'xstate';
 import { type Effect, loseInbox, send } from '../../../sim/index.ts';
 import { type Certificate, isCertified, type Proposal } from '../protocol/certification.ts';
-import { ownCut, withHeard } from '../protocol/durable.ts';
+import { owesReport, ownCut, withHeard } from '../protocol/durable.ts';
 import type { Heartbeat, Op, OpMessage, ToReplica } from '../protocol/messages.ts';
 import { covers, replicaNames } from '../protocol/vector.ts';
 import type { ReplicaContext, Replicated, Subject } from './datatype.ts';
@@ -53,7 +53,7 @@ export function replicaParts<TContext extends ReplicaContext, TEvent extends Eve
       hasNoCertifier: ({ context }: Given) => !isCertified(context.settings.certification),
       awaitsCertificate: ({ context: { durable } }: Given) => durable.reported > durable.epoch,
       isNewOp: ({ context }: Given, { op }: OpMessage) => !type.subject.isDuplicate(context, op),
-      isNewProposal: ({ context }: Given, { epoch }: Proposal) => epoch > context.durable.reported,
+      isNewProposal: ({ context }: Given, proposal: Proposal) => owesReport(context.durable, proposal),
       isNextCertificate: ({ context }: Given, { epoch }: Certificate<Op>) => epoch === context.durable.epoch + 1,
       hasNews: ({ context: { durable, settings } }: Given) =>
         !covers(durable.heard?.[settings.slot] ?? [], durable.vector),
@@ -107,7 +107,7 @@ export function running(type: Replicated) {
     initial: 'resuming',
     on: {
       ...editing(type),
-      // The empty alternatives drop duplicates. So each epoch has one report, which the network repeats if it is lost.
+      // The empty alternatives drop duplicates. So each proposal has one report, which the network repeats if it is lost.
       op: [{ guard: onEvent('isNewOp'), actions: onEvent('receive') }, {}],
       proposal: [{ guard: onEvent('isNewProposal'), actions: onEvent('report'), target: '.reported' }, {}],
       certificate: [{ guard: onEvent('isNextCertificate'), actions: onEvent('compact'), target: '.resuming' }, {}],

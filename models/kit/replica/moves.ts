@@ -1,7 +1,7 @@
 import { type Effect, send } from '../../../sim/index.ts';
 import type { Certificate, Proposal } from '../protocol/certification.ts';
 import { CERTIFIER } from '../protocol/certifier.ts';
-import { type Durable, reportOf, withOp } from '../protocol/durable.ts';
+import { type Durable, reportOf, withOp, withReported } from '../protocol/durable.ts';
 import type { Op, OpMessage } from '../protocol/messages.ts';
 import { replicaName } from '../protocol/vector.ts';
 import type { ReplicaContext, Replicated, ShadowedOp, Shapes } from './datatype.ts';
@@ -58,9 +58,9 @@ export function onProposal(
   more?: object,
 ): ReplicaChange {
   const { durable, settings, ghost } = context;
-  const report = reportOf(durable, settings.slot, proposal.epoch);
+  const report = reportOf(durable, settings.slot, proposal);
   return {
-    durable: { ...durable, reported: proposal.epoch },
+    durable: withReported(durable, proposal),
     ghost,
     entry: { proposal },
     effects: [send(CERTIFIER, { ...(subject.report?.(context, report) ?? report), ...more })],

@@ -2,6 +2,7 @@ import type { AnyStateMachine } from 'xstate';
 import { always, never, type Property } from '../../../sim/index.ts';
 import { membershipProperties } from '../../kit/membership/properties.ts';
 import { eventuallyConverges } from '../../kit/model/convergence.ts';
+import { recoveryProperties } from '../../kit/protocol/recovery-properties.ts';
 import type { OwnRules } from '../compaction/rules.ts';
 import type { MarksParams } from '../scope/params.ts';
 import { convergence, readAlike } from './convergence.ts';
@@ -26,6 +27,7 @@ export function marksProperties(chart: AnyStateMachine, params: MarksParams, own
     // Under a script no cut is bound to happen, so no collection is owed.
     ...(params.workload === 'mixed' ? [garbageEventuallyCollected(params)] : []),
     ...witnesses,
+    ...(params.faults.includes('certifier-crash') ? recoveryProperties(chart, params) : []),
     ...membershipProperties(params, {
       edits: inserts > 0 || (text !== '' && deletes + marks + unmarks > 0),
       collects: witnesses.some(({ name }) => name === 'record-dropped'),

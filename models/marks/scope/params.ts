@@ -4,11 +4,13 @@ import {
   budget,
   changesMembers,
   checkMembership,
+  type Scope,
   scopeFields,
   simplerScopes,
   withoutOne,
 } from '../../kit/model/params.ts';
 import { CERTIFICATIONS } from '../../kit/protocol/certification.ts';
+import { RECOVERY_FLAWS } from '../../kit/protocol/recovery.ts';
 import { RIVAL_FORMS, WINDOW_FORMS } from '../compaction/guards.ts';
 import { COMPACTION_FLAWS, type CompactionOptions, POLICY_NAMES } from '../compaction/rules.ts';
 import { SPANS } from '../document/document.ts';
@@ -75,10 +77,10 @@ export const marksFields = {
     .default('any-mark')
     .describe("With Peritext's spans, the marks whose dead ends typing passes over"),
   ...compactionFields,
-  flaws: flawsOf([...COMPACTION_FLAWS, ...REPLICA_FLAWS, ...MEMBERSHIP_FLAWS]),
+  flaws: flawsOf([...COMPACTION_FLAWS, ...REPLICA_FLAWS, ...MEMBERSHIP_FLAWS, ...RECOVERY_FLAWS]),
   certification: z.enum(CERTIFICATIONS).default('barrier').describe('How replicas agree that ops are settled'),
   faults: z
-    .array(z.enum(['duplicate', 'drop', 'partition', 'crash', 'silence']))
+    .array(z.enum(['duplicate', 'drop', 'partition', 'crash', 'silence', 'certifier-crash']))
     .max(20)
     .default([])
     .describe('What may go wrong'),
@@ -99,13 +101,28 @@ export function checkCompactionFlaws({ flaws, pairDrop, policy }: CompactionOpti
   if (policy !== 'reanchor') refuse('reanchor-leftwards', 'the policy reanchor');
 }
 
+function checkRecovery(scope: Scope, issues: z.RefinementCtx): void {
+  const refuse = (name: string, message: string): void => issues.addIssue({ code: 'custom', path: [name], message });
+  const flaw = RECOVERY_FLAWS.find((name) => scope.flaws.includes(name));
+  if (!scope.faults.includes('certifier-crash')) {
+    if (flaw) refuse('flaws', `The flaw ${flaw} needs the fault certifier-crash`);
+  } else if (scope.certification !== 'barrier' || changesMembers(scope)) {
+    refuse('faults', 'The fault certifier-crash needs the certification barrier, and no joins or leaves');
+  }
+}
+
 export const marksParams = z
   .object(marksFields)
   .superRefine(checkCompactionFlaws)
   .superRefine(checkMembership)
+  .superRefine(checkRecovery)
   .refine((params) => params.workload === 'mixed' || !changesMembers(params), {
     path: ['workload'],
     message: 'The note workload has no joins or leaves',
+  })
+  .refine(({ workload, faults }) => workload === 'mixed' || !faults.includes('certifier-crash'), {
+    path: ['workload'],
+    message: 'The certifier of the note workload does not crash',
   })
   .refine(({ flaws, faults }) => !flaws.includes('no-dedupe') || faults.includes('duplicate'), {
     path: ['flaws'],

@@ -47,6 +47,10 @@ export const presets: Model<MarksParams, MarksInput>['presets'] = {
       markTypes: ['bold', 'italic'],
     },
   },
+  'certifier-crash': {
+    description: 'The certifier may crash once, at any moment of a cut, and restarts from its disk.',
+    params: { text: 'a', marks: 0, faults: ['certifier-crash'] },
+  },
   peritext: {
     description: "Peritext's own spans, with bold that grows and links that do not.",
     params: { spans: 'peritext', markTypes: ['bold', 'link'] },

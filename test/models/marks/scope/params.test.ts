@@ -9,6 +9,13 @@ test.each([
   [{ text: '😀'.repeat(65) }, 'at most 64 characters'],
   [{ markTypes: ['bold', 'bold'] }, 'each type once'],
   [{ pairDrop: { windw: false } }, 'window'],
+  [{ pairDrop: { window: 'adds' } }, 'reachable'],
+  [{ flaws: ['reanchor-leftwards'] }, 'needs the policy reanchor'],
+  [{ tombstones: 'standing-add' }, 'needs spans=peritext'],
+  [{ spans: 'peritext', sides: 'inner' }, 'decides its sides'],
+  [{ flaws: ['no-retry'] }, 'needs the fault certifier-crash'],
+  [{ faults: ['certifier-crash'], leaves: 1 }, 'no joins or leaves'],
+  [{ faults: ['certifier-crash'], certification: 'stability' }, 'needs the certification barrier'],
   [{ inserts: 1e9 }, 'inserts'],
 ])('refuses %j', (params, message) => {
   expect(() => configure(model, { params })).toThrow(message);
