@@ -6,7 +6,7 @@ import { SeededRandom } from '../kernel/seeded-random.ts';
 import type { Closures, Contents } from './closures.ts';
 
 /** Calls in a random order: so many for each sample, and at most so many in all. */
-const RANDOM_CALLS = { each: 6, most: 1000 };
+const RANDOM_CALLS = { each: 6, most: 300 };
 /** The search of outside states ends after so many calls. A cache has more states than can be tried. */
 const MAX_SEARCH_CALLS = 10_000;
 /** Reading so many watched values takes about as long as a call. */

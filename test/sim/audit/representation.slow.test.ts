@@ -73,7 +73,8 @@ describe('key order', () => {
     const machine = createMachine({
       context: ({ input }) => ({ map: Object.fromEntries(input.map((key) => [key, 1])) }),
     });
-    const spec = { actors: { A: actor(machine, { input: ['x', 'y'] }), B: actor(machine, { input: ['y', 'x'] }) } };
+    const actors = { A: actor(machine, { input: ['x', 'y'] }), B: actor(machine, { input: ['y', 'x'] }) };
+    const spec = { actors, intended: ['no steps'] };
     const verdictOf = async (read) =>
       (
         await checked(spec, [
