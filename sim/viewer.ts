@@ -1,8 +1,8 @@
 // All that the viewer takes from sim. It is no entry of the package. The page and its worker both import this file,
 // and the viewer's build gives each only the modules whose exports it uses, so the page does not load the engine.
 export type { Place } from './actors/process/runtime/bundle.ts';
-export { placeOfStep } from './actors/process/sentences.ts';
-export type { ProcessCode, ProcessContext } from './actors/process/state.ts';
+export { placeOfStep, wordWaits } from './actors/process/sentences.ts';
+export { type ProcessCode, type ProcessContext, wordPlace } from './actors/process/state.ts';
 export { check } from './check/check.ts';
 export { simulate } from './check/simulate.ts';
 export { DISK_CALLS, type DiskCall } from './devices/disk/calls.ts';
@@ -21,7 +21,7 @@ export {
   type Volume,
 } from './devices/disk/volume.ts';
 export type { Records } from './devices/store/store.ts';
-export { shortPath, wordBytes } from './devices/wording.ts';
+export { isQuoted, printable, shortPath, wordBytes, wordDuration } from './devices/wording.ts';
 export { STRATEGIES } from './explore/random/strategies.ts';
 export * as publicApi from './index.ts';
 export type { Action, Move } from './kernel/actions.ts';

@@ -17,7 +17,7 @@ export function shortPath(path: string): string {
 export const wordDuration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${Math.round(ms) / 1000} s`);
 
 /** Undefined for bytes that are no text. */
-function printable(data: Bytes): string | undefined {
+export function printable(data: Bytes): string | undefined {
   const text = new TextDecoder().decode(Uint8Array.from(data, (character) => character.charCodeAt(0)));
   return /[^\P{C}\n\r\t]|\uFFFD/u.test(text) ? undefined : text;
 }

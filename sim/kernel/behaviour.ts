@@ -110,6 +110,8 @@ export interface Behaviour<TControl extends Control = Control> {
   readonly listens?: boolean;
   /** What it must have done in some run for a pass to mean anything, and what it has done so far. */
   coverage?(): Coverage;
+  /** What it waits for, as phrases for a report. */
+  waitsFor?(context: object): readonly string[];
   /** The machines that run inside it, at any depth. */
   childrenOf?(local: Local<TControl>): readonly ChildState[];
   /** Those of them that wait, by id, each with its own part of the local state. */

@@ -15,6 +15,8 @@ export interface WordedViolation extends Violation {
   readonly endless: boolean;
   /** Without an explanation: the values that the property read, a line an actor. */
   readonly evidence?: string;
+  /** What actors are still waiting for, a line each. */
+  readonly pending?: string;
 }
 
 /** What a step signalled and changed. A model that words its own steps says what matters itself. */
@@ -42,6 +44,7 @@ function signalled(trace: Trace, { property: name, at, explanation }: Violation)
 }
 
 const LISTED_ACTORS = 6;
+const LISTED_WAITS = 3;
 
 /** Stands in for the explanation of a property that only says false. */
 function evidence(trace: Trace, violation: Violation): string | undefined {
@@ -57,6 +60,15 @@ function evidence(trace: Trace, violation: Violation): string | undefined {
   return [...lines, ...more].join('\n') || undefined;
 }
 
+function pendingAt({ system, frames }: Trace, at: number): string | undefined {
+  const lines = system.actors.flatMap(({ id, behaviour }) => {
+    const waits = behaviour.waitsFor?.(frames[at].state.actor(id).context) ?? [];
+    const more = waits.length > LISTED_WAITS ? [`and ${waits.length - LISTED_WAITS} more`] : [];
+    return waits.length > 0 ? `${id} still waits for ${[...waits.slice(0, LISTED_WAITS), ...more].join('; ')}` : [];
+  });
+  return lines.join('\n') || undefined;
+}
+
 export function worded(trace: Trace, violation: Violation): WordedViolation {
   const property = propertyOf(trace, violation.property);
   const endless = property !== undefined && isLiveness(property);
@@ -64,7 +76,14 @@ export function worded(trace: Trace, violation: Violation): WordedViolation {
   const explanation = signalled(trace, violation) ?? violation.explanation;
   const spelled = (text: string | undefined): string | undefined => text && spelledBy(trace.configuration, text);
   const read = explanation ? undefined : evidence(trace, violation);
-  return { ...violation, when, endless, explanation: spelled(explanation), evidence: spelled(read) };
+  return {
+    ...violation,
+    when,
+    endless,
+    explanation: spelled(explanation),
+    evidence: spelled(read),
+    pending: spelled(pendingAt(trace, violation.at)),
+  };
 }
 
 /** The one that the run is about comes first: the expected one, or else the earliest, an opt-in before others. */

@@ -24,7 +24,7 @@ describeViewer('programs in the viewer', (stage) => {
   it.each(readdirSync('scenarios/programs'))('plays %s offline, to its violation', async (name) => {
     const { html, page, scenario } = await exported(stage(), name);
     expect(await page.getByRole('slider').inputValue()).toBe(String(scenario.steps.length));
-    expect(await page.locator('.programs-line.thrown').innerText()).toContain('assert');
+    expect(await page.locator('.programs-line.thrown').first().innerText()).toContain('assert');
     expect(html).not.toContain(process.cwd());
   });
 
@@ -33,7 +33,7 @@ describeViewer('programs in the viewer', (stage) => {
     const rows = async () =>
       (await page.locator('.programs-row').allInnerTexts()).map((row) => row.replace(/\s+/g, ' '));
     await seek(page, 2);
-    expect(await page.locator('.programs-line.marked').innerText()).toContain("new Writer('/db.json')");
+    expect(await page.locator('.programs-line.marked').first().innerText()).toContain("new Writer('/db.json')");
     expect(await rows()).toEqual(['/.db.json.tmp "new" bytes and name not synced', '/db.json "old" synced']);
     await seek(page, 9);
     expect(await rows()).toEqual(['/db.json empty before the power loss: "new"']);

@@ -2,7 +2,7 @@ import './story.css';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
 import type { Scenario, Step } from '../../sim/viewer.ts';
-import { causalPast, sameJson } from '../../sim/viewer.ts';
+import { causalPast, LONG_RUN, sameJson } from '../../sim/viewer.ts';
 import type { App, Earlier, Opening, Page, Visit } from '../app.ts';
 import { host, isConnected } from '../host.ts';
 import { clearNotice, complain, notify } from '../notice.ts';
@@ -23,7 +23,7 @@ import { StepList } from './steps.ts';
 import { type TabSpec, Tabs } from './tabs.ts';
 import { Timeline } from './timeline.ts';
 import { troubleView, verdictView } from './verdict.ts';
-import { LONG_RUN, VisibleRange } from './visible-range.ts';
+import { VisibleRange } from './visible-range.ts';
 
 const REPLAYING = 'Its code or its file has changed, and it is being replayed.';
 /** As in story.css. */

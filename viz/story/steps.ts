@@ -139,15 +139,15 @@ export class StepList {
       visible.toggleFolding();
       this.#onFolding();
     };
-    const folding = html`<button aria-pressed=${visible.kept !== undefined} title="The steps that are not in the violation's causal past" @click=${toggle}>
-      Fold ${visible.unrelated} unrelated
+    const folding = html`<button aria-pressed=${visible.kept !== undefined} title="The steps that are not in the violation's causal past, or are routine" @click=${toggle}>
+      Fold ${visible.foldable} ${visible.foldable === visible.unrelated ? 'unrelated' : 'minor'}
     </button>`;
     const loops = diagram.loop !== undefined && end === rows.length && !this.#matches;
     render(
       html`<div class="finding" ?hidden=${last < SEARCHED_FROM && !this.#matches} @keydown=${(event: KeyboardEvent) => this.#onKey(event)}>
           <input type="search" aria-label="Search steps" placeholder="Search steps" @input=${search} />
           <span class="muted" role="status">${this.#matches ? `${rows.length} found` : nothing}</span>
-          ${visible.unrelated > 0 && !this.#matches ? folding : nothing}
+          ${visible.foldable > 0 && !this.#matches ? folding : nothing}
         </div>
         <div class="rows" tabindex=${rows.slice(this.#first, end).some(({ frames }) => frames[0] === this.#player.frame) ? -1 : 0} @keydown=${(event: KeyboardEvent) => this.#onKey(event)}>
           ${beyond(rows.slice(0, this.#first), 'earlier', -WINDOW)}
@@ -160,12 +160,13 @@ export class StepList {
   }
 
   #fold({ frames }: StepRow, visible: VisibleRange): TemplateResult {
+    const kinds = new Set(frames.map((at) => this.#shown?.diagram.nodes[at].routine ?? 'unrelated'));
     const unfold = (): void => {
       for (const frame of frames) visible.kept?.add(frame);
       this.#onFolding();
       this.#player.seek(frames[0]);
     };
-    return html`<li class="fold"><button tabindex="-1" @click=${unfold}>⋯ ${count(frames.length, 'unrelated step')}</button></li>`;
+    return html`<li class="fold"><button tabindex="-1" @click=${unfold}>⋯ ${count(frames.length, `${[...kinds].join(' or ')} step`)}</button></li>`;
   }
 
   #item({ nodes, violations, loop }: Diagram, at: number): TemplateResult {

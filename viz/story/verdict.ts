@@ -24,14 +24,14 @@ function detailsView(lines: readonly string[]): TemplateResult {
 }
 
 function violationView(violation: WordedViolation, seek: Seek | undefined): TemplateResult {
-  const { property, description, explanation = '', evidence, when, at, endless } = violation;
+  const { property, description, explanation = '', evidence, pending, when, at, endless } = violation;
   const [summary, ...details] = explanation.split('\n');
   const place = seek && !endless ? html`<button class="link" @click=${() => seek(at)}>${when}</button>` : when;
   return html`<div class="verdict violated">
     <h2><span aria-hidden="true">✕</span> ${property} is violated ${place}</h2>
     ${description ? html`<p class="rule"><span class="muted">The rule:</span> ${description}</p>` : nothing}
     ${summary ? html`<p class="summary">${summary}</p>` : nothing} ${details.length > 0 ? detailsView(details) : nothing}
-    ${evidence ? html`<p class="evidence">${evidence}</p>` : nothing}
+    ${[evidence, pending].map((text) => (text ? html`<p class="evidence">${text}</p>` : nothing))}
   </div>`;
 }
 

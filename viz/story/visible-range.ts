@@ -1,27 +1,28 @@
-import { causalPast, type Diagram, idleLanes, narrowed } from '../../sim/viewer.ts';
+import { causalPast, type Diagram, idleLanes, LONG_RUN, narrowed } from '../../sim/viewer.ts';
 import type { Story } from '../worker/story.ts';
-
-/** A run of more steps than this is more than anyone reads through. */
-export const LONG_RUN = 20;
 
 /** What the reader has chosen to see of one story: which steps are folded, which lanes hidden, which message followed. */
 export class VisibleRange {
   /** How many steps had no part in the violation. */
   readonly unrelated: number;
+  /** Those, and the ones that the model calls routine. */
+  readonly foldable: number;
   readonly hiddenLanes: Set<string>;
   /** The frames that are not folded, if any are. */
   kept: Set<number> | undefined;
   followed: number | undefined;
   readonly #whole: Diagram;
-  readonly #causes: ReadonlySet<number> | undefined;
+  readonly #telling: readonly number[];
 
   /** `fold` is false for a run that the reader has made, all of whose steps they want to see. */
   constructor({ diagram, grounds }: Story, fold: boolean) {
     this.#whole = diagram;
-    this.#causes = grounds && causalPast(diagram, ...grounds);
-    this.unrelated = diagram.nodes.length - (this.#causes?.size ?? diagram.nodes.length);
+    const causes = [...(grounds ? causalPast(diagram, ...grounds) : diagram.nodes.keys())];
+    this.#telling = causes.filter((at) => !diagram.nodes[at].routine);
+    this.unrelated = diagram.nodes.length - causes.length;
+    this.foldable = diagram.nodes.length - this.#telling.length;
     this.hiddenLanes = new Set(idleLanes(diagram));
-    if (fold && this.unrelated > 0 && diagram.nodes.length - 1 > LONG_RUN) this.toggleFolding();
+    if (fold && this.foldable > 0 && diagram.nodes.length - 1 > LONG_RUN) this.toggleFolding();
   }
 
   get diagram(): Diagram {
@@ -29,7 +30,7 @@ export class VisibleRange {
   }
 
   toggleFolding(): void {
-    this.kept = this.kept ? undefined : new Set(this.#causes);
+    this.kept = this.kept ? undefined : new Set(this.#telling);
   }
 
   toggleLane(name: string): void {

@@ -26,6 +26,7 @@ import {
 import { processRules } from './rules.ts';
 import { type ProcessReaction, ProcessRunner } from './runner.ts';
 import type { Code } from './runtime/bundle.ts';
+import { wordWaits } from './sentences.ts';
 import {
   actorFor,
   boundOf,
@@ -201,6 +202,7 @@ export function processBehaviour(
     code: { bundle: code.bundle, entry: spec.entry } satisfies ProcessCode,
     rules: processRules(spec),
     whyTruncated: () => runner.whyTruncated,
+    waitsFor: (context) => wordWaits(context as ProcessContext),
     listens: true,
     activity: (local) => activityOf(local as ProcessState, spec),
     coverage: () => ({

@@ -106,7 +106,7 @@ interface Ran {
 }
 
 /** What is logged may hold a stack trace, which depends on how Weft came to run the code. */
-const deedsOf = (turn: Turn): string => stringify({ ...turn, logged: undefined });
+const deedsOf = (turn: Turn): string => stringify({ ...turn, logged: undefined, ran: undefined, awaiting: undefined });
 
 function pathTo(history: History): History[] {
   const path: History[] = [];

@@ -17,6 +17,7 @@ import type { SystemState } from '../../model/state.ts';
 import { refuseUnknown } from '../../model/validate.ts';
 import type { Workload } from '../../model/workload.ts';
 import { type Entry, type Process, type ProcessEntry, processOf } from './entries.ts';
+import { notesOn } from './notes.ts';
 import { type Faults, paramsOf } from './params.ts';
 import { checkBounds, type LoadedProgram, type Loader, programAt } from './program.ts';
 import { describeStep } from './sentences.ts';
@@ -159,6 +160,7 @@ export function programModel(definition: Definition, load: Loader): Model {
         ...(settled(definition.properties, params) ?? []),
       ],
       describe: (record, params) => describe?.(record, params) ?? describeStep(record),
+      annotate: notesOn,
     };
   } catch (error) {
     throw blameModel(`Model ${name}`, error);

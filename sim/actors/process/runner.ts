@@ -185,6 +185,8 @@ export class ProcessRunner {
       ...(this.#spec.isFormat1 ? pending : inPhases(pending, turn.task)),
       ...(turn.returned !== undefined && { value: unpack(returned as string) }),
       ...(turn.crash && { error: turn.crash }),
+      ran: turn.ran,
+      awaiting: returned === undefined ? turn.awaiting : undefined,
     };
     const next = {
       control: this.control(returned === undefined ? 'running' : 'finishing'),
@@ -220,9 +222,10 @@ export class ProcessRunner {
     isKilled = false,
   ): ProcessReaction {
     const { returned, drewExtreme } = hidden;
+    const { ran: _, awaiting, ...lasting } = context;
     return {
       control,
-      context: { ...context, ...NOTHING },
+      context: { ...lasting, ...NOTHING, ...(control.value === 'stuck' && { awaiting }) },
       hidden: { returned, ...(drewExtreme && { drewExtreme }) },
       effects: [...effects, ...this.notify({ type: 'weft.ended', ...(isKilled && { isKilled }) })],
     };

@@ -1,6 +1,6 @@
 import { describeFault } from '../../devices/actor.ts';
 import type { Answer, Call } from '../../devices/device.ts';
-import { deviceOf } from '../../devices/registry.ts';
+import { deviceOf, isRequest } from '../../devices/registry.ts';
 import { shortPath } from '../../devices/wording.ts';
 import type { StepRecord } from '../../model/model.ts';
 import type { AnyEvent } from '../../model/state.ts';
@@ -20,7 +20,7 @@ function wordValue(value: unknown): string {
 const wordAnswer = (call: Call, { value, error }: Answer, now: number): string | undefined =>
   error ? error.code : deviceOf(call).describeValue?.(call, value, now);
 
-const isProcess = (context: object): context is ProcessContext => 'calls' in context && 'restarts' in context;
+export const isProcess = (context: object): context is ProcessContext => 'calls' in context && 'restarts' in context;
 
 /** The user's own line that a process's step belongs to. */
 export function placeOfStep({ step, event, before }: StepRecord): Place | undefined {
@@ -74,6 +74,28 @@ function wordEvent(record: StepRecord, context: ProcessContext, event: ProcessEv
   }
 }
 
+const wordFunction = (place: Place): string => `${place.within ?? 'the top level'}${wordPlace(place)}`;
+
+/** The steps that do nothing but run a callback. */
+export const runsCallback = ({ event }: StepRecord): boolean =>
+  event?.type === 'process.fire' || event?.type === 'process.hear';
+
+function wordRan(record: StepRecord): string[] {
+  const { ran = [] } = record.after.actor(record.step.actor).context as ProcessContext;
+  return runsCallback(record) && ran.length > 0 ? [`that runs ${ran.map(wordFunction).join(', then ')}`] : [];
+}
+
+/** What a process waits for, as phrases: its calls that are under way or, with none, its `await`s. */
+export function wordWaits({ calls, awaiting = [] }: ProcessContext): string[] {
+  const underWay = calls.flatMap(({ ask, answer, place }) => {
+    if (!isRequest(ask)) return [];
+    const subject = Object.values(subjectOf(ask)).find((part) => typeof part === 'string');
+    const name = subject === undefined ? ask.call : `${ask.call} ${shortPath(subject)}`;
+    return `${answer ? `the answer to ${name}, which has taken effect` : name}${wordPlace(place)}`;
+  });
+  return underWay.length > 0 ? underWay : awaiting.map((place) => `the await in ${wordFunction(place)}`);
+}
+
 /** A step can run other processes than its own: at rest, and once the servers are ready. */
 const subjectIn = ({ step }: StepRecord, actor: string): string => (actor === step.actor ? 'it' : actor);
 
@@ -110,5 +132,5 @@ export function describeStep(record: StepRecord): string | undefined {
     name === LOG_SIGNAL ? `${subjectIn(record, actor)} logs ${JSON.stringify(value)}` : [],
   );
   const endings = before.ids.flatMap((id) => (isProcess(before.actor(id).context) ? wordEnding(record, id) : []));
-  return [main + wordPlace(placeOfStep(record)), ...logs, ...told, ...sends, ...endings].join('; ');
+  return [main + wordPlace(placeOfStep(record)), ...wordRan(record), ...logs, ...told, ...sends, ...endings].join('; ');
 }

@@ -5,7 +5,7 @@ import type { Mail } from './mailbox.ts';
 import type { PendingOperations } from './pending.ts';
 import type { Bundle, Place } from './runtime/bundle.ts';
 import type { Packed } from './runtime/packing.ts';
-import type { Crash, Launch } from './runtime/turn.ts';
+import type { Crash, Launch, Turn } from './runtime/turn.ts';
 
 /**
  * - `unstarted`: it waits for the servers to start or, as `verify`, for rest.
@@ -36,6 +36,9 @@ export interface ProcessContext extends PendingOperations {
   /** What its export returned. */
   readonly value?: unknown;
   readonly error?: Crash;
+  /** Of its last turn. They follow from its history, so they tell no two states apart. */
+  readonly ran?: Turn['ran'];
+  readonly awaiting?: Turn['awaiting'];
 }
 
 /** A call on a device that is about to be made. With `late`, the process does not hear at once. */
@@ -109,7 +112,10 @@ export const UNVERIFIED_SIGNAL = 'verify-failed';
 
 export const STUCK = 'exits with its export still pending, as nothing is left that keeps it alive';
 
-export const wordPlace = (place: Place | undefined): string => (place ? ` (${place.file}:${place.line})` : '');
+const spellPlace = ({ file, line, inside }: Place): string =>
+  `${file}:${line}${inside ? `, in ${spellPlace(inside)}` : ''}`;
+
+export const wordPlace = (place: Place | undefined): string => (place ? ` (${spellPlace(place)})` : '');
 
 /** The place goes on the first line, which reports use as a summary. */
 export function wordCrash(id: string, { message, place }: Crash): string {

@@ -15,12 +15,15 @@ import {
 } from '../../actors/process/runtime/bundle.ts';
 import { isWeftError, WeftError } from '../../model/errors.ts';
 import { assetsOf } from './assets.ts';
-import { compile } from './compile/compile.ts';
+import { compile, UNFOLLOWED } from './compile/compile.ts';
 import type { PlaceOf } from './compile/instrument.ts';
 import { jsonModule, type ProgramFile } from './files.ts';
 import { type Graph, graphOf, isInstalled } from './graph.ts';
 import type { JsonTrimmer } from './json-trimmer.ts';
 import { shapesOf } from './shapes.ts';
+
+/** The folder of the package that a path is in. */
+const PACKAGE = /^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+/;
 
 export interface BundleOptions {
   /** Is told of each file before it is read, so it also hears of one that cannot be. */
@@ -39,11 +42,11 @@ function virtualPath(folder: string, file: string): string {
 /** Numbers the lines of a file as they are asked for, and adds them to `places`. */
 function numbering({ map }: ProgramFile, file: string, places: Place[]): PlaceOf {
   const numbers = new Map<number, number>();
-  return ({ loc }) => {
+  return ({ loc }, within) => {
     const start = loc?.start as Position;
     const { line } = map ? originalPositionFor(map, start) : start;
     if (line === null) return undefined;
-    if (!numbers.has(line)) numbers.set(line, places.push({ file, line }) - 1);
+    if (!numbers.has(line)) numbers.set(line, places.push({ file, line, ...(within && { within }) }) - 1);
     return numbers.get(line);
   };
 }
@@ -54,15 +57,32 @@ function bundleOf(entry: string, { files, targetOf }: Graph, { onRead, trimmer }
   const sources: Record<string, string> = {};
   const builtins = new Set(SIMULATED_MODULES);
   const texts: string[] = [];
+  // The lines of a package are followed if the user's code imports it. What that package rests on, such as a wrapper
+  // round `fs`, would only hide them.
+  const packageAt = (path: string): string | undefined =>
+    PACKAGE.exec(relative(folder, path).replaceAll(sep, '/'))?.[0];
+  const imported = new Set(
+    files
+      .filter(({ path }) => packageAt(path) === undefined)
+      .flatMap((file) => file.requests.map((request) => targetOf(file, request)))
+      .map((target) => (typeof target === 'number' ? packageAt(files[target].path) : undefined)),
+  );
   const modules = files.map((file): Module => {
     const { path, becomesCommonJs } = file;
     const json = trimmer?.trimmed(path);
     const source = json === undefined ? file.source : jsonModule(json);
-    const name = relative(folder, path).replaceAll(sep, '/');
-    const isOwn = !isInstalled(relative(folder, path)) && !name.endsWith('.json');
-    if (isOwn) sources[name] = readFileSync(path, 'utf8');
+    const name = relative(folder, path)
+      .replaceAll(sep, '/')
+      .replace(/^(.*\/)?node_modules\//, '');
+    const isPackage = packageAt(path) !== undefined;
+    const isFollowed = (!isPackage || imported.has(packageAt(path))) && !name.endsWith('.json');
+    if (isFollowed) sources[name] = readFileSync(path, 'utf8');
     const given = source.isModule && !becomesCommonJs ? [] : COMMONJS_NAMES;
-    const { text, linkage } = compile(source, given, isOwn ? numbering(file, name, places) : () => undefined);
+    const { text, linkage } = compile(
+      source,
+      given,
+      isFollowed ? { placeOf: numbering(file, name, places), isPackage } : UNFOLLOWED,
+    );
     texts.push(text);
     const targets: Module['targets'] = { import: {}, require: {} };
     for (const request of file.requests) {

@@ -82,13 +82,14 @@ function legend(layout: Layout, y: number): { markup: string[]; width: number } 
 }
 
 function findings({ violations }: Diagram, failure?: string): Line[] {
-  const broken = violations.flatMap(({ property, when, explanation, evidence = '' }) => {
+  const broken = violations.flatMap(({ property, when, explanation, evidence = '', pending = '' }) => {
     const [summary, ...details] = (explanation ?? evidence).split('\n');
     return [
       { text: '', classes: '' },
       ...wrapped(`✕ ${property} is violated ${when}`, 'verdict'),
       ...wrapped(summary),
       ...details.map((text) => ({ text, classes: 'aligned' })),
+      ...wrapped(pending, 'aside'),
     ];
   });
   return [...broken, ...wrapped(failure ?? '', 'verdict')];

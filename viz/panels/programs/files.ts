@@ -1,3 +1,4 @@
+import { memo } from '../../../models/kit/common/memo.ts';
 import type { DiskContext, Records, Trace } from '../../../sim/viewer.ts';
 import {
   closeAll,
@@ -19,6 +20,7 @@ import {
   wordInode,
   wordRemains,
 } from '../../../sim/viewer.ts';
+import { type LongText, longTextAt } from './long-text.ts';
 
 const MAX_PAGES_NAMED = 4;
 
@@ -33,6 +35,7 @@ export interface DeviceRow {
   /** What it was before a power loss. */
   readonly was?: string;
   readonly gone: boolean;
+  readonly text?: LongText;
 }
 
 const volumes = new WeakMap<Trace, Map<string, Volume[]>>();
@@ -85,6 +88,15 @@ function unsyncedNames(volume: Volume): Set<string> {
   );
 }
 
+const contentsIn = memo(
+  (volume: Volume) =>
+    new Map(
+      tree(volume).flatMap(([path, key]) =>
+        isDirectory(volume.inodes[key]) ? [] : [[path, (volume.inodes[key] as File).content]],
+      ),
+    ),
+);
+
 export function fileRows(trace: Trace, frame: number, disk: string): DeviceRow[] {
   const all = volumesOf(trace, disk);
   const volume = all[frame];
@@ -114,6 +126,7 @@ export function fileRows(trace: Trace, frame: number, disk: string): DeviceRow[]
         change,
         was: loss && wordInode(loss.before),
         gone: !inode,
+        text: longTextAt(frame, (at) => contentsIn(all[at]).get(path)),
       },
     ];
   };
@@ -124,14 +137,14 @@ const wordRecord = (data: string | undefined): string =>
   data === undefined ? 'gone' : data === '' ? 'empty' : wordBytes(data);
 
 export function recordRows({ frames }: Trace, frame: number, store: string): DeviceRow[] {
-  const [before, after] = [Math.max(frame - 1, 0), frame].map(
-    (at) => new Map(frames[at].state.actor(store).context.records as Records),
-  );
+  const recordsAt = (at: number): Records => frames[at].state.actor(store).context.records;
+  const [before, after] = [Math.max(frame - 1, 0), frame].map((at) => new Map(recordsAt(at)));
   return [...new Set([...before.keys(), ...after.keys()])].sort().map((key) => ({
     name: key,
     content: wordRecord(after.get(key)),
     unsynced: [],
     change: before.get(key) === after.get(key) ? undefined : 'changed',
     gone: !after.has(key),
+    text: longTextAt(frame, (at) => recordsAt(at).find(([other]) => other === key)?.[1]),
   }));
 }

@@ -1,9 +1,11 @@
 import type { Place, ProcessCode, ProcessContext, Trace } from '../../../sim/viewer.ts';
-import { placeOfStep } from '../../../sim/viewer.ts';
+import { clip, placeOfStep, wordDuration, wordPlace, wordWaits } from '../../../sim/viewer.ts';
 import type { PanelSource } from '../../panel.ts';
 import { type DeviceRow, fileRows, recordRows } from './files.ts';
 
 const LINES_AROUND = 100;
+/** A package may be minified. */
+const MAX_LINE = 400;
 const MAX_ROWS = 200;
 /** By the kind of a device's actor. */
 const ROWS: Record<string, typeof fileRows> = { disk: fileRows, store: recordRows };
@@ -21,7 +23,9 @@ export interface SourceListing {
 export interface ProcessData {
   readonly id: string;
   readonly phase: string;
-  readonly listing?: SourceListing;
+  /** Its own line, and then the package's that this has led to. */
+  readonly listings: readonly SourceListing[];
+  readonly waits: readonly string[];
 }
 
 export interface ProgramsData {
@@ -42,15 +46,19 @@ function processesOf({ system }: Trace): { id: string; code: ProcessCode }[] {
   );
 }
 
-function listingAt({ bundle }: ProcessCode, place: Place | undefined, error?: string): SourceListing | undefined {
-  if (!place) return undefined;
+function listingsAt(code: ProcessCode, place: Place | undefined, error?: string): SourceListing[] {
+  if (!place) return [];
   const first = Math.max(place.line - LINES_AROUND, 1);
-  const lines = bundle.sources[place.file]
+  const lines = code.bundle.sources[place.file]
     .trimEnd()
     .split(/\r?\n/)
-    .slice(first - 1, place.line + LINES_AROUND);
-  return { file: place.file, first, lines, marked: place.line, error };
+    .slice(first - 1, place.line + LINES_AROUND)
+    .map((line) => clip(line, MAX_LINE));
+  return [{ file: place.file, first, lines, marked: place.line, error }, ...listingsAt(code, place.inside, error)];
 }
+
+const wordTimer = ({ delay, place }: ProcessContext['timers'][number]): string =>
+  `${delay === 0 ? 'an immediate' : `a timer of ${wordDuration(delay)}`}${wordPlace(place)}`;
 
 const source: PanelSource<ProgramsData> = {
   id: 'programs',
@@ -60,13 +68,16 @@ const source: PanelSource<ProgramsData> = {
   compute(trace, frame) {
     const { state, record } = trace.frames[frame];
     const processes = processesOf(trace).map(({ id, code }): ProcessData => {
-      const { calls, timers, error } = state.actor(id).context as ProcessContext;
+      const context = state.actor(id).context as ProcessContext;
+      const { calls, timers, error, awaiting = [] } = context;
       const stepped = record?.step.actor === id ? placeOfStep(record) : undefined;
       // A power loss ends a process where it was waiting.
       const earlier = (record?.before ?? state).actor(id).context as ProcessContext;
       const [waiting] = [...calls, ...timers, ...earlier.calls, ...earlier.timers];
-      const listing = listingAt(code, error?.place ?? stepped ?? waiting?.place, error?.message);
-      return { id, phase: String(state.actor(id).value), listing };
+      const place =
+        error?.place ?? (state.actor(id).value === 'stuck' ? awaiting[0] : undefined) ?? stepped ?? waiting?.place;
+      const waits = [...wordWaits(context), ...timers.map(wordTimer)];
+      return { id, phase: String(state.actor(id).value), listings: listingsAt(code, place, error?.message), waits };
     });
     const devices = state.ids.flatMap((id) => {
       const kind: string = state.actor(id).context.deviceActor;
@@ -79,7 +90,8 @@ const source: PanelSource<ProgramsData> = {
         more: Math.max(rows.length - MAX_ROWS, 0),
       };
     });
-    const acting = processes.find(({ id }) => id === record?.step.actor) ?? processes.find(({ listing }) => listing);
+    const acting =
+      processes.find(({ id }) => id === record?.step.actor) ?? processes.find(({ listings }) => listings.length > 0);
     return { devices, processes, acting: (acting ?? processes[0]).id };
   },
 };

@@ -5,6 +5,7 @@ import type { Effect, Steps } from './async-iteration.ts';
 import { ASYNC_MARKS } from './bundle.ts';
 import { capabilityOf, caught, SimulatedPromise, wait } from './promise.ts';
 import type { Callable } from './realm.ts';
+import { running } from './running.ts';
 
 const { apply, defineProperty, setPrototypeOf } = Reflect;
 const textOf = Function.prototype.call.bind(Function.prototype.toString) as (value: unknown) => string;
@@ -25,9 +26,11 @@ defineProperty(ASYNC_GENERATOR_PROTOTYPE, 'constructor', fixed(ASYNC_GENERATOR_F
 /** Goes on with a body that has just yielded `effect`, or else starts it. */
 export function drive(body: Steps, effect?: Effect): Promise<unknown> {
   const { promise, resolve, reject } = capabilityOf(SimulatedPromise);
+  const { loop } = running();
   const onValue = (value: unknown): void => resume('next', value);
   const onReason = (reason: unknown): void => resume('throw', reason);
   function follow({ value }: Effect): void {
+    loop.awaits.set(promise, { line: loop.line, value });
     try {
       wait(value, onValue, onReason);
     } catch (error) {
@@ -35,6 +38,7 @@ export function drive(body: Steps, effect?: Effect): Promise<unknown> {
     }
   }
   function resume(method: 'next' | 'throw', sent: unknown): void {
+    loop.awaits.delete(promise);
     let result: IteratorResult<unknown>;
     try {
       result = body[method](sent);

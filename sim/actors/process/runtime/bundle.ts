@@ -12,6 +12,10 @@ export interface Place {
   /** From the folder of the program's entry. */
   readonly file: string;
   readonly line: number;
+  /** The name of the function that the line is in. */
+  readonly within?: string;
+  /** The line of a package that this one has led to. */
+  readonly inside?: Place;
 }
 
 /** What an import leads to: the number of one of the bundle's modules, or something that is not bundled. */
@@ -51,9 +55,9 @@ export interface Bundle {
   readonly text: string;
   /** The entry is first. */
   readonly modules: readonly Module[];
-  /** The lines of the user's own files, by the number that `$weft.at` is given. */
+  /** The lines of the user's own files and of the packages that those import, by the number that `$weft` is given. */
   readonly places: readonly Place[];
-  /** The text of the user's own files. */
+  /** The text of those files. */
   readonly sources: Readonly<Record<string, string>>;
   /** The files that modules read from beside themselves, in base64, by path. */
   readonly assets: Readonly<Record<string, string>>;

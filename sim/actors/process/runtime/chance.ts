@@ -57,7 +57,7 @@ export class Chance {
 
   #searches(ways: number): boolean {
     const { moment } = this.#port;
-    const { line } = this.#loop;
+    const line = this.#loop.ownLine;
     if (this.#ways.moment !== moment) this.#ways = { moment, byLine: new Map() };
     const all = (this.#ways.byLine.get(line) ?? 1) * ways;
     this.#ways.byLine.set(line, all);

@@ -3,6 +3,7 @@ import QuickLRU from 'quick-lru';
 import { asyncFunction, asyncMethods, privateAsync } from './async-function.ts';
 import { awaiting, delegate, ForAwait } from './async-iteration.ts';
 import type { Exports, Module } from './bundle.ts';
+import { NOWHERE } from './loop.ts';
 import type { Callable } from './realm.ts';
 import { running } from './running.ts';
 import { isShared } from './shared.ts';
@@ -54,6 +55,16 @@ const helpers = {
     helpers.fuel = running().loop.refuel();
   },
   at: (line: number) => running().loop.at(line),
+  /** Notes the line of one of the user's `await`s, once its operand is known. */
+  awaitAt(line: number, value: unknown): unknown {
+    Object.assign(running().loop, { ownLine: line, packageLine: NOWHERE });
+    return value;
+  },
+  /** Notes a package's line. It is given a call's last argument, as the arguments may run other lines. */
+  inside(line: number, value?: unknown): unknown {
+    running().loop.packageLine = line;
+    return value;
+  },
   alive: () => running().loop.alive(),
   thrown: (error: unknown) => running().loop.thrown(error),
   changing,

@@ -20,6 +20,12 @@ const NO_ARGUMENTS: readonly never[] = [];
 
 export const NOWHERE = -1;
 
+const MAX_PLACES = 2 ** 24;
+const LISTED_PLACES = 3;
+
+const ownIn = (line: number): number => ((line + 1) % MAX_PLACES) - 1;
+const packageIn = (line: number): number => Math.floor((line + 1) / MAX_PLACES) - 1;
+
 type Job = readonly [run: () => void, line: number];
 
 /** Who is told of errors that the program's code lets through. */
@@ -33,7 +39,11 @@ interface Listeners {
 /** One instance's microtasks and ticks, the line that it is at, and the means to stop it. */
 export class Loop {
   /** The last of the user's own lines that ran, or that queued the job that is running: an index into the places. */
-  line: number = NOWHERE;
+  ownLine: number = NOWHERE;
+  /** The last line of a package that has run since. */
+  packageLine: number = NOWHERE;
+  /** The async functions that are suspended, by their promises, each with its `await`. */
+  readonly awaits: Map<unknown, { readonly line: number; readonly value: unknown }> = new Map();
   halted = false;
   /** Why the instance was stopped, if it is something that Weft cannot simulate. */
   refusal: string | undefined;
@@ -44,6 +54,7 @@ export class Loop {
   readonly #handledLate: object[] = [];
   readonly #bundle: Bundle;
   readonly #origins: WeakMap<object, number> = new WeakMap();
+  readonly #ran: Set<number> = new Set();
   #microtasks: Job[] = [];
   #ticks: Job[] = [];
   #spent: { rounds: number; jobs: number; since: number; workedBefore?: number } = { rounds: 0, jobs: 0, since: 0 };
@@ -52,12 +63,36 @@ export class Loop {
     this.#bundle = bundle;
   }
 
+  /** Both lines as one number, for work that is to go on where it was asked for. */
+  get line(): number {
+    return this.ownLine + (this.packageLine + 1) * MAX_PLACES;
+  }
+
+  set line(line: number) {
+    this.ownLine = ownIn(line);
+    this.packageLine = packageIn(line);
+  }
+
   get place(): Place | undefined {
-    return this.#bundle.places[this.line];
+    return this.#placeAt(this.line);
   }
 
   placeOf(error: unknown): Place | undefined {
-    return this.#bundle.places[this.#origins.get(Object(error)) ?? this.line];
+    return this.#placeAt(this.#origins.get(Object(error)) ?? this.line);
+  }
+
+  /** Where the first few of the user's functions have run since the last call. */
+  takeRan(): Place[] {
+    const ran = this.#firstFew(this.#ran);
+    this.#ran.clear();
+    return ran;
+  }
+
+  get awaiting(): Place[] {
+    // One that only waits for another of them is not where the trouble is.
+    const isCaller = ({ value }: { value: unknown }): number => Number(this.awaits.has(value));
+    const sorted = [...this.awaits.values()].sort((first, second) => isCaller(first) - isCaller(second));
+    return this.#firstFew(sorted.map(({ line }) => line));
   }
 
   microtask(run: () => void, line: number = this.line): void {
@@ -120,7 +155,9 @@ export class Loop {
   // The bundle calls the four below.
 
   at(line: number): readonly never[] {
-    this.line = line;
+    this.ownLine = line;
+    this.packageLine = NOWHERE;
+    this.#ran.add(line);
     return NO_ARGUMENTS;
   }
 
@@ -143,6 +180,23 @@ export class Loop {
     const taken = Math.min(workedMs() - this.#spent.workedBefore, realNow() - this.#spent.since);
     if (taken > MAX_SECONDS * 1000) this.#endless(`${MAX_SECONDS} s`);
     return FUEL;
+  }
+
+  #placeAt(line: number): Place | undefined {
+    const { places } = this.#bundle;
+    const own = ownIn(line) === NOWHERE ? undefined : places[ownIn(line)];
+    return packageIn(line) === NOWHERE ? own : own && { ...own, inside: places[packageIn(line)] };
+  }
+
+  /** One place for each function. */
+  #firstFew(lines: Iterable<number>): Place[] {
+    const found: Place[] = [];
+    for (const line of lines) {
+      const place = this.#placeAt(line);
+      if (place && !found.some(({ file, within }) => file === place.file && within === place.within)) found.push(place);
+      if (found.length === LISTED_PLACES) break;
+    }
+    return found;
   }
 
   #endless(limit: string): never {

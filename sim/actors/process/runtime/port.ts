@@ -2,7 +2,7 @@ import type { Answer } from '../../../devices/device.ts';
 import type { Request } from '../../../devices/registry.ts';
 import { chainOf, type Lineage } from './lineage.ts';
 import type { Loop } from './loop.ts';
-import type { Ask, Emitted, Input, Launch, LoopPhase, Turn } from './turn.ts';
+import { type Ask, type Emitted, type Input, isWait, type Launch, type LoopPhase, type Turn } from './turn.ts';
 
 /** Is shown each turn as it ends, and gives the next input, if there is one yet. */
 export type Driver = (turn: Turn) => Input | undefined;
@@ -61,7 +61,7 @@ export class Port {
 
   /** Between two readings in one moment the process pauses, so that time can pass. Once for each line is enough. */
   now(): number {
-    const { line } = this.#loop;
+    const line = this.#loop.ownLine;
     this.#loop.spend('readings of the clock');
     if (this.#launch.pauses && this.#readAt === this.moment && !this.#linesPausedAt.has(line)) {
       this.#linesPausedAt.add(line);
@@ -120,7 +120,7 @@ export class Port {
 
   /** `callback` is the program's own function, by which a timer that is set again is recognised. */
   startTimer(delay: number, fire: () => void, callback: unknown, isInterval: boolean): Waiting {
-    const { line, place } = this.#loop;
+    const { ownLine: line, place } = this.#loop;
     const setting = { callback, delay, line };
     const repeated = chainOf(setting, this.#lineage);
     const lineage = repeated ? this.#lineage : { ...setting, chain: this.#lastId + 1, earlier: this.#lineage };
@@ -163,6 +163,8 @@ export class Port {
 
   endTurn(): Input | undefined {
     const { turn } = this;
+    turn.ran = this.#loop.takeRan();
+    if (this.#isIdle()) turn.awaiting = this.#loop.awaiting;
     this.turn = this.#newTurn();
     const input = this.driver(turn);
     this.#now = input?.now ?? this.#now;
@@ -188,6 +190,12 @@ export class Port {
     this.moment++;
     this.enter(entry.kind === 'timer' ? 'timers' : entry.kind === 'immediate' ? 'check' : 'poll');
     this.#loop.turn(() => entry.resume(answer), entry.line);
+  }
+
+  /** Whether nothing is under way that would keep the process going. */
+  #isIdle(): boolean {
+    for (const { kind, referenced } of this.#waiting.values()) if (referenced && !isWait(kind)) return false;
+    return true;
   }
 
   #endTurnWithinCode(): Input | undefined {

@@ -79,6 +79,10 @@ export interface Turn {
   readonly cleared: number[];
   readonly emitted: Emitted[];
   readonly logged: string[];
+  /** Where the user's own code ran. */
+  ran?: readonly Place[];
+  /** If nothing is under way, the `await`s that have yet to end, the innermost first. */
+  awaiting?: readonly Place[];
   readsClock: boolean;
   readsFileTime?: boolean;
   returned?: Packed;
