@@ -94,8 +94,9 @@ function load(realm: Realm, name: string): Exports {
   const own = PER_INSTANCE[name];
   if (own) return complete(name, own(realm), shape);
   const made = sharedModules.get(code) ?? new Map<string, Exports>();
-  if (!made.has(name))
-    sharedModules.set(code, made.set(name, share(complete(name, SHARED[name]?.(code) ?? {}, shape))));
+  // Parts of it may be shared already, as EventEmitter is by the classes that extend it.
+  const make = (): Exports => share(complete(name, SHARED[name]?.(code) ?? {}, shape));
+  if (!made.has(name)) sharedModules.set(code, made.set(name, realm.changes.aside(make)));
   return made.get(name) as Exports;
 }
 

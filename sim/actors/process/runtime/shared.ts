@@ -64,6 +64,19 @@ export class Changes {
     this.#first = { target, prototype: getPrototypeOf(target), properties, next: this.#first };
   }
 
+  /** Runs Weft's own code, whose changes to shared objects are for all instances, and stay. */
+  aside<TResult>(run: () => TResult): TResult {
+    const own = this.#first;
+    this.toggle();
+    this.#first = undefined;
+    try {
+      return run();
+    } finally {
+      this.#first = own;
+      this.toggle();
+    }
+  }
+
   /** Takes the changes back, or makes them again. */
   toggle(): void {
     for (let version = this.#first; version; version = version.next) exchange(version);
