@@ -117,5 +117,5 @@ export function deviceActor(kind: string, options: object): CustomActor {
 export function describeFault({ step, before, after }: StepRecord): string | undefined {
   const [earlier, later] = [before, after].map((state) => state.actor(step.actor).context as DeviceContext);
   const clauses = partsOf(earlier, step.do).map((part) => part.describe(earlier, later));
-  return clauses.join(': ') || undefined;
+  return clauses.filter(Boolean).join(': ') || undefined;
 }

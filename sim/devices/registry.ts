@@ -2,10 +2,11 @@ import { connections } from './connections/connections.ts';
 import type { Call, Device } from './device.ts';
 import { disk } from './disk/disk.ts';
 import { host } from './host/host.ts';
+import { ORIGIN } from './origin/origin.ts';
 import { store } from './store/store.ts';
 
 /** A new device goes here. Devices that share an actor act in this order. */
-const LIST = [host, disk, store, connections] as const;
+const LIST = [host, disk, ...ORIGIN, store, connections] as const;
 
 type Listed = (typeof LIST)[number];
 type Merged<TUnion> = (TUnion extends unknown ? (part: TUnion) => void : never) extends (all: infer TAll) => void

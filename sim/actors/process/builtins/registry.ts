@@ -1,5 +1,6 @@
 // The stand-ins for Node's modules, by name. Each has only what Weft simulates faithfully, and is given the rest of
 // Node's module as refusals (runtime/support.ts). A module that is not listed here is all refusals.
+import { BroadcastChannel, MessageChannel, MessagePort } from '../browser/channels.ts';
 import type { Code, Exports } from '../runtime/bundle.ts';
 import { pick, type Realm } from '../runtime/realm.ts';
 import { running } from '../runtime/running.ts';
@@ -51,7 +52,15 @@ const SHARED: Readonly<Record<string, ((code: Code) => Exports) | undefined>> = 
   url,
   util,
   v8: ({ borrowed }) => pick(borrowed.v8, 'serialize deserialize'),
-  worker_threads: () => ({ isMainThread: true, threadId: 0, parentPort: null, workerData: null }),
+  worker_threads: () => ({
+    isMainThread: true,
+    threadId: 0,
+    parentPort: null,
+    workerData: null,
+    BroadcastChannel,
+    MessageChannel,
+    MessagePort,
+  }),
   zlib,
 };
 

@@ -6,6 +6,7 @@ import { ASYNC_MARKS } from './bundle.ts';
 import { capabilityOf, caught, SimulatedPromise, wait } from './promise.ts';
 import type { Callable } from './realm.ts';
 import { running } from './running.ts';
+import { isShared } from './shared.ts';
 
 const { apply, defineProperty, setPrototypeOf } = Reflect;
 const textOf = Function.prototype.call.bind(Function.prototype.toString) as (value: unknown) => string;
@@ -90,8 +91,12 @@ export function asyncFunction(compiled: unknown, name?: PropertyKey, lexical?: o
   return wrapper;
 }
 
-/** `Function.prototype.toString`. Packages tell an async function by how its text begins, and read its parameters there. */
+/**
+ * `Function.prototype.toString`. Packages tell an async function by how its text begins, and read its parameters there.
+ * They also tell a built-in from a polyfill: Dexie follows `await` through a transaction only if `then` is native.
+ */
 export function sourceOf(value: object): string {
+  if (typeof value === 'function' && isShared(value)) return `function ${value.name}() { [native code] }`;
   const text = compiledTexts.get(value);
   return text === undefined ? textOf(value) : `async ${text.endsWith(GENERATOR_END) ? text : text.replace('*', '')}`;
 }

@@ -58,6 +58,7 @@ export class Loop {
   #microtasks: Job[] = [];
   #ticks: Job[] = [];
   #spent: { rounds: number; jobs: number; since: number; workedBefore?: number } = { rounds: 0, jobs: 0, since: 0 };
+  readonly #cleanUps: (() => void)[] = [];
 
   constructor(bundle: Bundle) {
     this.#bundle = bundle;
@@ -103,6 +104,11 @@ export class Loop {
     this.#ticks.push([run, this.line]);
   }
 
+  /** `cleanUp` runs once this callback's microtasks have. It may run none of the program's code. */
+  afterMicrotasks(cleanUp: () => void): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
   /** A rejected promise has got a handler. */
   handled(promise: object): void {
     this.unhandled.delete(promise);
@@ -124,6 +130,7 @@ export class Loop {
         while (this.#microtasks.length > 0) for (const job of this.#microtasks.splice(0)) this.#run(job);
       }
     } while (this.#reportRejections());
+    while (this.#cleanUps.length > 0) this.#cleanUps.pop()?.();
   }
 
   refill(): void {

@@ -35,6 +35,8 @@ export class Port {
   moment = 0;
   #now: number;
   #lastId = 0;
+  /** The step that runs the code is this process's own, and it has made no `tellInOrder` in it. */
+  #hasStepToSpare = false;
   #task: Turn['task'] = { phase: 'start', afterId: 0 };
   #lineage: Lineage | undefined;
   /** The moment of the last reading of the clock or of a file's times. */
@@ -100,6 +102,18 @@ export class Port {
     if (replies && this.#lineage) (replies as Entry).lineage = this.#lineage;
   }
 
+  /**
+   * As `tell`, for a call whose order among those of other processes can be seen. Such a call needs a step to itself, so
+   * the process pauses for one if it has done something else in this step, or shares it with others, as at its launch.
+   */
+  tellInOrder(told: Request, replies?: Waiting): void {
+    const mayTell = !this.#launch.pauses || (this.#hasStepToSpare && this.turn.emitted.length === 0);
+    this.#hasStepToSpare = false;
+    if (replies && this.#lineage) (replies as Entry).lineage = this.#lineage;
+    if (mayTell) this.emit({ told });
+    else this.pause(told);
+  }
+
   askAndBlock(ask: Ask): Answer {
     const answer = this.pause(ask);
     this.#loop.refill();
@@ -114,6 +128,7 @@ export class Port {
   pause(ask: Ask): Answer {
     const loop = this.#loop;
     loop.alive();
+    this.#hasStepToSpare = false;
     this.turn.asked.push({ id: ++this.#lastId, ask, blocking: true, place: loop.place });
     return this.#endTurnWithinCode()?.answer ?? loop.halt();
   }
@@ -187,6 +202,7 @@ export class Port {
     if (entry.kind !== 'events') this.#waiting.delete(id);
     this.#now = now;
     this.#lineage = entry.lineage;
+    this.#hasStepToSpare = entry.kind !== 'idle';
     this.moment++;
     this.enter(entry.kind === 'timer' ? 'timers' : entry.kind === 'immediate' ? 'check' : 'poll');
     this.#loop.turn(() => entry.resume(answer), entry.line);

@@ -1,4 +1,6 @@
 // A process's `globalThis`. Each has its own, but most of the values in it are made once and shared.
+import { BroadcastChannel, MessageChannel, MessageEvent, MessagePort } from '../browser/channels.ts';
+import { TAB_GLOBALS, WINDOW_EVENTS } from '../browser/window.ts';
 import { fetch } from '../builtins/network/fetch.ts';
 import { Request, Response } from '../builtins/network/fetch-messages.ts';
 import { Headers } from '../builtins/network/headers.ts';
@@ -18,8 +20,8 @@ const PURE = `Iterator SharedArrayBuffer Float16Array SuppressedError Disposable
 const PURE_FUNCTIONS = 'atob btoa structuredClone';
 const TIMERS = 'setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate';
 /** The rest of Node 20's globals. */
-const REFUSED = `eval FormData Blob File MessageChannel MessagePort MessageEvent
-  BroadcastChannel Crypto CryptoKey SubtleCrypto Performance PerformanceEntry PerformanceMark PerformanceMeasure
+const REFUSED = `eval FormData Blob File
+  Crypto CryptoKey SubtleCrypto Performance PerformanceEntry PerformanceMark PerformanceMeasure
   PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming ReadableStream ReadableStreamDefaultReader
   ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableByteStreamController ReadableStreamDefaultController
   WritableStream WritableStreamDefaultController WritableStreamDefaultWriter TransformStream
@@ -71,6 +73,10 @@ const SHARED: Exports = share({
   Request,
   Response,
   Headers,
+  BroadcastChannel,
+  MessageChannel,
+  MessageEvent,
+  MessagePort,
   Function: SimulatedFunction,
   Promise: SimulatedPromise,
   Date: SimulatedDate,
@@ -122,9 +128,9 @@ const ON_DEMAND: Record<string, (realm: Realm) => unknown> = {
   AbortSignal: abortSignalClass,
 };
 
-function onDemand(name: string): PropertyDescriptor {
+function onDemand(name: string, makers: typeof ON_DEMAND): PropertyDescriptor {
   const set = (value: unknown): unknown => Object.defineProperty(running().globals, name, hidden(value))[name];
-  return { get: () => set(ON_DEMAND[name](running())), set, configurable: true };
+  return { get: () => set(makers[name](running())), set, configurable: true };
 }
 
 /** Compiled code does not look these up, so it would miss a change. */
@@ -137,11 +143,17 @@ function intrinsic(name: string): PropertyDescriptor {
 const PROPERTIES: PropertyDescriptorMap = {
   ...each([...INTRINSICS].join(' '), intrinsic),
   ...each(Object.keys(SHARED).join(' '), (name) => hidden(SHARED[name])),
-  ...each(Object.keys(ON_DEMAND).join(' '), onDemand),
+  ...each(Object.keys(ON_DEMAND).join(' '), (name) => onDemand(name, ON_DEMAND)),
   [Symbol.toStringTag]: { value: 'global', configurable: true },
 };
 
-export function newGlobals(): Exports {
-  const globals = Object.create(Object.prototype, PROPERTIES);
+const TAB_PROPERTIES: PropertyDescriptorMap = {
+  ...PROPERTIES,
+  ...each(Object.keys(TAB_GLOBALS).join(' '), (name) => onDemand(name, TAB_GLOBALS)),
+  ...WINDOW_EVENTS,
+};
+
+export function newGlobals(isTab?: boolean): Exports {
+  const globals = Object.create(Object.prototype, isTab ? TAB_PROPERTIES : PROPERTIES);
   return Object.defineProperties(globals, { globalThis: hidden(globals), global: hidden(globals) });
 }

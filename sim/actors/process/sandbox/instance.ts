@@ -38,7 +38,7 @@ export class Instance {
       Promise: SimulatedPromise,
       Buffer: share(code.borrowed.buffer?.Buffer as BufferConstructor),
       changes: new Changes(),
-      globals: newGlobals(),
+      globals: newGlobals(launch.isTab),
       cwd: '/',
       require: requireOf(() => this.#realm),
       requireAt: (place) => this.#loader.requireAt(place),
