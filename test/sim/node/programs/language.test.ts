@@ -132,7 +132,7 @@ test.each([
 
 test.each([
   ['localStorage.getItem("a")', 'uses the global localStorage'],
-  ['new Headers()', 'calls Headers'],
+  ['new FormData()', 'calls FormData'],
   ['Response.json({})', 'calls Response.json'],
   ['eval("1")', 'calls eval'],
   ['Object.freeze(Array.prototype)', 'calls freeze on a built-in object'],

@@ -74,11 +74,11 @@ test.each([
   ["import { Socket } from 'net'", 'new (class extends Socket {})()', 'net.Socket'],
   ["import { execSync } from 'node:child_process'", 'execSync()', 'child_process.execSync'],
   ["import { Worker } from 'node:worker_threads'", 'new Worker()', 'worker_threads.Worker'],
-  ["import * as http from 'node:http'", 'http.createServer()', 'http.createServer'],
+  ["import * as http from 'node:http'", 'new http.Agent()', 'http.Agent'],
   ["import { watch } from 'node:fs/promises'", 'watch()', 'fs.promises.watch'],
   ["import { createGzip } from 'node:zlib'", 'createGzip()', 'zlib.createGzip'],
   ["import { generateKeySync } from 'node:crypto'", 'generateKeySync()', 'crypto.generateKeySync'],
-  ['', 'await fetch()', 'fetch'],
+  ['', 'new Blob()', 'Blob'],
   ['', 'process.kill()', 'process.kill'],
 ])('%s is imported, and %s is refused although the code catches it', async (imports, call, name) => {
   const source = `${imports};\nexport async function main() {\n  try { ${call}; } catch {}\n}\nexport function idle() {}`;
