@@ -1,6 +1,6 @@
 import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { WeftError } from '../model/errors.ts';
 import { printable } from '../model/printable.ts';
 import { PACKAGE_ROOT } from '../node/package.ts';
@@ -11,10 +11,11 @@ import { print, printJson } from './support/output.ts';
 const STARTERS = {
   machines: { names: ['race.model.ts', 'race.test.ts'], invitation: 'Find the race in it: ' },
   program: { names: ['save.model.ts', 'save.app.ts', 'save.test.ts'], invitation: 'Find the bug in it:  ' },
+  sync: { names: ['outbox.model.ts', 'outbox.app.ts', 'outbox.test.ts'], invitation: 'Find the bug in it:  ' },
 };
 
-async function init(folder: string, { json, program }: { json?: boolean; program?: boolean }): Promise<void> {
-  const { names, invitation } = STARTERS[program ? 'program' : 'machines'];
+async function init(folder: string, { json, program, sync }: Partial<Record<string, boolean>>): Promise<void> {
+  const { names, invitation } = STARTERS[program ? 'program' : sync ? 'sync' : 'machines'];
   const { onFile, readText, writeNewText } = await import('../node/files.ts');
   const files = names.map((name) => join(folder, name));
   const refuse = (file: string): never => {
@@ -46,6 +47,7 @@ export function register(program: Command): void {
     .description('write a small model with a planted race, and its test')
     .argument('[dir]', 'where to write them', '.')
     .option('--program', 'write a save routine with a planted crash bug, its model and its test')
+    .addOption(new Option('--sync', 'write a client and a server with a planted retry bug, their model and its test').conflicts('program'))
     .option('--json', 'print the written files as JSON')
     .action(init);
 }

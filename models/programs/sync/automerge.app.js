@@ -1,4 +1,5 @@
-import { Automerge, Repo } from '@automerge/automerge-repo';
+import * as Automerge from '@automerge/automerge';
+import { Repo } from '@automerge/automerge-repo';
 import { WebSocketClientAdapter, WebSocketServerAdapter } from '@automerge/automerge-repo-network-websocket';
 import { WebSocketServer } from 'ws';
 

@@ -14,9 +14,9 @@ export function native(source) {
 }
 
 /** Gives the list. */
-export async function expectAsNode(source) {
+export async function expectAsNode(source, definition) {
   const real = native(source);
-  const [simulated, ...others] = await outcomes(source);
+  const [simulated, ...others] = await outcomes(source, definition);
   const differing = real
     .map((entry, at) => [entry, simulated[at]].map((one) => JSON.stringify(one)))
     .filter(([node, weft]) => node !== weft)
