@@ -200,6 +200,12 @@ describe('installed from npm pack', () => {
     expect(await succeed(folder, bin('vitest'), 'run', '--testTimeout=200000', 'save.test.ts')).toContain('2 passed');
   });
 
+  test('finds the bug in the client and server that init wrote', async () => {
+    await weft('init', '--sync');
+    expect((await attempt('check', 'outbox.model.ts')).stdout).toContain('the server has ["milk","milk"]');
+    expect(await succeed(folder, bin('vitest'), 'run', '--testTimeout=200000', 'outbox.test.ts')).toContain('2 passed');
+  });
+
   test('has types for every entry, and infers them', async () => {
     await add('typescript', '@types/node');
     const imports = entries.map((entry, at) => `export * as entry${at} from '${entry}';`);

@@ -47,7 +47,11 @@ export function register(program: Command): void {
     .description('write a small model with a planted race, and its test')
     .argument('[dir]', 'where to write them', '.')
     .option('--program', 'write a save routine with a planted crash bug, its model and its test')
-    .addOption(new Option('--sync', 'write a client and a server with a planted retry bug, their model and its test').conflicts('program'))
+    .addOption(
+      new Option('--sync', 'write a client and a server with a planted retry bug, their model and its test').conflicts(
+        'program',
+      ),
+    )
     .option('--json', 'print the written files as JSON')
     .action(init);
 }

@@ -70,6 +70,8 @@ export interface Posted {
   readonly via?: string;
   /** It may be heard before earlier events of its channel, which are then lost. */
   readonly overtakes?: true;
+  /** It may be heard in one callback with the event before it, as two messages are that come in one chunk. */
+  readonly joins?: true;
 }
 
 export interface Update<TContext> {

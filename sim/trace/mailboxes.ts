@@ -2,7 +2,7 @@
 // the kernel's links, because each connection has an order and a break of its own. This follows them through a trace.
 import type { Journey } from '../kernel/trace.ts';
 import type { Call, StepRecord } from '../model/model.ts';
-import type { SystemState } from '../model/state.ts';
+import type { AnyEvent, SystemState } from '../model/state.ts';
 
 interface Mail {
   readonly channel: string;
@@ -40,10 +40,10 @@ export class Mailboxes {
     for (const actor of initial.ids) this.#settle(actor, mailboxOf(initial, actor), mailboxOf(initial, actor), 0);
   }
 
-  /** Gives the frame that posted the event which this step hears, or 0. */
+  /** Gives the frame that posted the last event which this step hears, or 0. */
   add({ step, event, calls, before, after }: StepRecord, at: number): number {
     const cause =
-      event?.type === 'process.event' ? this.#hear(step.actor, mailboxOf(before, step.actor), event.index, at) : 0;
+      event?.type === 'process.event' ? this.#hear(step.actor, mailboxOf(before, step.actor), event, at) : 0;
     for (const actor of after.ids) {
       const posted = calls.flatMap(({ to, event: call }) =>
         to === actor && call.type === 'process.post' ? call.mail : [],
@@ -53,13 +53,15 @@ export class Mailboxes {
     return cause;
   }
 
-  #hear(actor: string, mailbox: readonly Mail[], index: number, at: number): number {
+  #hear(actor: string, mailbox: readonly Mail[], { index, count }: AnyEvent, at: number): number {
     const waiting = this.#waiting.get(actor) as Waiting[];
     const isOfChannel = ({ channel }: Mail): boolean => channel === mailbox[index].channel;
-    const heard = waiting.filter(isOfChannel)[index - mailbox.findIndex(isOfChannel)];
-    waiting.splice(waiting.indexOf(heard), 1);
-    heard.journey?.fates.push({ at, fate: 'delivered' });
-    return heard.postedAt;
+    const heard = waiting.filter(isOfChannel).splice(index - mailbox.findIndex(isOfChannel), count);
+    for (const one of heard) {
+      waiting.splice(waiting.indexOf(one), 1);
+      one.journey?.fates.push({ at, fate: 'delivered' });
+    }
+    return Math.max(...heard.map(({ postedAt }) => postedAt));
   }
 
   /** Of each channel, the latest events are those that the mailbox still has. The others are lost. */

@@ -11,8 +11,7 @@ export function serve() {
 
 export async function edit({ id, idle }) {
   const repo = new Repo({ peerId: id, network: [new WebSocketClientAdapter('ws://sync.test:1234')] });
-  const handle = repo.import(Automerge.save(Automerge.init()), { docId: '4NMNnkMhL8jXrdJ9jamS58PAVdXu' });
-  handle.change((doc) => Object.assign(doc, { [id]: true }));
+  const handle = repo.import(Automerge.save(Automerge.from({ [id]: true })), { docId: '4NMNnkMhL8jXrdJ9jamS58PAVdXu' });
   await idle();
   return Object.keys(handle.doc());
 }

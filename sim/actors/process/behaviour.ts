@@ -9,7 +9,7 @@ import { call, reply } from '../../model/effects.ts';
 import type { AnyEvent } from '../../model/state.ts';
 import { activityOf, hasDrawnExtreme, isAtRest, mayVerify, serversAreReady } from './activity.ts';
 import { owedAgain, turnsAfter } from './heartbeats.ts';
-import { afterHearing } from './mailbox.ts';
+import { hearing } from './mailbox.ts';
 import { fromEvent, isInternal } from './messages.ts';
 import {
   blockerOf,
@@ -142,8 +142,8 @@ export function processBehaviour(
       case 'process.hear':
         return runner.resume(state, event.id, context.calls.find((pending) => pending.id === event.id)?.answer);
       case 'process.event': {
-        const heard = { ...state, context: { ...context, mailbox: afterHearing(context, event.index) } };
-        return runner.resume(heard, event.id, { value: context.mailbox[event.index].value });
+        const { answer, mailbox } = hearing(context, event);
+        return runner.resume({ ...state, context: { ...context, mailbox } }, event.id, answer);
       }
       case 'process.choose':
         return runner.resume(state, event.id, { value: event.index });

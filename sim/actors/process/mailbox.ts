@@ -1,6 +1,6 @@
 // The events that devices have posted to a process, and that it has yet to hear. Each is on a channel, which the process
 // listens to with `port.listen`. A channel's events come in order, each in a step of its own, and channels race.
-import type { Posted } from '../../devices/device.ts';
+import type { Answer, Posted } from '../../devices/device.ts';
 import type { PendingCall, PendingOperations } from './pending.ts';
 
 export interface Mail extends Omit<Posted, 'owner'> {
@@ -13,6 +13,8 @@ export interface Arrival {
   readonly mail: Mail;
   /** Its place in the mailbox. */
   readonly index: number;
+  /** How many events are heard together, from that one on. */
+  readonly count: number;
   readonly listener: PendingCall;
 }
 
@@ -33,17 +35,28 @@ export function withMail({ calls, mailbox }: Box, mail: Mail): Mail[] {
   return listenedTo({ calls, mailbox: mailbox.toSpliced(place, 0, mail) });
 }
 
-/** The first event of each channel, and before it any that may overtake it. */
+/** Of each channel: any event that may overtake the first, the first, and the first with all that may join it. */
 export function arrivalsIn(box: Box): Arrival[] {
-  const arrivals = box.mailbox.flatMap((mail, index) => {
-    const isNext = mail.overtakes || box.mailbox[index - 1]?.channel !== mail.channel;
-    return isNext && !mail.afterImmediates
-      ? { mail, index, listener: listenerOf(box, mail.channel) as PendingCall }
-      : [];
+  const { mailbox } = box;
+  const arrivals = mailbox.flatMap((mail, index) => {
+    const { channel, overtakes, afterImmediates } = mail;
+    if (afterImmediates || (!overtakes && mailbox[index - 1]?.channel === channel)) return [];
+    const joins = (next?: Mail): boolean => next?.channel === channel && next.joins === true && !next.afterImmediates;
+    let count = 1;
+    while (!overtakes && joins(mailbox[index + count])) count++;
+    const listener = listenerOf(box, channel) as PendingCall;
+    return [...new Set([1, count])].map((one) => ({ mail, index, count: one, listener }));
   });
   return arrivals.sort((first, second) => Number(!first.mail.overtakes) - Number(!second.mail.overtakes));
 }
 
-/** The mailbox once an event has been heard. Those that it has overtaken are lost. */
-export const afterHearing = ({ mailbox }: Box, index: number): Mail[] =>
-  mailbox.filter(({ channel }, at) => channel !== mailbox[index].channel || at > index);
+/** What the listener is given, and the mailbox afterwards. The events that have been overtaken are lost. */
+export function hearing(
+  { mailbox }: Box,
+  { index, count }: Pick<Arrival, 'index' | 'count'>,
+): { answer: Answer; mailbox: Mail[] } {
+  return {
+    answer: { value: mailbox.slice(index, index + count).map(({ value }) => value) },
+    mailbox: mailbox.filter(({ channel }, at) => channel !== mailbox[index].channel || at >= index + count),
+  };
+}

@@ -139,9 +139,9 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
         .answered.filter(({ ask }) => (ask.call === 'readClock' || ask.call === 'exit' ? ask.call : 'answer') === name)
         .map(({ id, ask }) => ({ shown: subjectOf(ask), event: { type: 'process.hear', id } }));
   const events = (state: ProcessState): Option[] =>
-    next(state).arrivals.map(({ mail: { channel, overtakes }, index, listener: { id } }) => ({
-      shown: { channel, ...(overtakes && { overtakes }) },
-      event: { type: 'process.event', id, index },
+    next(state).arrivals.map(({ mail: { channel, overtakes }, index, count, listener: { id } }) => ({
+      shown: { channel, ...(overtakes && { overtakes }), ...(count > 1 && { together: count }) },
+      event: { type: 'process.event', id, index, count },
     }));
   const exits = (state: ProcessState): Option[] =>
     isExiting(state.context) ? [{ shown: {}, event: { type: 'process.exit' } }] : answers('exit')(state);

@@ -52,8 +52,10 @@ function wordEvent(record: StepRecord, context: ProcessContext, event: ProcessEv
       const { path, key } = subjectOf(ask);
       return `${actor} hears back${(path ?? key) === undefined ? '' : ` about ${shortPath(String(path ?? key))}`}`;
     }
-    case 'process.event':
-      return `${actor} ${context.mailbox[event.index].says}`;
+    case 'process.event': {
+      const heard = context.mailbox.slice(event.index, event.index + event.count);
+      return `${actor} ${heard.map(({ says }) => says).join(' and, in the same chunk, ')}`;
+    }
     case 'process.fire':
       return data?.ms === undefined ? `${actor}'s immediates run` : `${actor}'s timer of ${data.ms} ms fires`;
     case 'process.choose':

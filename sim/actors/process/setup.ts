@@ -3,7 +3,7 @@ import type { Answer, Call, Notice } from '../../devices/device.ts';
 import { START_TIME } from '../../devices/host/host.ts';
 import { DEVICE_ACTORS, DEVICES, deviceOf, type Seed } from '../../devices/registry.ts';
 import { ModelError } from '../../model/errors.ts';
-import { afterHearing, withMail } from './mailbox.ts';
+import { hearing, withMail } from './mailbox.ts';
 import { afterTurn, blockerOf, inPhases, NOTHING, nextAlone, type Timer, withCall, withProgress } from './pending.ts';
 import type { Code } from './runtime/bundle.ts';
 import type { Input, Turn } from './runtime/turn.ts';
@@ -47,8 +47,9 @@ export function runSetup(code: Code, entry: string, params: unknown, isTab?: boo
       const { answered, ready, arrival, timer } = nextAlone({ ...operations, now }, mayFire);
       if (answered) return { id: answered.id, answer: answered.answer, now };
       if (arrival) {
-        operations = { ...operations, mailbox: afterHearing(operations, arrival.index) };
-        return { id: arrival.listener.id, answer: { value: arrival.mail.value }, now };
+        const { answer, mailbox } = hearing(operations, arrival);
+        operations = { ...operations, mailbox };
+        return { id: arrival.listener.id, answer, now };
       }
       if (timer?.chain && isDone()) turnsHad.set(timer.chain, (turnsHad.get(timer.chain) ?? 0) + 1);
       if (timer) return { id: timer.id, now: Math.max(now, timer.due) };

@@ -91,8 +91,8 @@ export type ProcessEvent =
   | ({ type: 'process.make' } & Making)
   | { type: 'process.hear'; id: number }
   | { type: 'process.post'; mail: Mail }
-  /** `id` is of the listener, and `index` is the event's place in the mailbox. */
-  | { type: 'process.event'; id: number; index: number }
+  /** `id` is of the listener, and the others are those of an `Arrival`. */
+  | { type: 'process.event'; id: number; index: number; count: number }
   | { type: 'process.draw'; value?: number | 'low' | 'high'; seed?: number; activity?: Activity }
   // A step that depends on the whole system comes a second time, with the result of a survey.
   | { type: 'process.fire'; id: number; activity?: Activity }

@@ -67,6 +67,7 @@ function postTo(end: End, open: Connection, value: Heard): Posted[] {
     says: `receives ${wordPacket(value)} from ${from}`,
     message: { from, label: labelOf(value) },
   };
+  if (value.kind !== 'http') return [{ ...posted, joins: true }];
   const opens = side === 'server' && open.stage === 'new';
   return [opens ? { ...posted, via: channelOfPort(open.port), value: { ...value, opens: connection } } : posted];
 }

@@ -93,7 +93,9 @@ export class Port {
 
   /** Hears what devices post on a channel, until it is cancelled. */
   listen<TValue>(channel: string, hear: (value: TValue) => void): Waiting {
-    return this.ask({ call: 'events', channel }, ({ value }) => hear(value as TValue));
+    return this.ask({ call: 'events', channel }, ({ value }) => {
+      for (const one of value as TValue[]) hear(one);
+    });
   }
 
   /** Makes a call within this step. What comes on `replies` from then on counts as following from the code that runs. */

@@ -13,6 +13,7 @@ export class Source {
   /** Gives up the connection. */
   cancel: () => void = () => {};
   isComplete = false;
+  isAborted = false;
   failure: { readonly reason: unknown } | undefined;
   #waiting: (() => void)[] = [];
 
@@ -77,6 +78,8 @@ export abstract class Body {
     const source = this._source ?? new Source().add('', true);
     if (this._isUsed || this.#isLocked)
       return SimulatedPromise.reject(new TypeError('Body is unusable: Body has already been read'));
+    // Only a reading that was under way gets the signal's own reason.
+    if (source.isAborted) return SimulatedPromise.reject(new DOMException('The operation was aborted.', 'AbortError'));
     this._isUsed = this._source !== null;
     return source.until(() => false).then(() => arrayOf(source.chunks.join('')));
   }

@@ -11,7 +11,6 @@ import { headerOf, packetsOf, portOf } from './wire.ts';
 
 const MAX_REDIRECTS = 20;
 const DEFAULT_HEADERS = {
-  connection: 'keep-alive',
   accept: '*/*',
   'accept-language': '*',
   'sec-fetch-mode': 'cors',
@@ -34,7 +33,7 @@ function headOf({ url, method, headers, body }: Hop): RequestHead {
   const length = body?.length ?? (['POST', 'PUT', 'PATCH'].includes(method) ? 0 : undefined);
   if (Number(headers.get('content-length') ?? length ?? 0) !== (length ?? 0))
     unsupported(`a body of ${length ?? 0} bytes under a Content-Length of ${headers.get('content-length')}`, 'sends');
-  const all = { ...DEFAULT_HEADERS, ...Object.fromEntries(headers), host: url.host };
+  const all = { ...DEFAULT_HEADERS, connection: method === 'HEAD' ? 'close' : 'keep-alive', ...Object.fromEntries(headers), host: url.host };
   const fields = Object.entries(length === undefined ? all : { ...all, 'content-length': String(length) });
   return { method, url: url.pathname + url.search, headers: fields.flat() };
 }
@@ -83,7 +82,10 @@ function send(
     socket.conclude();
   };
   const lose = (cause: unknown): void => stop(failed(cause), new TypeError('terminated', { cause }));
-  const abort = (): void => stop(signal.reason, signal.reason);
+  const abort = (): void => {
+    source.isAborted = true;
+    stop(signal.reason, signal.reason);
+  };
   signal.addEventListener('abort', abort, { once: true });
   source.cancel = () => {
     source.add('', true);

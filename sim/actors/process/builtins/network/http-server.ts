@@ -118,7 +118,6 @@ export class Server extends Emitter {
   keepAliveTimeout = 5000;
   timeout = 0;
   readonly #sockets: Set<Socket> = new Set();
-  readonly #upgraded: WeakSet<Socket> = new WeakSet();
   #listener: Waiting | undefined;
   #address: { address: string; family: string; port: number } | null = null;
   #isReferenced = true;
@@ -166,7 +165,7 @@ export class Server extends Emitter {
   }
 
   closeAllConnections(): void {
-    for (const socket of this.#sockets) if (!this.#upgraded.has(socket)) socket.destroy();
+    for (const socket of this.#sockets) if (!socket.isUpgrading) socket.destroy();
   }
 
   /** None is idle, as each ends with its exchange. */
@@ -224,7 +223,7 @@ export class Server extends Emitter {
     const upgrades =
       headerOf(head.headers, 'upgrade') && /\bupgrade\b/i.test(headerOf(head.headers, 'connection') ?? '');
     if (upgrades && this.listenerCount('upgrade') > 0) {
-      this.#upgraded.add(socket);
+      socket.isUpgrading = true;
       fill(request, first);
       this.emit('upgrade', request, socket, bufferOf(''));
     } else exchange(this, request, first);

@@ -47,6 +47,7 @@ export abstract class OutgoingMessage extends Emitter {
   readonly #fields: Map<string, Field> = new Map();
   #sent: 'nothing' | 'head' | 'all' = 'nothing';
   #length = 0;
+  #error: unknown = null;
 
   constructor(socket: Socket) {
     super();
@@ -69,6 +70,18 @@ export abstract class OutgoingMessage extends Emitter {
 
   get writableFinished(): boolean {
     return this.finished;
+  }
+
+  get closed(): boolean {
+    return this._closed;
+  }
+
+  get errored(): unknown {
+    return this.#error;
+  }
+
+  get writableLength(): number {
+    return 0;
   }
 
   get writableNeedDrain(): boolean {
@@ -153,8 +166,10 @@ export abstract class OutgoingMessage extends Emitter {
   }
 
   destroy(error?: unknown): this {
-    if (!this.destroyed) this.socket?.destroy(error);
+    if (this.destroyed) return this;
     this.destroyed = true;
+    this.#error = error;
+    this.socket?.destroy(error);
     return this;
   }
 

@@ -1,16 +1,18 @@
 // This folder has the stand-ins for `node:http`, `fetch` and WebSockets. Each speaks in whole packets through a Socket,
 // which is one end of a connection of the device in sim/devices/connections. A program meets a Socket as a request's
-// `socket` and in an `upgrade` event. It may close or watch it, but its bytes are not simulated.
+// `socket` and in an `upgrade` event. It may close or watch it, and write its own side of WebSocket to it.
 import type { EventEmitter as NodeEmitter } from 'node:events';
 import { channelOf, type End } from '../../../../devices/connections/connections.ts';
-import type { Heard, Packet } from '../../../../devices/connections/packets.ts';
+import type { Frame, Heard, Packet } from '../../../../devices/connections/packets.ts';
+import type { Bytes } from '../../../../devices/device.ts';
 import type { Waiting } from '../../runtime/port.ts';
 import type { Callable, Realm } from '../../runtime/realm.ts';
 import { running } from '../../runtime/running.ts';
 import { share } from '../../runtime/shared.ts';
 import { complete, shapeFrom, unsupported } from '../../runtime/support.ts';
 import { EventEmitter } from '../events/emitter.ts';
-import { bytesOf, writtenResponse } from './wire.ts';
+import { bytesOfFrame, firstFrameIn } from './frames.ts';
+import { bufferOf, bytesOf, writtenResponse } from './wire.ts';
 
 export const Emitter = EventEmitter as unknown as typeof NodeEmitter;
 export const LOOPBACK = '127.0.0.1';
@@ -34,8 +36,16 @@ function numbered(side: End['side']): number {
 }
 
 export class Socket extends Emitter {
-  /** Set by whoever speaks on it. */
-  receive: (packet: Packet) => void = () => {};
+  /** Set by the stand-in that speaks on it. Without one, the program does its own framing. */
+  receive = (packet: Packet): void => {
+    if (this.listenerCount('data') === 0) unsupported("an upgraded socket that has no listener for 'data'");
+    this.emit('data', bufferOf(bytesOfFrame(packet as Frame)));
+  };
+  // ws reads these. Nothing is ever buffered.
+  readonly _writableState = { length: 0 };
+  readonly _readableState = { length: 0 };
+  /** It has been handed to the program in an `upgrade` event. */
+  isUpgrading = false;
   connecting = false;
   destroyed = false;
   readable = true;
@@ -49,6 +59,9 @@ export class Socket extends Emitter {
   readonly #events: Waiting;
   #connect: Waiting | undefined;
   #isBroken = false;
+  #isPaused = false;
+  /** What has been written: nothing, a response that turns the upgrade down, or after one that takes it, a part of a frame. */
+  #written: 'nothing' | 'refusal' | { frame: Bytes } = 'nothing';
   #unsent: Packet[] = [];
   #idle: NodeJS.Timeout | undefined;
 
@@ -94,12 +107,23 @@ export class Socket extends Emitter {
     return this;
   }
 
-  /** The one use of bytes that is simulated: to turn an upgrade down with a response that is written out. */
+  /** The only bytes that are simulated are a server's answer to an upgrade, and then the frames of WebSocket. */
   write(data: unknown, ...rest: unknown[]): boolean {
-    const packet = this.#end.side === 'server' && writtenResponse(bytesOf(data));
-    this.transmit(packet || unsupported('bytes to a socket', 'writes'));
+    const written = this.#written;
+    if (written === 'nothing') {
+      const response =
+        (this.isUpgrading && writtenResponse(bytesOf(data))) || unsupported('bytes to a socket', 'writes');
+      this.#written = response.head?.status === 101 ? { frame: '' } : 'refusal';
+      this.transmit(response);
+    } else if (written !== 'refusal') {
+      written.frame += bytesOf(data);
+      for (let first = firstFrameIn(written.frame); first; first = firstFrameIn(written.frame)) {
+        this.transmit(first.frame);
+        written.frame = first.rest;
+      }
+    }
     const callback = rest.at(-1);
-    if (typeof callback === 'function') nextTick(callback as Callable);
+    if (typeof callback === 'function') nextTick(() => callback(null));
     return true;
   }
 
@@ -121,12 +145,27 @@ export class Socket extends Emitter {
     return runs && callback ? this.once('timeout', callback) : this;
   }
 
-  // These two change only when packets go and when a break is noticed, and search tries every such time.
+  // These change only when packets go and when a break is noticed, and search tries every such time.
   setNoDelay(): this {
     return this;
   }
 
   setKeepAlive(): this {
+    return this;
+  }
+
+  cork(): void {}
+
+  uncork(): void {}
+
+  /** ws pauses until it has parsed a long frame, and resumes within the same step. */
+  pause(): this {
+    this.#isPaused = true;
+    return this;
+  }
+
+  resume(): this {
+    this.#isPaused = false;
     return this;
   }
 
@@ -159,6 +198,7 @@ export class Socket extends Emitter {
 
   #hear(heard: Heard): void {
     this.#idle?.refresh();
+    if (this.#isPaused) unsupported('a socket that stays paused');
     this.#isBroken = heard.kind === 'break';
     if (heard.kind === 'break') this.#close(nextTick, systemError('ECONNRESET', 'read', 'read ECONNRESET'));
     else if (heard.kind !== 'end') this.receive(heard);
@@ -183,7 +223,7 @@ export class Socket extends Emitter {
   }
 }
 
-const OF_NET_SOCKET = `connect() pause() resume() read() push() unshift() pipe() unpipe() cork() uncork() setEncoding()
+const OF_NET_SOCKET = `connect() read() push() unshift() pipe() unpipe() setEncoding()
   destroySoon() resetAndDestroy() bytesRead bytesWritten bufferSize pending readyState timeout`;
 
 share(complete('socket', Socket.prototype, shapeFrom(OF_NET_SOCKET)));

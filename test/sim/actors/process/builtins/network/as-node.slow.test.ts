@@ -13,26 +13,33 @@ async function compare(name, arbitrary) {
   const app = `import { run } from './${name}.mjs';
     export const main = () => run(${JSON.stringify(cases)});
     export const nothing = () => {};`;
-  const files = [`${name}.mjs`, 'shown.mjs'].map((file) => [file, readFileSync(new URL(file, import.meta.url), 'utf8')]);
+  const files = [`${name}.mjs`, 'shown.mjs'].map((file) => [
+    file,
+    readFileSync(new URL(file, import.meta.url), 'utf8'),
+  ]);
   // As `verify` it has one way to go.
   const definition = { processes: { p: 'nothing' }, verify: 'main' };
   return JSON.stringify(await expectAsNode({ 'app.mjs': app, ...Object.fromEntries(files) }, definition));
 }
 
 test('WebSockets do as those of ws', async () => {
-  const call = anyOf(`text text bytes view number empty asBinary ping pong longPing close closeWithCode badCode
+  const call =
+    anyOf(`text text bytes view long huge number empty asBinary ping pong longPing close closeWithCode badCode
     longReason arraybuffer fragments attribute listener`);
   const script = some(some(call, 3), 4);
   const seen = await compare(
     'web-sockets',
     fc.record({
-      opening: anyOf('plain plain plain plain plain protocol origin wrongPath denied noPort givenUp sendsEarly written'),
+      opening: anyOf(
+        'plain plain plain framing framing protocol origin wrongPath denied noPort givenUp sendsEarly written',
+      ),
       ending: anyOf('close terminate serverCloses serverTerminates'),
       client: script,
       server: script,
     }),
   );
-  for (const part of ['1006', '4000', 'pong', 'ECONNREFUSED', 'response: 401', 'not open']) expect(seen).toContain(part);
+  for (const part of ['1006', '4000', 'pong', 'ECONNREFUSED', 'response: 401', 'not open'])
+    expect(seen).toContain(part);
 });
 
 test('node:http and fetch do as those of Node', async () => {
@@ -48,7 +55,8 @@ test('node:http and fetch do as those of Node', async () => {
       ending: anyOf('end end endWithJson endTwice piped destroy'),
     }),
   );
-  for (const part of ['fetch failed', 'AbortError', 'ERR_HTTP_HEADERS_SENT', 'ECONNRESET']) expect(seen).toContain(part);
+  for (const part of ['fetch failed', 'AbortError', 'ERR_HTTP_HEADERS_SENT', 'ECONNRESET'])
+    expect(seen).toContain(part);
 });
 
 test('Headers, Request and Response do as those of Node', async () => {

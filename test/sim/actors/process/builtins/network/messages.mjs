@@ -11,7 +11,11 @@ async function use(make, uses, { note }) {
   note(url, method, status, ok, type, redirect, [...headers], message.body === null);
   for (const name of uses) {
     try {
-      note(name, JSON.stringify([await (name === 'clone' ? message.clone().text() : message[name]())]), message.bodyUsed);
+      note(
+        name,
+        JSON.stringify([await (name === 'clone' ? message.clone().text() : message[name]())]),
+        message.bodyUsed,
+      );
     } catch (error) {
       note(name, error.name);
     }

@@ -29,19 +29,30 @@ const ENDINGS = {
   destroy: (response) => void (response.headersSent ? response.end() : response.destroy()),
 };
 
-const sorted = (headers) => headers.map(([name, value]) => [name, /^(date|host)$/.test(name) ? value.length > 0 : value]).sort();
+const sorted = (headers) =>
+  headers.map(([name, value]) => [name, /^(date|host)$/.test(name) ? value.length > 0 : value]).sort();
 
 async function byFetch({ method, body, sending, reading }, url, controller, note) {
   const response = await fetch(url, { method, body, headers: { 'X-Own': 'a' }, signal: controller.signal });
   const { status, statusText, ok, redirected, type, headers } = response;
-  note(status, statusText, ok, redirected, type, response.url.split('/').at(-1), sorted([...headers]), response.body === null);
+  note(
+    status,
+    statusText,
+    ok,
+    redirected,
+    type,
+    response.url.split('/').at(-1),
+    sorted([...headers]),
+    response.body === null,
+  );
   if (sending === 'abortsInBody') controller.abort();
   if (reading === 'chunks') {
     const chunks = [];
     for await (const chunk of response.body ?? []) chunks.push(chunk);
     return note(Buffer.concat(chunks), response.bodyUsed);
   }
-  if (reading === 'twice' || reading === 'clone') note(await (reading === 'clone' ? response.clone() : response).text());
+  if (reading === 'twice' || reading === 'clone')
+    note(await (reading === 'clone' ? response.clone() : response).text());
   note(await response[reading in response && reading !== 'clone' ? reading : 'text'](), response.bodyUsed);
 }
 

@@ -1,12 +1,16 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import WebSocket, { WebSocketServer } from 'ws';
+// Weft runs this file as it is, as it does the copies of ws that some packages carry.
+import FramingServer from '../node_modules/ws/lib/websocket-server.js';
 import { newLog } from './shown.mjs';
 
 const CALLS = {
   text: (socket, done) => socket.send('é', done),
   bytes: (socket) => socket.send(Buffer.from([0, 255])),
   view: (socket) => socket.send(new Uint16Array([1, 2, 3]).subarray(1)),
+  long: (socket) => socket.send('l'.repeat(200)),
+  huge: (socket) => socket.send(Buffer.alloc(70_000)),
   number: (socket) => socket.send(7),
   empty: (socket) => socket.send(),
   asBinary: (socket) => socket.send('a', { binary: true }),
@@ -47,7 +51,10 @@ function follow(socket, script, onWord) {
   return new Promise((resolve) => {
     socket.on('close', (code, reason) => {
       note('close', code, reason, socket.readyState);
-      attempt('late', () => [socket.send('late', (error) => resolve([log, callbacks.log, error.message])), socket.bufferedAmount]);
+      attempt('late', () => [
+        socket.send('late', (error) => resolve([log, callbacks.log, error.message])),
+        socket.bufferedAmount,
+      ]);
     });
   });
 }
@@ -62,7 +69,10 @@ export async function run(cases) {
   let serve;
   const server = http.createServer().listen(0, '127.0.0.1');
   const verifyClient = ({ req }) => !req.url.includes('denied');
-  const sockets = new WebSocketServer({ noServer: true, path: '/room', verifyClient });
+  const [standIn, framing] = [WebSocketServer, FramingServer].map(
+    (Class) => new Class({ noServer: true, path: '/room', verifyClient }),
+  );
+  let sockets;
   server.on('upgrade', (request, socket, head) => {
     if (request.url.includes('written')) socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
     else sockets.handleUpgrade(request, socket, head, serve);
@@ -75,16 +85,25 @@ export async function run(cases) {
 
   const results = [];
   for (const { opening, ending, client, server: script } of cases) {
+    sockets = opening === 'framing' ? framing : standIn;
     const byServer = ending.startsWith('server');
     const end = (socket) => () => (/terminate/i.test(ending) ? socket.terminate() : socket.close(1001));
     let served;
     serve = (socket, { url, headers: { host, 'sec-websocket-key': key, ...headers } }) => {
       const seen = [url, Object.entries(headers).sort(), key.length, sockets.clients.has(socket)];
-      served = follow(socket, script, countingDown(socket, 0, end(socket))).then((logs) => [seen, logs, sockets.clients.size]);
+      served = follow(socket, script, countingDown(socket, 0, end(socket))).then((logs) => [
+        seen,
+        logs,
+        sockets.clients.size,
+      ]);
     };
     const port = opening === 'noPort' ? unusedPort : server.address().port;
     const url = `ws://127.0.0.1:${port}/${opening === 'wrongPath' ? 'other' : 'room'}?${opening}`;
-    const socket = new WebSocket(url, opening === 'protocol' ? ['a', 'b'] : [], opening === 'origin' ? { origin: 'o', headers: { a: 1 } } : {});
+    const socket = new WebSocket(
+      url,
+      opening === 'protocol' ? ['a', 'b'] : [],
+      opening === 'origin' ? { origin: 'o', headers: { a: 1 } } : {},
+    );
     const early = newLog();
     const followed = follow(socket, client, countingDown(socket, 0, end(socket)));
     socket.on('open', () => socket.send(`${byServer ? 10 : 11} more`));
