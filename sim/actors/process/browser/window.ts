@@ -1,7 +1,7 @@
 // This folder has the objects of a browser tab, whose data is in devices/origin. This file lists the globals that a tab
 // has on top of Node's. Those stay, as packages are bundled as Node would load them. A tab has no page: it is always
 // visible and online, and a kill closes it with no event.
-import { tabWebSocket } from '../builtins/network/tab-web-socket.ts';
+import { WebSocket } from '../builtins/network/tab-web-socket.ts';
 import type { Exports } from '../runtime/bundle.ts';
 import type { Realm } from '../runtime/realm.ts';
 import { running } from '../runtime/running.ts';
@@ -64,7 +64,7 @@ export const TAB_GLOBALS: Record<string, (realm: Realm) => unknown> = {
   ),
   window: ({ globals }) => globals,
   self: ({ globals }) => globals,
-  WebSocket: tabWebSocket,
+  WebSocket: () => WebSocket,
   indexedDB: () => new IDBFactory(),
   localStorage,
   location,

@@ -40,7 +40,7 @@ const SHARED: Readonly<Record<string, ((code: Code) => Exports) | undefined>> = 
     tracingChannel: () => complete('tracingChannel', { hasSubscribers: false }, TRACING_CHANNEL),
     hasSubscribers: () => false,
   }),
-  events: () => events,
+  events,
   http,
   module: () => ({ createRequire: (place: unknown) => running().requireAt(place) }),
   path,

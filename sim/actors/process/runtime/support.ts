@@ -5,9 +5,6 @@ import type { Member, Shape } from './bundle.ts';
 import { running } from './running.ts';
 import { share } from './shared.ts';
 
-/** Taken now: within an instance it would count as that instance's change, and be taken back (shared.ts). */
-const { defineProperty } = Object;
-
 /** Ends the job, whether or not the program catches what is thrown. */
 export const unsupported = (name: string, verb = 'uses'): never =>
   running().loop.refuse(`${verb} ${name}, which Weft does not simulate`);
@@ -71,7 +68,7 @@ export function complete<TStandIn extends object>(name: string, standIn: TStandI
   const enumerable = !Object.hasOwn(standIn, 'constructor');
   for (const key in real) {
     const member = real[key];
-    if (!(key in standIn)) defineProperty(standIn, key, absent(`${name}.${key}`, member, enumerable));
+    if (!(key in standIn)) Object.defineProperty(standIn, key, absent(`${name}.${key}`, member, enumerable));
     else if (typeof member === 'object' && 'members' in member) {
       // A getter is left alone, as it is there to put off the work.
       const part: unknown = Object.getOwnPropertyDescriptor(standIn, key)?.value;

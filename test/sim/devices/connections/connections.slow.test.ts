@@ -63,6 +63,24 @@ test('messages that come in one chunk are emitted with no microtask between them
   expect(await outcomes(source, { processes })).toEqual(['a', 'ab']);
 });
 
+test("a tab's WebSocket runs microtasks between messages, and drops those that come after close()", async () => {
+  const source = `import { WebSocketServer } from 'ws';
+    export const serve = () => void new WebSocketServer({ port: 81 }).on('connection', (socket) => {
+      for (const data of ['a', Buffer.of(1), 'c']) socket.send(data);
+    });
+    export async function tab() {
+      const socket = Object.assign(new WebSocket('ws://a.test:81'), { binaryType: 'arraybuffer' });
+      const next = (type) => new Promise((resolve) => socket.addEventListener(type, resolve, { once: true }));
+      const heard = [(await next('message')).data, (await next('message')).data.byteLength];
+      socket.onmessage = ({ data }) => heard.push(data);
+      socket.close(4000, 'bye');
+      const { code, reason, wasClean } = await next('close');
+      return [...heard, code, reason, wasClean];
+    }`;
+  const processes = { a: { run: 'tab', tab: true }, server: { run: 'serve', server: true } };
+  expect(await outcomes(source, { processes })).toEqual([['a', 1, 4000, 'bye', true]]);
+});
+
 test('a connection is refused until somebody listens, and a port has one listener', async () => {
   const source = `import http from 'node:http';
     export const ask = () => fetch('http://a.test').then((response) => response.text(), ({ cause }) => cause.code);

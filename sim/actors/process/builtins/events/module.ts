@@ -153,21 +153,22 @@ export function onAbort(signal: AbortSignal, listener: Callable): () => void {
 const emitterOnly = (name: string, source: Source): NodeJS.EventEmitter =>
   isEmitter(source) ? source : unsupported(`events.${name} on what is not an EventEmitter`, 'calls');
 
-export const events: Exports = Object.assign(EventEmitter as object, {
-  EventEmitter,
-  errorMonitor: ERROR_MONITOR,
-  captureRejectionSymbol: REJECTION,
-  once,
-  on: (source: Source, name: string, options: OnOptions = {}) =>
-    eventIterator(source, name, options, (...values) => values),
-  addAbortListener: (signal: AbortSignal, listener: Callable) => ({ [Symbol.dispose]: onAbort(signal, listener) }),
-  listenerCount: (emitter: NodeJS.EventEmitter, name: string) => emitter.listenerCount(name),
-  getEventListeners: (source: Source, name: string) => emitterOnly('getEventListeners', source).listeners(name),
-  getMaxListeners: (source: Source) => emitterOnly('getMaxListeners', source).getMaxListeners(),
-  setMaxListeners(count: unknown = EventEmitter.defaultMaxListeners, ...sources: Source[]): void {
-    const limit = countOf('setMaxListeners', count);
-    if (sources.length === 0) changing(EventEmitter).defaultMaxListeners = limit;
-    // An EventTarget's limit decides only when a warning is printed.
-    for (const source of sources) if (!(source instanceof EventTarget)) source.setMaxListeners(limit);
-  },
-});
+export const events = (): Exports =>
+  Object.assign(EventEmitter as object, {
+    EventEmitter,
+    errorMonitor: ERROR_MONITOR,
+    captureRejectionSymbol: REJECTION,
+    once,
+    on: (source: Source, name: string, options: OnOptions = {}) =>
+      eventIterator(source, name, options, (...values) => values),
+    addAbortListener: (signal: AbortSignal, listener: Callable) => ({ [Symbol.dispose]: onAbort(signal, listener) }),
+    listenerCount: (emitter: NodeJS.EventEmitter, name: string) => emitter.listenerCount(name),
+    getEventListeners: (source: Source, name: string) => emitterOnly('getEventListeners', source).listeners(name),
+    getMaxListeners: (source: Source) => emitterOnly('getMaxListeners', source).getMaxListeners(),
+    setMaxListeners(count: unknown = EventEmitter.defaultMaxListeners, ...sources: Source[]): void {
+      const limit = countOf('setMaxListeners', count);
+      if (sources.length === 0) changing(EventEmitter).defaultMaxListeners = limit;
+      // An EventTarget's limit decides only when a warning is printed.
+      for (const source of sources) if (!(source instanceof EventTarget)) source.setMaxListeners(limit);
+    },
+  });

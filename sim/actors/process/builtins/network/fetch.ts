@@ -33,7 +33,12 @@ function headOf({ url, method, headers, body }: Hop): RequestHead {
   const length = body?.length ?? (['POST', 'PUT', 'PATCH'].includes(method) ? 0 : undefined);
   if (Number(headers.get('content-length') ?? length ?? 0) !== (length ?? 0))
     unsupported(`a body of ${length ?? 0} bytes under a Content-Length of ${headers.get('content-length')}`, 'sends');
-  const all = { ...DEFAULT_HEADERS, connection: method === 'HEAD' ? 'close' : 'keep-alive', ...Object.fromEntries(headers), host: url.host };
+  const all = {
+    ...DEFAULT_HEADERS,
+    connection: method === 'HEAD' ? 'close' : 'keep-alive',
+    ...Object.fromEntries(headers),
+    host: url.host,
+  };
   const fields = Object.entries(length === undefined ? all : { ...all, 'content-length': String(length) });
   return { method, url: url.pathname + url.search, headers: fields.flat() };
 }

@@ -1,6 +1,8 @@
 // A tab's `WebSocket`, by the WHATWG WebSockets standard. It speaks through a WebSocket of ws.
-import type { Callable, Realm } from '../../runtime/realm.ts';
+import { MessageEvent } from '../../browser/channels.ts';
+import { declare, fire, Target } from '../../browser/events.ts';
 import { running } from '../../runtime/running.ts';
+import { share } from '../../runtime/shared.ts';
 import { baseUrl } from './fetch-messages.ts';
 import { timers } from './socket.ts';
 import { WebSocket as Inner, READY_STATES } from './web-socket.ts';
@@ -19,91 +21,77 @@ function dial(address: unknown, protocols: unknown): Inner {
   }
 }
 
-export function tabWebSocket({ globals }: Realm): unknown {
-  class WebSocket extends (globals.EventTarget as typeof EventTarget) {
-    readonly #inner: Inner;
-    readonly #handlers: Map<string, Callable | null> = new Map();
-    #isGivingUp = false;
+export class WebSocket extends Target {
+  readonly #inner: Inner;
+  #isGivingUp = false;
 
-    static {
-      for (const type of SOCKET_EVENTS) {
-        Object.defineProperty(WebSocket.prototype, `on${type}`, {
-          configurable: true,
-          get(this: WebSocket) {
-            return this.#handlers.get(type) ?? null;
-          },
-          set(this: WebSocket, handler: unknown) {
-            if (!this.#handlers.has(type))
-              this.addEventListener(type, (event) => this.#handlers.get(type)?.call(this, event));
-            this.#handlers.set(type, typeof handler === 'function' ? (handler as Callable) : null);
-          },
-        });
-      }
-    }
-
-    constructor(address: unknown, protocols: unknown = []) {
-      super();
-      const inner = dial(address, protocols);
-      this.#inner = inner;
-      inner.binaryType = 'blob';
-      for (const type of SOCKET_EVENTS) {
-        inner.on(type, (...values) => {
-          // Once `close()` has been called, messages are dropped.
-          if (type === 'message' && inner.readyState !== READY_STATES.OPEN) return;
-          const event = Object.assign(new Event(type), type === 'error' ? {} : fieldsOf(inner, type, values));
-          if (this.#isGivingUp) timers().setImmediate(() => this.dispatchEvent(event));
-          else this.dispatchEvent(event);
-        });
-      }
-    }
-
-    get url(): string | undefined {
-      return this.#inner.url;
-    }
-
-    get readyState(): number {
-      return this.#inner.readyState;
-    }
-
-    get protocol(): string {
-      return this.#inner.protocol;
-    }
-
-    get extensions(): string {
-      return this.#inner.extensions;
-    }
-
-    get bufferedAmount(): number {
-      return this.#inner.bufferedAmount;
-    }
-
-    get binaryType(): string {
-      return this.#inner.binaryType;
-    }
-
-    set binaryType(type: string) {
-      if (type === 'blob' || type === 'arraybuffer') this.#inner.binaryType = type;
-    }
-
-    send(data: unknown): void {
-      if (this.readyState === READY_STATES.CONNECTING)
-        throw new DOMException('Still in CONNECTING state.', 'InvalidStateError');
-      this.#inner.send(data instanceof ArrayBuffer || ArrayBuffer.isView(data) ? data : String(data));
-    }
-
-    close(code?: number, reason?: string): void {
-      if (code !== undefined && code !== 1000 && !(code >= 3000 && code < 5000))
-        throw new DOMException(
-          `The close code must be either 1000, or between 3000 and 4999. ${code} is neither.`,
-          'InvalidAccessError',
+  constructor(address: unknown, protocols: unknown = []) {
+    super();
+    const inner = dial(address, protocols);
+    this.#inner = inner;
+    inner.binaryType = 'blob';
+    for (const type of SOCKET_EVENTS) {
+      inner.on(type, (...values) => {
+        // Once `close()` has been called, messages are dropped.
+        if (type === 'message' && inner.readyState !== READY_STATES.OPEN) return;
+        const event = Object.assign(
+          type === 'message' ? new MessageEvent(type) : new Event(type),
+          type === 'error' ? {} : fieldsOf(inner, type, values),
         );
-      if (bytesOf(String(reason ?? '')).length > MAX_REASON)
-        throw new DOMException('The close reason must not be greater than 123 UTF-8 bytes.', 'SyntaxError');
-      // A browser tells of a handshake that was given up in a later task, and ws within this one.
-      this.#isGivingUp ||= this.readyState === READY_STATES.CONNECTING;
-      this.#inner.close(code ?? (reason === undefined ? undefined : 1000), reason);
+        if (this.#isGivingUp) timers().setImmediate(() => fire(event, this));
+        else fire(event, this);
+      });
     }
   }
-  Object.assign(WebSocket.prototype, READY_STATES);
-  return Object.assign(WebSocket, READY_STATES);
+
+  get url(): string | undefined {
+    return this.#inner.url;
+  }
+
+  get readyState(): number {
+    return this.#inner.readyState;
+  }
+
+  get protocol(): string {
+    return this.#inner.protocol;
+  }
+
+  get extensions(): string {
+    return this.#inner.extensions;
+  }
+
+  get bufferedAmount(): number {
+    return this.#inner.bufferedAmount;
+  }
+
+  get binaryType(): string {
+    return this.#inner.binaryType;
+  }
+
+  set binaryType(type: string) {
+    if (type === 'blob' || type === 'arraybuffer') this.#inner.binaryType = type;
+  }
+
+  send(data: unknown): void {
+    if (this.readyState === READY_STATES.CONNECTING)
+      throw new DOMException('Still in CONNECTING state.', 'InvalidStateError');
+    this.#inner.send(data instanceof ArrayBuffer || ArrayBuffer.isView(data) ? data : String(data));
+  }
+
+  close(code?: number, reason?: string): void {
+    if (code !== undefined && code !== 1000 && !(code >= 3000 && code < 5000))
+      throw new DOMException(
+        `The close code must be either 1000, or between 3000 and 4999. ${code} is neither.`,
+        'InvalidAccessError',
+      );
+    if (bytesOf(String(reason ?? '')).length > MAX_REASON)
+      throw new DOMException('The close reason must not be greater than 123 UTF-8 bytes.', 'SyntaxError');
+    // A browser tells of a handshake that was given up in a later task, and ws within this one.
+    this.#isGivingUp ||= this.readyState === READY_STATES.CONNECTING;
+    this.#inner.close(code ?? (reason === undefined ? undefined : 1000), reason);
+  }
 }
+
+declare(WebSocket, SOCKET_EVENTS.join(' '));
+Object.assign(WebSocket.prototype, READY_STATES);
+share(Object.assign(WebSocket, READY_STATES));
