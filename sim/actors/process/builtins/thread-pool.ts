@@ -1,6 +1,6 @@
 // Work that Node does on its thread pool. Weft does it at once, by the `Sync` form, and its end is a step.
 import type { Code, Exports } from '../runtime/bundle.ts';
-import { caught, SimulatedPromise } from '../runtime/promise.ts';
+import { caught, lazyPromise, SimulatedPromise } from '../runtime/promise.ts';
 import { type Callable, callbackOf, pick } from '../runtime/realm.ts';
 import { running } from '../runtime/running.ts';
 import { checkOptions } from '../runtime/support.ts';
@@ -33,6 +33,21 @@ export function afterWork<TValue>(finish: () => TValue): Promise<TValue> {
   return new SimulatedPromise((resolve) => running().port.ask({ call: 'compute' }, () => resolve(undefined))).then(
     finish,
   );
+}
+
+/**
+ * The promise of work that is done already. Until something waits for it, its end cannot be seen, and as a step it would
+ * only multiply the states: Dexie starts a digest that it never reads. If the wait comes later, search tries both.
+ */
+export function resultOfWork<TValue>(value: TValue): Promise<TValue> {
+  const { port, launch } = running();
+  const { task } = port.turn;
+  return lazyPromise((resolve) => {
+    const mayHaveEnded = launch.pauses && port.turn.task !== task;
+    if (mayHaveEnded && port.pause({ call: 'choose', options: ['work goes on', 'work has ended'] }).value)
+      resolve(value);
+    else port.ask({ call: 'compute' }, () => resolve(value));
+  });
 }
 
 /** Each `NAMESync` of `host`, and `NAME`, which takes a callback. */

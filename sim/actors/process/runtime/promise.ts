@@ -13,6 +13,8 @@ interface State {
   value: unknown;
   /** Each queues its job when it is called. */
   reactions: (() => void)[];
+  /** Called once, just before it gets its first reaction. */
+  onAwaited?: () => void;
 }
 
 export interface Capability {
@@ -115,6 +117,7 @@ function react(promise: object, onFulfilled: Callback, onRejected: Callback): vo
   const queue = (): void =>
     loop.microtask(() => (state.outcome === 'fulfilled' ? onFulfilled : onRejected)(state.value), line);
   if (state.outcome === 'rejected') loop.handled(promise);
+  if (state.reactions.length === 0 && state.outcome === 'pending') state.onAwaited?.();
   if (state.outcome === 'pending') state.reactions.push(queue);
   else queue();
 }
@@ -122,6 +125,13 @@ function react(promise: object, onFulfilled: Callback, onRejected: Callback): vo
 /** Await. It throws if the value's `constructor` cannot be read. */
 export function wait(value: unknown, onFulfilled: Callback, onRejected: Callback): void {
   react(promiseOf(Simulated, value), onFulfilled, onRejected);
+}
+
+/** A promise whose executor runs only once something waits for it. */
+export function lazyPromise<TValue>(start: (resolve: (value: TValue) => void) => void): Promise<TValue> {
+  const { promise, resolve } = capabilityOf(Simulated);
+  (stateOf(promise) as State).onAwaited = () => start(resolve);
+  return promise as Promise<TValue>;
 }
 
 /** SpeciesConstructor. */
