@@ -19,7 +19,7 @@ const writer = setup({
   },
 });
 
-// The store may sweep a blob that nothing links to. That is a race, and `weft check race.model.ts` finds it.
+// The store may sweep a blob that nothing links to. That is a race, and `npx weft check race.model.ts` finds it.
 const store = setup({
   types: { events: {} as { type: 'ask' | 'link' | 'upload' | 'sweep' } },
   actions: { found: emit(send('writer', { type: 'found' })), missing: emit(send('writer', { type: 'missing' })) },

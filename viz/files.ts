@@ -4,7 +4,7 @@ import { LIMITS, parseScenario, WeftError } from '../sim/viewer.ts';
 export async function readScenario(file: File): Promise<Scenario> {
   if (/\.[cm]?[jt]s$/i.test(file.name)) {
     throw new WeftError(
-      `${file.name}: This is code, which the page never loads. To open a model, run: weft view MODEL`,
+      `${file.name}: This is code, which the page never loads. To open a model, run: npx weft view MODEL`,
     );
   }
   if (file.size > LIMITS.fileBytes) {

@@ -41,7 +41,7 @@ const PROBE_SHARE = 0.1;
 /** Threads take about this long to start. */
 const HEAD_START_MS = 300;
 const MAY_BE_LONGER = 'The look for a shorter counterexample in the other parts was cut short.';
-const SHRINKING_STOPPED = 'Shrinking was cut short. "weft shrink" may find a smaller counterexample.';
+const SHRINKING_STOPPED = 'Shrinking was cut short. "npx weft shrink" may find a smaller counterexample.';
 
 function checkBounds({ maxStates, maxDepth, maxSeconds, maxMemoryMB, parts = 1 }: CheckOptions): void {
   if (parts !== 'auto' && !(Number.isInteger(parts) && parts >= 1 && parts <= MAX_PARTS)) {

@@ -35,7 +35,7 @@ async function init(folder: string, { json, program, sync }: Partial<Record<stri
   const lines = [
     `Wrote ${new Intl.ListFormat('en-GB').format(files)}.`,
     '',
-    `${invitation} weft check ${shellWord(files[0])}`,
+    `${invitation} npx weft check ${shellWord(files[0])}`,
     'Run its test:         npx vitest run  (with weft-testbed, xstate and vitest installed)',
   ];
   print(lines.map(printable).join('\n'));

@@ -8,7 +8,7 @@ interface Flags {
   update?: boolean;
 }
 
-const OUTDATED_ADVICE = 'If the model has renamed something, try --update. If its flaw is fixed, use "weft keep".';
+const OUTDATED_ADVICE = 'If the model has renamed something, try --update. If its flaw is fixed, use "npx weft keep".';
 
 async function replayAll(paths: string[], { json, junit, update }: Flags): Promise<void> {
   sendLogsToStderr();

@@ -1,5 +1,5 @@
 import { count } from '../model/printable.ts';
-import type { Growth, Progress, PropertyReport, Report, Scope } from '../model/report.ts';
+import type { Growth, Progress, PropertyReport, ReductionReport, Report, Scope } from '../model/report.ts';
 
 // What a report says, for the terminal and the viewer alike. They only lay it out.
 
@@ -23,15 +23,13 @@ export function propertyVerdict({ kind, verdict, runs }: PropertyReport, report:
   return { holds: 'holds', 'not-found': 'no violation found', inconclusive: 'undecided' }[verdict];
 }
 
-/** Under a reduction, each stored state stands for a group. */
-function searched({ states = 0, transitions = 0, depth, reduction, largestGroup = 1 }: Report): string {
-  const [steps, reach] = [count(transitions, 'transition'), `to depth ${depth}`];
-  const groups = `Searched ${count(states, 'group')}`;
-  if (reduction?.applied === 'symmetry')
-    return `${groups} of states that differ only in which actor is which, and ${steps}, ${reach}.`;
-  if (largestGroup === 1) return `Searched ${count(states, 'state')} and ${steps}, ${reach}.`;
-  if (states === 1) return `Searched ${count(largestGroup, 'state')}, which the reduction stores as one group.`;
-  return `${groups} of up to ${count(largestGroup, 'state')} each, and ${steps} between groups, ${reach}.`;
+/** Under partial-order reduction, each stored state stands for several. */
+function searched({ states = 0, transitions = 0, depth, largestGroup = 1 }: Report): string {
+  const rest = `${count(transitions, 'transition')}, to depth ${depth}`;
+  if (largestGroup === 1) return `Searched ${count(states, 'state')} and ${rest}.`;
+  if (states === 1) return `Searched ${count(largestGroup, 'state')}, and had to store only one.`;
+  const each = `Each stands for up to ${count(largestGroup, 'state')}, all of which were checked.`;
+  return `Searched ${count(states, 'stored state')} and ${rest}. ${each}`;
 }
 
 export const percent = (share: number): string => `${(share * 100).toFixed(share < 0.1 ? 1 : 0)}%`;
@@ -76,16 +74,24 @@ export function outlookSentences({ outlook, bound, parts = 1 }: Report): string[
 /** What was done, as a sentence. A report on a shrunk file has none. */
 export function effort(report: Report): string[] {
   const { states, depth, foundBy, runs, failedRuns, steps, seed } = report;
-  const probed = foundBy === 'probe' ? ['Found by the random probe, before the search.'] : [];
+  const probed = foundBy === 'probe' ? ['Found by the probe: a few random runs that come before the search.'] : [];
   if (states !== undefined) return depth === undefined ? probed : [...probed, searched(report), ...partsOf(report)];
   if (runs === undefined) return [];
   const failed = `${(failedRuns ?? 0).toLocaleString('en')} failed`;
   return [`Made ${count(runs, 'run')} (${count(steps ?? 0, 'step')}) from seed ${seed}; ${failed}.`];
 }
 
+const REDUCTION_GAINS: Record<ReductionReport['applied'], string> = {
+  none: 'so every state is stored',
+  symmetry: 'so states that differ only in which actor is which count as one',
+  'partial-order': 'so steps that cannot affect each other are not tried in every order',
+};
+
 /** The reduction that applied, and then its notes. */
 export function reductionOf({ reduction }: Report): string[] {
-  return reduction ? [`Reduction: ${reduction.applied}.`, ...reduction.notes] : [];
+  return reduction
+    ? [`Reduction: ${reduction.applied}, ${REDUCTION_GAINS[reduction.applied]}.`, ...reduction.notes]
+    : [];
 }
 
 /** What to know before trusting the verdict. */

@@ -60,7 +60,7 @@ export class Shell implements App {
 
   async openFiles([file, ...others]: File[], hasFolder = false): Promise<void> {
     if (others.length > 0 || hasFolder)
-      return complain('Drop one scenario file at a time. To browse a folder, run: weft view FOLDER');
+      return complain('Drop one scenario file at a time. To browse a folder, run: npx weft view FOLDER');
     await readScenario(file).then((scenario) => this.open(scenario, {}, file.name), complain);
   }
 

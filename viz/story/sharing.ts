@@ -70,7 +70,7 @@ export class Sharing {
   async #copyLink(): Promise<void> {
     if (this.#packed === undefined) return complain('This scenario is too long for a link. Download it instead.');
     this.#locate();
-    const reach = host().served ? ' For someone on another machine, use weft export --format html.' : '';
+    const reach = host().served ? ' For someone on another machine, use npx weft export --format html.' : '';
     try {
       await navigator.clipboard.writeText(location.href);
       notify(`Copied a link to step ${this.#visit().step}.${reach}`);

@@ -59,13 +59,13 @@ async function evaluate(key: string, code: string): Promise<AnyModel> {
 function builtIn(key: string): AnyModel {
   if (/[/\\]|\.[cm]?[jt]s$/i.test(key)) {
     throw new WeftError(
-      `This scenario's model is the file "${key.slice(0, 200)}", and the page never loads code that a file or link names. If you trust it, run: weft view SCENARIO`,
+      `This scenario's model is the file "${key.slice(0, 200)}", and the page never loads code that a file or link names. If you trust it, run: npx weft view SCENARIO`,
     );
   }
   const names = builtIns.map(({ name }) => name);
   const model = builtIns[names.indexOf(resolveName('model', key, names))];
   if (!model.prepare) return model;
-  throw new WeftError(`The ${model.name} model needs its library, which this page does not carry. Run: weft view`);
+  throw new WeftError(`The ${model.name} model needs its library, which this page does not carry. Run: npx weft view`);
 }
 
 /** `code` comes from the host alone. */

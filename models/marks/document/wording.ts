@@ -16,7 +16,7 @@ export function charText(twin: Document, id: number): string {
 }
 
 function boundaryText(twin: Document, { side, id }: Boundary): string {
-  if (id === ROOT) return `the ${side === 'after' ? 'start' : 'end'} of the text`;
+  if (id === ROOT) return `at the ${side === 'after' ? 'start' : 'end'} of the text`;
   return `${side} ${charText(twin, id)}`;
 }
 
@@ -27,7 +27,8 @@ export function editText(twin: Document, edit: Edit): string {
     const place = edit.after === ROOT ? 'at the start' : `after ${charText(twin, edit.after)}`;
     return `inserts ${visible(edit.char)} ${place}`;
   }
-  return `${edit.action}s ${edit.type} from ${boundaryText(twin, edit.start)} to ${boundaryText(twin, edit.end)}`;
+  const [start, end] = [boundaryText(twin, edit.start), boundaryText(twin, edit.end)];
+  return `${edit.action}s ${edit.type}, starting ${start} and ending ${end}`;
 }
 
 /** "insert of n" */

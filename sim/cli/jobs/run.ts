@@ -118,7 +118,7 @@ export async function runJob(job: Job, nodeFlags: readonly string[] = []): Promi
   if (json) printJson({ ...report, file, error: saveError });
   else {
     print(text);
-    if (file) print(printable(`Saved. To watch it: weft view ${shellWord(file)}`));
+    if (file) print(printable(`Saved. To watch it: npx weft view ${shellWord(file)}`));
     warn(`Took ${report.seconds.toFixed(1)} s.`);
   }
   if (saveError) warn(`weft: The counterexample is not saved. ${saveError}`);

@@ -31,21 +31,25 @@ export class Reductions {
     this.asked = resolveName('reduction', wanted, REDUCTIONS) as Reduction;
     const [promised] = judge.promised;
     if (promised) {
-      const reason = `"${promised.property.name}" is a liveness property, and fairness needs every real step`;
+      const reason = `"${promised.property.name}" is a liveness property, which can only be judged on every order of the steps`;
       this.ruleOut('symmetry', reason);
       this.ruleOut('partial-order', reason);
     }
     if (!system.spec.symmetric?.some((group) => group.length > 1)) {
       this.ruleOut('symmetry', 'the model declares no interchangeable actors');
     }
-    if (maxDepth !== undefined) this.ruleOut('partial-order', 'it fuses steps, so it cannot count them for max-depth');
+    if (maxDepth !== undefined)
+      this.ruleOut('partial-order', 'it takes several steps at once, so it cannot count them for max-depth');
     if (judge.constraints.length > 0)
-      this.ruleOut('partial-order', 'it fuses steps, so it cannot stop at a constraint');
+      this.ruleOut('partial-order', 'it takes several steps at once, so it cannot stop at a constraint');
     if (!system.mergesRepresentations && system.hasRepresentations)
       this.ruleOut('symmetry', 'the order of keys, or the identity of objects, matters to the model');
     const global = judge.onStates.find((watch) => !isLocal(watch));
     if (global && this.asked === 'auto') {
-      this.ruleOut('partial-order', `"${global.property.name}" reads the whole system, so it would save no time`);
+      this.ruleOut(
+        'partial-order',
+        `"${global.property.name}" looks at the whole system and not at single actors, so the reduction would save no time`,
+      );
     }
   }
 
@@ -60,12 +64,13 @@ export class Reductions {
     const notes = others
       .filter((name) => name !== applied)
       .map((name) => `No ${name} reduction: ${this.ruledOut.get(name) ?? 'it is not combined with symmetry'}.`);
-    if (applied === 'partial-order') notes.push('States and depth leave out the private steps that were fused.');
+    if (applied === 'partial-order')
+      notes.push('Steps that affect only their own actor are checked, but left out of the counts.');
     return { applied, notes };
   }
 
   spaceFor(part: Part): Space {
-    if (part.length > 0) this.ruleOut('symmetry', 'a part of a search is not symmetric');
+    if (part.length > 0) this.ruleOut('symmetry', 'the search is split into parts, which tell the actors apart');
     return new SPACES[this.applied](this.judge.system, this.limits, part);
   }
 

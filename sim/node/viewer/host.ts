@@ -74,5 +74,5 @@ export function modelNamed({ models }: Host, written: string): HostedModel | und
   const [first, ...others] = own.length > 0 ? own : fitting;
   if (others.length === 0) return first;
   const keys = [first, ...others].map(({ key }) => key).join(' or ');
-  throw new WeftError(`The model "${written}" could be ${keys}. To settle it, run: weft view SCENARIO`);
+  throw new WeftError(`The model "${written}" could be ${keys}. To settle it, run: npx weft view SCENARIO`);
 }

@@ -121,7 +121,7 @@ export async function overRedis(
     const [cause] = outdated.values();
     const remedy = cause
       ? `On those that are there, ${cause}. Give every worker the same files and settings.`
-      : `Start one with: weft worker ${builtIn ? '' : `${shellWord(path)} `}--redis ${addressOf(url)}`;
+      : `Start one with: npx weft worker ${builtIn ? '' : `${shellWord(path)} `}--redis ${addressOf(url)}`;
     throw new WeftError(`No worker has served model ${model.name} for ${patience.worker / 1000} s. ${remedy}`, {
       code: cause ? 'other-inputs' : 'no-worker',
     });

@@ -22,7 +22,7 @@ test('an emoji is one character, and a repeated glyph is named with its id', () 
   expect(sentences(trace)).toEqual([
     'A inserts 🇳🇿 after 👩‍👩‍👧',
     'A deletes a#4',
-    'A adds bold from before 🇳🇿 to after ␣',
+    'A adds bold, starting before 🇳🇿 and ending after ␣',
   ]);
 });
 

@@ -19,7 +19,7 @@ const records = trace.frames.slice(1).map(({ record }) => record);
 test('each step is told as a sentence', () => {
   expect(sentences(trace)).toEqual([
     'A inserts n after L',
-    'B adds bold from before L to after d',
+    'B adds bold, starting before L and ending after d',
     'B deletes d',
     "A receives B's bold mark",
     "A receives B's delete of d",
