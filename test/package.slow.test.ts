@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createProgram } from '../sim/cli/program.ts';
 import { PACKAGE_ROOT } from '../sim/node/package.ts';
+import { codeBlocksOf, commandsIn, deadLinksOf, manualIn } from './docs/pages.ts';
 import { folderWith, run, said, start } from './sim/cli/harness.ts';
 import { closedPort } from './sim/explore/random/helpers.ts';
 
@@ -158,6 +159,16 @@ describe('installed from npm pack', () => {
         expect(await weft('export', file, '--format', format)).toMatch(EXPORTED[format] ?? 'a pattern for it');
       }
     }
+  });
+
+  test('has every page that its manual links to, and every file of its own that a command names', () => {
+    const pages = manualIn(join(folder, 'node_modules/weft-testbed'));
+    expect(pages.length).toBe(manualIn(PACKAGE_ROOT).length);
+    expect(pages.flatMap(deadLinksOf)).toEqual([]);
+    const words = pages.flatMap(codeBlocksOf).flatMap(commandsIn).join(' ').split(' ');
+    const paths = words.filter((word) => word.startsWith('node_modules/'));
+    expect(paths).not.toEqual([]);
+    expect(paths.filter((path) => !existsSync(join(folder, path)))).toEqual([]);
   });
 
   test('serves the viewer', async () => {

@@ -1,6 +1,5 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromMarkdown } from 'mdast-util-from-markdown';
 import { describe, expect, test } from 'vitest';
 import { applyDiff } from '../../notebooks-md/runner/session.ts';
 import { createProgram } from '../../sim/cli/program.ts';
@@ -8,27 +7,19 @@ import { writeText } from '../../sim/node/files.ts';
 import { PACKAGE_ROOT } from '../../sim/node/package.ts';
 import { viewerPage } from '../../sim/node/viewer/page.ts';
 import { buildWeft, folderWith, run } from '../sim/cli/harness.ts';
+import { codeBlocksOf, commandsIn, manualIn } from './pages.ts';
 
 // Each `weft` line of an `sh` block is run, in a folder for the page, and must exit with 0 or its `# exits N`.
 // A block marked `sh manual` or `sh slow` is only checked for its flags. One marked `file=NAME` is written first,
 // or applied if it is a diff. Each line of a `text output` block must be in what the commands before it printed.
 const WEFT = /^(?:npx )?weft /;
 const main = buildWeft();
-const docs = readdirSync(join(PACKAGE_ROOT, 'docs'), { recursive: true, encoding: 'utf8' });
-const pages = [...readdirSync(PACKAGE_ROOT), ...docs.map((name) => join('docs', name))].filter((name) =>
-  name.endsWith('.md'),
-);
+const pages = manualIn('.');
 const { commands } = createProgram();
 
-function blocksOf(node) {
-  return node.type === 'code' ? [node] : (node.children ?? []).flatMap(blocksOf);
-}
-
-const linesOf = ({ lang, value }) => (lang === 'sh' ? value.replaceAll('\\\n', ' ').split('\n') : []);
-
 describe.each(pages)('%s', (page) => {
-  const blocks = blocksOf(fromMarkdown(readFileSync(join(PACKAGE_ROOT, page), 'utf8')));
-  const shown = blocks.flatMap(linesOf).filter((line) => WEFT.test(line));
+  const blocks = codeBlocksOf(page);
+  const shown = blocks.flatMap(commandsIn).filter((line) => WEFT.test(line));
 
   test.runIf(shown.length > 0)('shows commands that exist, and the quick ones work', async () => {
     for (const line of shown) {
@@ -45,6 +36,7 @@ describe.each(pages)('%s', (page) => {
     let folder = folderWith();
     let printed = '';
     cpSync(join(PACKAGE_ROOT, 'scenarios'), join(folder, 'scenarios'), { recursive: true });
+    cpSync(join(PACKAGE_ROOT, 'scenarios'), join(folder, 'node_modules/weft-testbed/scenarios'), { recursive: true });
     for (const block of blocks) {
       const file = /file=(\S+)/.exec(block.meta ?? '')?.[1];
       if (file) {
@@ -57,7 +49,7 @@ describe.each(pages)('%s', (page) => {
       if (block.meta === 'output') for (const line of block.value.split('\n')) expect(printed).toContain(line);
       if (block.lang === 'sh') printed = '';
       if (/\b(manual|slow)\b/.test(block.meta ?? '')) continue;
-      for (const line of linesOf(block)) {
+      for (const line of commandsIn(block)) {
         if (line.startsWith('cd ')) folder = join(folder, line.split(' ')[1]);
         if (!WEFT.test(line)) continue;
         expect(line, 'A server never exits: mark its block "sh manual".').not.toMatch(/weft (view|worker)/);

@@ -1,44 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { deadLinksOf, linksOf, manualIn, notebooksIn } from './pages.ts';
 
-const under = (folder, recursive) => readdirSync(folder, { recursive }).map((name) => join(folder, name));
-const pages = [...under('.'), ...under('docs', true), ...under('notebooks-md')].filter((name) => name.endsWith('.md'));
-const within = (node) => [node, ...(node.children ?? []).flatMap(within)];
-const nodesOf = (page) => within(fromMarkdown(readFileSync(page, 'utf8')));
-
-/** The anchors that GitHub gives a page's headings. */
-function anchorsOf(page) {
-  const headings = nodesOf(page).filter(({ type }) => type === 'heading');
-  const texts = headings.map((heading) =>
-    within(heading)
-      .map(({ value = '' }) => value)
-      .join(''),
-  );
-  return texts.map((text) =>
-    text
-      .toLowerCase()
-      .replace(/[^\w -]/g, '')
-      .replaceAll(' ', '-'),
-  );
-}
-
-function linksOf(page) {
-  const urls = nodesOf(page).flatMap(({ url }) => (url && !/^\w+:/.test(url) ? url : []));
-  return urls.map((url) => {
-    const [path, anchor] = url.split('#');
-    return { url, file: path ? join(dirname(page), path) : page, anchor };
-  });
-}
+const pages = [...manualIn('.'), ...notebooksIn('.')];
 
 test.each(pages)('the links of %s lead somewhere', (page) => {
-  const isDead = ({ file, anchor }) => !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
-  expect(
-    linksOf(page)
-      .filter(isDead)
-      .map(({ url }) => url),
-  ).toEqual([]);
+  expect(deadLinksOf(page)).toEqual([]);
 });
 
 test('the first page of the manual leads to every other', () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { check } from '../../../sim/api.ts';
 import { blocksOf, modelFrom } from './manual.ts';
 
-const blocks = blocksOf('kit.md');
+const blocks = { ...blocksOf('docs/guides/crdt.md'), ...blocksOf('models/kit/README.md') };
 const repair = blocks['or-set.model.ts'].replace(/ {2}compact:.*\n/, blocks['in or-set.model.ts']);
 const set = await modelFrom(blocks, 'or-set.model.ts');
 const repaired = await modelFrom({ ...blocks, 'or-set.model.ts': repair }, 'or-set.model.ts');

@@ -10,7 +10,7 @@ const virtualModules = { 'weft-testbed': weft, 'weft-testbed/kit': kit, 'weft-te
 
 /** The code blocks of a page of the manual, by the comment on their first line. */
 export function blocksOf(page) {
-  const text = readFileSync(new URL(`../../../docs/models/${page}`, import.meta.url), 'utf8');
+  const text = readFileSync(new URL(`../../../${page}`, import.meta.url), 'utf8');
   return Object.fromEntries(
     [...text.matchAll(/```ts\n\/\/ (.*)\n([\s\S]*?)```/g)].map(([, name, code]) => [name, code]),
   );

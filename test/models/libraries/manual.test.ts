@@ -7,7 +7,7 @@ import * as libraries from '../../../models/libraries/index.ts';
 import { check } from '../../../sim/api.ts';
 
 test("the manual's own adapter holds", async () => {
-  const page = readFileSync(new URL('../../../docs/models/libraries.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../../models/libraries/README.md', import.meta.url), 'utf8');
   const [, code] = /```ts\n(.*?)```/s.exec(page) ?? [];
   const jiti = createJiti(import.meta.url, { virtualModules: { 'weft-testbed/libraries': libraries, yjs } });
   const { default: model } = await jiti.evalModule(code, { filename: resolve('plain.model.ts'), async: true });

@@ -48,7 +48,7 @@ test.each([
 });
 
 test("the manual's rule is refuted", async () => {
-  const model = await modelFrom(blocksOf('marks.md'), 'ends-only.model.ts');
+  const model = await modelFrom(blocksOf('docs/models/marks.md'), 'ends-only.model.ts');
   expect((await search(model, {})).counterexample.expect.violates).toBe('reads-identical');
 });
 
