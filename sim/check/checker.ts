@@ -1,6 +1,7 @@
 // The one driver of an exhaustive search. It builds the system and its judge, and searches with as little in a state as
-// will do: a reduction, and equal values merged. Each of these rests on an assumption that is checked as the search goes
-// or at its end. When one turns out false, the search starts again without it. That is the only restart.
+// will do: a reduction, equal values merged, and steps skipped that seldom change anything. Each of these rests on an
+// assumption that is checked as the search goes or at its end. When one turns out false, the search starts again
+// without it. That is the only restart.
 import { type Merging, systemOf } from '../actors/xstate/assemble.ts';
 import { Audit } from '../audit/audit.ts';
 import { redeliveryMatters } from '../explore/search/redelivery.ts';
@@ -15,6 +16,7 @@ import { isLiveness, type Property } from '../model/properties.ts';
 import type { ReductionReport } from '../model/report.ts';
 import type { Failure } from '../trace/counterexample.ts';
 import { play } from '../trace/play.ts';
+import { reviewSkips, SkipInvalidated, skippableIn } from './skips.ts';
 
 export interface Checked extends Outcome {
   readonly judge: Judge;
@@ -39,6 +41,8 @@ export class Checker {
   readonly configuration: Configuration;
   readonly limits: Limits;
   readonly first: Attempt;
+  /** The first, less the steps that have not been seen to matter. */
+  private leanest: Attempt | undefined;
   private readonly reduction: Reduction;
   private readonly audit: Audit;
   private readonly tick = (): void => this.limits.tick();
@@ -54,7 +58,8 @@ export class Checker {
   }
 
   async search(extent = WHOLE): Promise<Checked> {
-    const checked = await this.searchSoundly(this.first, extent);
+    this.leanest ??= this.skipping(skippableIn(this.first.judge));
+    const checked = await this.searchSoundly(this.leanest, extent);
     const { system, onDeadlock } = checked.judge;
     const isComplete = !checked.failure && !checked.stopped;
     if (!isComplete || !onDeadlock || !this.first.merging.arrivals || !redeliveryMatters(system)) return checked;
@@ -80,11 +85,19 @@ export class Checker {
     return { judge, merging, reductions: new Reductions(this.reduction, judge, this.limits) };
   }
 
+  private skipping(skips: readonly string[]): Attempt {
+    const { judge, merging } = this.first;
+    if (skips.length > 0) return this.prepare(judge.properties, { ...merging, skips });
+    this.limits.whyTruncated = () => judge.system.whyTruncated();
+    return this.first;
+  }
+
   private async searchSoundly(attempt: Attempt, extent: Extent): Promise<Checked> {
     for (const notes: string[] = []; ; ) {
       const { judge, reductions, merging } = attempt;
       try {
-        const outcome = await search(reductions.spaceFor(extent.part), judge, this.limits, extent);
+        const outcome = await reviewSkips(judge, merging.skips, this.limits, () =>
+ search(reductions.spaceFor(extent.part), judge, this.limits, extent));
         outcome.stopped ??= stopIn(() => this.confirm(judge, outcome.failure));
         // What a search proves rests on the audit, which it has then not passed.
         if (outcome.stopped) outcome.proven.clear();
@@ -93,6 +106,10 @@ export class Checker {
       } catch (error) {
         // The system stays, and with it the transitions that it has memoised.
         if (error instanceof ReductionInvalidated && reductions.withdraw(error)) continue;
+        if (error instanceof SkipInvalidated) {
+          this.leanest = attempt = this.skipping(error.stillSkipped);
+          continue;
+        }
         const mayBeCause = judge.system.hasMerged && isWeftError(error) && error.code === 'model-fault';
         if (!mayBeCause && !(error instanceof MergingInvalidated)) throw error;
         notes.push(unmergedBecause(mayBeCause ? 'one of them makes the model throw' : error.message));

@@ -101,9 +101,9 @@ export function deviceActor(kind: string, options: object): CustomActor {
   const rules = [...names].map((name) => faultRule(name, partsOf(context, name)));
   const figures = devicesOf(kind).flatMap(({ params = {} }) => Object.entries(z.object(params).parse(options)));
   const scope = Object.fromEntries(figures.filter((entry): entry is [string, number] => typeof entry[1] === 'number'));
-  const actor = customActor(() => ({
+  const actor = customActor((_id, _ids, skips) => ({
     code: devicesOf(kind)[0],
-    rules: rules.filter((rule) => !rule.declared || rule.possible({ control: CONTROL, context })),
+    rules: rules.filter((rule) => (rule.declared ? rule.possible({ control: CONTROL, context }) : !skips.includes(rule.name))),
     start: () => ({ control: CONTROL, context, effects: [] }),
     react(local, event) {
       const outcome = react(local.context as DeviceContext, event);

@@ -120,11 +120,20 @@ export interface Behaviour<TControl extends Control = Control> {
   gist?(context: object): object;
   /** Once it has given a control that is `truncated`, the reason, as a sentence. No search of it is then complete. */
   whyTruncated?(): string | undefined;
+  /**
+   * Of the kinds of step that a search skips, those that would have changed what this actor does. Until the search is
+   * complete, it may go by a sample. It calls `keepTime` often, which may end it by throwing.
+   */
+  missed?(isComplete: boolean, keepTime: () => void): readonly string[];
   /** Restores a context's sort order after symmetry has renamed the actor ids in it. */
   canonical?(context: object): object;
 }
 
-/** An entry for `system().actors` that is no machine. `create` is called once for each System. */
-export function customActor(create: (id: string, ids: readonly string[]) => Behaviour): CustomActor {
-  return { behaviour: (id: string, ids: readonly string[]): Behaviour => ({ byValue: true, ...create(id, ids) }) };
+/** Is called once for each System. `skips` names the kinds of step to leave out: see `Behaviour.missed`. */
+export type Creator = (id: string, ids: readonly string[], skips: readonly string[]) => Behaviour;
+
+/** An entry for `system().actors` that is no machine. */
+export function customActor(create: Creator): CustomActor {
+  const behaviour: Creator = (...given) => ({ byValue: true, ...create(...given) });
+  return { behaviour };
 }

@@ -105,6 +105,8 @@ export function processBehaviour(
     const { value, seed, activity } = event;
     if ('range' in ask) return runner.resume(state, asked, { value });
     if (value === undefined) return runner.resume(state, asked, { value: { seed } });
+    // A skipped pick is still offered, as the parts of a search must agree on what a process could do next.
+    if (spec.skips?.includes('pick')) return undefined;
     if (!activity) return staying(state, survey(event));
     const drawn = { ...state, hidden: { ...state.hidden, drewExtreme: true as const } };
     return hasDrawnExtreme(activity) ? undefined : runner.resume(drawn, asked, { value: { value } });
@@ -203,6 +205,7 @@ export function processBehaviour(
     rules: processRules(spec),
     whyTruncated: () => runner.whyTruncated,
     waitsFor: (context) => wordWaits(context as ProcessContext),
+    missed: (isComplete, keepTime) => runner.variations.missed(isComplete, keepTime),
     listens: true,
     activity: (local) => activityOf(local as ProcessState, spec),
     coverage: () => ({

@@ -37,6 +37,10 @@ export class Histories {
     this.#live = liveInstances > 0 ? new QuickLRU({ maxSize: Math.ceil(liveInstances / 2) }) : undefined;
   }
 
+  get size(): number {
+    return this.#all.length;
+  }
+
   at(number: number): History {
     return this.#all[number];
   }
@@ -106,9 +110,9 @@ interface Ran {
 }
 
 /** What is logged may hold a stack trace, which depends on how Weft came to run the code. */
-const deedsOf = (turn: Turn): string => stringify({ ...turn, logged: undefined, ran: undefined, awaiting: undefined });
+export const deedsOf = (turn: Turn): string => stringify({ ...turn, logged: undefined, ran: undefined, awaiting: undefined });
 
-function pathTo(history: History): History[] {
+export function pathTo(history: History): History[] {
   const path: History[] = [];
   for (let at: History | undefined = history; at; at = at.last?.before) path.push(at);
   return path.reverse();

@@ -56,7 +56,7 @@ export function programAt(file: URL, load: Loader): LoadedProgram {
     return loaded;
   };
   const actor = (spec: ProcessSpec): CustomActor => ({
-    ...customActor((id, ids) => processBehaviour(id, ids, code(), spec)),
+    ...customActor((id, ids, skips) => processBehaviour(id, ids, code(), { ...spec, skips })),
     scope: { repeats: spec.repeats ?? DEFAULT_REPEATS, ...(spec.latencyMs && { latencyMs: spec.latencyMs }) },
   });
   return {

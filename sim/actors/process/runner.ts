@@ -26,6 +26,7 @@ import {
   UNVERIFIED_SIGNAL,
   wordCrash,
 } from './state.ts';
+import { Variations } from './variations.ts';
 
 export type ProcessReaction = Reaction<ProcessControl> & ProcessState;
 
@@ -38,6 +39,7 @@ export class ProcessRunner {
   whyTruncated: string | undefined;
   /** Whether its export has come to an end in some run. */
   hasEverEnded = false;
+  readonly variations: Variations;
   readonly #id: string;
   readonly #ids: readonly string[];
   /** The actors whose devices want to hear of this process's launch and end. */
@@ -55,6 +57,7 @@ export class ProcessRunner {
     this.#index = ids.indexOf(id);
     this.#spec = spec;
     this.#histories = new Histories(code, spec.liveInstances ?? code.liveInstances);
+    this.variations = new Variations(code, this.#histories, spec.skips ?? []);
   }
 
   control(phase: Phase, bound?: keyof Bounds): ProcessControl {

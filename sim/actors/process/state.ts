@@ -176,6 +176,8 @@ export interface ProcessSpec extends ProcessOptions {
   readonly awaits?: readonly string[];
   /** See `eventLoop` in params.ts. */
   readonly isFormat1?: boolean;
+  /** The kinds of step that this search leaves out (variations.ts). */
+  readonly skips?: readonly string[];
   /** Whether a property watches for its errors. If none does, they show as a deadlock. */
   readonly watched: boolean;
   readonly liveInstances?: number;

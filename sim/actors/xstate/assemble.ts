@@ -8,7 +8,7 @@
 // The other is the actor's inbox (inbox.ts), a machine of Weft's own that holds the messages on their way to it.
 // network.ts offers its deliveries and faults as steps.
 import { distance } from 'fastest-levenshtein';
-import type { Behaviour, customActor } from '../../kernel/behaviour.ts';
+import type { Behaviour, Creator } from '../../kernel/behaviour.ts';
 import { type Parts, System } from '../../kernel/system.ts';
 import type { Choice } from '../../model/actor.ts';
 import type { Configuration } from '../../model/configure.ts';
@@ -105,7 +105,7 @@ function checkStarts({ starts, actors }: SystemSpec): void {
   for (const inputs of starts) refuseUnknown('actor in "starts"', Object.keys(inputs), Object.keys(actors));
 }
 
-function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
+function partsOf(spec: SystemSpec, { arrivals, skips = [] }: Merging): Parts {
   refuseUnknown('system option', Object.keys(spec), SYSTEM_FIELDS);
   const network = spec.network ?? fifo();
   if (!['fifo', 'unordered', 'causal'].includes(network.order)) {
@@ -124,7 +124,7 @@ function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
   checkStarts(spec);
   if (!Array.isArray(spec.intended ?? [])) throw new Error('"intended" must be a list, such as ["field error"].');
   const behaviourOf = (id: string, given: SystemSpec['actors'][string]): Behaviour => {
-    if (given && 'behaviour' in given) return (given.behaviour as Parameters<typeof customActor>[0])(id, ids);
+    if (given && 'behaviour' in given) return (given.behaviour as Creator)(id, ids, skips);
     const actor = (isMachine(given) ? { machine: given } : given) as MachineSpec;
     checkActor(id, actor, { network, budgets });
     return machineBehaviour(id, { byValue: spec.byValue, ...actor }, actorRules(actor), ids);
@@ -135,7 +135,7 @@ function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
   const actors = ids.map((id, index) => ({
     id,
     behaviour: behaviours[index],
-    inbox: inboxBehaviour(id, network, marksArrivals || isSurveyed),
+    inbox: inboxBehaviour(id, network, !arrivals || isSurveyed),
   }));
   return { spec, actors, network, budgets };
 }
@@ -144,11 +144,13 @@ function partsOf(spec: SystemSpec, marksArrivals: boolean): Parts {
 export interface Merging {
   readonly representations?: boolean;
   readonly arrivals?: boolean;
+  /** Kinds of step that seldom change anything. */
+  readonly skips?: readonly string[];
 }
 
 export function systemOf({ model, parsed }: Configuration, merges: Merging = {}): System {
   try {
-    return new System(partsOf(model.system(parsed), !merges.arrivals), merges.representations);
+    return new System(partsOf(model.system(parsed), merges), merges.representations);
   } catch (error) {
     throw isWeftError(error) ? error : blameModel(`The system of model ${model.name}`, error);
   }

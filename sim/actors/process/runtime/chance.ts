@@ -21,8 +21,9 @@ export class Chance {
   readonly #launch: Launch;
   #generator: SeededRandom;
   #hasPaused = false;
-  /** Whether a simulated run has given it a seed, or it has had its low or high draw. */
+  /** Whether a simulated run has given it a seed. */
   #isSettled = false;
+  #isMakingToken = false;
   #ways: { moment: number; byLine: Map<number, number> } = { moment: 0, byLine: new Map() };
 
   constructor(loop: Loop, port: Port, launch: Launch) {
@@ -38,12 +39,21 @@ export class Chance {
     return this.#generator.int(0, 2 ** 52 - 1) / 2 ** 52;
   }
 
+  /** Runs a call of `Math.random` whose digits are written out. */
+  asToken(draw: () => unknown): unknown {
+    this.#isMakingToken = true;
+    try {
+      return draw();
+    } finally {
+      this.#isMakingToken = false;
+    }
+  }
+
   /** `Math.random`. */
   fraction(): number {
-    if (this.#isSettled || !this.#searches(WAYS_OF_A_FRACTION)) return this.token();
+    if (this.#isSettled || this.#isMakingToken || !this.#searches(WAYS_OF_A_FRACTION)) return this.token();
     const { value } = this.#pause({ call: 'draw', extremes: true });
     if (value === undefined) return this.token();
-    this.#isSettled = true;
     const low = LOW.least + this.token() * (LOW.most - LOW.least);
     return value === 'low' ? low : 1 - low;
   }

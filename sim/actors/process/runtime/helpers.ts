@@ -65,6 +65,7 @@ const helpers = {
     running().loop.packageLine = line;
     return value;
   },
+  token: (draw: () => unknown) => running().chance.asToken(draw),
   alive: () => running().loop.alive(),
   thrown: (error: unknown) => running().loop.thrown(error),
   changing,

@@ -80,6 +80,8 @@ export class Limits {
   truncatedInProbe: string | undefined;
   /** The bytes that the search holds, by its own count. A browser's worker has no way to measure them. */
   reckoned: () => number = () => 0;
+  /** Checks what the search assumes, and throws if it has to start again. */
+  review: (() => void) | undefined;
   private truncatedAt: number | undefined;
   private ticks = 0;
   private enforcedAt = 0;
@@ -107,6 +109,7 @@ export class Limits {
     if (maxSeconds !== undefined && this.seconds >= maxSeconds) {
       throw new Stopped('max-time', `The search reached its limit of ${maxSeconds} s (max-time).`);
     }
+    this.review?.();
     if (this.truncatedInProbe ?? this.whyTruncated()) this.truncatedAt ??= this.seconds;
     if (this.truncatedAt !== undefined && this.seconds - this.truncatedAt > SECONDS_AFTER_TRUNCATION)
       this.refuseIfTruncated();

@@ -10,6 +10,7 @@ import { instrumentation, type Lines, semicolons, statementLines } from './instr
 import { Lexical } from './lexical.ts';
 import { names, scopesOf } from './names.ts';
 import { Source } from './source.ts';
+import { tokens } from './tokens.ts';
 
 export const UNFOLLOWED: Lines = { placeOf: () => undefined };
 
@@ -27,6 +28,7 @@ export function compile(source: Source, given: readonly string[], lines: Lines):
     lexical.visit,
     moduleExpressions(source),
     instrumentation(source, lines),
+    tokens(source),
     asyncFunctions(source, manager, lexical, prologue),
     semicolons(source),
     statementLines(source, lines),

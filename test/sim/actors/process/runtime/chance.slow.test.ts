@@ -19,6 +19,47 @@ test('one draw of a run is low or high, whichever process makes it', async () =>
   expect(all).toEqual(['/', '/high', '/low', 'high/', 'low/']);
 });
 
+test('a draw that is written out with its digits is a token', async () => {
+  const count = async (text) => (await outcomes(`export const main = () => ${text};`)).length;
+  for (const token of ["'job-' + Math.random()", '`job-${Math.random()}`', 'Math.random().toFixed(16)'])
+    expect(await count(token)).toBe(1);
+  for (const number of ['1 + Math.random()', 'Math.random().toFixed(1)', "'' + Math.random() * 2"])
+    expect(await count(number)).toBe(3);
+});
+
+test('draws and readings that change nothing add no states, whatever their outcomes', async () => {
+  const statesOf = async (start) => {
+    const source = `export async function main({ store, id }) { const start = ${start}; await store.put(id, 'x'); await store.get('p'); }`;
+    return (await search(modelOf(source, { processes: { p: 'main', q: 'main' } }), {}, { reduction: 'none' })).states;
+  };
+  expect(await statesOf('Math.random() + Date.now()')).toBe(await statesOf("'' + Math.random()"));
+});
+
+test.each([
+  ['a draw', 'const draw = Math.random(); await store.get("k"); return draw < 1e-4;', ['pick']],
+  ['a tick', 'const start = Date.now(); await store.get("k"); return Date.now() > start;', ['tick']],
+  [
+    'only the two together',
+    'const [start, patience] = [Date.now(), Math.random() * 1000]; await store.get("k"); return Date.now() - start > patience;',
+    ['pick', 'tick'],
+  ],
+  [
+    'a draw, in the last of many runs',
+    'const draw = Math.random(); return choose([1, 2, 3, 4]) === 4 && draw > 1 - 1e-4;',
+    ['pick'],
+  ],
+  [
+    'a tick, by way of a file',
+    "Date.now(); const stamp = () => (fs.writeFileSync('/f', 'x'), fs.statSync('/f').mtimeMs); return stamp() !== stamp();",
+    ['tick'],
+  ],
+])('a search that skips them starts again if %s would change a run', async (_, body, kinds) => {
+  const source = `import fs from 'node:fs'; async function fails({ store, choose }) { ${body} }
+    export async function main(argument) { if (await fails(argument)) throw new Error('failed'); }`;
+  const { counterexample } = await search(modelOf(source));
+  expect(counterexample.steps.map((step) => step.do)).toEqual(expect.arrayContaining(kinds));
+});
+
 test('each simulated run has its own seed, which its scenario keeps', async () => {
   const model = modelOf(
     `${CRYPTO} export function main() { if (randomUUID().startsWith('7')) throw new Error('seven'); }`,
