@@ -97,7 +97,8 @@ export class Checker {
       const { judge, reductions, merging } = attempt;
       try {
         const outcome = await reviewSkips(judge, merging.skips, this.limits, () =>
- search(reductions.spaceFor(extent.part), judge, this.limits, extent));
+          search(reductions.spaceFor(extent.part), judge, this.limits, extent),
+        );
         outcome.stopped ??= stopIn(() => this.confirm(judge, outcome.failure));
         // What a search proves rests on the audit, which it has then not passed.
         if (outcome.stopped) outcome.proven.clear();

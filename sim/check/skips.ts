@@ -21,7 +21,8 @@ export function skippableIn({ system, onStates, promised, constraints }: Judge):
   const behaviours = system.actors.map(({ behaviour }) => behaviour);
   if (!behaviours.some(({ missed }) => missed)) return [];
   // A machine can ask the disk for a file's times, and a condition can read the clock.
-  const seesTime = behaviours.some(({ outline }) => outline) || onStates.length + promised.length + constraints.length > 0;
+  const seesTime =
+    behaviours.some(({ outline }) => outline) || onStates.length + promised.length + constraints.length > 0;
   return seesTime ? ['pick'] : ['pick', 'tick'];
 }
 

@@ -103,7 +103,9 @@ export function deviceActor(kind: string, options: object): CustomActor {
   const scope = Object.fromEntries(figures.filter((entry): entry is [string, number] => typeof entry[1] === 'number'));
   const actor = customActor((_id, _ids, skips) => ({
     code: devicesOf(kind)[0],
-    rules: rules.filter((rule) => (rule.declared ? rule.possible({ control: CONTROL, context }) : !skips.includes(rule.name))),
+    rules: rules.filter((rule) =>
+      rule.declared ? rule.possible({ control: CONTROL, context }) : !skips.includes(rule.name),
+    ),
     start: () => ({ control: CONTROL, context, effects: [] }),
     react(local, event) {
       const outcome = react(local.context as DeviceContext, event);

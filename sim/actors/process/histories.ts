@@ -110,7 +110,8 @@ interface Ran {
 }
 
 /** What is logged may hold a stack trace, which depends on how Weft came to run the code. */
-export const deedsOf = (turn: Turn): string => stringify({ ...turn, logged: undefined, ran: undefined, awaiting: undefined });
+export const deedsOf = (turn: Turn): string =>
+  stringify({ ...turn, logged: undefined, ran: undefined, awaiting: undefined });
 
 export function pathTo(history: History): History[] {
   const path: History[] = [];

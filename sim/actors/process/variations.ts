@@ -2,6 +2,7 @@
 // multiply the states of the whole system. Yet most code draws and reads the clock only to name or to time something.
 // So a search first skips those steps, and each process is run alone along its histories as they would have been with
 // them. If it does just the same every time, no other actor can tell, and the search has missed nothing.
+import { sameJson } from '../../kernel/json.ts';
 import { isWeftError } from '../../model/errors.ts';
 import { deedsOf, type Histories, type History, pathTo } from './histories.ts';
 import { isImmediate } from './pending.ts';
@@ -21,7 +22,9 @@ interface Variation {
 function picksAlong(path: readonly History[]): Variation[] {
   return path.flatMap(({ last }, at) => {
     const ask = last?.before.turn.asked.find(({ id }) => id === last.input.id)?.ask;
-    return ask?.call === 'draw' && ask.extremes ? (['low', 'high'] as const).map((value) => ({ pick: { at, value } })) : [];
+    return ask?.call === 'draw' && ask.extremes
+      ? (['low', 'high'] as const).map((value) => ({ pick: { at, value } }))
+      : [];
   });
 }
 
@@ -33,7 +36,7 @@ const ticksAlong = (path: readonly History[]): Variation[] =>
 const sharesTime = ({ readsFileTime, started }: Turn): boolean => readsFileTime === true || !started.every(isImmediate);
 
 const isAlike = (one: Turn, other: Turn): boolean =>
-  deedsOf(one) === deedsOf(other) && one.logged.join('\n') === other.logged.join('\n');
+  sameJson([deedsOf(one), one.logged], [deedsOf(other), other.logged]);
 
 export class Variations {
   readonly #code: Code;
