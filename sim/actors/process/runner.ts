@@ -114,6 +114,7 @@ export class ProcessRunner {
       results,
       isServer,
       isTab,
+      host: this.#spec.disk,
       isFormat1,
       pauses: !awaits && !isFormat1,
     };

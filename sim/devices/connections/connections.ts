@@ -14,7 +14,9 @@ export interface End {
 }
 
 export type ConnectionCall =
-  | { readonly call: 'listen' | 'unlisten'; readonly port: number }
+  /** It is answered with `'elsewhere'` if another host has the port, which real hosts would not mind. */
+  | { readonly call: 'listen'; readonly port: number; readonly host?: string }
+  | { readonly call: 'unlisten'; readonly port: number }
   | { readonly call: 'connect'; readonly port: number; readonly connection: string }
   | { readonly call: 'accept'; readonly connection: string }
   | ({ readonly call: 'transmit'; readonly packet: Packet } & End)
@@ -31,7 +33,7 @@ export interface Connection extends Readonly<Record<Side, string>> {
 
 export interface ConnectionsContext {
   /** The process on each port. */
-  readonly listeners: Readonly<Record<number, string>>;
+  readonly listeners: Readonly<Record<number, { readonly owner: string; readonly host?: string }>>;
   readonly connections: Readonly<Record<string, Connection>>;
   readonly breaksLeft: number;
 }
@@ -114,7 +116,7 @@ function atEachEnd(
 }
 
 function withoutListeners(context: ConnectionsContext, goes: (port: number, owner: string) => boolean) {
-  const staying = Object.entries(context.listeners).filter(([port, owner]) => !goes(Number(port), owner));
+  const staying = Object.entries(context.listeners).filter(([port, { owner }]) => !goes(Number(port), owner));
   return { ...context, listeners: Object.fromEntries(staying) };
 }
 
@@ -122,8 +124,10 @@ function perform(context: ConnectionsContext, call: ConnectionCall, owner: strin
   const { listeners, connections } = context;
   switch (call.call) {
     case 'listen':
-      if (call.port in listeners) return { answer: { error: { code: 'EADDRINUSE', syscall: 'listen' } } };
-      return { set: { listeners: { ...listeners, [call.port]: owner } } };
+      if (!(call.port in listeners))
+        return { set: { listeners: { ...listeners, [call.port]: { owner, host: call.host } } } };
+      if (listeners[call.port].host !== call.host) return { answer: { value: 'elsewhere' } };
+      return { answer: { error: { code: 'EADDRINUSE', syscall: 'listen' } } };
     case 'unlisten':
       // The connections that still wait to be accepted are reset.
       return atEachEnd(
@@ -134,7 +138,7 @@ function perform(context: ConnectionsContext, call: ConnectionCall, owner: strin
       const { port, connection } = call;
       if (!(port in listeners)) return { answer: { error: { code: 'ECONNREFUSED', syscall: 'connect' } } };
       return {
-        set: withConnection(context, connection, { client: owner, server: listeners[port], port, stage: 'new' }),
+        set: withConnection(context, connection, { client: owner, server: listeners[port].owner, port, stage: 'new' }),
       };
     }
     case 'accept': {

@@ -108,6 +108,8 @@ export interface Launch {
   readonly now: number;
   readonly isServer?: boolean;
   readonly isTab?: boolean;
+  /** The same for the processes of one host, and for no others. */
+  readonly host?: string;
   /** Whether it pauses for random draws and between readings of the clock. `setup` and `verify` have one way to go. */
   readonly pauses: boolean;
   /** It replays a scenario of format 1, whose steps follow a simpler event loop: see `eventLoop` in params.ts. */

@@ -89,6 +89,8 @@ test('a connection is refused until somebody listens, and a port has one listene
     });`;
   expect(await outcomes(source, { processes: { a: 'ask', b: 'serve' } })).toEqual(['ECONNREFUSED', 'hello']);
   expect(await outcomes(source, { processes: { a: 'serve', b: 'serve' } })).toEqual(['EADDRINUSE', null]);
+  const apart = { processes: { a: 'serve', b: { run: 'serve', host: 'phone' } } };
+  await expect(outcomes(source, apart)).rejects.toThrow('port 80 while another host does');
 });
 
 test('a break can fall between the head of a response and the rest of a long body', async () => {

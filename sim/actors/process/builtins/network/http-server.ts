@@ -193,7 +193,8 @@ export class Server extends Emitter {
   #bind(wanted: number, address: string): void {
     const realm = running();
     const port = wanted || freePort(realm);
-    const { error } = realm.port.askAndBlock({ call: 'listen', port });
+    const { value, error } = realm.port.askAndBlock({ call: 'listen', port, host: realm.launch.host });
+    if (value === 'elsewhere') unsupported(`port ${port} while another host does`, 'listens on');
     if (error) {
       const message = `listen ${error.code}: address already in use ${address}:${port}`;
       nextTick(() => this.emit('error', systemError(error.code, 'listen', message, { address, port })));
