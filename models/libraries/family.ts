@@ -6,6 +6,7 @@ import { OBJECT_FLAWS } from '../kit/objects/datatype.ts';
 import type { Documents } from '../kit/objects/documents.ts';
 import type { Family } from '../kit/objects/model.ts';
 import { explainReads, type Reader } from '../kit/objects/reads.ts';
+import { startOf } from '../kit/objects/start.ts';
 import { explainDifference } from '../marks/properties/explain.ts';
 import type { Adapter, DataEdit, Edit } from './adapters/adapter.ts';
 import { dataChoices, dataEditText } from './data-edits.ts';
@@ -15,7 +16,8 @@ import { retype } from './retype.ts';
 import { type EditEvent, editOf, textChoices, textEditText } from './text-edits.ts';
 import { LIBRARY_REPLICA } from './view.ts';
 
-const SEED_PEER = 1;
+/** Peer 1 types the starting text. */
+const FIRST_PEER = 2;
 
 /** Whether a document's read includes its maps and lists. */
 type Told = { data: boolean };
@@ -75,19 +77,12 @@ export function libraryFamily(documents: () => Documents): Omit<Family<LibraryPa
   return {
     id: LIBRARY_REPLICA,
     edits: [...TEXT_OPERATIONS, ...DATA_OPERATIONS],
-    firstPeer: SEED_PEER + 1,
-    flaws: { ...OBJECT_FLAWS, retype: { compact: retype } },
+    firstPeer: FIRST_PEER,
+    flaws: { ...OBJECT_FLAWS, retype: { compact: (all, copy) => ({ copy: retype(all, copy), result: null }) } },
     documents,
     start({ text, operations }) {
       const params = encode({ data: operations.some(isDataOperation) } satisfies Told, 'A parameter');
-      const author = documents().open({ peer: SEED_PEER, compacts: false, params });
-      const { copy, result: seed } = documents().apply(author, [
-        'edit',
-        encode({ kind: 'insert', at: 0, text }, 'The text'),
-      ]);
-      if (seed === null)
-        throw new Error(`The adapter gave no update for the starting text. ${copy.failure?.message ?? ''}`);
-      return { params, seed };
+      return startOf(documents(), FIRST_PEER, params, [encode({ kind: 'insert', at: 0, text }, 'The text')]);
     },
     choices(params) {
       const all = { ...textChoices(params), ...dataChoices(params) };

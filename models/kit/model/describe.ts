@@ -5,7 +5,7 @@ import type { Application, Roster, RosterProposal, ToMember } from '../membershi
 import type { MemberContext } from '../membership/moves.ts';
 import type { Certificate, Stamp } from '../protocol/certification.ts';
 import { type Durable, has } from '../protocol/durable.ts';
-import type { Message, Op } from '../protocol/messages.ts';
+import type { Delta, Message, Op } from '../protocol/messages.ts';
 import { dotName, includes, replicaName, type Vector } from '../protocol/vector.ts';
 import type { Shapes } from '../replica/datatype.ts';
 import { certificateIn, mintedIn, type Part, partOf } from './steps.ts';
@@ -114,6 +114,7 @@ class Teller<T extends Shapes> {
       leave: 'goes away',
       return: this.record.sent.length > 0 ? 'returns, and sends what it did while away' : 'returns',
       join: 'applies to join',
+      pull: `tells ${event?.from} what it has`,
     };
     const op = mintedIn<T>(this.record);
     return op ? this.words.edit(part, op) : own[this.record.step.do];
@@ -129,6 +130,16 @@ class Teller<T extends Shapes> {
         : this.words.arrival(part, message.op, noun);
     }
     if (message.type === 'heartbeat') return `receives ${replicaName(message.author)}'s heartbeat`;
+    if (message.type === 'notice') {
+      const noun = this.nouns([{ ...message, past: [] }]);
+      return `hears of ${noun}, ${has(before.durable, message) ? 'which it has' : `and tells ${replicaName(message.author)} what it has`}`;
+    }
+    if (message.type === 'summary' || message.type === 'delta') {
+      const { ops }: Delta = message.type === 'delta' ? message : (this.record.sent[0].message as Delta);
+      const delta = `delta, for ${ops.length > 0 ? this.nouns(ops) : 'no new op'}`;
+      const peer = replicaName(message.author);
+      return message.type === 'summary' ? `answers ${peer} with a ${delta}` : `merges ${peer}'s ${delta}`;
+    }
     if (message.type === 'dismissal' && this.record.sent.length > 0) {
       const handing = after.handedBack.length > 0 ? `, hands ${this.nouns(after.handedBack)} back to its user,` : '';
       return `learns that it is fenced off${handing} and applies to rejoin`;

@@ -21,6 +21,7 @@ export const scopeFields = {
 export interface Scope extends Record<keyof typeof scopeFields, number> {
   readonly certification: Certification;
   readonly delivery?: Settings['delivery'];
+  readonly pulls?: number;
   readonly faults: readonly string[];
   readonly flaws: readonly string[];
 }

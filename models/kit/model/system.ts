@@ -10,9 +10,10 @@ import type { Settings } from '../protocol/durable.ts';
 import type { Message } from '../protocol/messages.ts';
 import { recoveringCertifier } from '../protocol/recovery.ts';
 import { dotName, replicaName, replicaNames } from '../protocol/vector.ts';
-import { replicaChart } from '../replica/chart.ts';
+import { peersOf, replicaChart } from '../replica/chart.ts';
 import type { ReplicaContext, Replicated } from '../replica/datatype.ts';
 import { accepts } from '../replica/delivery.ts';
+import { pullingChart } from '../replica/pulling.ts';
 import { changesMembers, type Scope } from './params.ts';
 
 /** A replicated type with its charts. A model makes one, so that its system and its properties mean the same machine. */
@@ -22,7 +23,7 @@ export interface Replicas {
 }
 
 export function replicasOf(type: Replicated): Replicas {
-  const [fixed, changing] = [replicaChart(type), memberChart(type)];
+  const [fixed, changing] = [type.pulling ? pullingChart(type, type.pulling) : replicaChart(type), memberChart(type)];
   return { type, chartFor: (scope) => (changesMembers(scope) ? changing : fixed) };
 }
 
@@ -44,6 +45,11 @@ function labelOf(type: Replicated, message: Message | ToMember | Application): s
     }
     case 'heartbeat':
       return `${replicaName(message.author)} has ${message.vector.join(',')}`;
+    case 'notice':
+      return `notice of ${dotName(message)}`;
+    case 'summary':
+    case 'delta':
+      return `${message.type} ${message.serial}`;
     default: {
       const retry = 'retry' in message ? ` (retry ${message.retry})` : '';
       return `${message.type} ${'epoch' in message ? message.epoch : message.term}${retry}`;
@@ -58,6 +64,9 @@ function replicaActor({ type, chartFor }: Replicas, scope: Scope, cast: Cast, sl
     ...cast.edits,
     ...(!isCertified(certification) && { compact: { budget: cutBudgetOf(replicaName(slot)) } }),
     ...(certification === 'stability' && scope.heartbeats > 0 && { announce: { budget: 'heartbeats' } }),
+    ...(scope.pulls !== undefined && {
+      pull: { role: 'optional', budget: 'pulls', options: () => peersOf(input).map((from) => ({ from })) },
+    }),
     ...(faults.includes('crash') && { crash: { role: 'fault', budget: 'crashes' }, restart: {} }),
     ...(faults.includes('silence') && { silence: { role: 'fault', budget: 'silences' } }),
     ...(leaves > 0 && { leave: { role: 'optional', budget: 'leaves' }, return: { role: 'optional' } }),
@@ -114,6 +123,7 @@ export function replicatedSystem(
       ...(certification === 'stability' && { heartbeats }),
       ...(isCertified(certification) ? { cuts } : Object.fromEntries(names.map((id) => [cutBudgetOf(id), cuts]))),
       ...(leaves > 0 && { leaves }),
+      ...(scope.pulls !== undefined && { pulls: scope.pulls }),
       ...(faults.includes('crash') && { crashes: faultBudget }),
       ...(faults.includes('certifier-crash') && { certifierCrashes: faultBudget }),
       ...(faults.includes('silence') && { silences: faultBudget }),

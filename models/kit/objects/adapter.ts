@@ -23,18 +23,26 @@ export interface ReplicatedType<
   TRead = unknown,
   TSaved = unknown,
   TParams = unknown,
+  TSummary = unknown,
+  TDelta = TUpdate,
 > {
   create(identity: Identity<TParams>): TDocument;
   /** The edits open to a user now, simplest first. */
   operations(document: TDocument, identity: Identity<TParams>): readonly TOperation[];
-  /** Changes the document in place, and returns the update for its peers. */
+  /** Changes the document in place, and returns the update for its peers. If they pull, that is only listed in `settled`. */
   edit(document: TDocument, operation: AsListed<TOperation>): TUpdate;
   /** Returns an update only if receiving made a change of its own, which the peers need. */
   // biome-ignore lint/suspicious/noConfusingVoidType: most return nothing
-  receive(document: TDocument, update: NoInfer<TUpdate>): NoInfer<TUpdate> | undefined | void;
-  /** Returns a new document, or the same or nothing. Every update outside `settled`, now or later, has seen all of it. */
-  // biome-ignore lint/suspicious/noConfusingVoidType: most work in place
-  compact?(document: TDocument, settled: NoInfer<TUpdate>[]): TDocument | undefined | void;
+  receive(document: TDocument, update: NoInfer<TDelta>): NoInfer<TUpdate> | undefined | void;
+  /** With `delta`, it makes the replicas pull. What this one has, such as a version vector or its heads. */
+  summary?(document: TDocument): TSummary;
+  /** What a peer with that summary should `receive`: what it lacks, or the whole state. Nothing if it lacks nothing. */
+  delta?(document: TDocument, summary: NoInfer<TSummary>): TDelta | undefined;
+  /**
+   * Works in place, or returns a new document. Every update outside `settled`, now or later, has seen all of it. If the
+   * compaction is itself an update for the peers, give that to `send`.
+   */
+  compact?(document: TDocument, settled: NoInfer<TUpdate>[], send: (update: NoInfer<TUpdate>) => void): unknown;
   /** All that a user can see. Order counts, that of keys too. */
   read(document: TDocument): TRead;
   /** How much history the document keeps, in any unit. Compaction has worked once this is below the twin's. */

@@ -6,10 +6,10 @@ import { causalOrder, type Op } from '../protocol/messages.ts';
 import { includes, type Vector } from '../protocol/vector.ts';
 import type { Datatype, ReplicaContext, Replicated, Subject, Twin } from '../replica/datatype.ts';
 import type { Encoded } from './codec.ts';
-import type { Copy, Documents } from './documents.ts';
+import type { Applied, Copy, Documents } from './documents.ts';
 
 export interface Change {
-  /** A word or two, for labels. `cleanup` is a change that the type made by itself, on receiving. */
+  /** A word or two, for labels. `cleanup` is a change that the type made by itself on receiving, and `compaction` one at a cut. */
   readonly kind: string;
   readonly update: Encoded | null;
   /** How many cleanups in a row led to it. */
@@ -18,15 +18,15 @@ export interface Change {
 
 export interface Objects {
   readonly settings: Settings & {
-    /** The update that every document starts from. */
-    readonly seed: Encoded | null;
+    /** The updates of the edits that every document starts from. */
+    readonly seed: readonly Encoded[];
     /** Else a duplicate reaches the type, whose job it is to ignore it. */
     readonly filtersDuplicates: boolean;
   };
   readonly base: { readonly copy: Copy; readonly settled: readonly Op<Change>[]; readonly compactions: number };
   readonly event: AnyEventObject;
   readonly edit: Change;
-  readonly settlement: { readonly durable: Durable<Objects['base'], Change> };
+  readonly settlement: { readonly durable: Durable<Objects['base'], Change>; readonly echo?: Change };
   /** The twin, and the updates that it has made or taken, from which a newcomer's twin is built. */
   readonly ghost: { readonly twin: Copy; readonly updates: readonly Encoded[] };
   readonly shadow: Encoded;
@@ -38,19 +38,19 @@ export interface ObjectRules {
   readonly resends: boolean;
   /** Where to compact, given a certificate and the replica's unsettled ops. */
   cut(certificate: Certificate, ops: readonly Stamp[]): Vector;
-  compact(documents: Documents, copy: Copy, settled: readonly Encoded[]): Copy;
+  compact(documents: Documents, copy: Copy, settled: readonly Encoded[]): Pick<Applied, 'copy' | 'result'>;
 }
 
 const SOUND: ObjectRules = {
   compacts: true,
   resends: true,
   cut: stableCut,
-  compact: (documents, copy, settled) => documents.apply(copy, ['compact', `[${settled.join()}]`]).copy,
+  compact: (documents, copy, settled) => documents.apply(copy, ['compact', `[${settled.join()}]`]),
 };
 
 export const OBJECT_FLAWS = {
   'ignore-in-flight': { cut: ({ cut }) => cut },
-  'keep-everything': { compacts: false, compact: (_, copy) => copy },
+  'keep-everything': { compacts: false, compact: (_, copy) => ({ copy, result: null }) },
   'no-resend': { resends: false },
 } satisfies Record<string, Partial<ObjectRules>>;
 
@@ -72,7 +72,7 @@ export const objectRules = ({ flaws: known }: Dialect, flaws: readonly string[])
 
 const MAX_ECHOES = 12;
 
-function cleanup(update: Encoded | null, cause: Change): Change {
+export function cleanup(update: Encoded | null, cause: Change): Change {
   const isSlip = update !== null && [cause.update, 'true', 'false'].includes(update);
   if (isSlip || cause.echoes >= MAX_ECHOES) {
     throw new WeftError(
@@ -83,7 +83,7 @@ function cleanup(update: Encoded | null, cause: Change): Change {
 }
 
 const updatesOf = ({ seed }: Objects['settings'], ops: readonly Op<Change>[]): Encoded[] =>
-  [seed, ...ops.map(({ edit }) => edit.update)].filter((update) => update !== null);
+  [...seed, ...ops.map(({ edit }) => edit.update)].filter((update) => update !== null);
 
 const receiveAll = (documents: Documents, copy: Copy, updates: readonly Encoded[]): Copy =>
   updates.reduce((last, update) => documents.apply(last, ['receive', update]).copy, copy);
@@ -98,13 +98,20 @@ function reopened(
   return documents().open({ peer: firstPeer + slot + replicas * (term - 1), compacts, params });
 }
 
+/** What documents are told of the parameters, and the updates that each takes first. */
+export interface Start {
+  readonly params: Encoded;
+  readonly updates: readonly Encoded[];
+  /** What the edits behind those updates returned. It differs only if the replicas pull. */
+  readonly seed: readonly Encoded[];
+}
+
 export function startingContext(
   dialect: Dialect,
   settings: Objects['settings'],
-  params: Encoded,
+  { params, updates }: Start,
 ): ReplicaContext<Objects> {
   const documents = dialect.documents();
-  const updates = updatesOf(settings, []);
   const seeded = (compacts: boolean): Copy =>
     receiveAll(documents, documents.open({ peer: dialect.firstPeer + settings.slot, compacts, params }), updates);
   const copy = seeded(objectRules(dialect, settings.flaws).compacts);
@@ -115,10 +122,11 @@ export function startingContext(
   };
 }
 
+export const allOps = ({ durable }: Pick<Subject<Objects>, 'durable'>): Op<Change>[] =>
+  [...durable.base.settled, ...durable.log].sort(causalOrder);
+
 function subjectOf(dialect: Dialect): Datatype<Objects> {
   const { documents } = dialect;
-  const allOps = ({ durable }: Pick<Subject<Objects>, 'durable'>): Op<Change>[] =>
-    [...durable.base.settled, ...durable.log].sort(causalOrder);
   return {
     edit({ durable: { base } }, event) {
       const { operation, kind } = dialect.operationOf(base.copy, event);
@@ -147,17 +155,20 @@ function subjectOf(dialect: Dialect): Datatype<Objects> {
       const isReckless = settings.certification === 'none';
       const cut = isReckless ? certificate.cut : rules.cut(certificate, durable.log);
       const settled = [...durable.base.settled, ...durable.log.filter((op) => includes(cut, op))].sort(causalOrder);
-      const copy = rules.compact(
+      const { copy, result: update } = rules.compact(
         documents(),
         durable.base.copy,
         updatesOf(settings, isReckless ? allOps(subject) : settled),
       );
+      const summaryOf = (one: Copy): Encoded | null => documents().apply(one, ['summary']).result;
+      const isNews = update !== null || (documents().type.summary && summaryOf(copy) !== summaryOf(durable.base.copy));
       return {
         durable: withCut(
           durable,
           { cut, epoch: certificate.epoch },
           { copy, settled, compactions: durable.base.compactions + 1 },
         ),
+        ...(isNews && { echo: { kind: 'compaction', update, echoes: 0 } }),
       };
     },
     restart: ({ durable: { base } }) =>
@@ -175,6 +186,20 @@ function subjectOf(dialect: Dialect): Datatype<Objects> {
 
 const readChange = (before: Copy, after: Copy): Effect[] => (before.read === after.read ? [] : [signal('readChanges')]);
 
+export function twinTaking(
+  documents: Documents,
+  { durable, ghost }: ReplicaContext<Objects>,
+  update: Encoded | null,
+  cause: Change,
+): ReturnType<Twin<Objects>['receive']> {
+  const signals = durable.base.compactions > 0 ? [signal('importsAfterCompaction')] : [];
+  if (update === null) return { ghost, signals };
+  const { copy, result } = documents.apply(ghost.twin, ['receive', update]);
+  signals.push(...readChange(ghost.twin, copy));
+  const followed = { ghost: { twin: copy, updates: ghost.updates.concat(update, result ?? []) }, signals };
+  return result === null ? followed : { ...followed, shadow: result, blank: cleanup(null, cause) };
+}
+
 function twinOf(dialect: Dialect): Twin<Objects> {
   const { documents } = dialect;
   return {
@@ -190,14 +215,7 @@ function twinOf(dialect: Dialect): Twin<Objects> {
         signals: settings.replicas === 1 ? readChange(ghost.twin, copy) : [],
       };
     },
-    receive({ durable, ghost }, { edit, shadow }) {
-      const signals = durable.base.compactions > 0 ? [signal('importsAfterCompaction')] : [];
-      if (shadow === undefined) return { ghost, signals };
-      const { copy, result } = documents().apply(ghost.twin, ['receive', shadow]);
-      signals.push(...readChange(ghost.twin, copy));
-      const followed = { ghost: { twin: copy, updates: ghost.updates.concat(shadow, result ?? []) }, signals };
-      return result === null ? followed : { ...followed, shadow: result, blank: cleanup(null, edit) };
-    },
+    receive: (context, { edit, shadow }) => twinTaking(documents(), context, shadow ?? null, edit),
     compact({ ghost }, { declared }, { durable }) {
       const collected = durable.base.settled.length > 0 && durable.base.copy.size < ghost.twin.size;
       const signals = [

@@ -21,24 +21,48 @@ import { OBJECT_FLAWS, type Objects } from './datatype.ts';
 import { Documents } from './documents.ts';
 import { objectHooks } from './model.ts';
 import { gistOf, type OperationStep, operationFor, stepsOf } from './operations.ts';
-import { checkObjectParams, FAULTS, faultsWithRestart, type ObjectParams, objectFields } from './params.ts';
+import {
+  checkObjectParams,
+  FAULTS,
+  faultsWithRestart,
+  type ObjectParams,
+  objectFields,
+  pullingFields,
+} from './params.ts';
+import { objectPulling } from './pulling.ts';
 import { explainReads } from './reads.ts';
+import { startOf } from './start.ts';
 import { objectView } from './view.ts';
 
 export const KIT_REPLICA = 'kit-replica';
 
+const FIRST_PEER = 1;
+
 type Shape = Readonly<Record<string, z.ZodType>>;
-type Schema<TOwn extends Shape> = z.ZodObject<Omit<typeof objectFields, keyof TOwn> & TOwn>;
+type KitFields = typeof objectFields & { pulls: z.ZodOptional<z.ZodNumber> };
+type Schema<TOwn extends Shape> = z.ZodObject<Omit<KitFields, keyof TOwn> & TOwn>;
 type ParamsWith<TOwn extends Shape> = z.output<Schema<TOwn>>;
 type InputWith<TOwn extends Shape> = z.input<Schema<TOwn>>;
 
-export interface ReplicatedDesign<TDocument, TOperation, TUpdate, TRead, TSaved, TOwn extends Shape>
-  extends ReplicatedType<TDocument, TOperation, TUpdate, TRead, TSaved, ParamsWith<NoInfer<TOwn>>> {
+export interface ReplicatedDesign<
+  TDocument,
+  TOperation,
+  TUpdate,
+  TRead,
+  TSaved,
+  TOwn extends Shape,
+  TSummary = unknown,
+  TDelta = TUpdate,
+> extends ReplicatedType<TDocument, TOperation, TUpdate, TRead, TSaved, ParamsWith<NoInfer<TOwn>>, TSummary, TDelta> {
   name: string;
   description?: string;
   /** Parameters beside the kit's, each with a default. One with the name of the kit's replaces it. */
   params?: TOwn | z.ZodObject<TOwn>;
   presets?: Model<unknown, InputWith<NoInfer<TOwn>>>['presets'];
+  /** The edits that make the document from which every replica starts. Peer 0 makes them. */
+  initialEdits?:
+    | readonly NoInfer<TOperation>[]
+    | ((params: ParamsWith<NoInfer<TOwn>>) => readonly NoInfer<TOperation>[]);
   /** By name, what every replica's read must always satisfy. */
   invariants?: Readonly<Record<string, (read: TRead, params: ParamsWith<NoInfer<TOwn>>) => Answer>>;
   properties?: readonly Property[] | ((params: ParamsWith<NoInfer<TOwn>>) => readonly Property[]);
@@ -46,9 +70,9 @@ export interface ReplicatedDesign<TDocument, TOperation, TUpdate, TRead, TSaved,
 }
 
 const FIELDS = {
-  data: ['name', 'description', 'params', 'presets', 'invariants', 'properties'],
+  data: ['name', 'description', 'params', 'presets', 'initialEdits', 'invariants', 'properties'],
   required: ['create', 'operations', 'edit', 'receive', 'read'],
-  optional: ['compact', 'size', 'save', 'load', 'mayReject', 'free', 'fromLog'],
+  optional: ['summary', 'delta', 'compact', 'size', 'save', 'load', 'mayReject', 'free', 'fromLog'],
 };
 
 /** Reads that never change would pass every comparison. */
@@ -81,8 +105,10 @@ export function defineReplicatedModel<
   TRead,
   TSaved,
   TOwn extends Shape = Record<never, never>,
+  TSummary = unknown,
+  TDelta = TUpdate,
 >(
-  design: ReplicatedDesign<TDocument, TOperation, TUpdate, TRead, TSaved, TOwn>,
+  design: ReplicatedDesign<TDocument, TOperation, TUpdate, TRead, TSaved, TOwn, TSummary, TDelta>,
 ): Model<ParamsWith<TOwn>, InputWith<TOwn>>;
 export function defineReplicatedModel(
   design: ReplicatedDesign<unknown, unknown, unknown, unknown, unknown, Shape>,
@@ -90,16 +116,35 @@ export function defineReplicatedModel(
   requireFields('defineReplicatedModel', design, FIELDS);
   if (!design.save !== !design.load)
     throw new WeftError('defineReplicatedModel: give both "save" and "load", or neither.');
-  const { name, description, invariants = {}, properties = [] } = design;
+  if (!design.summary !== !design.delta)
+    throw new WeftError('defineReplicatedModel: give both "summary" and "delta", or neither.');
+  if (design.delta && design.mayReject)
+    throw new WeftError(
+      'defineReplicatedModel: "mayReject" is for updates that are sent. Replicas that pull must take every delta.',
+    );
+  const { name, description, initialEdits = [], invariants = {}, properties = [] } = design;
   const documents = new Documents(design);
-  const schema = schemaWith({ ...objectFields, ...(design.load && { faults: faultsWithRestart }) }, design.params);
+  const schema = schemaWith(
+    { ...objectFields, ...(design.delta && pullingFields), ...(design.load && { faults: faultsWithRestart }) },
+    design.params,
+  );
   const hooks = objectHooks<z.output<typeof schema>>({
     id: KIT_REPLICA,
     edits: ['edit'],
-    firstPeer: 1,
+    firstPeer: FIRST_PEER,
     flaws: OBJECT_FLAWS,
     documents: () => documents,
-    start: (params) => ({ params: encode(params, 'A parameter'), seed: null }),
+    pulling: design.delta && objectPulling(documents),
+    start(params) {
+      const edits = typeof initialEdits === 'function' ? initialEdits(params) : initialEdits;
+      if (!Array.isArray(edits)) throw new WeftError('initialEdits must be a list of operations.');
+      return startOf(
+        documents,
+        FIRST_PEER,
+        encode(params, 'A parameter'),
+        edits.map((edit) => encode(edit, 'An initial edit')),
+      );
+    },
     choices: () => ({ edit: { options: ({ context }) => stepsOf(context.durable.base.copy) } }),
     operationOf(copy, event) {
       const operation = operationFor(copy, event as typeof event & OperationStep);
@@ -127,7 +172,13 @@ export function defineReplicatedModel(
   });
   const wide = {
     description: 'For simulation: three replicas, many edits and several cuts, with lost and delayed messages',
-    params: { replicas: 3, edits: 14, cuts: 3, faults: FAULTS.filter((fault) => fault !== 'duplicate') },
+    params: {
+      replicas: 3,
+      edits: 14,
+      cuts: 3,
+      faults: FAULTS.filter((fault) => fault !== 'duplicate'),
+      ...(design.delta && { pulls: 4 }),
+    },
   };
   return defineModel({
     name,
@@ -144,6 +195,6 @@ export function defineReplicatedModel(
           { subject: documents.inspect(durable.base.copy), twin: documents.inspect(ghost.twin) },
         ]),
       ),
-    simpler: (params) => simplerScopes(schema, params, [], ['edits']),
+    simpler: (params) => simplerScopes(schema, params, [], design.delta ? ['edits', 'pulls'] : ['edits']),
   });
 }

@@ -2,11 +2,12 @@ import QuickLRU from 'quick-lru';
 import { trusted, WeftError } from '../../../sim/index.ts';
 import type { Identity, ReplicatedType } from './adapter.ts';
 import { decode, type Encoded, encode, type Json } from './codec.ts';
+import { documentAfter } from './compacted.ts';
 import { catchingPanics, type Failure } from './failure.ts';
 import { fieldsOf } from './fields.ts';
 
 /** One call on a document. `reload` is a save and a load, and `load` takes what a peer saved. */
-export type DocumentCall = readonly [call: 'edit' | 'receive' | 'compact' | 'save' | 'load' | 'reload', data?: Encoded];
+export type DocumentCall = readonly [call: keyof typeof TASKS, data?: Encoded];
 
 interface Shown {
   readonly read: Encoded;
@@ -30,7 +31,7 @@ interface CallResult extends Shown {
 
 export interface Applied {
   readonly copy: Copy;
-  /** The update that its peers need, or what was saved. */
+  /** The update that its peers need, a summary, a delta, or what was saved. */
   readonly result: Encoded | null;
   /** `receive` threw, as it may. */
   readonly rejected: boolean;
@@ -46,14 +47,27 @@ interface Held {
   document: unknown;
 }
 
-const TASKS: Record<DocumentCall[0], string> = {
+const TASKS = {
   edit: 'make its edit',
   receive: 'import an update',
+  summary: 'say what it has',
+  delta: 'make a delta',
   compact: 'compact',
   save: 'save',
   load: "load a peer's snapshot",
   reload: 'restart from what it saved',
 };
+
+/** A promise that was passed over would let every comparison pass. */
+function settledValue<TValue>(method: string, value: TValue): TValue {
+  const { then } = Object(value) as Partial<PromiseLike<unknown>>;
+  if (typeof then !== 'function') return value;
+  then.call(value, undefined, () => {});
+  throw new WeftError(
+    `${method} returns a promise. Export the type's methods from a file of their own, and spread them into the definition: ` +
+      "...(await program(new URL('./FILE', import.meta.url)).functions()), with program from weft-testbed/programs.",
+  );
+}
 
 const keyOf = ({ peer, compacts, params, history }: Copy): string => JSON.stringify([peer, compacts, params, history]);
 
@@ -137,7 +151,7 @@ export class Documents {
     const cached = this.#live.peek(key);
     this.#live.delete(key);
     if (cached) return cached;
-    const held = { document: this.type.create(identityOf(copy)) };
+    const held = { document: settledValue('create', this.type.create(identityOf(copy))) };
     if (typeof held.document !== 'object' || held.document === null)
       throw new WeftError('create must return an object.');
     const results = copy.history.map((entry) => this.#call(held, copy, entry).result);
@@ -162,37 +176,50 @@ export class Documents {
     const { document } = held;
     const given = data === undefined ? undefined : decode(data);
     const returning = (value: unknown) => ({
-      result: value === undefined ? null : encode(value, `What ${call} returns`),
+      result: settledValue(call, value) === undefined ? null : encode(value, `What ${call} returns`),
       rejected: false,
     });
     if (call === 'edit') return returning(type.edit(document, given));
     if (call === 'save') return returning(type.save?.(document));
+    if (call === 'summary') return returning(type.summary?.(document));
+    if (call === 'delta') return returning(type.delta?.(document, given) ?? undefined);
     if (call === 'receive') {
       try {
         return returning(type.receive(document, given) ?? undefined);
       } catch (error) {
-        if (!(error instanceof WeftError) && type.mayReject?.(error, given) === true)
+        if (!(error instanceof WeftError) && settledValue('mayReject', type.mayReject?.(error, given)) === true)
           return { result: null, rejected: true };
         throw error;
       }
     }
-    const saved = call === 'reload' ? decode(encode(type.save?.(document), 'What save returns')) : given;
-    const next =
-      call === 'compact' ? type.compact?.(document, given as unknown[]) : type.load?.(saved, identityOf(copy));
-    if (next instanceof Promise) throw new WeftError(`${call} must not be async.`);
-    const isDocument = typeof next === 'object' && next !== null;
-    if (!isDocument && call !== 'compact') throw new WeftError('load must return the document.');
-    if (isDocument && next !== document) {
-      held.document = next;
-      type.free?.(document);
+    if (call === 'compact') {
+      const sent: ReturnType<typeof returning>[] = [];
+      const returned = type.compact?.(document, given as unknown[], (update) => void sent.push(returning(update)));
+      if (sent.length > 1) throw new WeftError('compact may call send only once. Send its updates as one.');
+      this.#replace(
+        held,
+        documentAfter(document as object, settledValue(call, returned), (one) => type.read(one)),
+      );
+      return sent[0] ?? returning(undefined);
     }
+    const saved =
+      call === 'reload' ? decode(encode(settledValue('save', type.save?.(document)), 'What save returns')) : given;
+    const loaded = settledValue('load', type.load?.(saved, identityOf(copy)));
+    if (typeof loaded !== 'object' || loaded === null) throw new WeftError('load must return the document.');
+    this.#replace(held, loaded);
     return returning(undefined);
   }
 
+  #replace(held: Held, next: unknown): void {
+    const { document } = held;
+    held.document = next;
+    if (next !== document) this.type.free?.(document);
+  }
+
   #look({ document }: Held, copy: Copy): Shown {
-    const read = this.type.read(document);
-    const size = this.type.size ? this.type.size(document) : 0;
-    const operations = this.type.operations(document, identityOf(copy));
+    const read = settledValue('read', this.type.read(document));
+    const size = this.type.size ? settledValue('size', this.type.size(document)) : 0;
+    const operations = settledValue('operations', this.type.operations(document, identityOf(copy)));
     // Each of these would make every comparison pass.
     if (read === undefined) throw new WeftError('read must return what a user sees, but returned nothing.');
     if (!Number.isFinite(size)) throw new WeftError('size must return a number.');

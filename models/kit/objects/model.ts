@@ -7,17 +7,16 @@ import { changesMembers } from '../model/params.ts';
 import { membershipLoad, replicasOf, replicatedSystem } from '../model/system.ts';
 import { has } from '../protocol/durable.ts';
 import { dotName, replicaName } from '../protocol/vector.ts';
-import { type Replica, replicasIn } from '../replica/datatype.ts';
-import type { Encoded } from './codec.ts';
-import { type Dialect, type Objects, objectRules, objectType, startingContext } from './datatype.ts';
+import { type Pulling, type Replica, replicasIn } from '../replica/datatype.ts';
+import { type Dialect, type Objects, objectRules, objectType, type Start, startingContext } from './datatype.ts';
 import type { Copy } from './documents.ts';
 import type { ObjectParams } from './params.ts';
 import { type Judging, objectProperties, type Reach } from './properties.ts';
 
 /** What sets one family of models apart: the libraries, or users' own types. */
 export interface Family<TParams> extends Dialect, Judging {
-  /** What documents are told of the parameters, and the update that they start from. */
-  start(params: TParams): { params: Encoded; seed: Encoded | null };
+  readonly pulling?: Pulling<Objects>;
+  start(params: TParams): Start;
   choices(params: TParams): Record<string, Choice<Replica<Objects>>>;
   /** How often random runs take each kind of edit, against the default of 1. */
   readonly weights?: Readonly<Record<string, number>>;
@@ -42,11 +41,13 @@ function wordsOf(family: Pick<Family<never>, 'editText'>): Wording<Objects> {
       if (after.durable.base === before.durable.base && has(before.durable, op)) return `ignores ${update}`;
       return `imports ${update}${after.durable.vector[slot] > before.durable.vector[slot] ? ', and sends a cleanup of its own' : ''}`;
     },
-    cut({ after: { durable, settings } }, { declared }) {
+    cut({ before, after: { durable, settings } }, { declared }) {
       const awaited = declared.filter((op) => !has(durable, op)).map(dotName);
       const settled = settings.certification === 'none' ? 'all that it has' : versionText(durable.settled);
       const inFlight = awaited.length > 0 ? `, with ${listText(awaited)} still in flight` : '';
-      return `, settling ${settled}${inFlight}${durable.base.copy.failure ? ', and fails' : ''}`;
+      const own = { author: settings.slot, seq: durable.vector[settings.slot] };
+      const sending = own.seq > 0 && !has(before.durable, own) ? `, and makes that an update (${dotName(own)})` : '';
+      return `, settling ${settled}${inFlight}${durable.base.copy.failure ? ', and fails' : sending}`;
     },
     restart: ({ before, after }) =>
       before.durable.base === after.durable.base ? 'restarts' : 'restarts from what it saved',
@@ -55,18 +56,25 @@ function wordsOf(family: Pick<Family<never>, 'editText'>): Wording<Objects> {
 
 /** Deliveries are likelier than edits, or nearly every edit would be concurrent with the cut and little would settle. */
 function workloadOf(params: ObjectParams, kinds: readonly string[], shares: Family<never>['weights']): Workload {
-  const { replicas, edits, cuts, faults, faultBudget } = params;
-  const editing = 0.4 / replicas / Math.max(1, kinds.length);
-  const cutting = (0.4 * cuts) / Math.max(1, edits);
+  const { replicas, edits, cuts, faults, faultBudget, pulls } = params;
+  // A notice, a summary and a delta, where there would be one update.
+  const messages = pulls === undefined ? 1 : 3;
+  const editing = 0.4 / messages / replicas / Math.max(1, kinds.length);
+  const cutting = (0.4 * cuts) / messages / Math.max(1, edits);
   const membership = membershipLoad(params, edits);
   const weights: Record<string, number> = {
     ...membership.weights,
     ...Object.fromEntries(kinds.map((kind) => [kind, editing * (shares?.[kind] ?? 1)])),
     propose: cutting,
     compact: cutting,
+    pull: editing,
   };
   return {
-    steps: edits * replicas + cuts * (3 * replicas + 1) + 2 * faultBudget * faults.length + membership.steps,
+    steps:
+      (edits * replicas + (pulls ?? 0)) * messages +
+      cuts * (3 * replicas + 1) +
+      2 * faultBudget * faults.length +
+      membership.steps,
     weight: ({ kind, role }) => (role === 'fault' ? editing / 2 : (weights[kind] ?? 1)),
     demands: ['eventually-converges'],
   };
@@ -76,16 +84,16 @@ function workloadOf(params: ObjectParams, kinds: readonly string[], shares: Fami
 export function objectHooks<TParams extends ObjectParams>(
   family: Family<TParams>,
 ): Pick<Model<TParams>, 'system' | 'properties' | 'describe' | 'annotate' | 'workload'> {
-  const replicas = replicasOf(objectType(family));
+  const replicas = replicasOf({ ...objectType(family), pulling: family.pulling });
   const words = wordsOf(family);
   return {
     system(params) {
-      const { params: told, seed } = family.start(params);
+      const start = family.start(params);
       // A replica that catches up from a certificate is later sent the same ops, which is no fault of the network.
       const filtersDuplicates = changesMembers(params) && !params.faults.includes('duplicate');
       const choices = Object.entries(family.choices(params));
       return replicatedSystem(replicas, params, {
-        start: (settings) => startingContext(family, { ...settings, seed, filtersDuplicates }, told),
+        start: (settings) => startingContext(family, { ...settings, seed: start.seed, filtersDuplicates }, start),
         edits: Object.fromEntries(
           choices.map(([kind, choice]) => [kind, { ...choice, role: 'optional', budget: 'edits' }]),
         ),

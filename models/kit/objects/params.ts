@@ -41,6 +41,17 @@ export const faultsWithRestart = someOf(FAULTS)
   .default(['crash'])
   .meta({ description: 'What may go wrong', definedBy: 'kit' });
 
+/** For a type whose replicas pull. The network keeps its messages in no order, and the members are fixed. */
+export const pullingFields = {
+  pulls: budget(0, 'Pulls from any peer at any time, beside those that follow a notice', 50),
+  delivery: objectFields.delivery.refine(
+    (order) => order === 'causal',
+    'Replicas that pull get their messages in any order',
+  ),
+  joins: z.int().min(0).max(0, 'Replicas that pull cannot join').default(0),
+  leaves: z.int().min(0).max(0, 'Replicas that pull cannot leave').default(0),
+};
+
 export interface ObjectParams extends Scope {
   readonly edits: number;
 }

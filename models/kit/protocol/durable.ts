@@ -32,6 +32,10 @@ export interface Durable<TBase = unknown, TEdit = unknown> {
   readonly reported: number;
   /** The last retry of that epoch that it has answered, if any. */
   readonly retry?: number;
+  /** Where replicas pull, the peers whose answer it waits for. */
+  readonly asked?: readonly number[];
+  /** How many summaries and deltas it has sent. */
+  readonly serial?: number;
   /** Under `stability`, what each replica is known to have seen; in this replica's own slot, what it has announced. */
   readonly heard: readonly Vector[] | null;
 }

@@ -24,7 +24,7 @@ type Callable<TEdit> =
   | { type: 'broadcast'; params: Op }
   | { type: 'receive'; params: OpMessage };
 
-const peersOf = ({ settings }: Subject): string[] => replicaNames(settings.replicas).toSpliced(settings.slot, 1);
+export const peersOf = ({ settings }: Subject): string[] => replicaNames(settings.replicas).toSpliced(settings.slot, 1);
 
 /** The guards and actions of a replica, for a chart whose context and events may be wider. */
 export function replicaParts<TContext extends ReplicaContext, TEvent extends EventObject, TEdit = unknown>(

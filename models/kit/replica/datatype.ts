@@ -2,7 +2,7 @@ import type { EventObject } from 'xstate';
 import type { ActorState, Effect, SystemState } from '../../../sim/index.ts';
 import type { Certificate, Report } from '../protocol/certification.ts';
 import type { Durable, Settings } from '../protocol/durable.ts';
-import type { Op } from '../protocol/messages.ts';
+import type { Delta, Op } from '../protocol/messages.ts';
 
 /** The types that a replicated type fills in. The chart handles them all as opaque. */
 export interface Shapes {
@@ -12,8 +12,8 @@ export interface Shapes {
   readonly event: EventObject;
   /** What an op carries for the other replicas. */
   readonly edit: unknown;
-  /** What a cut did, for the twin to judge. */
-  readonly settlement: { readonly durable: Durable };
+  /** What a cut did, for the twin to judge. `echo` is the edit of a compaction that the peers need. */
+  readonly settlement: { readonly durable: Durable; readonly echo?: unknown };
   readonly ghost: unknown;
   /** What an op carries for the other twins. */
   readonly shadow: unknown;
@@ -78,6 +78,21 @@ export interface Twin<T extends Shapes = Shapes> {
   join?(context: ReplicaContext<T>, sponsor: T['ghost'], term: number): T['ghost'];
 }
 
+/** How a type syncs if it sends no updates. `TData` is a summary or a delta. */
+export interface Pulling<T extends Shapes = Shapes, TData = unknown> {
+  readonly subject: {
+    summary(subject: Subject<T>): { base: T['base']; summary: TData };
+    /** `ops` are all that the replica has, in causal order. */
+    delta(subject: Subject<T>, summary: TData): { base: T['base']; delta: TData; ops: readonly Op<T['edit']>[] };
+    merge(subject: Subject<T>, answer: Delta<T['edit'], TData>): Receipt<T>;
+  };
+  readonly twin: {
+    summary(context: ReplicaContext<T>): { ghost: T['ghost']; shadow: TData };
+    delta(context: ReplicaContext<T>, summary: TData): { ghost: T['ghost']; shadow: TData };
+    merge(context: ReplicaContext<T>, answer: Delta<T['edit'], TData>): ReturnType<Twin<T>['receive']>;
+  };
+}
+
 /** A replicated type, as the chart runs it. */
 export interface Replicated<T extends Shapes = Shapes> {
   /** The chart's id, and a tag by which views and panels know its replicas. */
@@ -86,6 +101,7 @@ export interface Replicated<T extends Shapes = Shapes> {
   readonly edits: readonly string[];
   readonly subject: Datatype<T>;
   readonly twin: Twin<T>;
+  readonly pulling?: Pulling<T>;
   /** Saved scenarios name messages by these labels, so they must not change. */
   label(edit: T['edit']): string;
 }

@@ -1,7 +1,7 @@
 import type { EventObject } from 'xstate';
 import { CERTIFIED, isCertified } from '../protocol/certification.ts';
 import type { Settings } from '../protocol/durable.ts';
-import type { Op, ToReplica } from '../protocol/messages.ts';
+import type { Notice, Op, ToReplica } from '../protocol/messages.ts';
 import { covers, type Vector } from '../protocol/vector.ts';
 import type { Replica, Replicated } from './datatype.ts';
 
@@ -18,11 +18,14 @@ export function accepts({ subject }: Replicated, replica: Replica, event: EventO
   const { context } = replica;
   const { vector, epoch } = context.durable;
   const { certification, delivery } = context.settings;
-  const message = event as ToReplica;
+  const message = event as ToReplica | Notice;
   switch (message.type) {
     case 'op':
       if (message.retried && subject.receive(context, message.op).unlogged === 'rejected') return false;
       return IS_DUE[delivery](vector, message.op);
+    // One pull from a peer at a time, which keeps the search small. Those of the budget `pulls` may overlap.
+    case 'notice':
+      return !context.durable.asked?.includes(message.author);
     case 'heartbeat':
       return covers(vector, message.vector);
     case 'certificate': {

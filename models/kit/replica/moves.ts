@@ -4,7 +4,7 @@ import { CERTIFIER } from '../protocol/certifier.ts';
 import { type Durable, reportOf, withOp, withReported } from '../protocol/durable.ts';
 import type { Op, OpMessage } from '../protocol/messages.ts';
 import { replicaName } from '../protocol/vector.ts';
-import type { ReplicaContext, Replicated, ShadowedOp, Shapes } from './datatype.ts';
+import type { ReplicaContext, Replicated, ShadowedOp, Shapes, Twin } from './datatype.ts';
 
 export type JournalEntry<TEdit = unknown> =
   { readonly op: Op<TEdit> } | { readonly certificate: Certificate<Op<TEdit>> } | { readonly proposal: Proposal };
@@ -35,6 +35,18 @@ export function onEdit({ subject, twin }: Replicated, context: ReplicaContext, e
   return { durable: withOp({ ...durable, base }, minted), ghost, effects, minted, entry: { op } };
 }
 
+/** Mints an op if the type or its twin has made a change of its own. */
+export function withEcho(
+  { settings }: ReplicaContext,
+  durable: Durable,
+  echo: unknown,
+  { ghost, signals: effects, shadow, blank }: ReturnType<Twin['receive']>,
+): ReplicaChange {
+  if (echo === undefined && shadow === undefined) return { durable, ghost, effects };
+  const minted = shadowed(nextOp(durable, settings.slot, durable.clock + 1, echo ?? blank), shadow);
+  return { durable: withOp(durable, minted), ghost, effects, minted };
+}
+
 export function onOp({ subject, twin }: Replicated, context: ReplicaContext, message: OpMessage): ReplicaChange {
   const { op } = message;
   const { slot } = context.settings;
@@ -44,10 +56,7 @@ export function onOp({ subject, twin }: Replicated, context: ReplicaContext, mes
     return { durable: taken, ghost: context.ghost, effects: [send(replicaName(slot), { ...message, retried: true })] };
   }
   const durable = unlogged ? taken : withOp(taken, op);
-  const { ghost, signals: effects, shadow, blank } = twin.receive(context, op);
-  if (echo === undefined && shadow === undefined) return { durable, ghost, effects, entry: { op } };
-  const minted = shadowed(nextOp(durable, slot, durable.clock + 1, echo ?? blank), shadow);
-  return { durable: withOp(durable, minted), ghost, effects, minted, entry: { op } };
+  return { ...withEcho(context, durable, echo, twin.receive(context, op)), entry: { op } };
 }
 
 /** `more` is laid over the report. */
@@ -73,6 +82,6 @@ export function onCertificate(
   certificate: Certificate<Op>,
 ): ReplicaChange & { readonly collected: boolean } {
   const settlement = subject.compact(context, certificate);
-  const { ghost, signals: effects, collected } = twin.compact(context, certificate, settlement);
-  return { durable: settlement.durable, ghost, effects, collected, entry: { certificate } };
+  const { collected, ...followed } = twin.compact(context, certificate, settlement);
+  return { ...withEcho(context, settlement.durable, settlement.echo, followed), collected, entry: { certificate } };
 }

@@ -4,6 +4,7 @@ import type { CustomActor } from '../../model/actor.ts';
 import { ModelError } from '../../model/errors.ts';
 import { refuseUnknown } from '../../model/validate.ts';
 import { processBehaviour } from './behaviour.ts';
+import { type Functions, functionsOf } from './functions.ts';
 import type { Code } from './runtime/bundle.ts';
 import { runSetup } from './setup.ts';
 import { DEFAULT_BOUNDS, DEFAULT_REPEATS, type ProcessOptions, type ProcessSpec } from './state.ts';
@@ -32,6 +33,8 @@ export interface Program {
   setup(entry: string, params?: unknown, options?: Pick<ProcessOptions, 'tab'>): Seed;
   /** An actor that runs an export. */
   process(entry: string, options?: ProcessOptions): CustomActor;
+  /** The exported functions, for a model to call. Each runs its promises and timers to their end before it returns. */
+  functions<TExports = Record<string, (...values: unknown[]) => unknown>>(): Promise<Functions<TExports>>;
 }
 
 export interface LoadedProgram extends Program {
@@ -59,12 +62,17 @@ export function programAt(file: URL, load: Loader): LoadedProgram {
     ...customActor((id, ids, skips) => processBehaviour(id, ids, code(), { ...spec, skips })),
     scope: { repeats: spec.repeats ?? DEFAULT_REPEATS, ...(spec.latencyMs && { latencyMs: spec.latencyMs }) },
   });
+  async function prepare(): Promise<void> {
+    loading ??= load(file);
+    loaded = await loading;
+  }
   return {
     code,
     actor,
-    async prepare() {
-      loading ??= load(file);
-      loaded = await loading;
+    prepare,
+    async functions<TExports>() {
+      await prepare();
+      return functionsOf(code()) as Functions<TExports>;
     },
     setup(entry, params = {}, { tab } = {}) {
       // One job builds the same system several times.

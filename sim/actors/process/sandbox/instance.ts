@@ -16,6 +16,9 @@ import { argumentOf } from './facilities.ts';
 import { newGlobals } from './globals.ts';
 import { Loader } from './modules/loader.ts';
 
+/** What to do with the program's exports. */
+type Main = (exports: Exports, realm: Realm) => unknown;
+
 /** One run of a process: its own modules, globals and queues. It only ever goes forward. */
 export class Instance {
   readonly #loop: Loop;
@@ -23,8 +26,11 @@ export class Instance {
   readonly #launch: Launch;
   readonly #realm: Realm;
   readonly #loader: Loader;
+  readonly #use: Main;
 
-  constructor(code: Code, launch: Launch) {
+  /** Without `use`, it calls the export that the launch names. */
+  constructor(code: Code, launch: Launch, use?: Main) {
+    this.#use = use ?? ((exports, realm) => this.#exportOf(exports)(argumentOf(realm)));
     this.#launch = launch;
     this.#loop = new Loop(code.bundle);
     this.#port = new Port(this.#loop, launch);
@@ -83,7 +89,7 @@ export class Instance {
     const { life } = this.#realm;
     try {
       const exports = (yield awaiting(this.#loader.importEntry())) as Exports;
-      const value = yield awaiting(this.#exportOf(exports)(argumentOf(this.#realm)));
+      const value = yield awaiting(this.#use(exports, this.#realm));
       if (value === false && this.#launch.results) throw new Error('it returns false');
       life.returns(value);
     } catch (error) {
