@@ -20,6 +20,9 @@ export {
   tree,
   type Volume,
 } from './devices/disk/volume.ts';
+export { hostOf } from './devices/hosts.ts';
+export { showClone } from './devices/origin/clones.ts';
+export type { OriginContext } from './devices/origin/origin.ts';
 export type { Records } from './devices/store/store.ts';
 export { isQuoted, printable, shortPath, wordBytes, wordDuration } from './devices/wording.ts';
 export { STRATEGIES } from './explore/random/strategies.ts';

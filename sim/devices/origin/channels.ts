@@ -12,7 +12,7 @@ export interface Member {
 
 export type ChannelCall =
   | ({ readonly call: 'joinChannel' | 'leaveChannel' } & Omit<Member, 'owner'>)
-  | { readonly call: 'broadcast'; readonly id: number; readonly name: string; readonly data: Clone }
+  | { readonly call: 'broadcast'; readonly id: number; readonly name: string; readonly clone: Clone }
   | ({ readonly call: 'queueTask' } & Pick<Posted, 'channel' | 'value' | 'says'>);
 
 export interface ChannelsContext {
@@ -26,13 +26,13 @@ function perform({ members }: ChannelsContext, made: ChannelCall, owner: string)
   const { id, name } = made;
   const others = members.filter((member) => member.owner !== owner || member.id !== id);
   if (made.call === 'broadcast') {
-    const label = wordClone(made.data);
+    const label = wordClone(made.clone);
     const posts = others
       .filter((member) => member.name === name)
       .map((member) => ({
         owner: member.owner,
         channel: member.channel,
-        value: { id: member.id, data: made.data },
+        value: { id: member.id, clone: made.clone },
         says: `hears ${label} on the channel ${wordName(name)}`,
         ...(member.owner !== owner && { message: { from: owner, label } }),
       }));
@@ -55,7 +55,11 @@ export const channels = {
   describe(call) {
     if (call.call === 'queueTask') return '';
     const doing =
-      call.call === 'broadcast' ? `posts ${wordClone(call.data)} on` : call.call === 'joinChannel' ? 'opens' : 'closes';
+      call.call === 'broadcast'
+        ? `posts ${wordClone(call.clone)} on`
+        : call.call === 'joinChannel'
+          ? 'opens'
+          : 'closes';
     return `${doing} the channel ${wordName(call.name)}`;
   },
 } satisfies Device<ChannelsContext, ChannelCall>;

@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import * as Automerge from '@automerge/automerge';
 import { NodeFSStorageAdapter } from '@automerge/automerge-repo-storage-nodefs';
+import * as fork from '@bybrave/proper-lockfile2';
 import lockfile from 'proper-lockfile';
 import { Writer } from 'steno';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
@@ -62,6 +63,30 @@ test('proper-lockfile lets two callers take over one stale lock', async () => {
   const own = await lockfile.lock(file, { ...options, fs: slow });
   expect([own, other]).toEqual([expect.any(Function), expect.any(Function)]);
   await own();
+});
+
+test('its fork lets a third caller in, while a second has moved the lock of the first aside', async () => {
+  const file = join(folder, 'db');
+  fs.mkdirSync(`${file}.lock`);
+  fs.utimesSync(`${file}.lock`, 0, 0);
+  const options = { realpath: false, onCompromised: () => {} };
+  const slow = { ...fs };
+  const holders = [];
+  const take = async () => holders.push(await fork.lock(file, options));
+  before(slow, 'rename', take);
+  before(slow, 'stat', take, (path) => path.includes('reclaim'));
+  await expect(fork.lock(file, { ...options, fs: slow })).rejects.toMatchObject({ code: 'ELOCKED' });
+  expect(holders).toEqual([expect.any(Function), expect.any(Function)]);
+  await holders[1]();
+});
+
+test('proper-lockfile calls onCompromised if its lock is released before the stat of its heartbeat is made', async () => {
+  const slow = { ...fs };
+  const onCompromised = vi.fn();
+  const release = await lockfile.lock(join(folder, 'db'), { realpath: false, update: 1000, fs: slow, onCompromised });
+  before(slow, 'stat', release);
+  await vi.waitUntil(() => onCompromised.mock.calls.length > 0, { timeout: 20_000 });
+  expect(onCompromised).toHaveBeenCalledWith(expect.objectContaining({ code: 'ECOMPROMISED', syscall: 'stat' }));
 });
 
 test('an automerge-repo load that races a compaction finds no document', async () => {

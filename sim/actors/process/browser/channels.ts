@@ -10,7 +10,7 @@ import { Inbox, numbering, perInstance, textOfClone } from './link.ts';
 
 export const TAB_ORIGIN = 'https://app.test';
 
-type Broadcast = { readonly id: number; readonly data: Clone };
+type Broadcast = { readonly id: number; readonly clone: Clone };
 
 const nextChannel = numbering();
 const nextPort = numbering();
@@ -76,14 +76,19 @@ export class BroadcastChannel extends Target {
     const { isTab } = running().launch;
     this.name = `${required(given, 'name')}`;
     this.#inbox = isTab ? tabInbox() : new Inbox(`broadcast ${this.#id}`);
-    this.#inbox.add(this.#id, ({ data }) => fire(messageOf(data, isTab ? TAB_ORIGIN : ''), this));
+    this.#inbox.add(this.#id, ({ clone }) => fire(messageOf(clone, isTab ? TAB_ORIGIN : ''), this));
     this.#inbox.tell({ call: 'joinChannel', id: this.#id, name: this.name, channel: this.#inbox.channel });
   }
 
   postMessage(...given: unknown[]): void {
     const message = required(given, 'message');
     if (this.#isClosed) throw new DOMException('BroadcastChannel is closed.', 'InvalidStateError');
-    this.#inbox.tell({ call: 'broadcast', id: this.#id, name: this.name, data: textOfClone(structuredClone(message)) });
+    this.#inbox.tell({
+      call: 'broadcast',
+      id: this.#id,
+      name: this.name,
+      clone: textOfClone(structuredClone(message)),
+    });
   }
 
   close(): void {
