@@ -57,6 +57,11 @@ export class Checker {
     this.first = this.prepare(judged, { representations: true, arrivals: !judged.some(isLiveness) });
   }
 
+  /** Those of the latest search. */
+  get reductions(): Reductions {
+    return (this.leanest ?? this.first).reductions;
+  }
+
   async search(extent = WHOLE): Promise<Checked> {
     this.leanest ??= this.skipping(skippableIn(this.first.judge));
     const checked = await this.searchSoundly(this.leanest, extent);

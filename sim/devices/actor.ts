@@ -1,8 +1,9 @@
 // Devices as an actor of the kernel. Its context is the fields of its devices, and its own steps are their faults.
 import { z } from 'zod';
-import { type Control, customActor, type Rule } from '../kernel/behaviour.ts';
+import { type Behaviour, type Control, customActor, type Rule } from '../kernel/behaviour.ts';
 import type { ChoiceData, CustomActor } from '../model/actor.ts';
 import { call, reply } from '../model/effects.ts';
+import { buildsFormat1 } from '../model/format-1.ts';
 import type { StepRecord } from '../model/model.ts';
 import type { AnyEvent } from '../model/state.ts';
 import type { Answer, Call, Fault, Notice, Posted, Update } from './device.ts';
@@ -30,7 +31,8 @@ const CONTROL: Control = {
 };
 
 export function firstContext(deviceActor: string, options: object): DeviceContext {
-  return Object.assign({ deviceActor }, ...devicesOf(deviceActor).map((device) => device.start(options)));
+  const given = buildsFormat1() ? { ...options, bareDisk: true } : options;
+  return Object.assign({ deviceActor }, ...devicesOf(deviceActor).map((device) => device.start(given)));
 }
 
 function updated(context: DeviceContext, updates: readonly (Update<object> | undefined)[]): Outcome {
@@ -94,14 +96,10 @@ function faultRule(name: string, parts: readonly Fault<object>[]): Rule {
   };
 }
 
-/** The actor that holds the devices whose `actor` is `kind`. Each device's `start` gets the options. */
-export function deviceActor(kind: string, options: object): CustomActor {
-  const context = firstContext(kind, options);
+function deviceBehaviour(kind: string, context: DeviceContext, skips: readonly string[]): Behaviour {
   const names = new Set(devicesOf(kind).flatMap(({ faults = {} }) => Object.keys(faults)));
   const rules = [...names].map((name) => faultRule(name, partsOf(context, name)));
-  const figures = devicesOf(kind).flatMap(({ params = {} }) => Object.entries(z.object(params).parse(options)));
-  const scope = Object.fromEntries(figures.filter((entry): entry is [string, number] => typeof entry[1] === 'number'));
-  const actor = customActor((_id, _ids, skips) => ({
+  return {
     code: devicesOf(kind)[0],
     rules: rules.filter((rule) =>
       rule.declared ? rule.possible({ control: CONTROL, context }) : !skips.includes(rule.name),
@@ -111,8 +109,14 @@ export function deviceActor(kind: string, options: object): CustomActor {
       const outcome = react(local.context as DeviceContext, event);
       return outcome && { control: CONTROL, context: outcome.context, effects: effectsOf(outcome) };
     },
-  }));
-  return { ...actor, scope };
+  };
+}
+
+/** The actor that holds the devices whose `actor` is `kind`. Each device's `start` gets the options. */
+export function deviceActor(kind: string, options: object): CustomActor {
+  const figures = devicesOf(kind).flatMap(({ params = {} }) => Object.entries(z.object(params).parse(options)));
+  const scope = Object.fromEntries(figures.filter((entry): entry is [string, number] => typeof entry[1] === 'number'));
+  return { ...customActor((_id, _ids, skips) => deviceBehaviour(kind, firstContext(kind, options), skips)), scope };
 }
 
 /** A device's fault as a sentence. Undefined for any other step. */

@@ -108,3 +108,6 @@ export function refuseSurplus(name: string, surplus: readonly unknown[]): void {
   if (typeof surplus[0] === 'number' || surplus.every((argument) => argument === undefined)) return;
   throw new WeftError(`${name}() is given more arguments than it takes.`);
 }
+
+/** A model has used its program's code before its `prepare` has loaded it. */
+export class ProgramNotLoaded extends ModelError {}

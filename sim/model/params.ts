@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { blameModel, isWeftError } from './errors.ts';
+import { FORMAT_PARAM } from './format-1.ts';
 import { InputError, isRecord, respell, validate } from './input.ts';
 import { LIMITS } from './limits.ts';
 import type { AnyModel, Params } from './model.ts';
@@ -30,7 +31,10 @@ function blamingSchema(model: AnyModel, parse: () => Params): Params {
 export function respellParams(model: AnyModel, layer: Params): Params {
   if (!isRecord(layer)) throw new InputError([], 'Parameters must be an object of names and values.');
   refuseOversize(layer);
-  return blamingSchema(model, () => respell(model.params, layer, 'parameter'));
+  const { [FORMAT_PARAM]: format, ...own } = layer;
+  if (format !== undefined && format !== 1) throw new InputError([FORMAT_PARAM], 'Its only value is 1.');
+  const respelled = blamingSchema(model, () => respell(model.params, own, 'parameter'));
+  return format === undefined ? respelled : { ...respelled, [FORMAT_PARAM]: format };
 }
 
 /** As a file spells them. Empty if some parameter has no default. */
@@ -42,7 +46,13 @@ export const defaultsOf = (model: AnyModel): Params =>
  * `parsed` again. They differ where the schema transforms a value.
  */
 export function settleParams(model: AnyModel, ...layers: Params[]): { params: Params; parsed: Params } {
-  const given = Object.fromEntries(layers.flatMap((layer) => Object.entries(respellParams(model, layer))));
+  const entries = layers.flatMap((layer) => Object.entries(respellParams(model, layer)));
+  const { [FORMAT_PARAM]: format, ...given } = Object.fromEntries(entries);
+  const { params, parsed } = settleOwn(model, given);
+  return { params: format === undefined ? params : { ...params, [FORMAT_PARAM]: format }, parsed };
+}
+
+function settleOwn(model: AnyModel, given: Params): { params: Params; parsed: Params } {
   const parsed = blamingSchema(model, () => validate(model.params, given));
   if (!transforms(model.params) || readsBack(model, parsed)) return { params: parsed, parsed };
   const defaults = Object.entries(fieldsOf(model.params)).flatMap(([name, field]) => {

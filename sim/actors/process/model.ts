@@ -88,13 +88,13 @@ function systemOf(definition: Definition, program: LoadedProgram, params: Params
   const [setup, verify] = (['setup', 'verify'] as const).map((name) =>
     definition[name] === undefined ? undefined : processOf(name, definition[name]),
   );
-  const { kills, ioErrors, shortWrites, repeats, latencyMs, eventLoop } = params as Faults;
+  const { kills, ioErrors, shortWrites, repeats, latencyMs } = params as Faults;
   const processes = processesOf(definition, params);
   const hosts = [...new Set([...processes.map(([, { host }]) => host), ...(verify ? [verify.host] : [])])];
   if (setup && !hosts.includes(setup.host))
     throw new Error('setup runs on a host that no process is on. Give it as { run, host }, with the host of one.');
   const seed = setup ? program.setup(setup.entry, params, { tab: setup.tab }) : {};
-  const loop = { repeats, latencyMs: latencyMs ?? undefined, isFormat1: eventLoop === 'format-1' };
+  const loop = { repeats, latencyMs: latencyMs ?? undefined };
   const common = { params, bounds, liveInstances, watched: true, ...loop };
   const budgets = { kills, ioErrors, shortWrites };
   const spent = Object.fromEntries(Object.entries(budgets).flatMap(([name, size]) => (size > 0 ? [[name, name]] : [])));

@@ -24,13 +24,6 @@ const common = z.object({
     .nullable()
     .default(null)
     .describe('Calls and messages take less than this, so a timer that long waits for them. null is no limit'),
-  // Steps that were saved in format 1 do not fit Node's loop. There a process ended once its export had returned and its
-  // calls were answered, with no `exit` event; each immediate was a step; and no timer repeated, and no draw was a step.
-  eventLoop: z
-    .enum(['node', 'format-1'])
-    .default('node')
-    .describe('format-1 replays a scenario that was saved in that format, and is of no use to a search')
-    .meta({ definedBy: 'programs' }),
 });
 
 export type Faults = z.output<typeof common>;

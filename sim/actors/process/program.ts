@@ -1,7 +1,8 @@
 import { DEVICE_ACTORS, type Seed } from '../../devices/registry.ts';
 import { customActor } from '../../kernel/behaviour.ts';
 import type { CustomActor } from '../../model/actor.ts';
-import { ModelError } from '../../model/errors.ts';
+import { ModelError, ProgramNotLoaded } from '../../model/errors.ts';
+import { buildsFormat1 } from '../../model/format-1.ts';
 import { refuseUnknown } from '../../model/validate.ts';
 import { processBehaviour } from './behaviour.ts';
 import { type Functions, functionsOf } from './functions.ts';
@@ -22,6 +23,9 @@ const OPTIONS = [
   ...DEVICE_ACTORS,
   'bounds',
 ];
+
+/** A parameter called `latencyMs` can only be the model's own there. */
+const FORMAT_1 = { isFormat1: true, latencyMs: undefined };
 
 export type Loader = (file: URL) => Promise<Code>;
 
@@ -55,11 +59,13 @@ export function programAt(file: URL, load: Loader): LoadedProgram {
   let loaded: Code | undefined;
   let seed: { key: string; value: Seed } | undefined;
   const code = (): Code => {
-    if (!loaded) throw new ModelError('The program is not loaded yet: give its prepare to defineModel.');
+    if (!loaded) throw new ProgramNotLoaded('The program is not loaded yet: give its prepare to defineModel.');
     return loaded;
   };
   const actor = (spec: ProcessSpec): CustomActor => ({
-    ...customActor((id, ids, skips) => processBehaviour(id, ids, code(), { ...spec, skips })),
+    ...customActor((id, ids, skips) =>
+      processBehaviour(id, ids, code(), { ...spec, skips, ...(buildsFormat1() && FORMAT_1) }),
+    ),
     scope: { repeats: spec.repeats ?? DEFAULT_REPEATS, ...(spec.latencyMs && { latencyMs: spec.latencyMs }) },
   });
   async function prepare(): Promise<void> {
@@ -76,7 +82,7 @@ export function programAt(file: URL, load: Loader): LoadedProgram {
     },
     setup(entry, params = {}, { tab } = {}) {
       // One job builds the same system several times.
-      const key = JSON.stringify([entry, params, tab]);
+      const key = JSON.stringify([entry, params, tab, buildsFormat1()]);
       if (seed?.key !== key) seed = { key, value: runSetup(code(), entry, params, tab) };
       return seed.value;
     },

@@ -3,6 +3,7 @@ import type { Answer, Call, Notice } from '../../devices/device.ts';
 import { START_TIME } from '../../devices/host/host.ts';
 import { DEVICE_ACTORS, DEVICES, deviceOf, type Seed } from '../../devices/registry.ts';
 import { ModelError } from '../../model/errors.ts';
+import { buildsFormat1 } from '../../model/format-1.ts';
 import { hearing, withMail } from './mailbox.ts';
 import { afterTurn, blockerOf, inPhases, NOTHING, nextAlone, type Timer, withCall, withProgress } from './pending.ts';
 import type { Code } from './runtime/bundle.ts';
@@ -82,7 +83,7 @@ export function runSetup(code: Code, entry: string, params: unknown, isTab?: boo
     return last;
   }
 
-  const isFormat1 = Object(params).eventLoop === 'format-1';
+  const isFormat1 = buildsFormat1();
   new Instance(code, { id: ID, entry, params, life: 0, pid: PID, now, pauses: false, isTab, isFormat1 }).run(drive);
   notify({ type: 'weft.ended', owner: ID });
   return Object.assign({}, ...DEVICES.map((device) => device.save?.(contexts[device.actor])));

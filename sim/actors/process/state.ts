@@ -174,7 +174,7 @@ export interface ProcessSpec extends ProcessOptions {
   readonly entry: string;
   /** Makes it `verify`: it starts at rest, and gets the results of these. */
   readonly awaits?: readonly string[];
-  /** See `eventLoop` in params.ts. */
+  /** See model/format-1.ts. */
   readonly isFormat1?: boolean;
   /** The kinds of step that this search leaves out (variations.ts). */
   readonly skips?: readonly string[];

@@ -13,6 +13,7 @@ import { type Parts, System } from '../../kernel/system.ts';
 import type { Choice } from '../../model/actor.ts';
 import type { Configuration } from '../../model/configure.ts';
 import { blameModel, isWeftError } from '../../model/errors.ts';
+import { inFormatOf } from '../../model/format-1.ts';
 import type { SystemSpec } from '../../model/model.ts';
 import { fifo } from '../../model/network.ts';
 import { isMachine, refuseUnknown, SYSTEM_FIELDS } from '../../model/validate.ts';
@@ -148,9 +149,12 @@ export interface Merging {
   readonly skips?: readonly string[];
 }
 
-export function systemOf({ model, parsed }: Configuration, merges: Merging = {}): System {
+export function systemOf({ model, params, parsed }: Configuration, merges: Merging = {}): System {
   try {
-    return new System(partsOf(model.system(parsed), merges), merges.representations);
+    return new System(
+      inFormatOf(params, () => partsOf(model.system(parsed), merges)),
+      merges.representations,
+    );
   } catch (error) {
     throw isWeftError(error) ? error : blameModel(`The system of model ${model.name}`, error);
   }

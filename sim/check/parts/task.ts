@@ -41,7 +41,7 @@ export function lastingPartOf({ result, ...rest }: PartAnswer): PartAnswer | und
 
 export async function searchPart(checker: Checker, { part, dividing, horizon }: PartTask): Promise<PartAnswer> {
   const divider = dividing && new Divider(dividing, checker.limits);
-  const reduction = (): ReductionReport => checker.first.reductions.report;
+  const reduction = (): ReductionReport => checker.reductions.report;
   try {
     const checked = await checker.search({ part, reviewer: divider, horizon });
     if (checker.limits.options.signal?.reason === DISCARDED) return {};

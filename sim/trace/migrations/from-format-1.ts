@@ -1,6 +1,9 @@
 // Format 2 has the fields of format 1. What differs is the parameters of the built-in models, and their defaults.
 
+import { ProgramNotLoaded } from '../../model/errors.ts';
+import { FORMAT_PARAM, inFormatOf } from '../../model/format-1.ts';
 import type { AnyModel } from '../../model/model.ts';
+import { settleParams } from '../../model/params.ts';
 import type { Scenario } from '../../model/scenario.ts';
 
 export type Migration = (scenario: Scenario, model: AnyModel) => Scenario;
@@ -64,13 +67,28 @@ const kitFaults: Migration = (scenario, model) =>
     ? withDefaults(scenario, { faults: [] })
     : scenario;
 
+/** Processes and devices are the actors that have a `scope`. */
+function hasPrograms({ params = {} }: Scenario, model: AnyModel): boolean {
+  try {
+    const { parsed } = settleParams(model, params);
+    const { actors } = inFormatOf({ [FORMAT_PARAM]: 1 }, () => model.system(parsed));
+    return Object.values(actors).some((actor) => 'scope' in actor);
+  } catch (error) {
+    // Of any other error, the replay will say what is wrong.
+    return error instanceof ProgramNotLoaded;
+  }
+}
+
 const PROGRAM_STEPS_SINCE = ['draw', 'pick', 'readclock', 'idle', 'tick'];
 
-/** A program's steps followed a simpler event loop on a barer disk, unless they are of kinds that neither had. */
-const programs: Migration = (scenario, model) =>
-  definerOf(model, 'eventLoop') === 'programs' && PROGRAM_STEPS_SINCE.every((kind) => timesTaken(scenario, kind) === 0)
-    ? withDefaults(scenario, { eventLoop: 'format-1', bareDisk: true })
-    : scenario;
+/**
+ * A program's steps followed a simpler event loop on a barer disk. A file that leaves out its `format`, and has steps of
+ * kinds that neither had, was written for today's. In one that a release saved, such steps are a machine's choices.
+ */
+const programs: Migration = (scenario, model) => {
+  const isNewer = scenario.format === undefined && PROGRAM_STEPS_SINCE.some((kind) => timesTaken(scenario, kind) > 0);
+  return !isNewer && hasPrograms(scenario, model) ? withDefaults(scenario, { [FORMAT_PARAM]: 1 }) : scenario;
+};
 
 export const FROM_FORMAT_1: readonly Migration[] = [
   snapshotsRevision,

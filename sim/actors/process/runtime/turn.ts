@@ -112,7 +112,7 @@ export interface Launch {
   readonly host?: string;
   /** Whether it pauses for random draws and between readings of the clock. `setup` and `verify` have one way to go. */
   readonly pauses: boolean;
-  /** It replays a scenario of format 1, whose steps follow a simpler event loop: see `eventLoop` in params.ts. */
+  /** It replays a scenario of format 1, whose steps follow a simpler event loop: see model/format-1.ts. */
   readonly isFormat1?: boolean;
   /** For `verify`. */
   readonly results?: Readonly<Record<string, { readonly status: string; readonly value?: Packed }>>;

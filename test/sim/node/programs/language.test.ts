@@ -197,5 +197,5 @@ test('the steps of a scenario of format 1 have none for an import() or for compi
   });
   await model.prepare();
   const steps = [{ actor: 'p', do: 'mkdir', with: { path: '/made' } }];
-  expect(sentences(model, { params: { eventLoop: 'format-1' }, steps })).toEqual([expect.stringContaining('/made')]);
+  expect(sentences(model, { params: { 'weft.format': 1 }, steps })).toEqual([expect.stringContaining('/made')]);
 });

@@ -21,7 +21,7 @@ test('one draw of a run is low or high, whichever process makes it', async () =>
 
 test('a draw that is written out with its digits is a token', async () => {
   const count = async (text) => (await outcomes(`export const main = () => ${text};`)).length;
-  for (const token of ["'job-' + Math.random()", '`job-${Math.random()}`', 'Math.random().toFixed(16)'])
+  for (const token of ["'job-' + Math.random()", `\`job-\${Math.random()}\``, 'Math.random().toFixed(16)'])
     expect(await count(token)).toBe(1);
   for (const number of ['1 + Math.random()', 'Math.random().toFixed(1)', "'' + Math.random() * 2"])
     expect(await count(number)).toBe(3);
