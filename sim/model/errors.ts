@@ -11,6 +11,8 @@ export type ErrorCode =
   | 'model-fault'
   /** The model's code depends on something outside its state, such as the clock or a variable. */
   | 'impure-model'
+  /** The model has used a program's code before its `prepare` has loaded it. */
+  | 'not-prepared'
   /** The reduction that was asked for cannot be shown to be sound for this model. */
   | 'unsound-reduction'
   /** A resume file or a worker rests on other code or data than this job does. */
@@ -108,6 +110,3 @@ export function refuseSurplus(name: string, surplus: readonly unknown[]): void {
   if (typeof surplus[0] === 'number' || surplus.every((argument) => argument === undefined)) return;
   throw new WeftError(`${name}() is given more arguments than it takes.`);
 }
-
-/** A model has used its program's code before its `prepare` has loaded it. */
-export class ProgramNotLoaded extends ModelError {}

@@ -6,17 +6,18 @@ import type { Params } from './model.ts';
 
 export const FORMAT_PARAM = 'weft.format';
 
-let isFormat1 = false;
+// On the global object, because a user's model may import another copy of Weft than the one that runs it.
+const IS_FORMAT_1 = Symbol.for(FORMAT_PARAM);
 
 /** Whether the system that is being built is to replay steps of format 1. */
-export const buildsFormat1 = (): boolean => isFormat1;
+export const buildsFormat1 = (): boolean => Reflect.get(globalThis, IS_FORMAT_1) === true;
 
 export function inFormatOf<TResult>(params: Params, build: () => TResult): TResult {
-  const outer = isFormat1;
-  isFormat1 = params[FORMAT_PARAM] === 1;
+  const outer = buildsFormat1();
+  Reflect.set(globalThis, IS_FORMAT_1, params[FORMAT_PARAM] === 1);
   try {
     return build();
   } finally {
-    isFormat1 = outer;
+    Reflect.set(globalThis, IS_FORMAT_1, outer);
   }
 }

@@ -1,7 +1,7 @@
 import { DEVICE_ACTORS, type Seed } from '../../devices/registry.ts';
 import { customActor } from '../../kernel/behaviour.ts';
 import type { CustomActor } from '../../model/actor.ts';
-import { ModelError, ProgramNotLoaded } from '../../model/errors.ts';
+import { ModelError } from '../../model/errors.ts';
 import { buildsFormat1 } from '../../model/format-1.ts';
 import { refuseUnknown } from '../../model/validate.ts';
 import { processBehaviour } from './behaviour.ts';
@@ -59,7 +59,8 @@ export function programAt(file: URL, load: Loader): LoadedProgram {
   let loaded: Code | undefined;
   let seed: { key: string; value: Seed } | undefined;
   const code = (): Code => {
-    if (!loaded) throw new ProgramNotLoaded('The program is not loaded yet: give its prepare to defineModel.');
+    if (!loaded)
+      throw new ModelError('The program is not loaded yet: give its prepare to defineModel.', { code: 'not-prepared' });
     return loaded;
   };
   const actor = (spec: ProcessSpec): CustomActor => ({

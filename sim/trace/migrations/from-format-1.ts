@@ -1,6 +1,6 @@
 // Format 2 has the fields of format 1. What differs is the parameters of the built-in models, and their defaults.
 
-import { ProgramNotLoaded } from '../../model/errors.ts';
+import { isWeftError } from '../../model/errors.ts';
 import { FORMAT_PARAM, inFormatOf } from '../../model/format-1.ts';
 import type { AnyModel } from '../../model/model.ts';
 import { settleParams } from '../../model/params.ts';
@@ -75,7 +75,7 @@ function hasPrograms({ params = {} }: Scenario, model: AnyModel): boolean {
     return Object.values(actors).some((actor) => 'scope' in actor);
   } catch (error) {
     // Of any other error, the replay will say what is wrong.
-    return error instanceof ProgramNotLoaded;
+    return isWeftError(error) && error.code === 'not-prepared';
   }
 }
 

@@ -1,22 +1,33 @@
 import { expect, test } from 'vitest';
-import { outcomes } from '../harness.ts';
+import { simulate } from '../../../../../sim/api.ts';
+import { modelOf, outcomes } from '../harness.ts';
+
+const usingPackages = (copy) => `import graceful from 'graceful-fs';
+  import extra from 'fs-extra';
+  import { rimraf, rimrafSync } from 'rimraf';
+  export async function main() {
+    await extra.outputJson('/a/b/c.json', { n: 1 });
+    await extra.copy(${copy});
+    await extra.move('/copy/b/c.json', '/moved/c.json');
+    extra.ensureFileSync('/x/y');
+    await extra.emptyDir('/copy');
+    await rimraf('/a');
+    rimrafSync('/x');
+    await extra.remove('/copy');
+    return [await extra.readJson('/moved/c.json'), graceful.readdirSync('/'), await extra.pathExists('/a')];
+  }`;
+const LEFT = [{ n: 1 }, ['dev', 'home', 'moved', 'tmp'], false];
 
 test('graceful-fs, fs-extra and rimraf load and run', async () => {
-  const source = `import graceful from 'graceful-fs';
-    import extra from 'fs-extra';
-    import { rimraf, rimrafSync } from 'rimraf';
-    export async function main() {
-      await extra.outputJson('/a/b/c.json', { n: 1 });
-      await extra.copy('/a', '/copy');
-      await extra.move('/copy/b/c.json', '/moved/c.json');
-      extra.ensureFileSync('/x/y');
-      await extra.emptyDir('/copy');
-      await rimraf('/a');
-      rimrafSync('/x');
-      await extra.remove('/copy');
-      return [await extra.readJson('/moved/c.json'), graceful.readdirSync('/'), await extra.pathExists('/a')];
-    }`;
-  expect(await outcomes(source)).toEqual([[{ n: 1 }, ['moved', 'tmp'], false]]);
+  expect(await outcomes(usingPackages("'/a/b/c.json', '/copy/b/c.json'"))).toEqual([LEFT]);
+});
+
+// It reads on and closes each directory while its entries are being copied, in far too many orders to try them all.
+test('fs-extra copies nested directories', async () => {
+  const source = `${usingPackages("'/a', '/copy'")}
+    export const verify = ({ results, signal }) => signal(JSON.stringify(results.p.value));`;
+  const { verdict, stats } = await simulate(modelOf(source, { verify: 'verify' }), { runs: 10 });
+  expect([verdict, stats]).toEqual(['holds', { [JSON.stringify(LEFT)]: 10 }]);
 });
 
 test.each(['node:fs', 'graceful-fs'])('the streams of %s pipe, append and report errors', async (name) => {
