@@ -90,7 +90,8 @@ function systemOf(definition: Definition, program: LoadedProgram, params: Params
   );
   const { kills, ioErrors, shortWrites, repeats, latencyMs } = params as Faults;
   const processes = processesOf(definition, params);
-  const hosts = [...new Set([...processes.map(([, { host }]) => host), ...(verify ? [verify.host] : [])])];
+  const places = [...processes.map(([, { host }]) => host), ...(verify ? [verify.host] : [])];
+  const hosts = [...new Set(places)];
   if (setup && !hosts.includes(setup.host))
     throw new Error('setup runs on a host that no process is on. Give it as { run, host }, with the host of one.');
   const seed = setup ? program.setup(setup.entry, params, { tab: setup.tab }) : {};
@@ -101,7 +102,13 @@ function systemOf(definition: Definition, program: LoadedProgram, params: Params
   const awaits = processes.map(([id]) => id);
   const options = Object.fromEntries(Object.keys(DEVICE_PARAMS).map((name) => [name, params[name]]));
   const actorOf = ({ host, ...process }: Process, more: object): CustomActor =>
-    program.actor({ ...common, ...placedOn(host), ...process, ...more });
+    program.actor({
+      ...common,
+      ...placedOn(host),
+      isAlone: places.indexOf(host) === places.lastIndexOf(host),
+      ...process,
+      ...more,
+    });
   return {
     actors: {
       ...Object.fromEntries(processes.map(([id, process]) => [id, actorOf(process, spent)])),

@@ -115,6 +115,7 @@ export class ProcessRunner {
       isServer,
       isTab,
       host: this.#spec.disk,
+      isAlone: this.#spec.isAlone,
       isFormat1,
       pauses: !awaits && !isFormat1,
     };

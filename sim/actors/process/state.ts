@@ -180,5 +180,7 @@ export interface ProcessSpec extends ProcessOptions {
   readonly skips?: readonly string[];
   /** Whether a property watches for its errors. If none does, they show as a deadlock. */
   readonly watched: boolean;
+  /** No other process is on its host. */
+  readonly isAlone?: boolean;
   readonly liveInstances?: number;
 }

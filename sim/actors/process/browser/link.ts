@@ -51,8 +51,10 @@ export class Inbox<TEvent extends { readonly id: number }> {
     this.waiting = undefined;
   }
 
-  /** Makes a call whose answers come here. */
-  tell(request: Request): void {
-    running().port.tellInOrder(request, this.waiting);
+  /** Makes a call whose answers come here. Unless it `isLasting`, only another process on the host could see its order. */
+  tell(request: Request, { isLasting = false } = {}): void {
+    const { port, launch } = running();
+    if (launch.isAlone && !isLasting) port.tell(request, this.waiting);
+    else port.tellInOrder(request, this.waiting);
   }
 }

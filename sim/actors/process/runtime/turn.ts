@@ -110,6 +110,8 @@ export interface Launch {
   readonly isTab?: boolean;
   /** The same for the processes of one host, and for no others. */
   readonly host?: string;
+  /** No other process is on its host. */
+  readonly isAlone?: boolean;
   /** Whether it pauses for random draws and between readings of the clock. `setup` and `verify` have one way to go. */
   readonly pauses: boolean;
   /** It replays a scenario of format 1, whose steps follow a simpler event loop: see model/format-1.ts. */

@@ -45,7 +45,7 @@ function openOrDelete(name: string, version: number | null): IDBOpenDBRequest {
     if (event.type === 'upgradeneeded') connection?._upgrade(request, event);
     else fire(event.type === 'blocked' ? new IDBVersionChangeEvent('blocked', event) : outcomeOf(event), request);
   });
-  inbox.tell({ call: 'openDatabase', name, id, version });
+  inbox.tell({ call: 'openDatabase', name, id, version }, { isLasting: true });
   return request;
 }
 
