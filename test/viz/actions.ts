@@ -1,6 +1,7 @@
 // What tests do on a page, and read from it.
 import { readFileSync } from 'node:fs';
 import { readScenario } from '../../sim/node/scenarios.ts';
+import { serveViewer } from '../../sim/node/viewer/server.ts';
 
 export const scenarioIn = async (file) => (await readScenario(file)).scenario;
 
@@ -31,4 +32,15 @@ export async function inSight(page, selector, box) {
   const within = (start, size) =>
     inner[start] >= outer[start] - 1 && inner[start] + inner[size] <= outer[start] + outer[size] + 1;
   return within('x', 'width') && within('y', 'height');
+}
+
+/** A server of its own for the length of `use`. */
+export async function served(stage, paths, use) {
+  const viewer = await serveViewer(paths);
+  try {
+    await use(await stage.visit(viewer.url), viewer);
+  } finally {
+    await stage.closePages();
+    await viewer.close();
+  }
 }

@@ -12,6 +12,7 @@ import {
   outcome,
   property,
   scenarioIn,
+  served,
   stepOf,
   take,
   untilStep,
@@ -37,17 +38,6 @@ function save(name, text) {
 const model = save('m/relay.model.ts', RELAY);
 beforeEach(() => void save('m/relay.model.ts', RELAY));
 
-/** A server of its own for the length of `use`. */
-async function served(stage, paths, use) {
-  const viewer = await serveViewer(paths);
-  try {
-    await use(await stage.visit(viewer.url), viewer);
-  } finally {
-    await stage.closePages();
-    await viewer.close();
-  }
-}
-
 describeViewer("the viewer and the user's files", (stage) => {
   it('drops a verdict whose model was edited while another page showed, and keeps the form', () =>
     served(stage(), [model], async (page) => {
@@ -72,7 +62,7 @@ describeViewer("the viewer and the user's files", (stage) => {
       await outcome(page, 'Holds');
     }));
 
-  it("opens the command line's saved file in weft view MODEL, by a real drag, and saves one that replays anywhere", () =>
+  it("opens the command line's saved file in weft view MODEL, by a real drag, and saves one that replays beside its model", () =>
     served(stage(), [model], async (page) => {
       const out = join(folder, 'failures', 'found.json');
       const weft = () =>
@@ -87,8 +77,8 @@ describeViewer("the viewer and the user's files", (stage) => {
         await session.send('Input.dispatchDragEvent', { type, ...drag });
       await verdict(page, 'heard-once is violated');
 
-      const elsewhere = save('failures/downloaded.json', await downloaded(page, 'Download scenario'));
-      await page.getByText(`It names its model as ${model}`).waitFor();
+      const elsewhere = save('m/downloaded.json', await downloaded(page, 'Download scenario'));
+      await page.getByText('put it in the folder that holds relay.model.ts').waitFor();
       expect(await replayFile(elsewhere)).toMatchObject({ ok: true, violated: ['heard-once'] });
 
       await choose(page, 'other.json', JSON.stringify({ model: '../other/relay.model.ts' }));
