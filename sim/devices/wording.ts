@@ -14,7 +14,12 @@ export function shortPath(path: string): string {
   return path.replace(TOKEN, (token) => `${token.slice(0, 4)}…${token.slice(-4)}`);
 }
 
-export const wordDuration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${Math.round(ms) / 1000} s`);
+const DAY = 86_400_000;
+
+export function wordDuration(ms: number): string {
+  if (ms >= 2 * DAY) return `${Math.round(ms / DAY).toLocaleString('en')} days`;
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${Math.round(ms) / 1000} s`;
+}
 
 /** Undefined for bytes that are no text. */
 export function printable(data: Bytes): string | undefined {

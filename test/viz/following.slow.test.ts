@@ -148,7 +148,7 @@ describeViewer('the viewer, as files change and are passed on', (stage) => {
       await opened(page);
       const card = page.locator('.text-card.text-differs').first();
       expect(await card.locator('.kit-compaction').innerText()).toMatch(/set\.#tombstones loses "\d:1"/);
-      expect(await card.locator('.kit-wrong').innerText()).toContain('• "x" (only here)');
+      expect(await card.locator('.kit-wrong').innerText()).toContain('• "x"');
     }));
 
   it('marks the cards of replicas that diverge, and says who is fenced off', async () => {

@@ -11,14 +11,14 @@ export interface Reader {
 const LINE = 44;
 
 /** A read as an outline, with a line for each item, so that two can be set side by side. A dash would look like a diff's. */
-export function outlineOf(json: Json, indent = ''): string[] {
+export function outlineOf(json: Json, room = LINE, indent = ''): string[] {
   if (typeof json !== 'object' || json === null || Object.keys(json).length === 0)
     return [indent + JSON.stringify(json)];
   return Object.entries(json).flatMap(([key, part]) => {
     const lead = `${indent}${Array.isArray(json) ? '•' : `${/^#?[\w$]+$/.test(key) ? key : JSON.stringify(key)}:`}`;
     const whole = `${lead} ${JSON.stringify(part)}`;
-    const isShort = typeof part !== 'object' || part === null || whole.length <= LINE;
-    return isShort ? whole : [lead, ...outlineOf(part, `${indent}  `)];
+    const isShort = typeof part !== 'object' || part === null || whole.length <= room || Object.keys(part).length === 0;
+    return isShort ? whole : [lead, ...outlineOf(part, room, `${indent}  `)];
   });
 }
 

@@ -87,10 +87,18 @@ function wordRan(record: StepRecord): string[] {
   return runsCallback(record) && ran.length > 0 ? [`that runs ${ran.map(wordFunction).join(', then ')}`] : [];
 }
 
+const OTHER_WAITS: Readonly<Record<string, string>> = {
+  compute: 'work on the thread pool',
+  readClock: 'its next reading of the clock',
+  draw: 'a random draw',
+  choose: 'a choice',
+  receive: 'a message',
+};
+
 /** What a process waits for, as phrases: its calls that are under way or, with none, its `await`s. */
 export function wordWaits({ calls, awaiting = [] }: ProcessContext): string[] {
   const underWay = calls.flatMap(({ ask, answer, place }) => {
-    if (!isRequest(ask)) return [];
+    if (!isRequest(ask)) return Object.hasOwn(OTHER_WAITS, ask.call) ? OTHER_WAITS[ask.call] + wordPlace(place) : [];
     const subject = Object.values(subjectOf(ask)).find((part) => typeof part === 'string');
     const name = subject === undefined ? ask.call : `${ask.call} ${shortPath(subject)}`;
     return `${answer ? `the answer to ${name}, which has taken effect` : name}${wordPlace(place)}`;

@@ -47,9 +47,9 @@ function viewsIn(state: SystemState): [string, ObjectView<Json>][] {
   return [...Object.entries(objectView(state, KIT_REPLICA, JSON.parse)), ...libraries];
 }
 
-function tableOf(subject: Json, twin: Json): Table {
+function tableOf(subject: Json, twin: Json, room?: number): Table {
   const shown = (line: string | undefined): string | undefined => line && clip(line, MAX_LINE);
-  const rows = align(outlineOf(subject), outlineOf(twin), String).flatMap((stretch) =>
+  const rows = align(outlineOf(subject, room), outlineOf(twin, room), String).flatMap((stretch) =>
     pairsOf(stretch).map(([own, other]) => ({ own: shown(own), twin: shown(other), differs: own !== other })),
   );
   const first = rows.findIndex(({ differs }) => differs);
@@ -89,7 +89,7 @@ const source: PanelSource<readonly ReadPair[]> = {
       return {
         ...cardOf(trace, frame, id, afterCompactions(compactions), (peer) => views.get(peer)?.subject),
         ...tableOf(subject, twin),
-        ...(own && { fields: tableOf(own.subject, own.twin), compaction: compactionText(trace, frame, id) }),
+        ...(own && { fields: tableOf(own.subject, own.twin, 0), compaction: compactionText(trace, frame, id) }),
         onlyInOrder: differsOnlyInOrder(JSON.stringify(subject), JSON.stringify(twin)),
         size,
         failure,

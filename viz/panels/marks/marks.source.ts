@@ -38,7 +38,10 @@ const source: PanelSource<MarksData> = {
     });
     const acted = trace.frames.slice(Math.max(0, frame - MEMORY), frame + 1).flatMap(({ actors }) => actors);
     // A replica that reads wrongly comes before one that merely acted.
-    const wrong = texts.filter(({ differences }) => differences.length > 0).map(({ replica }) => replica);
+    const isTwinWrong = texts.some(({ differences }) => differences.length > 0);
+    const wrong = texts
+      .filter(({ differences, divergence }) => (isTwinWrong ? differences.length > 0 : divergence))
+      .map(({ replica }) => replica);
     const candidates = wrong.length > 0 ? wrong : replicas;
     // With many replicas, one that differs would otherwise be out of sight.
     const ordered = texts.toSorted((a, b) => Number(wrong.includes(b.replica)) - Number(wrong.includes(a.replica)));

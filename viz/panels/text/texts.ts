@@ -53,7 +53,8 @@ export type Upkeep = Pick<ObjectView<unknown>, 'size' | 'failure'>;
 /** What a library threw, and the history that it keeps, on one scale for `all`. */
 export function drawUpkeep(card: Block, { size, failure }: Upkeep, all: readonly Upkeep[]): void {
   if (failure !== null) add(card, 'p', 'text-difference', `The library threw: ${failure}`);
-  const greatest = Math.max(1, ...all.flatMap((other) => Object.values(other.size)));
+  const greatest = Math.max(...all.flatMap((other) => Object.values(other.size)));
+  if (greatest === 0) return;
   const sizes = add(card, 'div', 'text-sizes');
   for (const [label, value] of Object.entries({ 'history kept': size.subject, 'by its twin': size.twin })) {
     add(sizes, 'span', 'muted', label);
