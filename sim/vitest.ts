@@ -88,12 +88,16 @@ async function assertReport(
   throw new Error(printableLines(lines.join('\n')));
 }
 
-/** Passes only on a complete search with every witness found. A string is a built-in name, or a path from the test. */
+/**
+ * Passes only on a complete search with every witness found: of all runs, or of those within `maxPreemptions`. A string is
+ * a built-in name, or a path from the test.
+ */
 export function assertHolds<TParams extends Params, TInput extends Params>(
   model: Model<TParams, TInput> | string,
   options: AssertOptions<NoInfer<TInput>> = {},
 ): Promise<Report> {
-  return assertReport(model as AnyModel | string, options, 'to hold', ({ verdict }) => verdict === 'holds');
+  const passes = ({ verdict }: Report): boolean => verdict === 'holds' || verdict === 'not-found';
+  return assertReport(model as AnyModel | string, options, 'to hold', passes);
 }
 
 /** Judges just `property`, and passes if it is violated. */

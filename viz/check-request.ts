@@ -12,6 +12,11 @@ export const METHODS = {
   check: z.object({
     maxStates: z.int().min(1).default(5_000_000).describe('Past this, the verdict is inconclusive.'),
     maxMemoryMB: z.int().min(1).max(MAX_MEMORY_MB).default(MAX_MEMORY_MB).describe('And past this, by an estimate.'),
+    maxPreemptions: z
+      .int()
+      .min(0)
+      .optional()
+      .describe("Search only a program's runs with at most so many. Empty is all."),
     probe: z.boolean().default(true).describe('Try a few random runs first.'),
     shrink,
   }),

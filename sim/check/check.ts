@@ -9,6 +9,7 @@ import { within } from '../kernel/deadline.ts';
 import { sameJson } from '../kernel/json.ts';
 import type { Configuration } from '../model/configure.ts';
 import { WeftError } from '../model/errors.ts';
+import { isLiveness } from '../model/properties.ts';
 import type { Control, PropertyReport, Report } from '../model/report.ts';
 import type { Scenario } from '../model/scenario.ts';
 import { confirm, counterexampleOf } from '../trace/counterexample.ts';
@@ -43,15 +44,26 @@ const HEAD_START_MS = 300;
 const MAY_BE_LONGER = 'The look for a shorter counterexample in the other parts was cut short.';
 const SHRINKING_STOPPED = 'Shrinking was cut short. "npx weft shrink" may find a smaller counterexample.';
 
-function checkBounds({ maxStates, maxDepth, maxSeconds, maxMemoryMB, parts = 1 }: CheckOptions): void {
+function checkBounds({ judged }: Configuration, options: CheckOptions): void {
+  const { maxStates, maxDepth, maxPreemptions, maxSeconds, maxMemoryMB, parts = 1 } = options;
   if (parts !== 'auto' && !(Number.isInteger(parts) && parts >= 1 && parts <= MAX_PARTS)) {
     throw new WeftError(`parts must be "auto" or a whole number from 1 to ${MAX_PARTS}, not ${parts}.`);
   }
   for (const [name, value] of Object.entries({ maxStates, maxSeconds, maxMemoryMB })) {
     if (value !== undefined && !(value > 0)) throw new WeftError(`${name} must be above 0, not ${value}.`);
   }
-  if (maxDepth !== undefined && !(Number.isInteger(maxDepth) && maxDepth >= 0)) {
-    throw new WeftError(`maxDepth must be a whole number, not ${maxDepth}.`);
+  for (const [name, value] of Object.entries({ maxDepth, maxPreemptions })) {
+    if (value !== undefined && !(Number.isInteger(value) && value >= 0))
+      throw new WeftError(`${name} must be a whole number, not ${value}.`);
+  }
+  if (maxPreemptions === undefined) return;
+  if (maxDepth !== undefined)
+    throw new WeftError('A search is bounded by max-preemptions or by max-depth, not by both.');
+  const liveness = judged.find(isLiveness);
+  if (liveness) {
+    throw new WeftError(
+      `"${liveness.name}" is a liveness property, which needs every run. Leave it out to search with max-preemptions.`,
+    );
   }
 }
 
@@ -61,7 +73,7 @@ export async function check(
   options: CheckOptions & { sizes?: Sizes } = {},
   given?: Executor,
 ): Promise<Report> {
-  checkBounds(options);
+  checkBounds(asked, options);
   await asked.model.prepare?.();
   const { parts = 1, maxMemoryMB } = options;
   const [limits, audit] = [new Limits(options), new Audit()];
@@ -93,7 +105,9 @@ async function probeAndSearch(
     const onTruncated = (reason: string): void => {
       limits.truncatedInProbe = reason;
     };
-    if (options.probe !== false) probed = await probe(configuration, probing, onTruncated);
+    // The probe's runs have any number of preemptions.
+    if (options.probe !== false && options.maxPreemptions === undefined)
+      probed = await probe(configuration, probing, onTruncated);
     clearTimeout(headStart);
     if (probed) checker.vet(probed);
     else result = await (inParts ? inParts.search(checker) : resultOf(checker, await checker.search()));

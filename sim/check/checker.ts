@@ -6,7 +6,7 @@ import { type Merging, systemOf } from '../actors/xstate/assemble.ts';
 import { Audit } from '../audit/audit.ts';
 import { redeliveryMatters } from '../explore/search/redelivery.ts';
 import { type Reduction, Reductions } from '../explore/search/reductions.ts';
-import { type Extent, type Outcome, search, WHOLE } from '../explore/search/search.ts';
+import { type Extent, type Outcome, WHOLE } from '../explore/search/search.ts';
 import { type Limits, stopIn } from '../explore/search/space/limits.ts';
 import { ReductionInvalidated } from '../explore/search/space/space.ts';
 import { Judge } from '../kernel/judge.ts';
@@ -101,9 +101,7 @@ export class Checker {
     for (const notes: string[] = []; ; ) {
       const { judge, reductions, merging } = attempt;
       try {
-        const outcome = await reviewSkips(judge, merging.skips, this.limits, () =>
-          search(reductions.spaceFor(extent.part), judge, this.limits, extent),
-        );
+        const outcome = await reviewSkips(judge, merging.skips, this.limits, () => reductions.search(extent));
         outcome.stopped ??= stopIn(() => this.confirm(judge, outcome.failure));
         // What a search proves rests on the audit, which it has then not passed.
         if (outcome.stopped) outcome.proven.clear();

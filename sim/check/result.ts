@@ -1,3 +1,4 @@
+import { BreadthFirst } from '../explore/search/breadth-first.ts';
 import { explainStop } from '../explore/search/outlook/outlook.ts';
 import { coverageOf } from '../kernel/coverage/coverage.ts';
 import type { Coverage } from '../kernel/coverage/record.ts';
@@ -19,6 +20,9 @@ export interface SearchResult {
   readonly failure?: Failure;
   readonly stopped?: { readonly bound: Bound; readonly message: string };
   readonly outlook?: Outlook;
+  /** Every run with up to so many preemptions was searched, and some with more were not. */
+  readonly preemptions?: number;
+  readonly busiestLine?: string;
   /** There is none after a failure. */
   readonly coverage?: Coverage;
   /** Only of a search in parts. */
@@ -32,22 +36,30 @@ export interface SearchResult {
 export const isComplete = (result: Pick<SearchResult, 'failure' | 'stopped'> | undefined): boolean =>
   result !== undefined && !result.failure && !result.stopped;
 
-export async function resultOf({ configuration }: Checker, checked: Checked, covers = true): Promise<SearchResult> {
-  const { walk, judge, failure, stopped, reduction, notes } = checked;
+export async function resultOf(
+  { configuration, limits }: Checker,
+  checked: Checked,
+  covers = true,
+): Promise<SearchResult> {
+  const { walk, judge, failure, stopped, reduction, notes, busiestLine } = checked;
+  const isBreadthFirst = walk instanceof BreadthFirst;
+  const bound = !isBreadthFirst && walk.hasLeftOut ? limits.options.maxPreemptions : undefined;
   return {
-    states: walk.store.size - walk.unstarted,
-    transitions: Math.max(walk.store.offered - 1, 0),
+    states: walk.states,
+    transitions: walk.transitions,
     depth: walk.depth,
-    largestGroup: walk.space.largestGroup,
+    largestGroup: isBreadthFirst ? walk.space.largestGroup : undefined,
     reduction,
     proven: [...checked.proven],
     witnessed: [...walk.witnessed],
     cutOff: [...walk.cutOff],
     notes,
     failure,
+    preemptions: stopped ? limits.preemptions : bound,
+    busiestLine,
     ...(covers && !failure && { coverage: coverageOf(judge, configuration) }),
     ...(stopped && { stopped: { bound: stopped.bound, message: stopped.message } }),
     // Last, as it takes steps that the search did not.
-    ...(stopped && { outlook: await explainStop(walk, stopped.bound) }),
+    ...(stopped && isBreadthFirst && { outlook: await explainStop(walk, stopped.bound) }),
   };
 }

@@ -41,7 +41,7 @@ export async function reviewSkips(
       if (missed.length > 0) throw new SkipInvalidated(skips.filter((kind) => !missed.includes(kind)));
     }
   }
-  limits.review = () => review(false);
+  limits.review = review;
   const outcome = await search().finally(() => {
     limits.review = undefined;
   });

@@ -27,16 +27,24 @@ export function reportOf(configuration: Configuration, result: SearchResult | un
   const review = reviewOf(result?.coverage ?? { points: [], facts: [] });
   // A search that was cut short may not have come to what covers a point.
   const vacuous = result?.stopped ? [] : review.vacuous;
+  const pass = result?.preemptions === undefined ? 'holds' : 'not-found';
   const properties = judged.map(({ name, kind }): PropertyReport => {
     const explanation = vacuityIn(vacuous, name);
     const holds = !explanation && (result?.witnessed.includes(name) || result?.proven.includes(name));
-    return { name, kind, verdict: holds ? 'holds' : 'inconclusive', ...(explanation && { explanation }) };
+    return {
+      name,
+      kind,
+      verdict: holds ? (kind === 'sometimes' ? 'holds' : pass) : 'inconclusive',
+      ...(explanation && { explanation }),
+    };
   });
   const bare: Report = { verdict: 'holds', model: model.name, params, states: 0, properties, stats: {}, seconds: 0 };
   if (!result) return bare;
   const { states, transitions, depth, largestGroup, reduction, parts = 1, partsDone, shareDone, stopped } = result;
   const report = { ...bare, states, transitions, depth, largestGroup, reduction, parts, partsDone, shareDone };
   if (result.failure) return report;
+  const { preemptions, busiestLine } = result;
+  Object.assign(report, preemptions !== undefined && { preemptions }, busiestLine && { busiestLine });
   report.neverFired = withoutSwitchedOff(review.neverFired, asked);
   report.notes = notesOn(result, review.metSpentBudget, asked);
   if (result.cutOff.length > 0) report.constraints = result.cutOff.map(([name, states]) => ({ name, states }));
@@ -50,11 +58,13 @@ export function reportOf(configuration: Configuration, result: SearchResult | un
     };
   }
   const unwitnessed = properties.flatMap(({ name, verdict, explanation }) =>
-    verdict === 'holds' || explanation ? [] : name,
+    verdict !== 'inconclusive' || explanation ? [] : name,
   );
   const causes = [
     unwitnessed.length > 0 && `Nothing is violated, but no reachable state witnesses ${unwitnessed.join(', ')}.`,
     vacuous.length > 0 && messagesOf(vacuous),
   ].filter(Boolean);
-  return causes.length > 0 ? { ...report, verdict: 'inconclusive', reason: causes.join(' ') } : report;
+  return causes.length > 0
+    ? { ...report, verdict: 'inconclusive', reason: causes.join(' ') }
+    : { ...report, verdict: pass };
 }

@@ -20,6 +20,7 @@ export function register(program: Command): void {
     .option('--reduction <kind>', `${REDUCTIONS.join(', ')} (default: auto)`, oneOf('reduction', REDUCTIONS))
     .option('--max-states <n>', 'stop at this many states', wholeNumber(1))
     .option('--max-depth <n>', 'search no deeper than this many steps', wholeNumber(0))
+    .option('--max-preemptions <n>', "search a program's runs with at most this many preemptions", wholeNumber(0))
     .option('--max-time <seconds>', 'stop after this long', seconds)
     .option(
       '--max-memory <mb>',

@@ -1,13 +1,15 @@
 // Devices as an actor of the kernel. Its context is the fields of its devices, and its own steps are their faults.
 import { z } from 'zod';
 import { type Behaviour, type Control, customActor, type Rule } from '../kernel/behaviour.ts';
+import { EVERYTHING, type Footprint, together } from '../kernel/footprint.ts';
+import { sameJson } from '../kernel/json.ts';
 import type { ChoiceData, CustomActor } from '../model/actor.ts';
 import { call, reply } from '../model/effects.ts';
 import { buildsFormat1 } from '../model/format-1.ts';
 import type { StepRecord } from '../model/model.ts';
 import type { AnyEvent } from '../model/state.ts';
 import type { Answer, Call, Fault, Notice, Posted, Update } from './device.ts';
-import { deviceOf, devicesOf } from './registry.ts';
+import { type AnyDevice, deviceOf, devicesOf } from './registry.ts';
 
 export interface DeviceContext {
   /** The default id of this actor, which tells what devices it holds. */
@@ -83,6 +85,26 @@ function effectsOf({ posts, answer, effects }: Outcome): AnyEvent[] {
   ];
 }
 
+function footprintOfNotice(device: AnyDevice, context: DeviceContext, notice: Notice): Footprint {
+  if (device.noticeFootprint) return device.noticeFootprint(context, notice);
+  if (!device.hear) return {};
+  const { set = {}, posts = [], effects = [] } = device.hear(context, notice) ?? {};
+  const changes = Object.entries(set).some(([field, value]) => !sameJson(value, Reflect.get(context, field)));
+  // What it has read to find that out, only its own calls and faults can change, and those conflict with everything.
+  return changes || posts.length + effects.length > 0 || device.footprint ? EVERYTHING : {};
+}
+
+function footprintOf(context: DeviceContext, event: AnyEvent): Footprint {
+  const devices = devicesOf(context.deviceActor);
+  if (devices.some((device) => device.event === event.type)) {
+    const made = event as AnyEvent & Call;
+    return deviceOf(made).footprint?.(context, made, event.owner ?? '') ?? EVERYTHING;
+  }
+  if (event.type.startsWith('weft.'))
+    return together(devices.map((device) => footprintOfNotice(device, context, event as Notice)));
+  return together(partsOf(context, event.type).map((part) => part.footprint ?? EVERYTHING));
+}
+
 function faultRule(name: string, parts: readonly Fault<object>[]): Rule {
   const combined = (all: ChoiceData[], options: readonly ChoiceData[] = [{}]): ChoiceData[] =>
     all.flatMap((data) => options.map((option) => ({ ...data, ...option })));
@@ -105,6 +127,7 @@ function deviceBehaviour(kind: string, context: DeviceContext, skips: readonly s
       rule.declared ? rule.possible({ control: CONTROL, context }) : !skips.includes(rule.name),
     ),
     start: () => ({ control: CONTROL, context, effects: [] }),
+    footprint: (local, event) => footprintOf(local.context as DeviceContext, event),
     react(local, event) {
       const outcome = react(local.context as DeviceContext, event);
       return outcome && { control: CONTROL, context: outcome.context, effects: effectsOf(outcome) };

@@ -3,6 +3,7 @@
 // data. actor.ts turns devices into actors of the kernel, and a process finds the device for a call by the call's name,
 // so neither of them knows any device in particular.
 import type { z } from 'zod';
+import type { Footprint } from '../kernel/footprint.ts';
 import type { ChoiceData } from '../model/actor.ts';
 import type { AnyEvent } from '../model/state.ts';
 
@@ -101,6 +102,8 @@ export interface Fault<TContext> {
   /** The ways in which it can strike, the mildest first. Without this, there is one. */
   options?(context: TContext): readonly ChoiceData[];
   strike(context: TContext, data: ChoiceData): Update<TContext>;
+  /** What it touches. Without this, it conflicts with every step. */
+  readonly footprint?: Footprint;
   describe(before: TContext, after: TContext): string;
 }
 
@@ -126,10 +129,16 @@ export interface Device<TContext = object, TCall extends Call = Call, TRequest e
   save?(context: TContext): object;
   /** Carries out a call, as one atomic step. What cannot be answered yet is answered with nothing, and posted later. */
   perform(context: TContext, call: TCall, owner: string): Update<TContext> & { readonly answer: Answer };
+  /** What a call touches there and then. Without this, each call conflicts with every step. */
+  footprint?(context: TContext, call: TCall, owner: string): Footprint;
+  /** Likewise. A device without either may do without this too, for the notices that leave it as it is. */
+  noticeFootprint?(context: TContext, notice: Notice): Footprint;
   hear?(context: TContext, notice: Notice): Update<TContext> | undefined;
   callFaults?(call: TCall): readonly CallFault<TCall>[];
-  /** Whether nobody can tell when this call of a request takes effect. Search then never holds back its answer. */
+  /** Whether this call is never a request's last, or nobody can tell when it takes effect. Its answer is never held back. */
   isUnobservable?(call: TCall, request: Call): boolean;
+  /** Whether a request may change what another finds. In `verify`, calls race only while such a request is in flight. */
+  changes?(request: TCall | TRequest): boolean;
   /** Whether Node comes back to its event loop between the calls of this request, and so runs immediates meanwhile. */
   isStepwise?(request: Call): boolean;
   /** What a call is about, as a scenario spells it: its path, say. */

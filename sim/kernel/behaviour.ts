@@ -3,6 +3,7 @@ import type { ChoiceData, CustomActor, Role } from '../model/actor.ts';
 import type { ActorState, AnyEvent, ChildState, Machine } from '../model/state.ts';
 import type { Random } from '../model/workload.ts';
 import type { Coverage } from './coverage/record.ts';
+import type { Footprint, Task } from './footprint.ts';
 import type { Activity } from './survey.ts';
 
 /** Where an actor is, apart from its data. There are few of these, and the kernel tells them apart by `id`. */
@@ -56,6 +57,8 @@ export interface Rule<TControl extends Control = Control> {
   shown?(data: ChoiceData): ChoiceData;
   /** What fairness is owed to, such as one message or one timer. Defaults to the rule as a whole. */
   fairnessOf?(data: ChoiceData): string;
+  /** What the step is part of. Steps with none are one task for each rule, which the plain schedule takes first. */
+  taskOf?(data: ChoiceData): Task | undefined;
 }
 
 /** What a machine's chart says. A mistyped name is caught by it. */
@@ -104,6 +107,10 @@ export interface Behaviour<TControl extends Control = Control> {
   react(local: Local<TControl>, event: AnyEvent): Reactions<TControl> | undefined;
   /** While this is false, a message stays in flight and a call blocks. */
   accepts?(state: ActorState, event: AnyEvent): boolean;
+  /** What it touches in reacting to an event that it takes. Without this, it conflicts with every step. */
+  footprint?(local: Local<TControl>, event: AnyEvent): Footprint;
+  /** Whether it has a step pending that any other step may disable. Nothing is then taken to be independent. */
+  isExposed?(local: Local<TControl>): boolean;
   /** What it tells a survey (survey.ts). Without this, it is busy with nothing. */
   activity?(local: Local<TControl>): Activity;
   /** Whether it makes surveys and hears announcements. */

@@ -1,6 +1,7 @@
 import { ModelError } from '../model/errors.ts';
 import type { ActorState, AnyEvent } from '../model/state.ts';
 import type { Behaviour, Control, Local, Reaction, Reactions } from './behaviour.ts';
+import type { Footprint } from './footprint.ts';
 import { ModelCalls } from './model-calls.ts';
 import type { Branch, Outputs, Tables } from './outputs.ts';
 import { asModel, purely } from './purity.ts';
@@ -76,6 +77,11 @@ export class Component {
   activityOf(local: number): Activity {
     this.activities[local] ??= this.behaviour.activity?.(this.locals[local]) ?? NO_ACTIVITY;
     return this.activities[local];
+  }
+
+  footprintOf(local: number, eventId: number): Footprint | undefined {
+    const [event] = this.shared.events.at(eventId);
+    return this.behaviour.footprint?.(this.locals[local], event);
   }
 
   /** Whether two local states differ by no more than their representations, or by what the behaviour calls bookkeeping. */

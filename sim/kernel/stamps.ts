@@ -21,6 +21,26 @@ export class IdStamp extends Passthrough {
   }
 }
 
+/** What an object that is given to be interned again and again has come to. */
+export class ReuseStamp extends Passthrough {
+  #interned: unknown;
+
+  static has(target: object): target is ReuseStamp {
+    return #interned in target;
+  }
+
+  static read(target: ReuseStamp): unknown {
+    return target.#interned;
+  }
+
+  static write(target: ReuseStamp, interned: unknown): void {
+    target.#interned = interned;
+  }
+}
+
+/** Promises that nothing in a new object will ever change, so that it is walked only the first time that it is interned. */
+export const reused = <TValue extends object>(value: TValue): TValue => new ReuseStamp(value) as TValue;
+
 /** JavaScript may refuse a new private field to an object that is frozen already. */
 const ofFrozen = new WeakMap<object, unknown>();
 

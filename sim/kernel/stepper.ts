@@ -56,6 +56,8 @@ export class Stepper {
   /** Set if the last `execute` stopped at a fork for which it had no pick. */
   fork: readonly Branch[] | undefined;
   observer: Observer | undefined;
+  /** Sees each reaction to an output, by the slot, its local state, the event and the next local state. */
+  tracer: ((slot: number, local: number, event: number, next: number) => void) | undefined;
   private picked = 0;
   private readonly components: readonly Component[];
   private readonly outputs: Outputs;
@@ -175,6 +177,7 @@ export class Stepper {
       const next = component.memo.rows[at];
       if (next === DEFERRED || (next === UNHANDLED && (op === CALL || op === SURVEY))) return false;
       if (next === UNHANDLED) continue;
+      this.tracer?.(slot, this.vector[slot], event, next);
       this.write(slot, next);
       const further = component.memo.rows[at + 1];
       if (further !== 0 && !this.cascade(further, nextCaller, depth + 1)) return false;

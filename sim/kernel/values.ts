@@ -2,7 +2,7 @@ import { ModelError } from '../model/errors.ts';
 import type { SystemSpec } from '../model/model.ts';
 import { type Fields, hasParts, isKeyed, partsOf, type Species, speciesOf, supplyKey, Token, walk } from './codec.ts';
 import { KeyOrders, type KeySet } from './key-orders.ts';
-import { IdStamp } from './stamps.ts';
+import { IdStamp, ReuseStamp } from './stamps.ts';
 import { Ints } from './tables.ts';
 
 export const MAX_DEPTH = 500;
@@ -131,6 +131,15 @@ export class Values {
     }
     const id = IdStamp.read(value);
     if (id >= 0 && this.all[id] === value) return value;
+    if (!ReuseStamp.has(value)) return this.walked(value, depth);
+    const known = ReuseStamp.read(value) as object | undefined;
+    if (known && this.all[IdStamp.read(known)] === known) return known;
+    const interned = this.walked(value, depth);
+    ReuseStamp.write(value, interned);
+    return interned;
+  }
+
+  private walked(value: object, depth: number): unknown {
     if (depth > MAX_DEPTH) throw new Unkeyable(`a cycle, or more than ${MAX_DEPTH} levels of nesting,`);
 
     if (value instanceof Token) return value;

@@ -67,6 +67,10 @@ export interface Report {
   scope?: Scope;
 
   outlook?: Outlook;
+  /** Of a program's search that has left runs out: every run with up to so many preemptions was searched. */
+  preemptions?: number;
+  /** Of one that was cut short: the line whose calls and timers multiply the states most, as `FILE:LINE`. */
+  busiestLine?: string;
 
   /** These two are sums over the parts, which overlap a little. */
   states?: number;
@@ -108,6 +112,8 @@ export type Progress =
       depth: number;
       queue: number;
       memoryBytes: number;
+      /** As in the report. */
+      preemptions?: number;
       /** `share` and `secondsLeft` are estimates. */
       parts?: { done: number; all: number; share: number; secondsLeft?: number };
     }

@@ -71,6 +71,13 @@ export function outlookSentences({ outlook, bound, parts = 1 }: Report): string[
   return [`Nothing keeps growing: the space looks finite${size}. ${next}${resuming}, or lower the model's scope.`];
 }
 
+/** How much a program's search that was cut short has shown, and what made it large. */
+function gradeOf({ bound, preemptions, busiestLine }: Report): string[] {
+  const grade = `The search is complete up to ${count(preemptions ?? 0, 'preemption')}: no such run violates anything.`;
+  const advice = `The steps asked for at ${busiestLine} multiply the states most. Make fewer of them at once, or set max-preemptions.`;
+  return [...(bound && preemptions !== undefined ? [grade] : []), ...(busiestLine ? [advice] : [])];
+}
+
 /** What was done, as a sentence. A report on a shrunk file has none. */
 export function effort(report: Report): string[] {
   const { states, depth, foundBy, runs, failedRuns, steps, seed } = report;
@@ -97,7 +104,7 @@ export function reductionOf({ reduction }: Report): string[] {
 /** What to know before trusting the verdict. */
 export function caveats(report: Report): string[] {
   const { neverFired, bound } = report;
-  const notes = [...(report.notes ?? []), ...outlookSentences(report)];
+  const notes = [...(report.notes ?? []), ...outlookSentences(report), ...gradeOf(report)];
   if (!neverFired?.length) return notes;
   return [`${bound ? 'Not fired so far' : 'Never fired'}: ${neverFired.join(', ')}.`, ...notes];
 }
@@ -116,8 +123,10 @@ function wordScope({ budgets, untried }: Scope): string {
 export const conclusion = (report: Report): string =>
   report.scope ? `${finding(report)} ${wordScope(report.scope)}` : finding(report);
 
-function finding({ verdict, reason, properties }: Report): string {
+function finding({ verdict, reason, properties, preemptions }: Report): string {
   if (verdict === 'holds') return 'the search is complete.';
+  if (verdict === 'not-found' && preemptions !== undefined)
+    return `no run with up to ${count(preemptions, 'preemption')} fails. Runs with more were left out.`;
   if (verdict === 'not-found') return 'no run failed, which is evidence and not proof.';
   if (verdict === 'inconclusive') return reason ?? 'nothing was decided.';
   const violated = properties.filter((property) => property.verdict === 'violated');

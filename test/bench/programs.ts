@@ -1,8 +1,10 @@
-// Usage: tsx test/bench/programs.ts. Two writers and a reader of automerge-repo on its NodeFS adapter.
+// Usage: tsx test/bench/programs.ts. Two writers and a reader of automerge-repo on its NodeFS adapter, and then the
+// cases of test/cases/scale.
 import { check } from '../../sim/api.ts';
 import { loadCode } from '../../sim/node/programs/load.ts';
 import { defineProgramModel } from '../../sim/programs.ts';
 import { runningAgainAtEachMiss } from './programs/from-the-start.ts';
+import { benchScale } from './programs/scale.ts';
 import { findByScheduler } from './programs/scheduler.ts';
 
 const code = new URL('../../models/programs/automerge-repo/load-race.app.ts', import.meta.url);
@@ -26,7 +28,7 @@ const row = (what: string, seconds: number, rest: string): void =>
   console.log(`${what.padEnd(52)}${seconds.toFixed(2).padStart(7)} s  ${rest}`);
 
 // The race is left unjudged, so that the search goes through every state.
-const whole = { probe: false, only: ['no-deadlock'] };
+const whole = { probe: false, only: ['no-deadlock'], reduction: 'none', maxStates: 150_000 } as const;
 const [live, fromStart] = [await prepared(), await prepared(0)];
 // Once unmeasured, so that no row pays for the compiler.
 await check(live, { probe: false });
@@ -42,6 +44,8 @@ row('  running again from the start at each miss', plainest, longer(plainest));
 
 const [findSeconds, { counterexample }] = await timed(() => check(live));
 row('Weft finds, shrinks and replays the race', findSeconds, `${counterexample?.steps?.length} steps`);
+const [firstSeconds, first] = await timed(() => check(live, { shrink: false }));
+row('  of which the first counterexample', firstSeconds, `found by the ${first.foundBy}`);
 await findByScheduler(0);
 const finds = [];
 for (const seed of SEEDS) finds.push(await timed(() => findByScheduler(seed)));
@@ -51,3 +55,5 @@ row(
   seconds,
   `${runs} runs, ${steps} whole calls, not shrunk`,
 );
+
+await benchScale();

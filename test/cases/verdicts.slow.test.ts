@@ -7,7 +7,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { buildWeft, folderWith } from '../sim/cli/harness.ts';
 
 const folder = import.meta.dirname;
-const models = ['verdicts', 'silent', 'node', 'network']
+const models = ['verdicts', 'silent', 'node', 'network', 'scale']
   .flatMap((group) => readdirSync(join(folder, group)).map((name) => `${group}/${name}`))
   .filter((file) => file.endsWith('.model.ts'));
 const lines = models.flatMap((file) =>

@@ -27,8 +27,9 @@ function painted(text: string, green: boolean): TemplateResult[] {
 function figuresOf(progress: Progress): Record<string, number | undefined> {
   if (progress.phase === 'shrink') return { steps: progress.scenario.steps?.length, attempts: progress.tries };
   if (progress.phase !== 'search') return { runs: progress.runs, failed: progress.failedRuns, steps: progress.steps };
-  const { states, statesPerSecond, depth, queue } = progress;
-  return { states, 'a second': Math.round(statesPerSecond), depth, queued: queue };
+  const { states, statesPerSecond, depth, queue, preemptions } = progress;
+  const grade = preemptions !== undefined && { 'complete up to preemptions': preemptions };
+  return { states, 'a second': Math.round(statesPerSecond), depth, queued: queue, ...grade };
 }
 
 export function progressView(progress: Progress | undefined): TemplateResult {

@@ -4,25 +4,29 @@ import type { Answer } from '../../devices/device.ts';
 import { host, START_TIME } from '../../devices/host/host.ts';
 import type { Behaviour } from '../../kernel/behaviour.ts';
 import type { CoveragePoint } from '../../kernel/coverage/record.ts';
+import { reused } from '../../kernel/stamps.ts';
 import { type Activity, announce, FAULT, survey } from '../../kernel/survey.ts';
 import { call, reply } from '../../model/effects.ts';
 import type { AnyEvent } from '../../model/state.ts';
 import { activityOf, hasDrawnExtreme, isAtRest, mayVerify, serversAreReady } from './activity.ts';
+import { footprintOf, hasRacingTimer } from './footprint.ts';
 import { owedAgain, turnsAfter } from './heartbeats.ts';
 import { hearing } from './mailbox.ts';
 import { fromEvent, isInternal } from './messages.ts';
 import {
+  afterAnswer,
   blockerOf,
   canHear,
   isImmediate,
   NOTHING,
   type PendingCall,
+  type Ready,
   readyFor,
   receiverOf,
   type Timer,
   withCall,
-  withProgress,
 } from './pending.ts';
+import { remembered } from './remembered.ts';
 import { processRules } from './rules.ts';
 import { type ProcessReaction, ProcessRunner } from './runner.ts';
 import type { Code } from './runtime/bundle.ts';
@@ -42,9 +46,16 @@ import {
   type ProcessState,
 } from './state.ts';
 
-const staying = (state: ProcessState, ...effects: AnyEvent[]): ProcessReaction => ({ ...state, effects });
+const staying = ({ control, context, hidden }: ProcessState, ...effects: AnyEvent[]): ProcessReaction => ({
+  control,
+  context,
+  hidden,
+  effects,
+});
 
 const at = (state: ProcessState, now: number): ProcessState => ({ ...state, context: { ...state.context, now } });
+
+const answerIn = remembered(({ type: _, ...answer }: AnyEvent): Answer => answer);
 
 const NEVER_VERIFIED: CoveragePoint = {
   kind: 'trigger',
@@ -67,23 +78,25 @@ export function processBehaviour(
 ): Behaviour<ProcessControl> {
   const runner = new ProcessRunner(id, ids, code, spec);
 
+  const callFor = remembered((ready: Ready) => reused(runner.callOn(ready.call)));
+  const withdrawal = reused(call(id, { type: 'process.never' }));
+
   function make(state: ProcessState, making: Making): ProcessReaction {
-    const made = making.fault ? making.fault.instead : readyFor(state.context, making).call;
-    if (!made) return conclude(state, making, {});
-    return staying({ ...state, hidden: { ...state.hidden, making } }, runner.callOn(made));
+    const { fault } = making;
+    const effect = fault ? fault.instead && runner.callOn(fault.instead) : callFor(readyFor(state.context, making));
+    if (!effect) return conclude(state, making, {});
+    return { control: state.control, context: state.context, hidden: { ...state.hidden, making }, effects: [effect] };
   }
 
   function conclude(during: ProcessState, making: Making, given: Answer): ProcessReaction {
     const { making: _, ...hidden } = during.hidden;
-    const { pending: before, branch } = readyFor(during.context, making);
-    const pending = withProgress(before, branch, making.fault?.error ? { error: making.fault.error } : given);
-    const state = { ...during, hidden, context: { ...during.context, ...withCall(during.context, pending) } };
+    const { control, context } = during;
+    const pending = afterAnswer(readyFor(context, making), making.fault?.error ? { error: making.fault.error } : given);
+    const state = { control, context: { ...context, calls: withCall(context, pending).calls }, hidden };
     const couldHear = pending.answer !== undefined && canHear(state.context, pending);
     if (!making.late) return couldHear ? runner.resume(state, pending.id, pending.answer) : staying(state);
     // Only the answer shows whether a late one differs. If not, a call that nobody takes withdraws the step.
-    return couldHear && runner.mayHearLate(state, pending)
-      ? staying(state)
-      : staying(state, call(id, { type: 'process.never' }));
+    return couldHear && runner.mayHearLate(state, pending) ? staying(state) : staying(during, withdrawal);
   }
 
   function fire(state: ProcessState, timer: Timer, all: Activity): ProcessReaction | undefined {
@@ -200,6 +213,15 @@ export function processBehaviour(
     }
   }
 
+  function react(state: ProcessState, event: AnyEvent): ProcessReaction | undefined {
+    if (event.type === 'process.never') return undefined;
+    if (event.type === 'process.post') return staying(runner.post(state, event.mail));
+    if (state.hidden.making) return conclude(state, state.hidden.making, answerIn(event));
+    if (isInternal(event)) return obey(state, event as ProcessEvent);
+    const receiver = receiverOf(state.context);
+    return receiver && runner.resume(state, receiver.id, { value: fromEvent(event) });
+  }
+
   return {
     code: { bundle: code.bundle, entry: spec.entry } satisfies ProcessCode,
     rules: processRules(spec),
@@ -224,15 +246,14 @@ export function processBehaviour(
         ? staying(state, ...runner.notify({ type: 'weft.attach', callsCanFail: spec.ioErrors !== undefined }))
         : boot(state);
     },
-    react(local, event) {
-      const state = local as ProcessState;
-      const { type: _, ...answer } = event;
-      if (event.type === 'process.post') return staying(runner.post(state, event.mail));
-      if (state.hidden.making) return conclude(state, state.hidden.making, answer);
-      if (isInternal(event)) return obey(state, event as ProcessEvent);
-      const receiver = receiverOf(state.context);
-      return receiver && runner.resume(state, receiver.id, { value: fromEvent(event) });
+    react: (local, event) => react(local as ProcessState, event),
+    footprint(local, event) {
+      // A call on its way to its device runs no code.
+      const runsCode = event.type !== 'process.make' || event.fault;
+      const [after, history] = runsCode ? runner.watching(() => react(local as ProcessState, event)) : [];
+      return footprintOf(local as ProcessState, event, spec, after && history && { history, after });
     },
+    isExposed: (local) => hasRacingTimer(local as ProcessState, spec),
     accepts: ({ value, context }, event) =>
       isInternal(event) || isOver(value as Phase) || receiverOf(context as ProcessContext) !== undefined,
   };

@@ -1,5 +1,6 @@
 import { stringify } from 'devalue';
 import QuickLRU from 'quick-lru';
+import { sameJson } from '../../kernel/json.ts';
 import { ModelError } from '../../model/errors.ts';
 import type { Code } from './runtime/bundle.ts';
 import type { Input, Launch, Turn } from './runtime/turn.ts';
@@ -97,7 +98,7 @@ export class Histories {
       const expected = path[turns++];
       turn = ended;
       if (!expected) return undefined;
-      if (deedsOf(ended) !== deedsOf(expected.turn)) throw notRepeated(launch, ended, expected.turn);
+      if (!sameJson(deedsOf(ended), deedsOf(expected.turn))) throw notRepeated(launch, ended, expected.turn);
       return path[turns]?.last?.input ?? input;
     });
     return { turn: turn as Turn, instance };
@@ -110,8 +111,7 @@ interface Ran {
 }
 
 /** What is logged may hold a stack trace, which depends on how Weft came to run the code. */
-export const deedsOf = (turn: Turn): string =>
-  stringify({ ...turn, logged: undefined, ran: undefined, awaiting: undefined });
+export const deedsOf = (turn: Turn): object => ({ ...turn, logged: undefined, ran: undefined, awaiting: undefined });
 
 export function pathTo(history: History): History[] {
   const path: History[] = [];

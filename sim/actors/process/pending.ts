@@ -1,8 +1,10 @@
 // A process's pending operations, which are its calls in flight and its timers, and which of them may happen next.
 import type { Answer, Call } from '../../devices/device.ts';
 import { deviceOf, isRequest } from '../../devices/registry.ts';
+import { reused } from '../../kernel/stamps.ts';
 import { type Arrival, arrivalsIn, listenedTo, type Mail } from './mailbox.ts';
 import { progressOf, type Trails, withAnswer } from './progress.ts';
+import { remembered } from './remembered.ts';
 import type { Asked, Started, Turn } from './runtime/turn.ts';
 
 export interface PendingCall extends Asked {
@@ -32,6 +34,8 @@ export interface Ready {
   readonly pending: PendingCall;
   readonly branch: string;
   readonly call: Call;
+  /** Its place among the calls that its request has under way side by side. */
+  readonly order: number;
 }
 
 export const NOTHING: PendingOperations = { calls: [], timers: [], mailbox: [] };
@@ -73,6 +77,7 @@ export function inPhases(operations: PendingOperations, { phase, afterId }: Turn
   const { calls, timers, mailbox } = operations;
   const hasImmediates = timers.some(isImmediate);
   function marked<TOne extends PendingCall | Timer | Mail>(one: TOne, mustWait: boolean): TOne {
+    if (!hasImmediates && !one.afterImmediates) return one;
     const { afterImmediates, ...bare } = one;
     const waits = hasImmediates && (mustWait || (afterImmediates && phase !== 'check'));
     return waits ? { ...one, afterImmediates: true } : (bare as TOne);
@@ -85,7 +90,7 @@ export function inPhases(operations: PendingOperations, { phase, afterId }: Turn
   const timerWaits = ({ id, delay }: Timer): boolean =>
     delay > 0 && (phase === 'poll' || (id > afterId && (phase === 'timers' || delay > 1)));
   return {
-    calls: calls.map((call) => marked(call, callWaits(call))),
+    calls: calls.map((call) => marked(call, hasImmediates && callWaits(call))),
     timers: timers.map((timer) => marked(timer, timerWaits(timer))),
     mailbox: mailbox.map((mail) => marked(mail, false)),
   };
@@ -106,12 +111,17 @@ export const receiverOf = (operations: PendingOperations): PendingCall | undefin
 export const readyEvents = (operations: PendingOperations): Arrival[] =>
   arrivalsIn(operations).filter(({ listener }) => canHear(operations, listener));
 
+/** One pending call stands in very many states, beside each way in which the others can have gone on. */
+const readyOf = remembered((pending: PendingCall): readonly Ready[] => {
+  const { ask, answer, trails = {} } = pending;
+  if (answer || !isRequest(ask)) return [];
+  return progressOf(ask, trails).next.map((next) => ({ pending, ...next }));
+});
+
 export function readyCalls({ calls }: PendingOperations): Ready[] {
-  return calls.flatMap((pending) => {
-    const { ask, answer, trails = {} } = pending;
-    if (answer || !isRequest(ask)) return [];
-    return progressOf(ask, trails).next.map((next) => ({ pending, ...next }));
-  });
+  const ready: Ready[] = [];
+  for (const pending of calls) ready.push(...readyOf(pending));
+  return ready;
 }
 
 /** What is still pending after `process.exit`: the calls that Node's thread pool may yet make. */
@@ -123,7 +133,8 @@ export function afterExit(operations: PendingOperations): PendingOperations {
 export const isExiting = ({ calls }: PendingOperations): boolean => calls.some(({ abandoned }) => abandoned);
 
 export function readyFor(operations: PendingOperations, { id, branch }: { id: number; branch: string }): Ready {
-  return readyCalls(operations).find((ready) => ready.pending.id === id && ready.branch === branch) as Ready;
+  const pending = operations.calls.find((call) => call.id === id) as PendingCall;
+  return readyOf(pending).find((ready) => ready.branch === branch) as Ready;
 }
 
 export function withProgress(pending: PendingCall, branch: string, answer: Answer): PendingCall {
@@ -131,6 +142,15 @@ export function withProgress(pending: PendingCall, branch: string, answer: Answe
   const trails = withAnswer(pending.ask, before, branch, answer);
   const progress = progressOf(pending.ask, trails);
   return progress.answer ? { ...asked, answer: progress.answer } : { ...asked, trails };
+}
+
+const outcomesOf = remembered((_: Ready) => new Map<unknown, PendingCall>());
+
+/** As `withProgress`. Answers come from the kernel, where equal values are one object. */
+export function afterAnswer(ready: Ready, answer: Answer): PendingCall {
+  const [outcomes, key] = [outcomesOf(ready), answer.error ?? answer.value];
+  if (!outcomes.has(key)) outcomes.set(key, reused(withProgress(ready.pending, ready.branch, answer)));
+  return outcomes.get(key) as PendingCall;
 }
 
 export function withCall(operations: PendingOperations, changed: PendingCall): PendingOperations {
@@ -160,6 +180,17 @@ export function readyTimers(operations: PendingOperations & { readonly now: numb
     .filter((timer) => !timer.afterImmediates && !timers.some((other) => mustPrecede(other, timer)))
     .filter((timer) => !isEnding || (timer.due <= now && !isImmediate(timer)))
     .sort((first, second) => first.due - second.due);
+}
+
+/**
+ * Whether the calls that `verify` has in flight after a turn race: there are several, and one changes something. They go on
+ * racing until the last of them is answered, so that no step takes another's turn away.
+ */
+export function racesAfter({ calls }: PendingOperations, { asked }: Turn, wasRacing: boolean): boolean {
+  if (asked.length === 0) return wasRacing;
+  const requests = calls.filter(({ ask }) => isRequest(ask));
+  if (wasRacing && requests.some(({ id }) => id < asked[0].id)) return true;
+  return requests.length > 1 && requests.some(({ ask }) => deviceOf(ask).changes?.(ask));
 }
 
 /** What `setup` and `verify` do next. They run alone: one call at a time, in order, and a timer only when idle. */

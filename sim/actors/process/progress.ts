@@ -12,7 +12,7 @@ export type Trails = Readonly<Record<string, readonly Answer[]>>;
 
 export interface Progress {
   /** The calls that may be made next. None once the request has its answer. */
-  readonly next: readonly { readonly branch: string; readonly call: Call }[];
+  readonly next: readonly { readonly branch: string; readonly call: Call; readonly order: number }[];
   readonly answer?: Answer;
   /** What the parts of a divisible call have just come to. */
   readonly gathered?: Answer;
@@ -20,7 +20,7 @@ export interface Progress {
 
 function followParts({ whole, parts }: Divisible<Call>, trails: Trails, branch: string): Progress {
   const { next, answer } = follow(parts, trails, branch + PARTS);
-  return { next: branch + PARTS in trails ? next : [{ branch, call: whole }, ...next], gathered: answer };
+  return { next: branch + PARTS in trails ? next : [{ branch, call: whole, order: 0 }, ...next], gathered: answer };
 }
 
 function follow(routine: Routine<Call>, trails: Trails, branch: string): Progress {
@@ -39,14 +39,16 @@ function follow(routine: Routine<Call>, trails: Trails, branch: string): Progres
       const branches: Progress[] = step.value.map((inner, index) =>
         follow(inner, trails, `${branch}.${turn}.${index}`),
       );
-      const next = branches.flatMap((progress) => progress.next);
+      const next = branches
+        .filter((progress) => progress.next.length > 0)
+        .flatMap((progress, order) => progress.next.map((one) => ({ ...one, order: one.order + order })));
       if (next.length > 0) return { next };
       last = branches.find(({ answer }) => answer?.error)?.answer ?? {};
     } else {
       const known = answers.next();
       if (!known.done) last = known.value;
       else if ('parts' in step.value) return followParts(step.value, trails, branch);
-      else return { next: [{ branch, call: step.value }] };
+      else return { next: [{ branch, call: step.value, order: 0 }] };
     }
   }
 }

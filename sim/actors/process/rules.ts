@@ -3,20 +3,25 @@ import QuickLRU from 'quick-lru';
 import type { Call } from '../../devices/device.ts';
 import { DEVICES, deviceOf, isRequest } from '../../devices/registry.ts';
 import type { Rule } from '../../kernel/behaviour.ts';
+import type { Task } from '../../kernel/footprint.ts';
+import { reused } from '../../kernel/stamps.ts';
 import type { ChoiceData } from '../../model/actor.ts';
 import { activityOf } from './activity.ts';
+import { AT_REST, answerTask, callTask, timerTask } from './footprint.ts';
 import { turnsAfter } from './heartbeats.ts';
 import {
   answeredCalls,
   blockerOf,
   isExiting,
   nextAlone,
+  type PendingCall,
   type Ready,
   readyCalls,
   readyEvents,
   readyTimers,
   type Timer,
 } from './pending.ts';
+import { remembered } from './remembered.ts';
 import type { Draw } from './runtime/turn.ts';
 import type { Making, ProcessContext, ProcessControl, ProcessEvent, ProcessSpec, ProcessState } from './state.ts';
 
@@ -26,15 +31,21 @@ const MAX_SEED = 2 ** 31 - 1;
 interface Option extends ChoiceData {
   readonly shown: ChoiceData;
   readonly event: ProcessEvent;
+  readonly task?: Task;
 }
 
 export const subjectOf = (ask: Call): ChoiceData => (isRequest(ask) ? deviceOf(ask).subject(ask) : {});
 
+const spellingOf = remembered(({ shown }: Option) => ({
+  text: JSON.stringify(shown, (_, value) => (typeof value === 'bigint' ? String(value) : value)),
+}));
+
 /** Tells apart options that would be spelled alike, in the order in which the process asked for them. */
-function numbered(options: readonly Option[]): Option[] {
+function numbered(options: readonly Option[]): readonly Option[] {
+  if (options.length < 2) return options;
   const counts = new Map<string, number>();
   return options.map((option) => {
-    const spelling = JSON.stringify(option.shown, (_, value) => (typeof value === 'bigint' ? String(value) : value));
+    const spelling = spellingOf(option).text;
     const nth = (counts.get(spelling) ?? 0) + 1;
     counts.set(spelling, nth);
     return nth === 1 ? option : { ...option, shown: { ...option.shown, nth } };
@@ -52,9 +63,12 @@ function rule(
     possible: (local) => optionsOf(local as ProcessState).length > 0,
     options: (_, local) => numbered(optionsOf(local as ProcessState)),
     // The kernel takes two moves with one event for the same move, and ids alone recur with other meanings.
-    eventOf: ({ event, shown }) => ({ ...(event as ProcessEvent), spelled: [name, shown] }),
+    eventOf: remembered(({ event, shown }: ChoiceData) =>
+      reused({ ...(event as ProcessEvent), spelled: [name, shown] }),
+    ),
     shown: (option) => (option as Option).shown,
     fairnessOf: (option) => `${name} ${JSON.stringify((option as Option).event, ['id', 'branch'])}`,
+    taskOf: (option) => (option as Option).task,
     ...rest,
   };
 }
@@ -73,21 +87,34 @@ const drawOf = ({ context }: { context: object }): Draw | undefined => {
   return ask?.call === 'draw' ? ask : undefined;
 };
 
+const pauseOf = ({ context }: { context: object }): Task =>
+  answerTask(blockerOf(context as ProcessContext) as PendingCall);
+
 /** Lets a fraction or a token fall as the process's generator has it. A simulated run gives that a seed of its own. */
 const drawRule: Rule<ProcessControl> = {
   name: 'draw',
   role: 'progress',
   possible: (local) => drawOf(local) !== undefined && drawOf(local)?.range === undefined,
-  options: () => [{}],
+  options: (_, local) => [{ task: pauseOf(local) }],
+  shown: ({ task: _, ...data }) => data,
+  taskOf: ({ task }) => task as Task,
   sample: (random) => ({ seed: random.int(0, MAX_SEED) }),
   allows: (_, { seed = 0, ...others }) => Number.isSafeInteger(seed) && Object.keys(others).length === 0,
-  eventOf: (data) => ({ ...data, type: 'process.draw' }),
+  eventOf: ({ task: _, ...data }) => ({ ...data, type: 'process.draw' }),
 };
+
+const hearing = remembered(
+  (pending: PendingCall): Option => ({
+    shown: subjectOf(pending.ask),
+    event: { type: 'process.hear', id: pending.id },
+    task: pending.ask.call === 'exit' ? undefined : answerTask(pending),
+  }),
+);
 
 function picks(state: ProcessState): Option[] {
   const { range = 0, extremes } = drawOf(state) ?? {};
   const values = extremes ? (['low', 'high'] as const) : Array.from({ length: range }, (_, value) => value);
-  return values.map((value) => ({ shown: { value }, event: { type: 'process.draw', value } }));
+  return values.map((value) => ({ shown: { value }, event: { type: 'process.draw', value }, task: pauseOf(state) }));
 }
 
 export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
@@ -103,16 +130,25 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
       };
     const mayFire = (timer: Timer): boolean => turnsAfter(state, spec, timer, activityOf(state, spec)) !== undefined;
     const { ready = [], answered = [], arrival = [], timer = [] } = nextAlone(context, mayFire);
-    return { ready: [ready].flat(), answered: [answered].flat(), arrivals: [arrival].flat(), timers: [timer].flat() };
+    const racing = state.hidden.isRacing && readyCalls(context).filter(({ order }) => order === 0);
+    return {
+      ready: racing || [ready].flat(),
+      answered: [answered].flat(),
+      arrivals: [arrival].flat(),
+      timers: [timer].flat(),
+    };
   });
-  const making = ({ pending: { id }, branch, call }: Ready, how: Pick<Making, 'late' | 'fault'>): Option => {
+  const making = ({ pending, branch, call, order }: Ready, how: Pick<Making, 'late' | 'fault'>): Option => {
     const { error, data } = how.fault ?? {};
     const subject = { ...subjectOf(call), ...(how.late && { late: true }) };
     return {
       shown: error ? { call: call.call, ...subject, code: error.code, ...data } : { ...subject, ...data },
-      event: { type: 'process.make', id, branch, ...how },
+      event: { type: 'process.make', id: pending.id, branch, ...how },
+      task: { ...callTask(pending, order), ...(!how.fault && { [how.late ? 'way' : 'fuses']: branch }) },
     };
   };
+  const makingAtOnce = remembered((ready: Ready) => making(ready, {}));
+  const makingLate = remembered((ready: Ready) => making(ready, { late: true }));
   const callRule = (name: string): Rule<ProcessControl> =>
     rule(
       name,
@@ -121,7 +157,7 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
         const late = awaits
           ? []
           : ready.filter(({ call, pending }) => !deviceOf(call).isUnobservable?.(call, pending.ask));
-        return [...ready.map((one) => making(one, {})), ...late.map((one) => making(one, { late: true }))];
+        return [...ready.map(makingAtOnce), ...late.map(makingLate)];
       },
       { possible: (local) => next(local as ProcessState).ready.some(({ call }) => call.call === name) },
     );
@@ -129,7 +165,11 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
     rule(name, (state) =>
       next(state)
         .timers.filter(({ delay }) => (delay === 0) === isImmediate)
-        .map(({ id, delay }) => ({ shown: isImmediate ? {} : { ms: delay }, event: { type: 'process.fire', id } })),
+        .map((timer, order) => ({
+          shown: isImmediate ? {} : { ms: timer.delay },
+          event: { type: 'process.fire', id: timer.id },
+          task: timerTask(timer, order, spec),
+        })),
     );
   // The answers that come from no device are steps with names of their own.
   const answers =
@@ -137,7 +177,7 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
     (state: ProcessState): Option[] =>
       next(state)
         .answered.filter(({ ask }) => (ask.call === 'readClock' || ask.call === 'exit' ? ask.call : 'answer') === name)
-        .map(({ id, ask }) => ({ shown: subjectOf(ask), event: { type: 'process.hear', id } }));
+        .map(hearing);
   const events = (state: ProcessState): Option[] =>
     next(state).arrivals.map(({ mail: { channel, overtakes }, index, count, listener: { id } }) => ({
       shown: { channel, ...(overtakes && { overtakes }), ...(count > 1 && { together: count }) },
@@ -147,12 +187,16 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
     isExiting(state.context) ? [{ shown: {}, event: { type: 'process.exit' } }] : answers('exit')(state);
   const rests = ({ context }: ProcessState): Option[] =>
     context.calls.some(({ ask }) => ask.call === 'idle') && !spec.isFormat1
-      ? [{ shown: {}, event: { type: 'process.idle' } }]
+      ? [{ shown: {}, event: { type: 'process.idle' }, task: AT_REST }]
       : [];
-  const choices = ({ context }: ProcessState): Option[] => {
-    const { id = 0, ask } = blockerOf(context) ?? {};
+  const choices = (state: ProcessState): Option[] => {
+    const { id = 0, ask } = blockerOf(state.context) ?? {};
     const options = ask?.call === 'choose' ? ask.options : [];
-    return options.map((value, index) => ({ shown: { value }, event: { type: 'process.choose', id, index } }));
+    return options.map((value, index) => ({
+      shown: { value },
+      event: { type: 'process.choose', id, index },
+      task: pauseOf(state),
+    }));
   };
   const faultsOf = (ready: Ready, withError: boolean): Option[] =>
     (deviceOf(ready.call).callFaults?.(ready.call) ?? [])
@@ -165,7 +209,7 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
   const when =
     (type: 'process.kill' | 'process.restart' | 'process.start', ...phases: string[]) =>
     ({ control }: ProcessState): Option[] =>
-      phases.includes(control.value) ? [{ shown: {}, event: { type } }] : [];
+      phases.includes(control.value) ? [{ shown: {}, event: { type }, task: awaits ? AT_REST : undefined }] : [];
 
   const fault = (
     name: string,

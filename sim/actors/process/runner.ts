@@ -7,7 +7,7 @@ import type { AnyEvent } from '../../model/state.ts';
 import { Histories, type History } from './histories.ts';
 import { type Mail, withMail } from './mailbox.ts';
 import { toEvent } from './messages.ts';
-import { afterExit, afterTurn, inPhases, isImmediate, NOTHING, type PendingCall } from './pending.ts';
+import { afterExit, afterTurn, inPhases, isImmediate, NOTHING, type PendingCall, racesAfter } from './pending.ts';
 import type { Code } from './runtime/bundle.ts';
 import { unpack } from './runtime/packing.ts';
 import type { Emitted } from './runtime/turn.ts';
@@ -48,6 +48,7 @@ export class ProcessRunner {
   readonly #spec: ProcessSpec;
   readonly #histories: Histories;
   readonly #controls: Map<string, ProcessControl> = new Map();
+  #absorbed: History | undefined;
 
   constructor(id: string, ids: readonly string[], code: Code, spec: ProcessSpec) {
     const listening = DEVICES.filter(({ hear }) => hear).map((device) => actorFor(spec, device));
@@ -97,6 +98,12 @@ export class ProcessRunner {
       context.timers.some(isImmediate) && this.#histories.at(hidden.history as number).turn.task.phase === 'poll';
     const mailbox = withMail(context, isLate ? { ...mail, afterImmediates: true } : mail);
     return { ...state, context: { ...context, mailbox } };
+  }
+
+  /** Gives a reaction with the history that it has led to, if the program's code has run in it. */
+  watching<TResult>(react: () => TResult): [TResult, History | undefined] {
+    this.#absorbed = undefined;
+    return [react(), this.#absorbed];
   }
 
   launch(state: ProcessState, restarts: number): ProcessReaction {
@@ -183,6 +190,7 @@ export class ProcessRunner {
 
   #absorb(state: ProcessState, history: History): ProcessReaction {
     const { turn } = history;
+    this.#absorbed = history;
     const returned = state.hidden.returned ?? turn.returned;
     const pending = afterTurn(state.context, turn, { now: state.context.now, cause: history.last?.input.id });
     const context = {
@@ -193,10 +201,12 @@ export class ProcessRunner {
       ran: turn.ran,
       awaiting: returned === undefined ? turn.awaiting : undefined,
     };
+    const { awaits, isFormat1 } = this.#spec;
+    const racing = awaits && !isFormat1 && { isRacing: racesAfter(pending, turn, state.hidden.isRacing === true) };
     const next = {
       control: this.control(returned === undefined ? 'running' : 'finishing'),
       context,
-      hidden: { ...state.hidden, history: history.number, returned },
+      hidden: { ...state.hidden, history: history.number, returned, ...racing },
       effects: this.#effectsOf(history),
     };
     this.hasEverEnded ||= turn.returned !== undefined || turn.exited === true;

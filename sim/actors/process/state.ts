@@ -67,6 +67,8 @@ export interface Hidden {
   readonly drewExtreme?: true;
   /** `verify` has started, so no fault strikes and no timer repeats. */
   readonly isVerifying?: true;
+  /** Of `verify`: its calls in flight are made in any order, and not the oldest first. */
+  readonly isRacing?: boolean;
   // These two are set only within a step.
   readonly making?: Making;
   readonly results?: Launch['results'];

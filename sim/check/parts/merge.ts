@@ -31,6 +31,7 @@ export function merge(entries: readonly Entry[], halted: SearchResult['stopped']
     cutOff: [...cutOff],
     notes: [...new Set(results.flatMap(({ notes }) => notes))],
     failure,
+    ...(entries.length === 1 && { preemptions: results[0]?.preemptions, busiestLine: results[0]?.busiestLine }),
     stopped,
     coverage: failure ? undefined : mergeCoverage(results.flatMap(({ coverage }) => coverage ?? [])),
     parts: entries.length,

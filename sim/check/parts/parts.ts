@@ -41,9 +41,10 @@ export class SearchInParts {
   private stopped: SearchResult['stopped'];
 
   constructor(executor: Executor, settings: Settings, limits: Limits) {
-    const { maxStates, maxDepth } = limits.options;
+    const { maxStates, maxDepth, maxPreemptions } = limits.options;
     const obstacle =
       (maxStates !== undefined && 'max-states counts distinct states, and parts overlap') ||
+      (maxPreemptions !== undefined && 'max-preemptions makes a depth-first search') ||
       (maxDepth !== undefined && 'max-depth counts the shortest way to a state, which a part may lack');
     this.executor = executor;
     this.settings = settings;
@@ -88,12 +89,12 @@ export class SearchInParts {
 
   private taskOf({ judged }: Configuration, { part, delays }: Entry, horizon?: number): PartTask {
     const { parts: into, reduction, sizes = SIZES } = this.settings;
-    const { maxStates, maxDepth } = this.limits.options;
+    const { maxStates, maxDepth, maxPreemptions } = this.limits.options;
     const afterInPart = into === 'auto' ? sizes.most * PATIENCE ** delays : Number.MAX_SAFE_INTEGER;
     const after = part.length === 0 ? sizes.first : afterInPart;
     const dividing = this.mayDivide ? { into, after, sizes, isResumable: this.executor.isResumable } : undefined;
     const names = judged.map(({ name }) => name);
-    return { judged: names, reduction, bounds: { maxStates, maxDepth }, part, dividing, horizon };
+    return { judged: names, reduction, bounds: { maxStates, maxDepth, maxPreemptions }, part, dividing, horizon };
   }
 
   /** Reads results in order, up to the entry that ends the batch, which stays in the queue. Undefined if none does. */
@@ -140,6 +141,7 @@ export class SearchInParts {
       depth: Math.max(0, ...running.map(({ depth }) => depth)),
       queue: sumOf(running, ({ queue }) => queue),
       memoryBytes: limits.memoryBytes + elsewhere,
+      preemptions: running[0]?.preemptions,
       ...(entries.length > 1 && { parts: { done, all: entries.length, share: states / expected, secondsLeft } }),
     });
   }

@@ -1,4 +1,5 @@
 // The search of one part, from plain data to plain data. So it can run anywhere, and be saved.
+import { BreadthFirst } from '../../explore/search/breadth-first.ts';
 import type { Reduction } from '../../explore/search/reductions.ts';
 import type { Dealt } from '../../explore/search/space/ledger.ts';
 import { type Bounds, isOwnBound, Stopped } from '../../explore/search/space/limits.ts';
@@ -11,7 +12,7 @@ import { Divided, Divider, type Dividing, type Division } from './divider.ts';
 export interface PartTask {
   readonly judged: readonly string[];
   readonly reduction: Reduction;
-  readonly bounds: Pick<Bounds, 'maxStates' | 'maxDepth'>;
+  readonly bounds: Pick<Bounds, 'maxStates' | 'maxDepth' | 'maxPreemptions'>;
   readonly part: Part;
   /** Lets the search end with a division in place of a result. */
   readonly dividing?: Dividing;
@@ -43,10 +44,12 @@ export async function searchPart(checker: Checker, { part, dividing, horizon }: 
   const divider = dividing && new Divider(dividing, checker.limits);
   const reduction = (): ReductionReport => checker.reductions.report;
   try {
-    const checked = await checker.search({ part, reviewer: divider, horizon });
+    const isDivisible = dividing && (dividing.into !== 'auto' || dividing.isResumable);
+    const checked = await checker.search({ part, reviewer: divider, horizon, isDivisible });
     if (checker.limits.options.signal?.reason === DISCARDED) return {};
     if (horizon !== undefined && checked.stopped?.bound === 'max-depth') checked.stopped = undefined;
     const { walk, stopped } = checked;
+    if (!(walk instanceof BreadthFirst)) return { result: await resultOf(checker, checked), reduction: reduction() };
     // Whoever names a number of parts gets them, however small the search.
     if (isComplete(checked) && part.length === 0 && dividing?.into !== 'auto') {
       await divider?.review(walk).catch((error) => error instanceof Stopped || Promise.reject(error));

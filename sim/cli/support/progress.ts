@@ -16,7 +16,7 @@ export function describeProgress(progress: Progress): string {
     return `${PHASES.shrink}: ${steps}, after ${count(progress.tries, 'attempt')}`;
   }
   if (progress.phase === 'search') {
-    const { states, statesPerSecond, depth, queue, memoryBytes, parts } = progress;
+    const { states, statesPerSecond, depth, queue, memoryBytes, parts, preemptions } = progress;
     const [rate, queued, megabytes] = [statesPerSecond, queue, memoryBytes / 2 ** 20].map((amount) =>
       Math.round(amount).toLocaleString('en'),
     );
@@ -24,7 +24,8 @@ export function describeProgress(progress: Progress): string {
       const left = parts.secondsLeft === undefined ? '' : `, about ${roughTime(parts.secondsLeft)} left`;
       return `${parts.done} of ${parts.all} parts, ${percent(parts.share)}${left}; ${count(states, 'state')}, ${rate}/s, ${megabytes} MB`;
     }
-    return `${count(states, 'state')}, ${rate}/s, depth ${depth}, queue ${queued}, ${megabytes} MB`;
+    const grade = preemptions === undefined ? '' : `; complete up to ${count(preemptions, 'preemption')}`;
+    return `${count(states, 'state')}, ${rate}/s, depth ${depth}, queue ${queued}, ${megabytes} MB${grade}`;
   }
   const { phase, runs, steps, failedRuns } = progress;
   return `${PHASES[phase]}: ${count(runs, 'run')}, ${count(steps, 'step')}, ${failedRuns} failed`;

@@ -3,12 +3,14 @@
 // and power-loss.ts lists what a power loss can leave. The clock and the power belong to the host, with which the disk
 // shares an actor.
 import { z } from 'zod';
+import { EVERYTHING } from '../../kernel/footprint.ts';
 import type { ChoiceData } from '../../model/actor.ts';
 import type { Device } from '../device.ts';
 import type { HostContext } from '../host/host.ts';
 import { showBytes } from '../wording.ts';
 import { callFaults } from './call-faults.ts';
 import { DISK_CALLS, type DiskCall } from './calls.ts';
+import { changes, footprintOfCall, footprintOfEnd } from './footprint.ts';
 import { contentsOf } from './losses.ts';
 import { afterPowerLoss, type Kept, powerLossOutcomes } from './power-loss.ts';
 import { type FileRequest, type OnFile, routines } from './routines.ts';
@@ -39,7 +41,8 @@ function subject(call: OnFile | FileRequest): ChoiceData {
 
 /** Forgets what is unsynced where no fault to come could show it, which merges states. */
 function forgetting({ lossesLeft, syncsCanFail }: DiskContext, volume: Volume): Volume {
-  return lossesLeft > 0 ? volume : syncAll(volume, syncsCanFail ? isDirectory : undefined);
+  const isSettled = lossesLeft > 0 || !Object.values(volume.inodes).some(({ unsynced }) => unsynced);
+  return isSettled ? volume : syncAll(volume, syncsCanFail ? isDirectory : undefined);
 }
 
 export const disk = {
@@ -58,6 +61,10 @@ export const disk = {
     const [volume, answer] = syscall(context.volume, owner, call, context.now);
     return { set: { volume: volume === context.volume ? volume : forgetting(context, volume) }, answer };
   },
+  footprint: footprintOfCall,
+  changes: (request: DiskCall | FileRequest) => changes(request),
+  noticeFootprint: ({ volume }, { type, owner }) =>
+    type === 'weft.ended' ? footprintOfEnd(volume, owner) : type === 'weft.readTime' ? {} : EVERYTHING,
   hear({ volume }, notice) {
     if (notice.type === 'weft.attach' && notice.callsCanFail) return { set: { syncsCanFail: true } };
     if (notice.type === 'weft.endFaults') return { set: { volume: syncAll(volume), syncsCanFail: false } };
@@ -67,12 +74,14 @@ export const disk = {
     powerLoss: {
       options: ({ volume }) => powerLossOutcomes(volume).map((kept) => (Object.keys(kept).length > 0 ? { kept } : {})),
       strike: ({ volume }, { kept = {} }) => ({ set: { volume: afterPowerLoss(volume, kept as Kept) } }),
+      footprint: { crashes: true },
       describe: (before, after) => describeLosses(before.volume, after.volume),
     },
   },
   callFaults,
-  // Nothing can see when `readFile` and its like close their files.
-  isUnobservable: ({ call }, request) => call === 'close' && request.call !== 'close',
+  // Nothing can see when `readFile` and its like close their files, and once they have opened them, they end with that.
+  isUnobservable: ({ call }, request) =>
+    request.call === 'using' ? call !== 'open' : call === 'close' && request.call !== 'close',
   isStepwise: ({ call }) => call === 'using' || call === 'rm',
   subject: (call: DiskCall | FileRequest) => subject(call),
   describe: describeCall,

@@ -37,7 +37,12 @@ const MAX_LINKS = 40;
 const namesOf = (path: string): string[] => path.split('/').filter(Boolean);
 
 /** Walks a path as Linux does. All but its last name must exist. A symbolic link there is followed if `follows`. */
-export function locate({ inodes }: Volume, path: string, follows = false): Location {
+export function locate(
+  { inodes }: Volume,
+  path: string,
+  follows = false,
+  onLookup?: (directory: string, name: string) => void,
+): Location {
   if (path === '') fail('ENOENT');
   const walked: { name: string; key: string | undefined }[] = [{ name: '', key: ROOT }];
   const ahead = namesOf(path);
@@ -47,6 +52,7 @@ export function locate({ inodes }: Volume, path: string, follows = false): Locat
     const directory = inodes[walked[walked.length - 1].key ?? fail('ENOENT')];
     if (!isDirectory(directory)) return fail('ENOTDIR');
     if (isTooLong(name)) fail('ENAMETOOLONG');
+    onLookup?.(walked[walked.length - 1].key as string, name);
     const key = directory.content.find(([entry]) => entry === name)?.[1];
     if (key !== undefined && kindOf(inodes[key]) === 'link' && (follows || ahead.length > 0)) {
       if (++links > MAX_LINKS) fail('ELOOP');

@@ -23,6 +23,9 @@ const DIRECTORY_SIZE = 4096;
 const SET_USER = 0o4000;
 const SET_GROUP = 0o2000;
 
+/** These leave every inode within reach. */
+const KEEPS_ALL: readonly string[] = ['open', 'read', 'write', 'readdir'];
+
 type Result = readonly [Volume, value?: unknown];
 type CallOf<TName> = Extract<DiskCall, { call: TName }>;
 type OnHandle = Exclude<Extract<DiskCall, { fd: number }>, { call: 'open' | 'write' }>;
@@ -163,7 +166,10 @@ function dispatch(volume: Volume, owner: string, call: DiskCall, now: number): R
 export function syscall(volume: Volume, owner: string, call: DiskCall, now: number): [Volume, Answer] {
   try {
     const [next, value] = dispatch(volume, owner, call, now);
-    return [next === volume ? volume : swept(next), value === undefined ? {} : { value }];
+    return [
+      next === volume || KEEPS_ALL.includes(call.call) ? next : swept(next),
+      value === undefined ? {} : { value },
+    ];
   } catch (error) {
     if (error instanceof Errno) return [volume, { error: failureOf(call, error.code) }];
     throw error;

@@ -3,6 +3,7 @@
 // disk, which stamps files by its clock and takes part in its power loss. Scenarios call that actor `disk`.
 // Several hosts keep one time and spend the same budgets, so each tells the others when it changes those.
 import { z } from 'zod';
+import { EVERYTHING, type Footprint } from '../../kernel/footprint.ts';
 import { call, reply } from '../../model/effects.ts';
 import type { AnyEvent } from '../../model/state.ts';
 import { budget } from '../budget.ts';
@@ -11,6 +12,9 @@ import type { Device, Notice, Update } from '../device.ts';
 /** 2025-01-01T00:00:00Z, where the virtual clock starts. */
 export const START_TIME = 1_735_689_600_000;
 const MAX_STALL = 10 ** 12;
+
+/** In a footprint, the clock as it shows in the times of files. */
+export const FILE_TIMES = 'file times';
 
 /** `kill(pid, 0)`, which asks whether a process is running. */
 export type Probe = { readonly call: 'probe'; readonly pid: number };
@@ -79,6 +83,11 @@ function hear(context: HostContext, notice: Notice): Update<HostContext> {
   }
 }
 
+function noticeFootprint({ pids }: HostContext, { type, owner }: Notice): Footprint {
+  if (type === 'weft.ended') return { writes: [`pid ${pids[owner]}`] };
+  return type === 'weft.readTime' ? { updates: ['tick'] } : EVERYTHING;
+}
+
 export const host = {
   actor: 'disk',
   event: 'syscall',
@@ -105,23 +114,28 @@ export const host = {
   perform: ({ pids }, { pid }) => ({
     answer: Object.values(pids).includes(pid) ? {} : { error: { code: 'ESRCH', syscall: 'kill' } },
   }),
+  footprint: (_, { pid }) => ({ reads: [`pid ${pid}`] }),
+  noticeFootprint,
   hear,
   faults: {
     powerLoss: {
       possible: ({ lossesLeft }) => lossesLeft > 0,
       strike: (context) =>
         onAllHosts(context, { lossesLeft: context.lossesLeft - 1 }, toAll(context, { type: 'process.powerLoss' })),
+      footprint: { crashes: true },
       describe: ({ hostName }) => `The power fails${hostName ? ` on ${hostName}` : ''}`,
     },
     stall: {
       possible: ({ stallMs }) => stallMs > 0,
       strike: (context) => onAllHosts(context, { now: context.now + context.stallMs, stallMs: 0 }),
+      footprint: { writes: [FILE_TIMES] },
       describe: ({ stallMs }) => `The computer stands still for ${stallMs} ms`,
     },
     tick: {
       isOrdinary: true,
       possible: ({ tick }) => tick === 'possible',
       strike: (context) => onAllHosts(context, { now: context.now + 1, tick: 'spent' }),
+      footprint: { writes: [FILE_TIMES, 'tick'] },
       describe: () => 'A millisecond passes',
     },
   },

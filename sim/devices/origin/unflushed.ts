@@ -32,6 +32,7 @@ export function losing<TField extends string, TData>(
       const kept: Versions<TData> = { data: [data, ...earlier][lost as number], earlier: [] };
       return { set: { [field]: kept } as Record<TField, Versions<TData>> };
     },
+    footprint: { crashes: true },
     describe({ [field]: { data, earlier } }, after) {
       const lost = [data, ...earlier].findIndex((one) => JSON.stringify(one) === JSON.stringify(after[field].data));
       return lost > 0 ? `it undoes the last ${count(lost, noun)}` : '';

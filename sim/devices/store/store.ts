@@ -1,5 +1,6 @@
 // An ordered key-value store, such as an IndexedDB or LevelDB adapter is written on. Each call is atomic and durable, so
 // neither a kill nor a power loss does anything to it.
+import type { Footprint } from '../../kernel/footprint.ts';
 import type { ChoiceData } from '../../model/actor.ts';
 import type { Answer, Bytes, Device, Update } from '../device.ts';
 import { shortPath, showBytes, wordBytes, wordNames } from '../wording.ts';
@@ -20,6 +21,9 @@ export interface StoreContext {
   readonly records: Records;
 }
 
+/** Ranges are told apart by so many characters. */
+const MAX_PREFIX = 48;
+
 function perform({ records }: StoreContext, call: StoreCall): Update<StoreContext> & { answer: Answer } {
   if (call.call === 'get') return { answer: { value: records.find(([key]) => key === call.key)?.[1] } };
   if (call.call === 'range') {
@@ -34,6 +38,20 @@ function perform({ records }: StoreContext, call: StoreCall): Update<StoreContex
     else byKey.set(key, data);
   }
   return { set: { records: [...byKey].sort(([first], [second]) => (first < second ? -1 : 1)) }, answer: {} };
+}
+
+const prefixesOf = (key: string): string[] => Array.from({ length: key.length + 1 }, (_, end) => key.slice(0, end));
+
+/** A range reads all keys that begin alike, whether there are any or not. Those between two keys begin as both do. */
+function footprint(_: StoreContext, call: StoreCall): Footprint {
+  if (call.call === 'get') return { reads: [`key ${call.key}`] };
+  if (call.call === 'range') {
+    const { key, to = key } = call;
+    return { reads: [`prefix ${prefixesOf(key.slice(0, MAX_PREFIX)).findLast((prefix) => to.startsWith(prefix))}`] };
+  }
+  const keys = call.call === 'batch' ? call.changes.map(({ key }) => key) : [call.key];
+  const prefixes = new Set(keys.flatMap((key) => prefixesOf(key.slice(0, MAX_PREFIX))));
+  return { writes: keys.map((key) => `key ${key}`), updates: [...prefixes].map((prefix) => `prefix ${prefix}`) };
 }
 
 function subject(call: StoreCall): ChoiceData {
@@ -56,6 +74,8 @@ export const store = {
   start: ({ records = [] }: Partial<StoreContext>) => ({ records }),
   save: ({ records }) => ({ records }),
   perform,
+  footprint,
+  changes: ({ call }) => call !== 'get' && call !== 'range',
   callFaults({ call }) {
     const codes = call === 'put' || call === 'batch' ? ['EIO', 'ENOSPC'] : ['EIO'];
     return codes.map((code) => ({ error: { code, syscall: call } }));

@@ -61,6 +61,14 @@ export class BreadthFirst implements Visitor {
     this.memoBefore = space.system.memoSize;
   }
 
+  get states(): number {
+    return this.store.size - this.unstarted;
+  }
+
+  get transitions(): number {
+    return Math.max(this.store.offered - 1, 0);
+  }
+
   get expanded(): number {
     return this.cursor;
   }
@@ -128,6 +136,7 @@ export class BreadthFirst implements Visitor {
         depth: this.depth,
         queue: store.size - this.cursor,
         memoryBytes: limits.memoryBytes,
+        preemptions: limits.preemptions,
       });
     }
   }

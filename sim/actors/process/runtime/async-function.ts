@@ -30,10 +30,10 @@ export function drive(body: Steps, effect?: Effect): Promise<unknown> {
   const { loop } = running();
   const onValue = (value: unknown): void => resume('next', value);
   const onReason = (reason: unknown): void => resume('throw', reason);
-  function follow({ value }: Effect): void {
+  function follow({ value, isHarmless }: Effect): void {
     loop.awaits.set(promise, { line: loop.line, value });
     try {
-      wait(value, onValue, onReason);
+      wait(value, onValue, onReason, isHarmless);
     } catch (error) {
       onReason(caught(error));
     }

@@ -20,9 +20,12 @@ export class Effect {
   /** `pass` hands on a value of `yield*`, and is answered with the next request. `return` ends the body. */
   readonly kind: 'await' | 'pass' | 'return';
   readonly value: unknown;
+  /** Whether the rest of the function changes nothing outside it. */
+  readonly isHarmless: boolean;
   readonly #brand = true;
 
-  constructor(kind: Effect['kind'], value: unknown) {
+  constructor(kind: Effect['kind'], value: unknown, isHarmless = false) {
+    this.isHarmless = isHarmless;
     this.kind = kind;
     this.value = value;
   }
@@ -33,7 +36,7 @@ export class Effect {
   }
 }
 
-export const awaiting = (value: unknown): Effect => new Effect('await', value);
+export const awaiting = (value: unknown, isHarmless?: boolean): Effect => new Effect('await', value, isHarmless);
 
 function resultOf(value: unknown): Exports {
   if (!isObject(value)) throw new TypeError(`Iterator result ${String(value)} is not an object`);

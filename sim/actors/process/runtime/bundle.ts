@@ -83,6 +83,9 @@ export const INTRINSICS: ReadonlySet<string> = new Set(
 /** The comments that end the bodies of generators which were written as async functions. */
 export const ASYNC_MARKS = { function: '/*async*/', generator: '/*async generator*/' } as const;
 
+/** A comment in each function that changes nothing. Any other compiled function says so when it is called. */
+export const HARMLESS_MARK = '/*$weft.harmless*/';
+
 /** The Node modules that the sandbox borrows pure functions from: Node's own, or in a page, ports of them. */
 export const BORROWED_MODULES = [
   'assert',

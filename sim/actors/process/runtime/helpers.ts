@@ -4,6 +4,7 @@ import { asyncFunction, asyncMethods, privateAsync } from './async-function.ts';
 import { awaiting, delegate, ForAwait } from './async-iteration.ts';
 import type { Exports, Module } from './bundle.ts';
 import { NOWHERE } from './loop.ts';
+import { watch } from './quiet.ts';
 import type { Callable } from './realm.ts';
 import { running } from './running.ts';
 import { isShared } from './shared.ts';
@@ -49,6 +50,7 @@ let isProbing = false;
 
 const helpers = {
   fuel: 0,
+  watch,
   /** The computed key whose value is being made. */
   key: undefined as unknown,
   refuel(): void {

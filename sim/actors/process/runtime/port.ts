@@ -2,6 +2,7 @@ import type { Answer } from '../../../devices/device.ts';
 import type { Request } from '../../../devices/registry.ts';
 import { chainOf, type Lineage } from './lineage.ts';
 import type { Loop } from './loop.ts';
+import { beginWatch, watch } from './quiet.ts';
 import { type Ask, type Emitted, type Input, isWait, type Launch, type LoopPhase, type Turn } from './turn.ts';
 
 /** Is shown each turn as it ends, and gives the next input, if there is one yet. */
@@ -17,6 +18,8 @@ export interface Waiting {
   readonly kind: Ask['call'] | 'timer' | 'immediate';
   /** Whether it keeps the process alive. */
   referenced: boolean;
+  /** Set it if all that its answer does is to settle a promise that nothing else can settle (quiet.ts). */
+  isQuiet?: boolean;
 }
 
 interface Entry extends Waiting {
@@ -50,6 +53,7 @@ export class Port {
     this.#loop = loop;
     this.#launch = launch;
     this.#now = launch.now;
+    beginWatch();
     this.turn = this.#newTurn();
   }
 
@@ -182,6 +186,9 @@ export class Port {
     const { turn } = this;
     turn.ran = this.#loop.takeRan();
     if (this.#isIdle()) turn.awaiting = this.#loop.awaiting;
+    turn.isQuiet = !watch.acts;
+    turn.joins = watch.joins;
+    beginWatch();
     this.turn = this.#newTurn();
     const input = this.driver(turn);
     this.#now = input?.now ?? this.#now;
@@ -207,6 +214,7 @@ export class Port {
     this.#hasStepToSpare = entry.kind !== 'idle';
     this.moment++;
     this.enter(entry.kind === 'timer' ? 'timers' : entry.kind === 'immediate' ? 'check' : 'poll');
+    beginWatch(entry.isQuiet ? { ids: [id], lineage: entry.lineage } : undefined);
     this.#loop.turn(() => entry.resume(answer), entry.line);
   }
 

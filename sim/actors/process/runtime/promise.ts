@@ -1,7 +1,8 @@
 // ECMAScript's promises (ECMA-262, section 27.2), step for step, on the queue of the process that is running. Libraries
 // share one queue among all their promises, or save jobs that the standard spends, and the order of a program's
 // callbacks depends on those.
-import type { Exports } from './bundle.ts';
+import { type Exports, HARMLESS_MARK } from './bundle.ts';
+import { type Arrivals, act, arriveAt, watch } from './quiet.ts';
 import { running } from './running.ts';
 
 type Callback = (value: unknown) => unknown;
@@ -25,6 +26,13 @@ export interface Capability {
 
 const NativePromise = Promise;
 const { apply } = Reflect;
+const { toString: functionText } = Function.prototype;
+
+/** Callbacks of this file's own that are being handed to `then`, and that nothing else can call. */
+let handedOn: readonly unknown[] = [];
+
+/** A bound or built-in function has no text, and may do anything. */
+const tellsOfItself = (handler: unknown): boolean => apply(functionText, handler, []).includes(HARMLESS_MARK);
 
 export const isObject = (value: unknown): value is Exports =>
   (typeof value === 'object' && value !== null) || typeof value === 'function';
@@ -41,6 +49,8 @@ function settle(promise: object, outcome: State['outcome'], value: unknown): voi
   state.outcome = outcome;
   state.value = value;
   state.reactions = [];
+  // Where a chain forks, the order of its branches' jobs depends on what else the turn does.
+  if (reactions.length > 1 || (outcome === 'rejected' && reactions.length === 0)) act();
   if (outcome === 'rejected') {
     const { loop } = running();
     loop.thrown(value);
@@ -61,7 +71,10 @@ function resolveWith(promise: object, value: unknown): void {
   if (then === NativePromise.prototype.then)
     running().loop.refuse('waits for a native promise, which Weft cannot schedule');
   if (typeof then !== 'function') settle(promise, 'fulfilled', value);
-  else running().loop.microtask(() => resolveBy(promise, then as Executor, value));
+  else {
+    act();
+    running().loop.microtask(() => resolveBy(promise, then as Executor, value));
+  }
 }
 
 /** The standard's callbacks have no names, and a function that passes through here gets none. */
@@ -79,6 +92,7 @@ function resolveBy(promise: object, executor: Executor, receiver?: unknown): voi
     isResolved = true;
     settle(promise, 'rejected', reason);
   });
+  if (executor === OWN_THEN) handedOn = [resolve, reject];
   try {
     apply(executor, receiver, [resolve, reject]);
   } catch (error) {
@@ -110,12 +124,15 @@ function promiseOf(Class: unknown, value: unknown): object {
 }
 
 /** PerformPromiseThen, with handlers that do not throw. The job runs at the line that asked for it. */
-function react(promise: object, onFulfilled: Callback, onRejected: Callback): void {
+function react(promise: object, onFulfilled: Callback, onRejected: Callback, isWatched: boolean): void {
   const { loop } = running();
   const { line } = loop;
   const state = stateOf(promise) as State;
-  const queue = (): void =>
+  function queue(): void {
+    if (!isWatched) act();
     loop.microtask(() => (state.outcome === 'fulfilled' ? onFulfilled : onRejected)(state.value), line);
+  }
+  act();
   if (state.outcome === 'rejected') loop.handled(promise);
   if (state.reactions.length === 0 && state.outcome === 'pending') state.onAwaited?.();
   if (state.outcome === 'pending') state.reactions.push(queue);
@@ -123,8 +140,8 @@ function react(promise: object, onFulfilled: Callback, onRejected: Callback): vo
 }
 
 /** Await. It throws if the value's `constructor` cannot be read. */
-export function wait(value: unknown, onFulfilled: Callback, onRejected: Callback): void {
-  react(promiseOf(Simulated, value), onFulfilled, onRejected);
+export function wait(value: unknown, onFulfilled: Callback, onRejected: Callback, isHarmless = false): void {
+  react(promiseOf(Simulated, value), onFulfilled, onRejected, isHarmless);
 }
 
 /** A promise whose executor runs only once something waits for it. */
@@ -154,6 +171,7 @@ function combine(
   const result = capabilityOf(Class);
   const kept: unknown[] = [];
   let missing = 1;
+  let arrivals: Arrivals | undefined;
   const arrive = (): unknown => (--missing === 0 ? finish?.(kept, result) : undefined);
   /** Takes the next place among the results, and gives the function that fills it, once. */
   function keep(): Callback {
@@ -164,6 +182,8 @@ function combine(
       if (isKept) return undefined;
       isKept = true;
       kept[index] = value;
+      if (Class !== Simulated) act();
+      arrivals = arriveAt(arrivals, missing === 1);
       return arrive();
     };
   }
@@ -176,6 +196,12 @@ function combine(
     apply(result.reject, undefined, [caught(error)]);
   }
   return result.promise;
+}
+
+/** Gives back callbacks that only fill a place among a combinator's results. Which is called first makes no difference. */
+function filling<TList extends Callback[]>(...callbacks: TList): TList {
+  handedOn = callbacks;
+  return callbacks;
 }
 
 const resolveAll = (kept: unknown[], { resolve }: Capability): unknown => resolve(kept);
@@ -210,10 +236,15 @@ class Simulated extends null {
   // biome-ignore lint/suspicious/noThenProperty: it is a promise
   then(onFulfilled: unknown, onRejected: unknown): object {
     if (!stateOf(this)) throw new TypeError('Method Promise.prototype.then called on incompatible receiver');
-    const { promise, resolve, reject } = capabilityOf(speciesOf(this));
+    const own = handedOn;
+    handedOn = [];
+    const Species = speciesOf(this);
+    const { promise, resolve, reject } = capabilityOf(Species);
     const handling = (handler: unknown, pass: Callback): Callback => {
       if (typeof handler !== 'function') return pass;
+      const isOwn = own.includes(handler);
       return (value) => {
+        if (!watch.acts && !isOwn && !tellsOfItself(handler)) act();
         let result: unknown;
         try {
           result = handler(value);
@@ -223,7 +254,7 @@ class Simulated extends null {
         return resolve(result);
       };
     };
-    react(this, handling(onFulfilled, resolve), handling(onRejected, reject));
+    react(this, handling(onFulfilled, resolve), handling(onRejected, reject), Species === Simulated);
     return promise;
   }
 
@@ -265,15 +296,17 @@ class Simulated extends null {
   }
 
   static all(values: Iterable<unknown>): object {
-    return combine(this, values, (promise, { reject }, keep) => promise.then(keep(), reject), resolveAll);
+    return combine(this, values, (promise, { reject }, keep) => promise.then(...filling(keep()), reject), resolveAll);
   }
 
   static allSettled(values: Iterable<unknown>): object {
     const each = (promise: PromiseLike<unknown>, _: Capability, keep: () => Callback): void => {
       const fill = keep();
       promise.then(
-        (value) => fill({ status: 'fulfilled', value }),
-        (reason) => fill({ status: 'rejected', reason }),
+        ...filling(
+          (value: unknown) => fill({ status: 'fulfilled', value }),
+          (reason: unknown) => fill({ status: 'rejected', reason }),
+        ),
       );
     };
     return combine(this, values, each, resolveAll);
@@ -282,7 +315,7 @@ class Simulated extends null {
   static any(values: Iterable<unknown>): object {
     const giveUp = (errors: unknown[], { reject }: Capability): unknown =>
       reject(new AggregateError(errors, 'All promises were rejected'));
-    return combine(this, values, (promise, { resolve }, keep) => promise.then(resolve, keep()), giveUp);
+    return combine(this, values, (promise, { resolve }, keep) => promise.then(resolve, ...filling(keep())), giveUp);
   }
 
   static withResolvers(): object {
@@ -294,6 +327,8 @@ class Simulated extends null {
   }
 }
 // biome-ignore-end lint/complexity/noThisInStatic: see above
+
+const OWN_THEN: unknown = Simulated.prototype.then;
 
 Object.setPrototypeOf(Simulated.prototype, Object.prototype);
 Object.defineProperty(Simulated, 'name', { value: 'Promise' });

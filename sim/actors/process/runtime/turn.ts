@@ -84,6 +84,9 @@ export interface Turn {
   /** If nothing is under way, the `await`s that have yet to end, the innermost first. */
   awaiting?: readonly Place[];
   readsClock: boolean;
+  /** See quiet.ts. */
+  isQuiet?: boolean;
+  joins?: readonly number[];
   readsFileTime?: boolean;
   returned?: Packed;
   crash?: Crash;

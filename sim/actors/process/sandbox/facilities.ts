@@ -5,7 +5,7 @@ import type { StoreCall } from '../../../devices/store/store.ts';
 import { errorOf } from '../builtins/fs/errors.ts';
 import { packOwn, unpack } from '../runtime/packing.ts';
 import { invalidType, type Realm } from '../runtime/realm.ts';
-import type { Ask } from '../runtime/turn.ts';
+import { type Ask, isWait } from '../runtime/turn.ts';
 
 export type StoreChange =
   { type: 'put'; key: string; value: Uint8Array | string } | { type: 'delete' | 'del'; key: string };
@@ -48,7 +48,11 @@ export interface VerifyArgument<TParams = Record<string, unknown>> extends Proce
 
 function asking<TValue>(realm: Realm, ask: () => Ask, finish: (value: never) => TValue): Promise<TValue> {
   return new realm.Promise((resolve, reject) => {
-    realm.port.ask(ask(), ({ value, error }) => (error ? reject(errorOf(error)) : resolve(finish(value as never))));
+    const asked = ask();
+    const waiting = realm.port.ask(asked, ({ value, error }) =>
+      error ? reject(errorOf(error)) : resolve(finish(value as never)),
+    );
+    waiting.isQuiet = !isWait(asked.call);
   });
 }
 

@@ -12,6 +12,8 @@ const SECONDS_AFTER_TRUNCATION = 5;
 export interface Bounds {
   maxStates?: number;
   maxDepth?: number;
+  /** For a program: search only the runs that depart from the plain schedule at most so often. */
+  maxPreemptions?: number;
   maxSeconds?: number;
   /** Defaults to three quarters of the machine's memory. */
   maxMemoryMB?: number;
@@ -74,6 +76,8 @@ export class Limits {
   readonly options: Bounds & Control;
   readonly pace: Pace = new Pace();
   memoryBytes = 0;
+  /** Every run with up to so many preemptions has been searched. */
+  preemptions: number | undefined;
   /** Why an actor was followed no further, if one was. */
   whyTruncated: () => string | undefined = () => undefined;
   /** Likewise, in the random probe. */
@@ -81,7 +85,7 @@ export class Limits {
   /** The bytes that the search holds, by its own count. A browser's worker has no way to measure them. */
   reckoned: () => number = () => 0;
   /** Checks what the search assumes, and throws if it has to start again. */
-  review: (() => void) | undefined;
+  review: ((isComplete: boolean) => void) | undefined;
   private truncatedAt: number | undefined;
   private ticks = 0;
   private enforcedAt = 0;
@@ -109,7 +113,7 @@ export class Limits {
     if (maxSeconds !== undefined && this.seconds >= maxSeconds) {
       throw new Stopped('max-time', `The search reached its limit of ${maxSeconds} s (max-time).`);
     }
-    this.review?.();
+    this.review?.(false);
     if (this.truncatedInProbe ?? this.whyTruncated()) this.truncatedAt ??= this.seconds;
     if (this.truncatedAt !== undefined && this.seconds - this.truncatedAt > SECONDS_AFTER_TRUNCATION)
       this.refuseIfTruncated();

@@ -4,13 +4,12 @@
 import type { Function as AnyFunction, AnyNode, ArrowFunctionExpression, ForOfStatement } from 'acorn';
 import type { ScopeManager } from 'eslint-scope';
 import { ASYNC_MARKS } from '../../../actors/process/runtime/bundle.ts';
+import { type Harmless, isFunction } from './harmless.ts';
 import type { Lexical } from './lexical.ts';
 import type { ScopeNode } from './names.ts';
 import type { Source, Visit } from './source.ts';
 
 export const DEFAULT_EXPORT = '$weftDefault';
-
-const isFunction = (node: AnyNode): node is AnyNode & AnyFunction => 'generator' in node;
 
 function isAsyncMethod(node: AnyNode): boolean {
   const isMethod = node.type === 'MethodDefinition' || (node.type === 'Property' && node.method);
@@ -59,7 +58,13 @@ function lowerLoop(source: Source, node: ForOfStatement, labelled: AnyNode): voi
 }
 
 /** `prologue` is given the statements that must run before any of an ES module's, even before its imports' do. */
-export function asyncFunctions(source: Source, manager: ScopeManager, lexical: Lexical, prologue: string[]): Visit {
+export function asyncFunctions(
+  source: Source,
+  manager: ScopeManager,
+  lexical: Lexical,
+  harmless: Harmless,
+  prologue: string[],
+): Visit {
   const { edited } = source;
 
   /** A declaration can be called from the start of its block, so it is wrapped there. */
@@ -125,7 +130,7 @@ export function asyncFunctions(source: Source, manager: ScopeManager, lexical: L
       edited.appendLeft(node.start + 1, 'static{$weft.methods(this);$weft.methods(this.prototype)}');
     } else if (node.type === 'AwaitExpression') {
       source.replace({ start: node.start, end: node.start + 'await'.length }, '(yield $weft.await(');
-      edited.appendLeft(node.end, '))');
+      edited.appendLeft(node.end, harmless.isAfter(path) ? ',true))' : '))');
     } else if (node.type === 'YieldExpression' && node.delegate && node.argument && inAsyncGenerator(path)) {
       source.wrap(node.argument, '$weft.delegate((', '))');
     } else if (node.type === 'ReturnStatement' && node.argument && inAsyncGenerator(path)) {

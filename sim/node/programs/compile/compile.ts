@@ -6,6 +6,7 @@ import { fullAncestor } from 'acorn-walk';
 import type { Compile, Linkage } from '../../../actors/process/runtime/bundle.ts';
 import { asyncFunctions } from './async.ts';
 import { moduleExpressions, takeDeclarations } from './exports.ts';
+import { Harmless } from './harmless.ts';
 import { instrumentation, type Lines, semicolons, statementLines } from './instrument.ts';
 import { Lexical } from './lexical.ts';
 import { names, scopesOf } from './names.ts';
@@ -22,6 +23,7 @@ export const UNFOLLOWED: Lines = { placeOf: () => undefined };
 export function compile(source: Source, given: readonly string[], lines: Lines): { text: string; linkage?: Linkage } {
   const manager = scopesOf(source);
   const lexical = new Lexical(source, manager);
+  const harmless = new Harmless(source, manager);
   const prologue: string[] = [];
   const visits = [
     names(source, manager, lexical, given),
@@ -29,7 +31,8 @@ export function compile(source: Source, given: readonly string[], lines: Lines):
     moduleExpressions(source),
     instrumentation(source, lines),
     tokens(source),
-    asyncFunctions(source, manager, lexical, prologue),
+    harmless.visit,
+    asyncFunctions(source, manager, lexical, harmless, prologue),
     semicolons(source),
     statementLines(source, lines),
   ];

@@ -70,7 +70,8 @@ export function names(source: Source, manager: ScopeManager, lexical: Lexical, g
     if (resolved?.defs[0]?.type === 'ImportBinding') return reference.isWrite() ? undefined : `(${node.name}())`;
     if (resolved)
       return node.name === 'arguments' && resolved.defs.length === 0 ? lexical.use('arguments', path) : undefined;
-    if (given.includes(node.name) || isHoisted(node)) return undefined;
+    // A package may hand the text of one of its compiled functions to `new Function`.
+    if (node.name === '$weft' || given.includes(node.name) || isHoisted(node)) return undefined;
     const block = path.find((one, at) => one.type === 'WithStatement' && one.body === path[at + 1]);
     if (!block) return globalAt(node, path, from, reference.isWriteOnly());
     doubtful.set(block, (doubtful.get(block) ?? new Set<string>()).add(node.name));

@@ -114,6 +114,7 @@ export function directoryClass(files: Omit<Files, 'Dir'>): new (opened: Opened) 
       const isCurrent = isFormat1 || this.#unfetched !== undefined || realm.port.turn === this.#openedIn;
       return {
         request: isCurrent ? NO_CALL : { call: 'listUnsorted', path: this.#absolute },
+        changesObjects: true,
         settle(failure): void {
           if (failure && failure.code !== 'EIO')
             realm.loop.refuse(`reads ${path}, which was moved or removed after opendir`);

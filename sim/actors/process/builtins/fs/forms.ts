@@ -40,6 +40,7 @@ function begin(
   operation: Operation,
   values: readonly unknown[],
   done: (outcome: Conclusion) => void,
+  isQuiet = false,
 ): void {
   const { realm, carried } = context;
   const { signal, request } = operation;
@@ -53,11 +54,12 @@ function begin(
   const refuse = (): void => realm.loop.microtask(() => realm.loop.refuse('aborts a file operation in flight'), line);
   signal?.addEventListener('abort', refuse);
   const known = carried.answer(request);
-  realm.port.ask(known ? NO_CALL : request, (answer) => {
+  const waiting = realm.port.ask(known ? NO_CALL : request, (answer) => {
     signal?.removeEventListener('abort', refuse);
     if (operation.isIntact?.() === false) realm.loop.refuse('changes a buffer while it is being written to a file');
     done(conclude(context, operation, values, known ?? answer));
   });
+  waiting.isQuiet = isQuiet && !signal && !operation.changesObjects;
 }
 
 export function syncForm(context: Context, operationOf: Operations[string]): Callable {
@@ -72,10 +74,11 @@ export function promiseForm(
     new context.realm.Promise((resolve, reject) => {
       const operation = operationOf('promise', ...values);
       const { echo } = operation;
-      begin(context, operation, values, (outcome) => {
+      const settle = (outcome: Conclusion): void => {
         if (outcome.error) reject(outcome.error);
         else resolve(echo ? { [echo.count]: outcome.result, [echo.name]: echo.buffer } : outcome.result);
-      });
+      };
+      begin(context, operation, values, settle, true);
     });
 }
 

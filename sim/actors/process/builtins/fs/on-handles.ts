@@ -35,6 +35,7 @@ export function handleOperations({ realm, descriptors, Stats }: Files): Operatio
     }
     for (const span of spans) beingFilled.add(span);
     return {
+      changesObjects: true,
       settle(): void {
         for (const span of spans) beingFilled.delete(span);
       },

@@ -24,6 +24,8 @@ export interface Operation {
   readonly syscall?: string;
   /** Whether even its callback form is synchronous. */
   readonly blocks?: boolean;
+  /** Whether its answer changes an object that the program holds, such as the buffer of a read. */
+  readonly changesObjects?: boolean;
   readonly signal?: AbortSignal;
   /** Whether what it writes is still as it was. Weft copies it at once, and Node at some time before it answers. */
   isIntact?(): boolean;

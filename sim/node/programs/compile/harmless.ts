@@ -1,0 +1,96 @@
+// Finds the code that can change nothing outside its own function, so that the answers which run only such code can be
+// tried in one order (actors/process/runtime/quiet.ts). It goes by a list of what is allowed: reading, comparing, making
+// objects, declaring what no closure sees, and a few pure functions. Even that can run other code, such as a getter. So
+// every other function begins by saying that it acts.
+import type { Function as AnyFunction, AnyNode, CallExpression } from 'acorn';
+import type { ScopeManager } from 'eslint-scope';
+import { HARMLESS_MARK, INTRINSICS } from '../../../actors/process/runtime/bundle.ts';
+import type { ScopeNode } from './names.ts';
+import type { Source, Visit } from './source.ts';
+
+const ACTS = '$weft.watch.acts=true';
+
+const ALLOWED = new Set(
+  `Literal Identifier PrivateIdentifier ThisExpression TemplateLiteral TemplateElement BinaryExpression LogicalExpression
+  ConditionalExpression MemberExpression ChainExpression ObjectExpression Property ArrayExpression ObjectPattern
+  AssignmentPattern BlockStatement ExpressionStatement EmptyStatement IfStatement ReturnStatement ThrowStatement
+  TryStatement CatchClause VariableDeclarator`.split(/\s+/),
+);
+/** With one argument, so that none of them is handed a function to call. */
+const PURE_FUNCTIONS = new Set([
+  'JSON.parse',
+  'JSON.stringify',
+  'Number',
+  'String',
+  'Boolean',
+  'parseInt',
+  'parseFloat',
+]);
+
+export const isFunction = (node: AnyNode): node is AnyNode & AnyFunction => 'generator' in node;
+
+const childrenOf = (node: AnyNode): AnyNode[] =>
+  Object.values(node)
+    .flat()
+    .filter((value) => typeof value?.type === 'string');
+
+export class Harmless {
+  readonly #source: Source;
+  readonly #manager: ScopeManager;
+  /** The identifiers that mean one of the language's own globals. */
+  readonly #intrinsics: ReadonlySet<unknown>;
+
+  constructor(source: Source, manager: ScopeManager) {
+    const unresolved = manager.globalScope?.through ?? [];
+    const known = unresolved.filter(({ identifier, from }) => from.type !== 'with' && INTRINSICS.has(identifier.name));
+    this.#source = source;
+    this.#manager = manager;
+    this.#intrinsics = new Set(known.map(({ identifier }) => identifier));
+  }
+
+  /** Whether all is harmless that an async function does after the `await` at the end of the path. */
+  isAfter(path: readonly AnyNode[]): boolean {
+    const owner = path.findLastIndex(isFunction);
+    if (owner < 0 || (path[owner] as AnyFunction).generator) return false;
+    return path.slice(owner + 1, -1).every((node, at) => {
+      const inner = path[owner + at + 2];
+      // A pattern stands before its value, and runs after it.
+      const comesLater = (child: AnyNode): boolean => child.start > inner.start || node.type === 'VariableDeclarator';
+      const later = childrenOf(node).filter((child) => child !== inner && comesLater(child));
+      return this.#isAllowed(node) && later.every((child) => this.#isWholly(child));
+    });
+  }
+
+  readonly visit: Visit = (node) => {
+    if (!isFunction(node)) return;
+    const { body, params } = node;
+    const source = this.#source;
+    if (!node.async && !node.generator && [...params, body].every((part) => this.#isWholly(part))) {
+      source.edited.appendLeft(body.start, HARMLESS_MARK);
+    } else if (body.type === 'BlockStatement') {
+      const first = body.body.find((statement) => !('directive' in statement));
+      source.edited.appendLeft(first?.start ?? body.end - 1, `${ACTS};`);
+    } else source.wrap(body, `(${ACTS},`, ')');
+  };
+
+  #isWholly(node: AnyNode): boolean {
+    return this.#isAllowed(node) && childrenOf(node).every((child) => this.#isWholly(child));
+  }
+
+  /** Whatever its children are. */
+  #isAllowed(node: AnyNode): boolean {
+    if (node.type === 'UnaryExpression') return node.operator !== 'delete';
+    if (node.type === 'CallExpression') return this.#isPure(node);
+    if (node.type !== 'VariableDeclaration') return ALLOWED.has(node.type);
+    const isPrivate = this.#manager
+      .getDeclaredVariables(node as ScopeNode)
+      .every(({ scope, references }) => references.every(({ from }) => from.variableScope === scope.variableScope));
+    return isPrivate && (node.kind === 'const' || node.kind === 'let');
+  }
+
+  #isPure({ callee, arguments: given }: CallExpression): boolean {
+    const root = callee.type === 'MemberExpression' ? callee.object : callee;
+    const name = this.#source.text.slice(callee.start, callee.end);
+    return given.length === 1 && this.#intrinsics.has(root) && PURE_FUNCTIONS.has(name);
+  }
+}
