@@ -10,7 +10,7 @@ const markdownIn = (folder, recursive = false) =>
 /** The manual of a checkout or an installed package: the top pages, `docs`, and the pages beside the code. */
 export const manualIn = (root) => [
   ...markdownIn(root),
-  ...['docs', 'models', 'sim'].flatMap((folder) => markdownIn(join(root, folder), true)),
+  ...['docs', 'models', 'sim', 'viz'].flatMap((folder) => markdownIn(join(root, folder), true)),
 ];
 export const notebooksIn = (root) => markdownIn(join(root, 'notebooks-md'));
 
