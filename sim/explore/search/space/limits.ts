@@ -113,7 +113,6 @@ export class Limits {
     if (maxSeconds !== undefined && this.seconds >= maxSeconds) {
       throw new Stopped('max-time', `The search reached its limit of ${maxSeconds} s (max-time).`);
     }
-    this.review?.(false);
     if (this.truncatedInProbe ?? this.whyTruncated()) this.truncatedAt ??= this.seconds;
     if (this.truncatedAt !== undefined && this.seconds - this.truncatedAt > SECONDS_AFTER_TRUNCATION)
       this.refuseIfTruncated();
@@ -138,11 +137,17 @@ export class Limits {
 
   /** For a loop that cannot rest. Its clock is read only now and then. */
   tick(): void {
-    if (++this.ticks % 64 === 0 && performance.now() - this.enforcedAt > 50) this.enforce();
+    if (++this.ticks % 64 === 0 && performance.now() - this.enforcedAt > 50) this.checkIn();
   }
 
   async rest(comingBytes = 0): Promise<void> {
     await this.pace.rest();
+    this.checkIn(comingBytes);
+  }
+
+  /** Only the search itself can start again. So `enforce`, which a timer also calls while it rests, makes no review. */
+  private checkIn(comingBytes = 0): void {
     this.enforce(comingBytes);
+    this.review?.(false);
   }
 }
