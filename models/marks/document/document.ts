@@ -57,7 +57,7 @@ export const SPANS = ['note', 'peritext'] as const;
 export type Spans = (typeof SPANS)[number];
 
 export interface Document {
-  /** Left out for `note`. */
+  /** `note` if it is left out. */
   readonly spans?: Spans;
   /** In birth order: an ancestor before its subtree, and siblings by falling delta. */
   readonly levels: readonly Level[];

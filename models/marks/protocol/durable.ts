@@ -15,7 +15,7 @@ export type Durable = AnyDurable<Document, Edit>;
 export function startingDurable(settings: Settings): Durable {
   const base = {
     ...documentOf(settings.text),
-    ...(settings.spans !== 'note' && { spans: settings.spans }),
+    spans: settings.spans,
     ...(composesMaps(settings) && { composedMap: [] }),
   };
   return { ...emptyDurable(settings, base), clock: settings.text.length };

@@ -91,7 +91,7 @@ describe('the other policies', () => {
     [[], 'holds'],
     [['reanchor-leftwards'], 'violated'],
   ])('the corrected lemma, with its witnesses and the flaws %j: %s', async (flaws, verdict) => {
-    expect((await search({ preset: 'corrected-lemma', params: { flaws, sides: 'inner' } })).verdict).toBe(verdict);
+    expect((await search({ preset: 'corrected-lemma', params: { flaws } })).verdict).toBe(verdict);
   });
 });
 

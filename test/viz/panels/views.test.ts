@@ -124,7 +124,8 @@ describeViewer(
 
     it('show a library’s text over its twin’s, and what the library threw', async () => {
       const page = await stage().open(shipped('loro/shallow-snapshot-in-flight'));
-      const [missing, thrown] = await texts(page, '[data-replica=A] .text-difference');
+      const [diverged, missing, thrown] = await texts(page, '[data-replica=A] .text-difference');
+      expect(diverged).toBe('It has the same ops as B, and reads otherwise.');
       expect(missing).toMatch(/is missing here/);
       expect(thrown).toMatch(/^The library threw: .*shallow/);
       expect(await texts(page, '[data-replica=B] .text-same')).toEqual(['= twin']);

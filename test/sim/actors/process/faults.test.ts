@@ -38,7 +38,9 @@ test.each(['kills', 'powerLosses'])('a process restarts after each of its %s, wi
   const source = `export const main = ({ store }) => store.put(String(process.pid), '');
     export const verify = async ({ store, results }) => [results.p.status, (await store.range()).length];`;
   const definition = { processes: { p: { run: 'main', restart: true } }, verify: 'verify' };
-  expect(await outcomes(source, definition, { [fault]: 2 })).toEqual([1, 2, 3].map((runs) => ['returned', runs]));
+  expect(await outcomes(source, definition, { kills: 0, [fault]: 2 })).toEqual(
+    [1, 2, 3].map((runs) => ['returned', runs]),
+  );
 });
 
 test('an I/O error strikes any call of a process, and none of setup or verify', async () => {

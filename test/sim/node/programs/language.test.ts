@@ -133,7 +133,7 @@ test.each([
 test.each([
   ['localStorage.getItem("a")', 'uses the global localStorage'],
   ['new FormData()', 'calls FormData'],
-  ['Response.json({})', 'calls Response.json'],
+  ['new ReadableStream()', 'calls ReadableStream'],
   ['eval("1")', 'calls eval'],
   ['Object.freeze(Array.prototype)', 'calls freeze on a built-in object'],
   ['globalThis.Map = class {}', 'replaces the global Map'],

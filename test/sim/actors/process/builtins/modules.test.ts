@@ -36,7 +36,10 @@ test('a file keeps its times of birth, change and writing apart', async () => {
       const { birthtimeMs, mtimeMs, ctimeMs } = fs.statSync('/g');
       return [birthtimeMs, mtimeMs, ctimeMs].map((time) => time - start);
     }`;
-  expect(await outcomes(source)).toEqual([[0, 1, 2]]);
+  const seen = await outcomes(source);
+  // In the others, a millisecond has passed by itself.
+  expect(seen).toContainEqual([0, 1, 2]);
+  expect(seen.filter(([birth, written, changed]) => birth >= written || written >= changed)).toEqual([]);
 });
 
 test('streams are written to files, read as lines, hashed and enciphered', async () => {

@@ -108,7 +108,7 @@ test('each process has its own modules and globals, and its own fixed chance', a
     let count = 0;
     export function main() {
       globalThis.marks = (globalThis.marks ?? 0) + 1;
-      return { counts: [++count, marks], chance: [Math.random(), randomUUID(), crypto.getRandomValues(new Uint32Array(1))[0], process.pid] };
+      return { counts: [++count, marks], chance: ['id-' + Math.random(), randomUUID(), crypto.getRandomValues(new Uint32Array(1))[0], process.pid] };
     }
     export const verify = ({ results }) => [results.p.value, results.q.value];`;
   const definition = { processes: { p: 'main', q: 'main' }, verify: 'verify' };

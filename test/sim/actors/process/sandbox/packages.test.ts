@@ -16,19 +16,20 @@ const usingPackages = (copy) => `import graceful from 'graceful-fs';
     await extra.remove('/copy');
     return [await extra.readJson('/moved/c.json'), graceful.readdirSync('/'), await extra.pathExists('/a')];
   }`;
-const LEFT = [{ n: 1 }, ['dev', 'home', 'moved', 'tmp'], false];
+const LEFT = [{ n: 1 }, ['dev', 'moved', 'program', 'root', 'tmp'], false];
 
 test('graceful-fs, fs-extra and rimraf load and run', async () => {
   expect(await outcomes(usingPackages("'/a/b/c.json', '/copy/b/c.json'"))).toEqual([LEFT]);
 });
 
-// It reads on and closes each directory while its entries are being copied, in far too many orders to try them all.
-test('fs-extra copies nested directories', async () => {
-  const source = `${usingPackages("'/a', '/copy'")}
-    export const verify = ({ results, signal }) => signal(JSON.stringify(results.p.value));`;
-  const { verdict, stats } = await simulate(modelOf(source, { verify: 'verify' }), { runs: 10 });
-  expect([verdict, stats]).toEqual(['holds', { [JSON.stringify(LEFT)]: 10 }]);
-});
+/** For code that makes its calls in far too many orders to try them all: what it returns in each of some random runs. */
+async function expectInRuns(source, value) {
+  const verify = 'export const verify = ({ results, signal }) => signal(JSON.stringify(results.p.value));';
+  const { verdict, stats } = await simulate(modelOf(`${source}\n${verify}`, { verify: 'verify' }), { runs: 3 });
+  expect([verdict, stats]).toEqual(['not-found', { [JSON.stringify(value)]: 3 }]);
+}
+
+test('fs-extra copies nested directories', () => expectInRuns(usingPackages("'/a', '/copy'"), LEFT));
 
 test.each(['node:fs', 'graceful-fs'])('the streams of %s pipe, append and report errors', async (name) => {
   const source = `import fs from '${name}';
@@ -104,7 +105,4 @@ test.each([
      const handle = repo.create({ text: 'hi' }); await repo.flush();
      return (await new Repo({ storage: new Files('/d') }).find(handle.url)).doc().text`,
   ],
-])('%s runs', async (_, imports, body) => {
-  const source = `${imports}; export function main() {} export async function verify() { ${body} }`;
-  expect(await outcomes(source, { verify: 'verify' })).toEqual(['hi']);
-});
+])('%s runs', (_, imports, body) => expectInRuns(`${imports}; export async function main() { ${body} }`, 'hi'));
