@@ -143,13 +143,20 @@ describeViewer('the viewer, as files change and are passed on', (stage) => {
     }
   });
 
-  it("shows the private field that a user's collector has dropped", () =>
-    served(stage(), ['test/viz/fixtures/or-set.json'], async (page) => {
-      await opened(page);
-      const card = page.locator('.text-card.text-differs').first();
-      expect(await card.locator('.kit-compaction').innerText()).toMatch(/set\.#tombstones loses "\d:1"/);
-      expect(await card.locator('.kit-wrong').innerText()).toContain('• "x"');
-    }));
+  it.each(['or-set', 'or-set-program'])(
+    'shows the private field that the collector of %s has dropped',
+    async (name) => {
+      const file = join(root, `${name}.json`);
+      const scenario = await scenarioIn('test/viz/fixtures/or-set.json');
+      writeFileSync(file, JSON.stringify({ ...scenario, model: realpathSync(`test/viz/fixtures/${name}.model.ts`) }));
+      await served(stage(), [file], async (page) => {
+        await opened(page);
+        const card = page.locator('.text-card.text-differs').first();
+        expect(await card.locator('.kit-compaction').innerText()).toMatch(/set\.#tombstones loses "\d:1"/);
+        expect(await card.locator('.kit-wrong').innerText()).toContain('• "x"');
+      });
+    },
+  );
 
   it('marks the cards of replicas that diverge, and says who is fenced off', async () => {
     const page = await stage().open(await scenarioIn('scenarios/marks/no-catch-up.json'));

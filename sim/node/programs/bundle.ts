@@ -30,6 +30,8 @@ export interface BundleOptions {
   onRead?(path: string): void;
   /** For a bundle that is to be passed on. */
   readonly trimmer?: JsonTrimmer;
+  /** May add to each file's text before it is compiled. */
+  edit?(file: ProgramFile): void;
 }
 
 /** Where a module believes that it is: a place that does not depend on where the project lies. */
@@ -51,7 +53,7 @@ function numbering({ map }: ProgramFile, file: string, places: Place[]): PlaceOf
   };
 }
 
-function bundleOf(entry: string, { files, targetOf }: Graph, { onRead, trimmer }: BundleOptions): Bundle {
+function bundleOf(entry: string, { files, targetOf }: Graph, { onRead, trimmer, edit }: BundleOptions): Bundle {
   const folder = dirname(entry);
   const places: Place[] = [];
   const sources: Record<string, string> = {};
@@ -69,6 +71,7 @@ function bundleOf(entry: string, { files, targetOf }: Graph, { onRead, trimmer }
   );
   const modules = files.map((file): Module => {
     const { path, becomesCommonJs } = file;
+    edit?.(file);
     const json = trimmer?.trimmed(path);
     const source = json === undefined ? file.source : jsonModule(json);
     const name = relative(folder, path)

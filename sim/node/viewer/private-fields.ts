@@ -5,7 +5,7 @@ import { dirname, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { simple } from 'acorn-walk';
 import type { OnLoadResult, Plugin } from 'esbuild';
-import { readProgramFile } from '../programs/files.ts';
+import { type ProgramFile, readProgramFile } from '../programs/files.ts';
 import { isInstalled } from '../programs/graph.ts';
 
 /** As in models/kit/objects/fields.ts. */
@@ -14,12 +14,8 @@ const WEFT_FOLDERS = ['sim', 'models'].map(
   (name) => resolve(fileURLToPath(import.meta.url), '../../../..', name) + sep,
 );
 
-async function withMethods(path: string): Promise<OnLoadResult | undefined> {
-  if (isInstalled(path) || WEFT_FOLDERS.some((folder) => path.startsWith(folder))) return undefined;
-  if (!readFileSync(path, 'utf8').includes('.#')) return undefined;
-  // A file that cannot be parsed is left to esbuild, which says why.
-  const { source } = (await readProgramFile(path).catch(() => undefined)) ?? {};
-  if (!source) return undefined;
+export function addFieldMethods({ path, source }: ProgramFile): void {
+  if (isInstalled(path)) return;
   simple(source.tree, {
     Class({ body }) {
       const fields = body.body.flatMap((member) =>
@@ -27,10 +23,20 @@ async function withMethods(path: string): Promise<OnLoadResult | undefined> {
           ? `"#${member.key.name}":this.#${member.key.name}`
           : [],
       );
-      source.edited.appendLeft(body.start + 1, `${METHOD}(){return{...super${METHOD}?.(),${fields}}}`);
+      if (fields.length > 0)
+        source.edited.appendLeft(body.start + 1, `${METHOD}(){return{...super${METHOD}?.(),${fields}}}`);
     },
   });
-  return { contents: source.edited.toString(), resolveDir: dirname(path) };
+}
+
+async function withMethods(path: string): Promise<OnLoadResult | undefined> {
+  if (isInstalled(path) || WEFT_FOLDERS.some((folder) => path.startsWith(folder))) return undefined;
+  if (!readFileSync(path, 'utf8').includes('.#')) return undefined;
+  // A file that cannot be parsed is left to esbuild, which says why.
+  const file = await readProgramFile(path).catch(() => undefined);
+  if (!file) return undefined;
+  addFieldMethods(file);
+  return { contents: file.source.edited.toString(), resolveDir: dirname(path) };
 }
 
 export const exposePrivateFields: Plugin = {

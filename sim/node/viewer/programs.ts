@@ -13,6 +13,7 @@ import { literalOf, nameOf, readProgramFile } from '../programs/files.ts';
 import { isInstalled } from '../programs/graph.ts';
 import type { JsonTrimmer } from '../programs/json-trimmer.ts';
 import { streamSources } from '../programs/streams.ts';
+import { addFieldMethods } from './private-fields.ts';
 
 const HERE = fileURLToPath(import.meta.url);
 const inSim = (name: string): string => resolve(HERE, `../../../${name}${extname(HERE)}`);
@@ -64,7 +65,7 @@ async function carriedCode(path: string, trimmer: JsonTrimmer | undefined): Prom
   const watchFiles = [path];
   const onRead = (file: string): unknown => isInstalled(file) || watchFiles.push(file);
   try {
-    const bundle = await bundleProgram(path, { onRead, trimmer });
+    const bundle = await bundleProgram(path, { onRead, trimmer, edit: addFieldMethods });
     return { contents: carrying(bundle), watchFiles, resolveDir: dirname(HERE) };
   } catch (error) {
     return { errors: [{ text: messageOf(error), detail: error }], watchFiles, watchDirs: foldersNear(watchFiles) };

@@ -73,7 +73,7 @@ function compactionText(trace: Trace, frame: number, id: string): string | undef
   if (!last) return undefined;
   const [before, after] = [last.at - 1, last.at].map((at) => fieldsAt(trace, at)[id]?.subject);
   const changes = changesIn('it', before, after).map((change) => change.replace(/^it\./, ''));
-  return `Compacting in step ${last.at}: ${clip(changes.join('; '), 2 * MAX_LINE) || 'no field changes'}.`;
+  return `Compacting in step ${last.at}: ${clip(changes.join('; '), 2 * MAX_LINE) || 'none of the fields shown here changes'}.`;
 }
 
 const source: PanelSource<readonly ReadPair[]> = {
