@@ -35,7 +35,10 @@ test('no two devices have a call or a routine of the same name', () => {
 
 test('given only the volume of a setup, the clock goes on from where the setup ended', async () => {
   const actors = () => ({ p: app.process('age'), disk: disk({ volume: app.setup('seed').volume }) });
-  const { state } = await lastFrame(actors, [{ actor: 'p', do: 'stat', with: { path: '/old' } }]);
+  const { state } = await lastFrame(actors, [
+    { actor: 'p', do: 'stat', with: { path: '/old' } },
+    { actor: 'p', do: 'readClock' },
+  ]);
   expect(state.actor('p').context.value).toBe(70);
 });
 
