@@ -1,10 +1,11 @@
 export { z } from 'zod';
 export { trusted } from './kernel/purity.ts';
 export { type ActorSpec, actor, type Choice } from './model/actor.ts';
-export type { Annotation, Run } from './model/annotations.ts';
+export type { Annotation } from './model/annotations.ts';
 export { call, type Effect, loseInbox, reply, send, signal } from './model/effects.ts';
 export { WeftError } from './model/errors.ts';
 export { messages } from './model/messages.ts';
+export type { Run } from './model/model.ts';
 export { defineModel, type Model, type SignalTotals, type StepRecord, type SystemSpec } from './model/model.ts';
 export { causal, fifo, type Network, unordered } from './model/network.ts';
 export {

@@ -1,21 +1,3 @@
-import type { AnyEvent } from './machine.ts';
-import type { StepRecord } from './model.ts';
-import type { Link, SystemState } from './state.ts';
-
-/** A run, as a model's `annotate` sees it. Frame 0 is the initial state, and frame n the state after step n. */
-export interface Run {
-  readonly frames: readonly { readonly state: SystemState; readonly record?: StepRecord }[];
-  /** Each message, with the frame that sent it and those that moved it. */
-  readonly journeys: readonly (Link & {
-    readonly message: AnyEvent;
-    readonly sentAt: number;
-    readonly fates: readonly {
-      readonly at: number;
-      readonly fate: 'delivered' | 'duplicated' | 'dropped' | 'resent';
-    }[];
-  })[];
-}
-
 /** What a model adds to the space-time diagram. Times are frame numbers. */
 export type Annotation = Cut | Highlight | Outage | Status | StepNote;
 

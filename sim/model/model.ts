@@ -2,7 +2,7 @@
 // scenarios, reports and errors. It holds definitions and their validation, and runs nothing.
 import { z } from 'zod';
 import type { ActorSpec, CustomActor, Role } from './actor.ts';
-import type { Annotation, Run } from './annotations.ts';
+import type { Annotation } from './annotations.ts';
 import type { AnyEvent, Machine } from './machine.ts';
 import type { Network } from './network.ts';
 import type { Answer, Property, StateCondition } from './properties.ts';
@@ -62,6 +62,20 @@ export interface StepRecord {
   readonly lostInboxes: readonly string[];
   readonly before: SystemState;
   readonly after: SystemState;
+}
+
+/** A run, as a model's `annotate` sees it. Frame 0 is the initial state, and frame n the state after step n. */
+export interface Run {
+  readonly frames: readonly { readonly state: SystemState; readonly record?: StepRecord }[];
+  /** Each message, with the frame that sent it and those that moved it. */
+  readonly journeys: readonly (Link & {
+    readonly message: AnyEvent;
+    readonly sentAt: number;
+    readonly fates: readonly {
+      readonly at: number;
+      readonly fate: 'delivered' | 'duplicated' | 'dropped' | 'resent';
+    }[];
+  })[];
 }
 
 export type SignalTotals = Record<string, { count: number; sum: number; max: number }>;

@@ -1,7 +1,7 @@
 // The events that devices have posted to a process, and that it has yet to hear. Each is on a channel, which the process
 // listens to with `port.listen`. A channel's events come in order, each in a step of its own, and channels race.
 import type { Answer, Posted } from '../../devices/device.ts';
-import type { PendingCall, PendingOperations } from './pending.ts';
+import type { Asked } from './runtime/turn.ts';
 
 export interface Mail extends Omit<Posted, 'owner'> {
   /** The loop comes to its check phase before it can come to this event. */
@@ -15,13 +15,16 @@ export interface Arrival {
   readonly index: number;
   /** How many events are heard together, from that one on. */
   readonly count: number;
-  readonly listener: PendingCall;
+  readonly listener: Asked;
 }
 
-type Box = Pick<PendingOperations, 'calls' | 'mailbox'>;
+interface Box {
+  readonly calls: readonly Asked[];
+  readonly mailbox: readonly Mail[];
+}
 
 /** The first event of a channel decides who listens to all of them. */
-function listenerOf({ calls, mailbox }: Box, channel: string): PendingCall | undefined {
+function listenerOf({ calls, mailbox }: Box, channel: string): Asked | undefined {
   const name = mailbox.find((mail) => mail.channel === channel)?.via ?? channel;
   return calls.find(({ ask }) => ask.call === 'events' && ask.channel === name);
 }
@@ -44,7 +47,7 @@ export function arrivalsIn(box: Box): Arrival[] {
     const joins = (next?: Mail): boolean => next?.channel === channel && next.joins === true && !next.afterImmediates;
     let count = 1;
     while (!overtakes && joins(mailbox[index + count])) count++;
-    const listener = listenerOf(box, channel) as PendingCall;
+    const listener = listenerOf(box, channel) as Asked;
     return [...new Set([1, count])].map((one) => ({ mail, index, count: one, listener }));
   });
   return arrivals.sort((first, second) => Number(!first.mail.overtakes) - Number(!second.mail.overtakes));

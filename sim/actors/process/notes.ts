@@ -2,8 +2,8 @@
 // long to quote differs from the last one like it.
 import { diffWordsWithSpace } from 'diff';
 import { isQuoted, printable } from '../../devices/wording.ts';
-import type { Run, StepNote } from '../../model/annotations.ts';
-import type { StepRecord } from '../../model/model.ts';
+import type { StepNote } from '../../model/annotations.ts';
+import type { Run, StepRecord } from '../../model/model.ts';
 import { isProcess, runsCallback } from './sentences.ts';
 import { LOG_SIGNAL, type ProcessContext } from './state.ts';
 

@@ -2,6 +2,7 @@
 import type { Answer, Call } from '../../devices/device.ts';
 import { deviceOf, isRequest } from '../../devices/registry.ts';
 import { reused } from '../../kernel/stamps.ts';
+import type { ChoiceData } from '../../model/actor.ts';
 import { type Arrival, arrivalsIn, listenedTo, type Mail } from './mailbox.ts';
 import { progressOf, type Trails, withAnswer } from './progress.ts';
 import { remembered } from './remembered.ts';
@@ -205,3 +206,5 @@ export function nextAlone(
   const [arrival] = readyEvents(operations);
   return arrival ? { arrival } : { timer: readyTimers(operations).find(mayFire) };
 }
+
+export const subjectOf = (ask: Call): ChoiceData => (isRequest(ask) ? deviceOf(ask).subject(ask) : {});

@@ -1,7 +1,6 @@
 // The steps that a process offers. A scenario names each by its call and its path or key, never by a line.
 import QuickLRU from 'quick-lru';
-import type { Call } from '../../devices/device.ts';
-import { DEVICES, deviceOf, isRequest } from '../../devices/registry.ts';
+import { DEVICES, deviceOf } from '../../devices/registry.ts';
 import type { Rule } from '../../kernel/behaviour.ts';
 import type { Task } from '../../kernel/footprint.ts';
 import { reused } from '../../kernel/stamps.ts';
@@ -19,6 +18,7 @@ import {
   readyCalls,
   readyEvents,
   readyTimers,
+  subjectOf,
   type Timer,
 } from './pending.ts';
 import { remembered } from './remembered.ts';
@@ -33,8 +33,6 @@ interface Option extends ChoiceData {
   readonly event: ProcessEvent;
   readonly task?: Task;
 }
-
-export const subjectOf = (ask: Call): ChoiceData => (isRequest(ask) ? deviceOf(ask).subject(ask) : {});
 
 const spellingOf = remembered(({ shown }: Option) => ({
   text: JSON.stringify(shown, (_, value) => (typeof value === 'bigint' ? String(value) : value)),

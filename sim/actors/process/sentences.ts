@@ -5,8 +5,7 @@ import { shortPath } from '../../devices/wording.ts';
 import type { StepRecord } from '../../model/model.ts';
 import type { AnyEvent } from '../../model/state.ts';
 import { isInternal } from './messages.ts';
-import { blockerOf, readyFor } from './pending.ts';
-import { subjectOf } from './rules.ts';
+import { blockerOf, readyFor, subjectOf } from './pending.ts';
 import type { Place } from './runtime/bundle.ts';
 import { LOG_SIGNAL, type ProcessContext, type ProcessEvent, STUCK, wordCrash, wordPlace } from './state.ts';
 

@@ -51,7 +51,7 @@ export class Life {
 
   returns(value: unknown): void {
     if (this.#outcome !== 'pending') return;
-    this.#port.turn.returned = packOwn(value);
+    this.#port.turn.returned = packOwn(value, this.#loop);
     this.#outcome = 'returned';
   }
 

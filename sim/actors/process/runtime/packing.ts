@@ -1,5 +1,4 @@
 import { DevalueError, parse, stringify } from 'devalue';
-import { running } from './running.ts';
 
 /** A value that leaves a process, as text: nothing in it is shared with the process, and its keys keep their order. */
 export type Packed = string;
@@ -30,11 +29,11 @@ export function unpack(packed: Packed, toBuffer = (bytes: number[]): Uint8Array 
 }
 
 /** For a value that the running process hands out. One that cannot be copied is a gap in Weft, and not its fault. */
-export function packOwn(value: unknown): Packed {
+export function packOwn(value: unknown, loop: { refuse(deed: string): never }): Packed {
   try {
     return pack(value);
   } catch (error) {
     if (!(error instanceof DevalueError)) throw error;
-    return running().loop.refuse(`hands out a value that Weft cannot copy: ${error.message}`);
+    return loop.refuse(`hands out a value that Weft cannot copy: ${error.message}`);
   }
 }

@@ -112,7 +112,7 @@ export function argumentOf(realm: Realm): ProcessArgument<unknown> & Partial<Ver
     params: structuredClone(launch.params),
     restarts: launch.life,
     store: storeOf(realm),
-    send: (to, message) => port.emit({ to: [to].flat(), message: packOwn(message) }),
+    send: (to, message) => port.emit({ to: [to].flat(), message: packOwn(message, loop) }),
     receive: <TMessage>() => asking(realm, () => ({ call: 'receive' }), arrived<TMessage>),
     idle() {
       rest ??= asking(realm, () => ({ call: 'idle' }), atRest);
@@ -121,7 +121,7 @@ export function argumentOf(realm: Realm): ProcessArgument<unknown> & Partial<Ver
     choose(options) {
       if (!Array.isArray(options) || options.length === 0)
         loop.refuse('calls choose() without a list of one or more options');
-      const shown = options.map((option) => unpack(packOwn(option)));
+      const shown = options.map((option) => unpack(packOwn(option, loop)));
       return options[port.askAndBlock({ call: 'choose', options: shown }).value as number];
     },
     signal: (name, value = 1) => port.emit({ signal: name, value }),

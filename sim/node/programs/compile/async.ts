@@ -6,8 +6,7 @@ import type { ScopeManager } from 'eslint-scope';
 import { ASYNC_MARKS } from '../../../actors/process/runtime/bundle.ts';
 import { type Harmless, isFunction } from './harmless.ts';
 import type { Lexical } from './lexical.ts';
-import type { ScopeNode } from './names.ts';
-import type { Source, Visit } from './source.ts';
+import type { ScopeNode, Source, Visit } from './source.ts';
 
 export const DEFAULT_EXPORT = '$weftDefault';
 

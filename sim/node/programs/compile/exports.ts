@@ -4,8 +4,7 @@ import type { ScopeManager } from 'eslint-scope';
 import { type Binding, type Linkage, NAMESPACE } from '../../../actors/process/runtime/bundle.ts';
 import { DEFAULT_EXPORT } from './async.ts';
 import type { PlaceOf } from './instrument.ts';
-import type { ScopeNode } from './names.ts';
-import type { Source, Visit } from './source.ts';
+import type { ScopeNode, Source, Visit } from './source.ts';
 
 const spelled = (name: Identifier | Literal): string => (name.type === 'Identifier' ? name.name : String(name.value));
 

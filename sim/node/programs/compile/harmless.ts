@@ -5,8 +5,7 @@
 import type { Function as AnyFunction, AnyNode, CallExpression } from 'acorn';
 import type { ScopeManager } from 'eslint-scope';
 import { HARMLESS_MARK, INTRINSICS } from '../../../actors/process/runtime/bundle.ts';
-import type { ScopeNode } from './names.ts';
-import type { Source, Visit } from './source.ts';
+import type { ScopeNode, Source, Visit } from './source.ts';
 
 const ACTS = '$weft.watch.acts=true';
 

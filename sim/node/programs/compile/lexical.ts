@@ -2,8 +2,7 @@
 // So it is called on an object of arrows that reach the outer ones, and it reads them from there.
 import type { AnyNode } from 'acorn';
 import type { ScopeManager } from 'eslint-scope';
-import type { ScopeNode } from './names.ts';
-import type { Source, Visit } from './source.ts';
+import type { ScopeNode, Source, Visit } from './source.ts';
 
 const OUTER = {
   this: 'this',

@@ -6,9 +6,6 @@ import { INTRINSICS } from '../../../actors/process/runtime/bundle.ts';
 import type { Lexical } from './lexical.ts';
 import { isTarget, type Source, type Visit } from './source.ts';
 
-/** What eslint-scope takes for a node. */
-export type ScopeNode = Parameters<ScopeManager['acquire']>[0];
-
 export const scopesOf = ({ tree, isModule }: Source): ScopeManager =>
   analyze(tree as Parameters<typeof analyze>[0], {
     ecmaVersion: 2022,

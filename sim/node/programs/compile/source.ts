@@ -1,8 +1,12 @@
 import { type AnyNode, type Node, type Program, parse, tokenizer } from 'acorn';
+import type { ScopeManager } from 'eslint-scope';
 import MagicString from 'magic-string';
 
 /** A node, and the nodes around it: the outermost first, and the node itself last. */
 export type Visit = (node: AnyNode, path: readonly AnyNode[]) => void;
+
+/** What eslint-scope takes for a node. */
+export type ScopeNode = Parameters<ScopeManager['acquire']>[0];
 
 /** A file's text, its syntax tree, and the edits that are made to it. */
 export class Source {

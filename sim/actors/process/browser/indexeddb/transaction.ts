@@ -6,8 +6,7 @@ import { wordNames } from '../../../../devices/wording.ts';
 import type { Waiting } from '../../runtime/port.ts';
 import { running } from '../../runtime/running.ts';
 import { declare, fire, Target } from '../events.ts';
-import type { IDBDatabase } from './connection.ts';
-import { load, type RawStore, storeHandle, stringList, summary, unload } from './engine.ts';
+import { load, type RawDatabase, type RawStore, storeHandle, stringList, summary, unload } from './engine.ts';
 import { abortError, IDBRequest, settled } from './request.ts';
 
 interface Job {
@@ -16,11 +15,19 @@ interface Job {
   readonly request?: IDBRequest;
 }
 
+/** What a transaction needs of its `IDBDatabase`. */
+interface Connection extends Target {
+  readonly name: string;
+  readonly version: number;
+  readonly _rawDatabase: RawDatabase;
+  _finish(transaction: IDBTransaction, announce: () => void): void;
+}
+
 const invalidState = (state: string): DOMException =>
   new DOMException(`The transaction is ${state}.`, 'InvalidStateError');
 
 export class IDBTransaction extends Target {
-  readonly db: IDBDatabase;
+  readonly db: Connection;
   readonly mode: IDBTransactionMode;
   readonly durability: IDBTransactionDurability;
   objectStoreNames: DOMStringList;
@@ -38,7 +45,7 @@ export class IDBTransaction extends Target {
   #found: readonly ObjectStore[] = [];
 
   constructor(
-    db: IDBDatabase,
+    db: Connection,
     id: number,
     scope: Iterable<string>,
     mode: IDBTransactionMode,

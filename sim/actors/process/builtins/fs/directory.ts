@@ -5,20 +5,11 @@ import { drive } from '../../runtime/async-function.ts';
 import { ASYNC_GENERATOR_PROTOTYPE, asyncGenerator } from '../../runtime/async-generator.ts';
 import { awaiting, type Steps } from '../../runtime/async-iteration.ts';
 import { type Callable, callbackOf, nodeError } from '../../runtime/realm.ts';
-import { absolutePath, named, type Options } from './arguments.ts';
+import { absolutePath, named } from './arguments.ts';
 import { promiseForm, syncForm } from './forms.ts';
-import { type Files, NO_CALL, type Operation } from './operation.ts';
+import { type Files, NO_CALL, type Opened, type Operation } from './operation.ts';
 
 type Found = readonly [entry: DirectoryEntry, parentPath: string];
-
-export interface Opened {
-  /** As the program spelled it. */
-  readonly path: string;
-  readonly options: Options;
-  readonly batchSize: number;
-  /** What it held when it was opened. */
-  readonly entries: readonly DirectoryEntry[];
-}
 
 const closedError = (): Error => nodeError(Error, 'ERR_DIR_CLOSED', 'Directory handle was closed');
 

@@ -1,13 +1,23 @@
 import type { Failure } from '../../../../devices/device.ts';
+import type { DirectoryEntry } from '../../../../devices/disk/calls.ts';
 import type { Request } from '../../../../devices/registry.ts';
 import type { Realm } from '../../runtime/realm.ts';
-import { integerOf, MAX_DESCRIPTOR } from './arguments.ts';
+import { integerOf, MAX_DESCRIPTOR, type Options } from './arguments.ts';
 import { type CarriedFiles, STANDARD_PATHS } from './carried.ts';
-import type { Opened } from './directory.ts';
 import type { EntryClasses } from './entries.ts';
 
 /** Work for the thread pool that the disk has no part in. */
 export const NO_CALL: Request = { call: 'sequence', calls: [] };
+
+/** A directory that `opendir` has opened. */
+export interface Opened {
+  /** As the program spelled it. */
+  readonly path: string;
+  readonly options: Options;
+  readonly batchSize: number;
+  /** What it held when it was opened. */
+  readonly entries: readonly DirectoryEntry[];
+}
 
 /** One use of a function of `node:fs`, in whichever of its three forms. */
 export interface Operation {
