@@ -1,7 +1,7 @@
 import type { Annotation, Run } from '../../sim/index.ts';
 import { inspectDirectories } from './inspect.ts';
 
-/** A process that has crashed stays down. */
+/** A process that crashes in its last run stays down. */
 export function annotateCrashes({ frames }: Run): Annotation[] {
   const processes = inspectDirectories(frames[0].state).flatMap((directory) => directory.processes);
   return processes.flatMap(({ id: actor }) => {

@@ -3,7 +3,8 @@ import type { FileCall, Result } from './directory/calls.ts';
 import type { DirectoryContext, DirectoryEvent, SystemCall } from './directory/machine.ts';
 import { pathOf, verdictsIn } from './inspect.ts';
 import { type BootResult, currentEntry, ownFile, type ProcessContext, rulesFor } from './process/context.ts';
-import { readingOf } from './process/evidence.ts';
+import { asSeenBy, readingOf } from './process/evidence.ts';
+import { FIRST_SCHEMA } from './rules/builds.ts';
 import { isCandidate, isScratch } from './rules/names.ts';
 import { bodyText, HOUR, headerOf, type Stamp, sameStamp } from './rules/snapshot.ts';
 
@@ -26,8 +27,10 @@ function statText(path: string, { stamp, now = 0, error }: Result, { process, wi
   if (within('collectScratch')) return `${act}: ${ageText(stamp, now)}`;
   if (!again) return act;
   const judged = currentEntry(process)?.stamp;
-  if (sameStamp(judged, stamp)) return `${act}: the stamp is the same`;
-  return `${act}: the stamp has changed, ${rulesFor(process).unchanged(judged, stamp) ? 'but it goes on' : 'so it stays'}`;
+  if (sameStamp(judged, stamp)) return `${act}: the stamp ${stamp.inode ? 'and the inode number are' : 'is'} the same`;
+  const changed = judged && sameStamp({ ...judged, inode: stamp.inode }, stamp) ? 'inode number' : 'stamp';
+  const refusal = process.quarantined ? 'so it must go back' : 'so it stays';
+  return `${act}: the ${changed} has changed, ${rulesFor(process).unchanged(judged, stamp) ? 'but it goes on' : refusal}`;
 }
 
 function unlinkText(path: string, { ghost }: Result, { process, within }: Moment): string {
@@ -36,9 +39,21 @@ function unlinkText(path: string, { ghost }: Result, { process, within }: Moment
   if (ghost.file.wanted && !entry?.reading)
     return `unlinks ${path}, which its writer ${ghost.file.open ? 'still has open' : 'has yet to rename'}`;
   if (!entry?.reading) return `unlinks ${path}`;
-  const judged = bodyText(entry.reading, path);
+  const judged = bodyText(entry.reading, entry.name);
   if (entry.ghost?.inode === ghost.file.inode) return `unlinks ${path} (${judged})`;
-  return `unlinks ${path}, which is now ${bodyText(ghost.file.body, path)}; it judged ${judged}`;
+  return `unlinks ${path}, which is now ${bodyText(ghost.file.body, entry.name)}; it judged ${judged}`;
+}
+
+function renameText(
+  { path, to }: Extract<FileCall, { type: 'rename' }>,
+  { error, ghost }: Result,
+  { within }: Moment,
+): string {
+  if (!ghost?.file) return `cannot rename ${path}: it is gone`;
+  if (error) return `cannot put ${to} back: the name is taken`;
+  if (within('quarantining')) return `moves ${path} (${bodyText(ghost.file.body, path)}) into quarantine`;
+  if (within('restoring')) return `puts ${to} back`;
+  return `renames its scratch file to ${to}, which is now ${bodyText(ghost.file.body, to)}`;
 }
 
 function headerText(path: string, result: Result): string {
@@ -56,18 +71,14 @@ function callText(call: SystemCall, result: Result, moment: Moment): string {
       return `writes the ${handle?.offset ? 'second' : 'first'} half of ${bodyText(call.part.body, ownFile(moment.process) ?? '')}`;
     case 'fsync':
       return 'syncs its scratch file';
-    case 'rename': {
-      const file = result.ghost?.file;
-      return file
-        ? `renames its scratch file to ${call.to}, which is now ${bodyText(file.body, call.to)}`
-        : `cannot rename ${call.path}: it is gone`;
-    }
+    case 'rename':
+      return renameText(call, result, moment);
     case 'list': {
       if (!result.names) return 'lists the directory, which does not exist';
       const [what, wanted] = moment.within('collectScratch')
         ? ['scratch files', isScratch]
         : ['snapshots', isCandidate];
-      return `lists ${what}: ${result.names.filter(wanted).join(', ') || 'none'}`;
+      return `lists ${what}${moment.within('relisting') ? ' again' : ''}: ${result.names.filter(wanted).join(', ') || 'none'}`;
     }
     case 'stat':
       return statText(call.path, result, moment);
@@ -95,8 +106,14 @@ function failureText(attempt: FileCall): string {
   return `gets an I/O error from ${attempt.type}${'path' in attempt ? ` on ${attempt.path}` : ''}`;
 }
 
-function introduce({ self, job, started }: ProcessContext): string {
-  return started ? self.id : `${self.id} (${self.role}${job?.actor ? ` for ${job.actor}` : ''})`;
+function introduce({ self, job, run, started }: ProcessContext): string {
+  if (started) return self.id;
+  const facts = [
+    `${self.role}${job?.actor ? ` for ${job.actor}` : ''}`,
+    ...(self.build.schema === FIRST_SCHEMA ? [] : [`schema ${self.build.schema}`]),
+    ...(run === 1 ? [] : [`run ${run}`]),
+  ];
+  return `${self.id} (${facts.join(', ')})`;
 }
 
 export function describeProcessStep(record: StepRecord): string {
@@ -105,7 +122,7 @@ export function describeProcessStep(record: StepRecord): string {
   const process = context as ProcessContext;
   if (step.do === 'crash') return `${step.actor} crashes`;
   const event = calls[0].event as SystemCall | Extract<DirectoryEvent, { type: 'fail' }>;
-  const result: Result = calls[0].reply?.result;
+  const result = asSeenBy(process, calls[0].reply?.result);
   const moment: Moment = {
     process,
     directory: before.actor(process.self.directory).context as DirectoryContext,
@@ -113,7 +130,7 @@ export function describeProcessStep(record: StepRecord): string {
   };
   const { outcome } = after.actor(step.actor).context as ProcessContext;
   const act = event.type === 'fail' ? failureText(event.attempt) : callText(event, result, moment);
-  const sequel = outcome && !process.outcome ? outcomeText(outcome) : verdictsText(record);
+  const sequel = outcome && !(process.started && process.outcome) ? outcomeText(outcome) : verdictsText(record);
   return `${introduce(process)} ${act}${sequel ? `. ${sequel}` : ''}`;
 }
 
@@ -122,6 +139,8 @@ export function describeDirectoryStep({ event }: StepRecord): string | undefined
   switch (happened.type) {
     case 'tick':
       return 'The clock ticks';
+    case 'day':
+      return 'A day passes';
     case 'clock-jump':
       return `The clock jumps ${Math.abs(happened.hours)} hours ${happened.hours > 0 ? 'forward' : 'back'}`;
     case 'corrupt':

@@ -4,13 +4,15 @@ import { type Disk, type File, fileAt, filesOf } from './directory/disk.ts';
 import { directory } from './directory/machine.ts';
 import {
   type BootResult,
-  ownFile,
+  isOwnIn,
   type ProcessContext,
   type Role,
   rulesFor,
   type SurveyedFile,
 } from './process/context.ts';
-import { giveVerdicts, noteReading, noteStamp } from './process/evidence.ts';
+import { asSeenBy, giveVerdicts, noteReading, noteStamp } from './process/evidence.ts';
+import { currentPath } from './process/requests.ts';
+import { decodedBy } from './rules/builds.ts';
 import { isCandidate, isScratch } from './rules/names.ts';
 import { type Verdict, verdictsOf } from './rules/rules.ts';
 import type { Reading } from './rules/snapshot.ts';
@@ -35,6 +37,8 @@ export interface ProcessView {
   readonly file: string | null;
   readonly entries: readonly EntryView[];
   readonly outcome: BootResult | null;
+  /** The file that each of its boots adopted, or null for a full replay. */
+  readonly boots: readonly (string | null)[];
 }
 
 export interface DirectoryView {
@@ -56,10 +60,14 @@ export function pathOf(value: StateValue | undefined): string[] {
 export function entryViews(context: ProcessContext, disk: Disk): EntryView[] {
   const current = filesOf(disk)
     .filter(({ name }) => isCandidate(name))
-    .map(({ name, body }): { name: string; reading: Reading } => ({ name, reading: body }));
-  const verdicts = verdictsOf(current, ownFile(context), rulesFor(context));
+    .map(({ name, body }): { name: string; reading: Reading } => ({
+      name,
+      reading: decodedBy(context.self.build, body),
+    }));
+  const verdicts = verdictsOf(current, isOwnIn(context), rulesFor(context));
   return context.entries.map(({ ghost, ...entry }) => {
-    const replaced = ghost !== undefined && fileAt(disk, entry.name)?.inode !== ghost.inode;
+    const path = entry.name === context.queue[0] ? currentPath(context) : entry.name;
+    const replaced = ghost !== undefined && fileAt(disk, path)?.inode !== ghost.inode;
     const verdictNow: Verdict | undefined = verdicts[current.findIndex(({ name }) => name === entry.name)];
     const stale = !!entry.verdict && !!entry.reading && (replaced || verdictNow !== entry.verdict);
     return { ...entry, replaced, verdictNow, stale };
@@ -74,9 +82,10 @@ function processView({ id, value, context }: ActorState<ProcessContext>, disk: D
     actor: context.job?.actor ?? null,
     status: status as ProcessView['status'],
     position,
-    file: context.queue[0] ?? null,
+    file: context.queue.length > 0 ? currentPath(context) : null,
     entries: entryViews(context, disk),
     outcome: context.outcome,
+    boots: [...context.tally.earlierBoots, ...(context.outcome ? [context.outcome.adopted?.name ?? null] : [])],
   };
 }
 
@@ -115,5 +124,6 @@ export function verdictsIn({ step, calls, before, after }: StepRecord): readonly
   const [process, result] = [was.context as ProcessContext, calls[0]?.reply?.result];
   if (!result || !probesInSurvey(was.value) || probesInSurvey(is.value)) return undefined;
   const note = pathOf(was.value).at(-1) === 'reading' ? noteReading : noteStamp;
-  return giveVerdicts({ ...process, ...note(process, result) }).entries;
+  const { entries } = giveVerdicts({ ...process, ...note(process, asSeenBy(process, result)) });
+  return entries?.length ? entries : undefined;
 }

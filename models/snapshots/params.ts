@@ -1,16 +1,20 @@
 import { z } from '../../sim/index.ts';
 import { ROLES, type Role } from './process/context.ts';
-import { COVERAGE_BOOTS, SCRATCH_RULES } from './process/roles.ts';
+import { REMOVALS } from './process/procedures.ts';
+import { COVERAGE_BOOTS, SCRATCH_RULES, VANISHED_RULES } from './process/roles.ts';
 import type { LoggedOp } from './rules/adoption.ts';
-import { FLAW_NAMES } from './rules/flaws.ts';
-import { resolvePath, SNAPSHOT_FOLDER } from './rules/names.ts';
+import { FIRST_SCHEMA, NEWER_SCHEMAS } from './rules/builds.ts';
+import { FLAW_NAMES, UNSTAMPED_OWN_RULES } from './rules/flaws.ts';
+import { NAMINGS, resolvePath, SNAPSHOT_FOLDER } from './rules/names.ts';
 import { UNDECODABLE } from './rules/snapshot.ts';
 import { sameData } from './same-data.ts';
 
 export const DIRECTORY = 'directory';
 
 const LETTERS = 'PQRSTUVWXYZABCDE';
-const WRITERS: readonly Role[] = ['background-writer', 'shutdown-writer', 'pull'];
+const WRITERS: readonly Role[] = ['background-writer', 'shutdown-writer', 'pull', 'session'];
+/** The others write or count something in each run, so their states would never repeat. */
+const MAY_RUN_FOREVER: readonly Role[] = ['sweep', 'repair', 'doctor'];
 const NEED_AN_ACTOR: readonly Role[] = [...WRITERS, 'serve', 'boot'];
 
 const identifier = z
@@ -25,6 +29,7 @@ const bytes = z
   .int()
   .min(1)
   .max(2 ** 40);
+const schema = z.int().min(FIRST_SCHEMA).max(16);
 const cutoff = z.record(identifier, hlc).refine((entries) => Object.keys(entries).length <= 64, 'At most 64 actors.');
 const path = z
   .string()
@@ -38,6 +43,7 @@ const file = z.strictObject({
   stamp: z.boolean().optional(),
   ageHours: z.number().min(-1e6).max(1e6).optional(),
   bytes: bytes.optional(),
+  schema: schema.optional(),
 });
 
 const process = z
@@ -48,6 +54,8 @@ const process = z
     cutoff: cutoff.optional(),
     bytes: bytes.optional(),
     path: path.optional(),
+    runs: z.union([z.int().min(1).max(16), z.literal('forever')]).optional(),
+    schema: schema.optional(),
   })
   .superRefine((given, context) => {
     const { role } = given;
@@ -60,6 +68,10 @@ const process = z
     rule('cutoff', WRITERS.includes(role), WRITERS.includes(role));
     rule('bytes', false, WRITERS.includes(role));
     rule('path', role === 'prune', role === 'prune');
+    if (given.runs === 'forever' && !MAY_RUN_FOREVER.includes(role)) {
+      const message = `A ${role} needs a number of runs. These may run for ever: ${MAY_RUN_FOREVER.join(', ')}.`;
+      context.addIssue({ code: 'custom', path: ['runs'], message });
+    }
   });
 
 export type FileParams = z.output<typeof file>;
@@ -119,12 +131,38 @@ const fields = z.object({
     .array(process)
     .max(LETTERS.length)
     .default(DEFAULT_CAST.processes)
-    .describe('Each runs once. Unnamed ones are P, Q, R and so on'),
+    .describe('Each runs once, unless it has "runs". Unnamed ones are P, Q, R and so on'),
   ...policyFields,
   scratchOnError: z
     .enum(SCRATCH_RULES)
     .default('unlink')
     .describe('What a writer does with its scratch file when a call fails. outl unlinks it'),
+  unstampedOwn: z.enum(UNSTAMPED_OWN_RULES).default('drop').meta({
+    description: 'What a boot does with an unusable file of its own that has no stamp. outl drops it',
+    definedBy: 'snapshots',
+  }),
+  recheck: z
+    .enum(['stamp', 'inode', 'open-inode'])
+    .default('stamp')
+    .describe('What a prune compares: length and mtime, the inode number too, or that of a file which it keeps open'),
+  removal: z
+    .enum(REMOVALS)
+    .default('unlink')
+    .describe('With quarantine, a file is renamed before its re-check, and put back if it fails that'),
+  naming: z
+    .enum(NAMINGS)
+    .default('per-actor')
+    .describe("With per-write, each snapshot gets a new name, and its writer deletes the actor's older ones"),
+  onVanished: z
+    .enum(VANISHED_RULES)
+    .default('skip')
+    .describe('What a boot or a serve does when a file that it listed is gone'),
+  newerSchema: z
+    .enum(NEWER_SCHEMAS)
+    .default('parses')
+    .describe('Whether a build can parse a snapshot of a later schema far enough to see that it is one'),
+  maxReplays: z.int().min(0).max(256).default(1).describe('How many full replays replays-within-limit allows'),
+  daysPass: z.boolean().default(false).describe('Whether days pass between writes, so that scratch files grow old'),
   faults: z
     .array(z.enum(['crash', 'io-error', 'corrupt', 'clock-jump', 'power-loss']))
     .max(16)

@@ -26,6 +26,14 @@ const xyx = [
   { actor: 'x', hlc: 3 },
 ];
 
+const yBehindX = [snap('x', 3), snap('y', 2, { cutoff: { x: 1, y: 2 } })];
+const tied = [snap('a', 2, { cutoff: { a: 1, b: 2 } }), snap('b', 2), snap('c', 1)];
+const garbageOfA: FileParams = { name: 'snap-a.bin', body: 'garbage', ageHours: 1 };
+
+function session(actor: string, hlc: number, schema: number): ProcessParams {
+  return { ...writer('session', actor, hlc), schema, runs: 2 };
+}
+
 const RFC_OWN_ACTOR = '01KZBM0TFWN8V5B2GX3GGACM9D';
 
 /** The RFC gives names, lengths and node counts. Node counts stand in for the cutoffs, of which only the order matters. */
@@ -61,10 +69,19 @@ export const presets = {
       ticks: 0,
     },
   },
+  'same-stamp-twice': {
+    description:
+      'The same, with two replacements, so that the second can get the inode number of the file that was judged',
+    params: {
+      files: [snap('a', 1, { ageHours: 0 }), snap('b', 2)],
+      processes: [sweep, { ...writer('shutdown-writer', 'a', 3), runs: 2 }],
+      ticks: 0,
+    },
+  },
   'boot-and-publish': {
     description: 'A boot drops its own undecodable file, while its actor publishes a good one',
     params: {
-      files: [{ name: 'snap-a.bin', body: 'garbage', ageHours: 1 }],
+      files: [garbageOfA],
       processes: [{ role: 'boot', actor: 'a' }, writer('shutdown-writer', 'a', 3)],
     },
   },
@@ -86,7 +103,7 @@ export const presets = {
   'guard-refuses': {
     description: "With the log x1, y2, x3, a sweep prunes y's file for x's, and y boots",
     params: {
-      files: [snap('x', 3), snap('y', 2, { cutoff: { x: 1, y: 2 } })],
+      files: yBehindX,
       log: xyx,
       processes: [sweep, { role: 'boot', actor: 'y' }],
     },
@@ -145,8 +162,93 @@ export const presets = {
   'tied-cutoffs': {
     description: 'A sweep by an actor that is behind meets two files tied on their greatest HLC',
     params: {
-      files: [snap('a', 2, { cutoff: { a: 1, b: 2 } }), snap('b', 2), snap('c', 1)],
+      files: tied,
       processes: [{ role: 'sweep', actor: 'c' }],
     },
+  },
+  'publish-and-read': {
+    description: 'An actor publishes while it boots and serves its file',
+    params: {
+      files: [snap('a', 1)],
+      processes: [writer('shutdown-writer', 'a', 2), { role: 'boot', actor: 'a' }, { role: 'serve', actor: 'a' }],
+    },
+  },
+  'boots-after-eviction': {
+    description: "A sweep prunes y's file for one that the guard refuses, and y boots three times without writing",
+    params: { files: yBehindX, log: xyx, processes: [sweep, { role: 'boot', actor: 'y', runs: 3 }] },
+  },
+  'sessions-after-eviction': {
+    description: 'The same, but y writes a snapshot after each boot',
+    params: {
+      files: yBehindX,
+      log: xyx,
+      processes: [sweep, { role: 'session', actor: 'y', cutoff: { x: 3, y: 2 }, runs: 3 }],
+    },
+  },
+  'own-file-unusable': {
+    description: "An actor boots three times with garbage in its own file, beside a peer's snapshot",
+    params: { files: [garbageOfA, snap('b', 2)], processes: [{ role: 'boot', actor: 'a', runs: 3 }] },
+  },
+  'winner-rises': {
+    description: "A sweep keeps b's file over a's, b writes twice more, and d boots twice",
+    params: {
+      files: tied,
+      processes: [
+        { role: 'sweep', actor: 'c' },
+        { ...writer('shutdown-writer', 'b', 3), runs: 2 },
+        { role: 'boot', actor: 'd', runs: 2 },
+      ],
+    },
+  },
+  'winner-falls': {
+    description: 'A sweep keeps b=3 over a=2, a slow writer of b publishes 1, and d boots',
+    params: {
+      files: [snap('a', 2), snap('b', 3)],
+      processes: [sweep, writer('shutdown-writer', 'b', 1), { role: 'boot', actor: 'd' }],
+    },
+  },
+  'two-builds': {
+    description: 'Builds of schemas 1 and 2, each with an actor of its own, boot, write and sweep twice',
+    params: {
+      files: [snap('a', 1), snap('b', 2, { schema: 2 })],
+      processes: [session('a', 3, 1), session('b', 4, 2)],
+      ticks: 0,
+    },
+  },
+  'two-builds-one-actor': {
+    description: 'The same two builds share one actor',
+    params: { files: [snap('a', 2, { schema: 2 })], processes: [session('a', 3, 1), session('a', 4, 2)], ticks: 0 },
+  },
+  'older-build-reads': {
+    description: 'The same, but the older build only boots',
+    params: {
+      files: [snap('a', 2, { schema: 2 })],
+      processes: [{ role: 'boot', actor: 'a', runs: 2 }, session('a', 4, 2)],
+      ticks: 0,
+    },
+  },
+  'busy-directory': {
+    description: 'Beside three files, a writes and sweeps twice, while b writes twice at shutdown',
+    params: {
+      files: [...aAndB, snap('c', 3)],
+      processes: [
+        { ...writer('background-writer', 'a', 4), runs: 2 },
+        { ...writer('shutdown-writer', 'b', 5), runs: 2 },
+      ],
+    },
+    also: ['sweep-leaves-two', 'one-file-per-actor'],
+  },
+  'abandoned-scratch': {
+    description: 'A writer may crash in either of two runs, while days pass and sweeps keep coming',
+    params: {
+      files: [],
+      processes: [
+        { ...writer('shutdown-writer', 'a', 1), runs: 2 },
+        { ...sweep, runs: 'forever' },
+      ],
+      faults: ['crash'],
+      daysPass: true,
+    },
+    also: ['scratch-eventually-removed'],
   },
 } satisfies Record<string, Preset>;

@@ -1,10 +1,12 @@
 import { always, each, happens, leadsTo, never, type Property, sometimes } from '../../sim/index.ts';
-import { type Disk, filesOf } from './directory/disk.ts';
+import { filesOf } from './directory/disk.ts';
+import { hasUsableSnapshot } from './directory/ghost.ts';
 import { directory } from './directory/machine.ts';
+import { growthClaims } from './growth-claims.ts';
 import { DEFAULT_CAST, type SnapshotsParams, sameCast } from './params.ts';
 import { presets } from './presets.ts';
+import { replayClaims } from './replay-claims.ts';
 import { isCandidate } from './rules/names.ts';
-import { decodes } from './rules/snapshot.ts';
 
 export const noTornSnapshot = always(
   'no-torn-snapshot',
@@ -25,7 +27,7 @@ const GUARANTEES = [
   [
     'weak-evidence-kept',
     'weak-evidence-deleted',
-    'A file that is unread, unstamped or of a newer schema is not deleted.',
+    'No file that is unread or of a newer schema is deleted, and none without a stamp is pruned.',
   ],
   ['strangers-untouched', 'stranger-deleted', "Only the directory's own snapshots and scratch files are deleted."],
   ['read-only-changes-nothing', 'reader-deleted', 'A doctor deletes nothing, and a boot at most its own file.'],
@@ -40,24 +42,26 @@ const GUARANTEES = [
 
 const CLAIMS = [
   ['deletes-only-what-it-judged', 'unjudged-deleted', 'The file that is unlinked is the one that was read.'],
+  [
+    'recheck-never-fooled',
+    'recheck-fooled',
+    'A file replaced between its read and the second stat is not pruned, whatever its stamp.',
+  ],
   ['keeps-a-usable-snapshot', 'last-snapshot-deleted', 'No deletion takes the last usable snapshot.'],
-  ['cutoffs-move-forward', 'cutoff-went-back', "A file's greatest HLC never falls."],
+  ['cutoffs-move-forward', 'cutoff-went-back', "The greatest HLC of an actor's snapshot never falls."],
   ['gc-never-costs-a-replay', 'replay-after-gc', 'A boot replays in full only if it would with deletions off.'],
   ['serve-finds-its-file', 'served-file-deleted', 'No deletion takes the file that a peer then asks for.'],
 ];
 
-function countSnapshots(disk: Disk): number {
-  return filesOf(disk).filter(({ name, body, stamped }) => isCandidate(name) && stamped && decodes(body)).length;
-}
-
-const settles = leadsTo(
-  'settles-to-two-files',
-  each(directory, ({ context }) => countSnapshots(context.disk) > 2),
-  each(directory, ({ context }) => {
-    const count = countSnapshots(context.disk);
-    return count <= 2 || `${count} snapshots stay for ever`;
-  }),
-  { description: 'The directory comes down to at most two stamped, decodable snapshots.', optIn: true },
+/** Weaker than `keeps-a-usable-snapshot`: the last one may be away for a while. */
+const regainsSnapshot = leadsTo(
+  'regains-a-usable-snapshot',
+  each(directory, () => true),
+  each(
+    directory,
+    ({ context }) => hasUsableSnapshot(context.disk) || 'The directory never has a usable snapshot again',
+  ),
+  { description: 'The directory is never without a usable snapshot for good.', optIn: true },
 );
 
 /** Whether a cast can reach a witness is what a search finds out, so only the casts built to reach them demand them. */
@@ -65,7 +69,7 @@ function witnesses(params: SnapshotsParams): Property[] {
   const demanded =
     [DEFAULT_CAST, presets['repair-and-crashes'].params].some((cast) => sameCast(cast, params)) &&
     params.flaws.length === 0;
-  const stampCanChange = params.locking === 'none' && params.ticks > 0;
+  const stampCanChange = params.locking === 'none' && params.naming === 'per-actor' && params.ticks > 0;
   return [
     sometimes('something-pruned', happens('pruned'), { description: 'A snapshot is deleted.', optIn: !demanded }),
     sometimes('prune-refused', happens('prune-refused'), {
@@ -81,7 +85,9 @@ export function properties(params: SnapshotsParams): Property[] {
     noTornSnapshot,
     ...GUARANTEES.map(([name, signal, description]) => always(name, never(signal), { description })),
     ...CLAIMS.map(([name, signal, description]) => always(name, never(signal), { description, optIn: true })),
-    settles,
+    regainsSnapshot,
+    ...replayClaims(params),
+    ...growthClaims(params),
     ...witnesses(params),
   ];
 }

@@ -2,13 +2,18 @@ import { defineModel } from '../../sim/index.ts';
 import { annotateCrashes } from './annotate.ts';
 import { describeDirectoryStep, describeProcessStep } from './describe.ts';
 import { inspectDirectories } from './inspect.ts';
-import { DIRECTORY, params, processId, type SnapshotsParams } from './params.ts';
+import { DIRECTORY, type ProcessParams, params, processId, type SnapshotsParams } from './params.ts';
 import { presets } from './presets.ts';
 import { properties } from './properties.ts';
 import { decoys, system } from './system.ts';
 
 function withoutOne<TItem>(items: readonly TItem[]): TItem[][] {
   return items.map((_, index) => items.toSpliced(index, 1));
+}
+
+function withFewerRuns({ runs, ...process }: ProcessParams): ProcessParams[] {
+  if (typeof runs !== 'number' || runs === 1) return [];
+  return [runs > 2 ? { ...process, runs: runs - 1 } : process];
 }
 
 function simpler(given: SnapshotsParams): SnapshotsParams[] {
@@ -21,6 +26,9 @@ function simpler(given: SnapshotsParams): SnapshotsParams[] {
   );
   return [
     ...fewer.map((processes) => ({ ...given, processes })),
+    ...given.processes.flatMap((process, index) =>
+      withFewerRuns(process).map((shorter) => ({ ...given, processes: given.processes.with(index, shorter) })),
+    ),
     ...withoutOne(given.files ?? []).map((files) => ({ ...given, files })),
     ...withoutOne(given.faults).map((faults) => ({ ...given, faults })),
   ];
@@ -42,7 +50,7 @@ export default defineModel({
     const hidden = decoys(given);
     return {
       files: files.map(({ name }) => name).filter((name) => !hidden.includes(name)),
-      boots: processes.flatMap(({ actor, outcome }) => (outcome ? { actor, from: outcome.adopted?.name ?? null } : [])),
+      boots: processes.flatMap(({ actor, boots }) => boots.map((from) => ({ actor, from }))),
     };
   },
 });

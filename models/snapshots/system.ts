@@ -4,6 +4,7 @@ import { directory } from './directory/machine.ts';
 import { DIRECTORY, type FileParams, type ProcessParams, processId, type SnapshotsParams } from './params.ts';
 import { processesOf } from './process/machine.ts';
 import { callChoices } from './process/requests.ts';
+import { FIRST_SCHEMA, inSchema } from './rules/builds.ts';
 import { isChild, resolvePath } from './rules/names.ts';
 
 function initialFile(given: FileParams, folder: string): InitialFile {
@@ -11,7 +12,10 @@ function initialFile(given: FileParams, folder: string): InitialFile {
   const hasHeader = cutoff && (body === 'bad-hash' || body.startsWith('newer'));
   return {
     name: resolvePath(given.name, folder),
-    body: body === 'ok' ? { kind: body, cutoff: cutoff ?? {} } : { kind: body, ...(hasHeader && { cutoff }) },
+    body:
+      body === 'ok'
+        ? inSchema({ kind: body, cutoff: cutoff ?? {} }, given.schema)
+        : { kind: body, ...(hasHeader && { cutoff }) },
     // In whole minutes, so that the few ticks of a run cannot age a scratch file past its limit.
     stamp: { length: bytes, mtime: 0 - Math.floor(ageHours * 60) * 60 },
     stamped: stamp,
@@ -29,6 +33,8 @@ function fault(budget: string): { role: 'fault'; budget: string } {
   return { role: 'fault', budget };
 }
 
+const INODE_NUMBERS = { stamp: 'hidden', inode: 'reused', 'open-inode': 'unique' } as const;
+
 function directoryActor(params: SnapshotsParams): ActorSpec {
   const { files, processes, folder, faults } = params;
   const all: FileParams[] = [...(files ?? []), ...decoys(params).map((name) => ({ name, body: 'garbage' as const }))];
@@ -37,13 +43,16 @@ function directoryActor(params: SnapshotsParams): ActorSpec {
       disk: diskWith(
         all.map((given) => initialFile(given, folder)),
         folder,
+        INODE_NUMBERS[params.recheck],
       ),
+      naming: params.naming,
       exists: files !== null,
       processes: processes.map(processId),
-      remembersDeleted: processes.some(({ role }) => role === 'boot' || role === 'serve'),
+      remembersDeleted: processes.some(({ role }) => role === 'boot' || role === 'session' || role === 'serve'),
     },
     choices: {
       ...(params.ticks > 0 && { tick: { role: 'tick', budget: 'tick' } }),
+      ...(params.daysPass && { day: {} }),
       ...(faults.includes('clock-jump') && {
         'clock-jump': { ...fault('clock-jump'), options: () => [{ hours: 24 }, { hours: -24 }] },
       }),
@@ -58,16 +67,24 @@ function directoryActor(params: SnapshotsParams): ActorSpec {
 }
 
 function processActor(given: ProcessParams, id: string, params: SnapshotsParams): ActorSpec {
-  const { role, cutoff, bytes = DEFAULT_BYTES, path } = given;
-  const { selector, locking, flaws, faults, folder, log } = params;
+  const { role, cutoff, bytes = DEFAULT_BYTES, path, runs, schema = FIRST_SCHEMA } = given;
+  const { selector, locking, naming, unstampedOwn, newerSchema, flaws, faults, folder, log } = params;
   const machine = processesOf(params)[role];
   return actor(machine, {
     input: {
-      self: { id, role, directory: DIRECTORY, folder, policy: { selector, locking, flaws } },
+      self: {
+        id,
+        role,
+        directory: DIRECTORY,
+        folder,
+        policy: { selector, locking, naming, unstampedOwn, flaws },
+        build: { schema, newerSchema },
+      },
       job: {
         actor: given.actor ?? null,
         log: log ?? [],
-        ...(cutoff && { write: { body: { kind: 'ok', cutoff }, bytes, unique: id } }),
+        ...(runs && { runs }),
+        ...(cutoff && { write: { body: inSchema({ kind: 'ok', cutoff }, schema), bytes, unique: id } }),
         ...(path && { path: path.replace(/^(\.\/+)+/, '') }),
       },
     },

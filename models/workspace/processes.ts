@@ -12,7 +12,7 @@ export function hosted(
   replica: string,
   news?: (context: ProcessContext) => DeviceEvent,
 ): ProcessMachine {
-  return processesOf({ flaws: [], coverageBoot, scratchOnError: 'unlink' })[role].provide({
+  return processesOf({ coverageBoot })[role].provide({
     actions: {
       report: enqueueActions(({ context, enqueue }) => {
         if (news) enqueue.emit(call(replica, news(context)));

@@ -8,6 +8,8 @@ import { DEFAULT_BYTES, diskWith } from '../snapshots/directory/disk.ts';
 import { directory } from '../snapshots/directory/machine.ts';
 import type { Role } from '../snapshots/process/context.ts';
 import { callChoices } from '../snapshots/process/requests.ts';
+import { FIRST_BUILD } from '../snapshots/rules/builds.ts';
+import type { Policy } from '../snapshots/rules/flaws.ts';
 import { fileOf, SNAPSHOT_FOLDER } from '../snapshots/rules/names.ts';
 import { newDevice, type Part, partOf, snapshotOf, writeActor } from './device.ts';
 import { marksParamsOf, type WorkspaceParams } from './params.ts';
@@ -23,13 +25,27 @@ function diskActor({ settings, durable }: ReplicaContext): ActorSpec {
     stamped: true,
   };
   return actor(directory, {
-    input: { disk: diskWith([first], SNAPSHOT_FOLDER), exists: true, processes: [], remembersDeleted: false },
+    input: {
+      disk: diskWith([first], SNAPSHOT_FOLDER),
+      exists: true,
+      naming: 'per-actor',
+      processes: [],
+      remembersDeleted: false,
+    },
   });
 }
 
 function processActor(params: WorkspaceParams, slot: number, part: Part, role: Role, news?: typeof booted) {
-  const policy = { selector: params.selector, locking: params.locking, flaws: [] };
-  const self = { id: partOf(slot, part), role, directory: partOf(slot, 'disk'), folder: SNAPSHOT_FOLDER, policy };
+  const { selector, locking } = params;
+  const policy: Policy = { selector, locking, naming: 'per-actor', unstampedOwn: 'drop', flaws: [] };
+  const self = {
+    id: partOf(slot, part),
+    role,
+    directory: partOf(slot, 'disk'),
+    folder: SNAPSHOT_FOLDER,
+    policy,
+    build: FIRST_BUILD,
+  };
   const machine = hosted(params, role, replicaName(slot), news);
   return { [self.id]: actor(machine, { input: { self, job: null }, choices: callChoices(machine) }) };
 }

@@ -46,9 +46,6 @@ export function drawCharts(): Record<string, string> {
   return {
     'docs/charts/replica.svg': toSvg(A.machine),
     'docs/charts/certifier.svg': toSvg(certifier.machine),
-    'docs/charts/sweep.svg': toSvg(
-      processesOf({ flaws: [], coverageBoot: 'headers', scratchOnError: 'unlink' }).sweep,
-      'sweeping',
-    ),
+    'docs/charts/sweep.svg': toSvg(processesOf().sweep, 'sweeping'),
   };
 }

@@ -1,13 +1,27 @@
-import { isChild, resolvePath } from '../rules/names.ts';
+import { isCandidate, isChild, resolvePath } from '../rules/names.ts';
 import type { Body, Stamp } from '../rules/snapshot.ts';
-import { changeInode, type Disk, type File, fileAt, type Handle, type Part, tidy } from './disk.ts';
+import {
+  changeInode,
+  type Disk,
+  type File,
+  fileAt,
+  filesOf,
+  freeNumber,
+  type Handle,
+  type Part,
+  tidy,
+} from './disk.ts';
 
 /** A process has at most one file open, so its id names the handle. */
-export type FileCall = { by: string } & (
+export type FileCall = {
+  by: string;
+  /** For the properties: the inode that the caller means to remove, if it judged that superseded. */
+  superseded?: string;
+} & (
   | { type: 'create'; path: string; inode: string }
   | { type: 'write'; part: Part }
   | { type: 'fsync' }
-  | { type: 'rename'; path: string; to: string }
+  | { type: 'rename'; path: string; to: string; noReplace?: true }
   | { type: 'list' }
   | { type: 'stat'; path: string }
   | { type: 'read'; path: string }
@@ -15,7 +29,7 @@ export type FileCall = { by: string } & (
 );
 
 export interface Result {
-  readonly error?: 'ENOENT' | 'EBADF' | 'EACCES' | 'ENOTSUP' | 'EIO';
+  readonly error?: 'ENOENT' | 'EEXIST' | 'EBADF' | 'EACCES' | 'ENOTSUP' | 'EIO';
   readonly names?: readonly string[];
   readonly stamp?: Stamp;
   /** The clock, with a stamp. */
@@ -27,12 +41,19 @@ export interface Result {
   readonly ghost?: {
     /** The file that the path led to. */
     readonly file?: File;
+    /** With a file: the days that have passed. */
+    readonly days?: number;
+    /** With a listing: the snapshot files that have a stamp. */
+    readonly listed?: readonly File[];
     /** What the call would have met if nothing had ever been deleted. */
     readonly deleted?: readonly DeletedFile[];
   };
 }
 
-export type DeletedFile = Pick<File, 'name' | 'body'>;
+export interface DeletedFile extends Pick<File, 'name' | 'inode' | 'body'> {
+  /** It went because this very file was judged superseded. */
+  readonly superseded: boolean;
+}
 
 export interface Performed {
   readonly disk: Disk;
@@ -51,12 +72,13 @@ function without(disk: Disk, ...names: string[]): Disk['links'] {
 function create(disk: Disk, owner: string, name: string, id: string): Disk {
   const existing = fileAt(disk, name);
   const empty = { parts: [], mtime: disk.now, synced: false };
+  const number = disk.inodeNumbers === 'reused' ? freeNumber(disk) : null;
   const made = existing
     ? changeInode(disk, existing.inode, () => empty)
     : {
         ...disk,
         links: [...disk.links, { name, inode: id }],
-        inodes: [...disk.inodes, { id, stamped: true, ...empty }],
+        inodes: [...disk.inodes, { id, number, stamped: true, ...empty }],
       };
   return tidy({ ...made, handles: [...made.handles, { owner, inode: existing?.inode ?? id, offset: 0 }] });
 }
@@ -79,10 +101,11 @@ function byPath(disk: Disk, call: Extract<FileCall, { type: 'rename' | 'stat' | 
   if (!file) return { disk, result: { error: 'ENOENT' } };
   const answer = (result: Result, links = disk.links): Performed => ({
     disk: tidy({ ...disk, links }),
-    result: { ...result, ghost: { file } },
+    result: { ...result, ghost: { file, days: disk.days } },
   });
   switch (call.type) {
     case 'rename':
+      if (call.noReplace && fileAt(disk, call.to)) return answer({ error: 'EEXIST' });
       return answer({}, [...without(disk, file.name, call.to), { name: call.to, inode: file.inode }]);
     case 'stat':
       return answer(file.stamped ? { stamp: file.stamp, now: disk.now } : { error: 'ENOTSUP' });
@@ -101,8 +124,10 @@ export function perform(disk: Disk, call: FileCall): Performed {
     case 'write':
     case 'fsync':
       return throughHandle(disk, call);
-    case 'list':
-      return { disk, result: { names: disk.links.map(({ name }) => name).filter(isChild) } };
+    case 'list': {
+      const listed = filesOf(disk).filter(({ name, stamped }) => isCandidate(name) && stamped);
+      return { disk, result: { names: disk.links.map(({ name }) => name).filter(isChild), ghost: { listed } } };
+    }
     case 'rename':
       return byPath(release(disk, call.by), call);
     default:

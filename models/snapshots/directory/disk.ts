@@ -1,4 +1,4 @@
-import { compareNames, isCandidate } from '../rules/names.ts';
+import { compareNames, isCandidate, isScratch } from '../rules/names.ts';
 import { type Body, decodes, type Stamp } from '../rules/snapshot.ts';
 
 /** One length for all bodies is the worst case for the re-check, which then has only the mtime to go by. */
@@ -14,6 +14,8 @@ export interface Part {
 export interface Inode {
   /** Chosen by its creator, so that the order of creation does not tell equal states apart. */
   readonly id: string;
+  /** What `stat` calls it, on a disk that uses numbers again. */
+  readonly number: number | null;
   /** Null is a hole, left by a write beyond the end. */
   readonly parts: readonly (Part | null)[];
   readonly mtime: number;
@@ -37,10 +39,19 @@ export interface Handle {
   readonly closed?: true;
 }
 
+/**
+ * What a stamp says of the inode. A `reused` number is given out again once its file is gone. A `unique` one is not, which
+ * is how it looks to a process that keeps open each file that it has judged.
+ */
+export type InodeNumbers = 'hidden' | 'reused' | 'unique';
+
 export interface Disk {
   /** The directory's own name. */
   readonly folder: string;
   readonly now: number;
+  /** The whole days that have truly passed, whatever the clock says. */
+  readonly days: number;
+  readonly inodeNumbers: InodeNumbers;
   readonly links: readonly Link[];
   readonly inodes: readonly Inode[];
   readonly handles: readonly Handle[];
@@ -72,13 +83,23 @@ export function initialInode(name: string): string {
   return `/${name}`;
 }
 
-export function diskWith(files: readonly InitialFile[], folder: string): Disk {
+export function diskWith(files: readonly InitialFile[], folder: string, inodeNumbers: InodeNumbers = 'hidden'): Disk {
   const links = files.map(({ name }) => ({ name, inode: initialInode(name) }));
-  const inodes = files.map(({ name, body, stamp, stamped }) => {
+  const inodes = files.map(({ name, body, stamp, stamped }, index) => {
     const half = halfOf(initialInode(name), body, stamp.length);
-    return { id: half.source, parts: [half, half], mtime: stamp.mtime, stamped, synced: true };
+    const number = inodeNumbers === 'reused' ? index + 1 : null;
+    return { id: half.source, number, parts: [half, half], mtime: stamp.mtime, stamped, synced: true };
   });
-  const disk = tidy({ folder, now: 0, links, inodes, handles: [], durable: [] });
+  const disk = tidy({
+    folder,
+    now: 0,
+    days: 0,
+    inodeNumbers,
+    links,
+    inodes,
+    handles: [],
+    durable: [],
+  });
   return { ...disk, durable: disk.links };
 }
 
@@ -91,6 +112,15 @@ export function tidy(disk: Disk): Disk {
     inodes: disk.inodes.filter(({ id }) => used.has(id)).sort((a, b) => compareNames(a.id, b.id)),
     handles: disk.handles.toSorted((a, b) => compareNames(a.owner, b.owner)),
   };
+}
+
+/** The lowest that no name or handle leads to. */
+export function freeNumber({ links, handles, inodes }: Disk): number {
+  const live = new Set([...links, ...handles].map(({ inode }) => inode));
+  const taken = inodes.filter(({ id }) => live.has(id)).map(({ number }) => number);
+  let number = 1;
+  while (taken.includes(number)) number++;
+  return number;
 }
 
 export function changeInode(disk: Disk, id: string, change: (inode: Inode) => Partial<Inode>): Disk {
@@ -115,7 +145,11 @@ export function fileAt(disk: Disk, name: string): File | undefined {
     name,
     inode: inode.id,
     body: bodyOf(inode),
-    stamp: { length: lengthOf(inode), mtime: inode.mtime },
+    stamp: {
+      length: lengthOf(inode),
+      mtime: inode.mtime,
+      ...(disk.inodeNumbers !== 'hidden' && { inode: inode.number ?? inode.id }),
+    },
     stamped: inode.stamped,
     open: disk.handles.some((handle) => handle.inode === inode.id && !handle.closed),
     wanted: disk.handles.some((handle) => handle.inode === inode.id),
@@ -125,6 +159,11 @@ export function fileAt(disk: Disk, name: string): File | undefined {
 /** In name order, with those outside the directory. */
 export function filesOf(disk: Disk): File[] {
   return disk.links.flatMap(({ name }) => fileAt(disk, name) ?? []);
+}
+
+/** Scratch files that no running writer will rename. */
+export function abandonedScratch(disk: Disk): File[] {
+  return filesOf(disk).filter(({ name, wanted }) => isScratch(name) && !wanted);
 }
 
 export function corruptible(disk: Disk): string[] {

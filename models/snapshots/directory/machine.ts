@@ -2,9 +2,11 @@
 // and faults are parameters of the design.
 import { assertEvent, assign, emit, enqueueActions, setup } from 'xstate';
 import { call, type Effect, reply } from '../../../sim/index.ts';
+import type { Naming } from '../rules/names.ts';
+import { SCRATCH_TTL } from '../rules/rules.ts';
 import { HOUR } from '../rules/snapshot.ts';
 import { type DeletedFile, type FileCall, perform, type Result, release } from './calls.ts';
-import { corrupt, type Disk, losePower } from './disk.ts';
+import { abandonedScratch, corrupt, type Disk, losePower } from './disk.ts';
 import { auditCall, auditCutoffs, deletedAfter, withDeleted } from './ghost.ts';
 
 export type SystemCall = FileCall | { type: 'lock'; by: string } | { type: 'unlock'; by: string };
@@ -14,6 +16,7 @@ export type DirectoryEvent =
   | { type: 'fail'; by: string; attempt: FileCall }
   | { type: 'exit'; by: string }
   | { type: 'tick' }
+  | { type: 'day' }
   | { type: 'clock-jump'; hours: number }
   | { type: 'corrupt'; file: string }
   | { type: 'power-loss'; names: 'lost' | 'kept' };
@@ -21,6 +24,8 @@ export type DirectoryEvent =
 export interface DirectoryInput {
   readonly disk: Disk;
   readonly exists: boolean;
+  /** Only the properties use it, to tell whose a file is. */
+  readonly naming: Naming;
   /** The processes that a power loss ends. */
   readonly processes: readonly string[];
   /** Remembering what was deleted adds states, so it is on only where a property can use it. */
@@ -32,7 +37,7 @@ export interface DirectoryContext {
   readonly existedAtStart: boolean;
   readonly processes: readonly string[];
   readonly lockHolder: string | null;
-  readonly ghost: { readonly deleted: readonly DeletedFile[] | null };
+  readonly ghost: { readonly naming: Naming; readonly deleted: readonly DeletedFile[] | null };
 }
 
 const returned = (result: Result): Effect => reply({ type: 'returned', result });
@@ -42,14 +47,18 @@ export const directory = setup({
   guards: {
     existedAtStart: ({ context }) => context.existedAtStart,
     byLockHolder: ({ context, event }) => 'by' in event && event.by === context.lockHolder,
+    // No write lasts a day. And a day that ages no abandoned scratch file would only add states without end.
+    aDayMatters: ({ context: { disk } }) =>
+      disk.handles.length === 0 && abandonedScratch(disk).some(({ stamp }) => disk.now - stamp.mtime < SCRATCH_TTL),
   },
   actions: {
     perform: enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, ['create', 'write', 'fsync', 'rename', 'list', 'stat', 'read', 'unlink']);
       const performed = perform(context.disk, event);
-      const { deleted } = context.ghost;
-      enqueue.assign({ disk: performed.disk, ghost: { deleted: deleted && deletedAfter(deleted, event, performed) } });
-      for (const finding of auditCall(context.disk, event, performed.disk)) enqueue.emit(finding);
+      const { naming, deleted } = context.ghost;
+      const ghost = { naming, deleted: deleted && deletedAfter(deleted, event, performed) };
+      enqueue.assign({ disk: performed.disk, ghost });
+      for (const finding of auditCall(context.disk, event, performed.disk, naming)) enqueue.emit(finding);
       enqueue.emit(returned(withDeleted(performed.result, event, deleted ?? [])));
     }),
     succeed: emit(returned({})),
@@ -60,6 +69,9 @@ export const directory = setup({
     advanceClock: assign(({ context: { disk }, event }) => ({
       disk: { ...disk, now: disk.now + (event.type === 'clock-jump' ? event.hours * HOUR : 1) },
     })),
+    passADay: assign(({ context: { disk } }) => ({
+      disk: { ...disk, now: disk.now + 24 * HOUR, days: disk.days + 1 },
+    })),
     corruptFile: assign(({ context, event }) => {
       assertEvent(event, 'corrupt');
       return { disk: corrupt(context.disk, event.file) };
@@ -67,9 +79,9 @@ export const directory = setup({
     loseUnsynced: enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, 'power-loss');
       const disk = losePower(context.disk, event.names);
-      const { deleted } = context.ghost;
-      enqueue.assign({ disk, ghost: { deleted: deleted && event.names === 'lost' ? [] : deleted } });
-      for (const finding of auditCutoffs(context.disk, disk)) enqueue.emit(finding);
+      const { naming, deleted } = context.ghost;
+      enqueue.assign({ disk, ghost: { naming, deleted: deleted && event.names === 'lost' ? [] : deleted } });
+      for (const finding of auditCutoffs(context.disk, disk, naming)) enqueue.emit(finding);
     }),
     endProcesses: enqueueActions(({ context, enqueue }) => {
       for (const id of context.processes) enqueue.emit(call(id, { type: 'power-off' }));
@@ -82,7 +94,7 @@ export const directory = setup({
     existedAtStart: input.exists,
     processes: input.processes,
     lockHolder: null,
-    ghost: { deleted: input.remembersDeleted ? [] : null },
+    ghost: { naming: input.naming, deleted: input.remembersDeleted ? [] : null },
   }),
   type: 'parallel',
   states: {
@@ -132,7 +144,11 @@ export const directory = setup({
       },
     },
     clock: {
-      on: { tick: { actions: 'advanceClock' }, 'clock-jump': { actions: 'advanceClock' } },
+      on: {
+        tick: { actions: 'advanceClock' },
+        day: { guard: 'aDayMatters', actions: 'passADay' },
+        'clock-jump': { actions: 'advanceClock' },
+      },
     },
   },
 });

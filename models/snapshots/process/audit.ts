@@ -1,12 +1,21 @@
 import { type Effect, signal } from '../../../sim/index.ts';
-import type { Result } from '../directory/calls.ts';
+import type { DeletedFile, Result } from '../directory/calls.ts';
 import { type File, initialInode } from '../directory/disk.ts';
 import { bootOrder, isWithin, type LoggedOp, replayOrder } from '../rules/adoption.ts';
+import { schemaOf } from '../rules/builds.ts';
 import { isCandidate, isScratch } from '../rules/names.ts';
 import { SCRATCH_TTL } from '../rules/rules.ts';
-import type { Seen } from '../rules/selectors.ts';
-import { bodyText } from '../rules/snapshot.ts';
-import { currentEntry, ownFile, type ProcessContext, rulesFor, type SurveyedFile } from './context.ts';
+import { type Decoded, ownFiles } from '../rules/selectors.ts';
+import { bodyText, decodes, HOUR } from '../rules/snapshot.ts';
+import {
+  currentEntry,
+  isOwnIn,
+  ownFile,
+  type ProcessContext,
+  rulesFor,
+  type SurveyedFile,
+  type Tally,
+} from './context.ts';
 import { droppable, outcomeOf } from './evidence.ts';
 
 // The signals that the properties watch. No process reads anything worked out here.
@@ -20,27 +29,29 @@ export function signals(findings: Findings): Effect[] {
 
 export function auditVerdicts(context: ProcessContext): Effect[] {
   const { self, entries } = context;
-  const own = ownFile(context);
-  const pick = rulesFor(context).selector.pick(entries, own)?.name;
+  const own = entries.filter(({ name, reading }) => isOwnIn(context)(name) && decodes(reading));
+  const pick = rulesFor(context).selector.pick(entries, isOwnIn(context))?.name;
   return signals({
     'own-superseded':
-      entries.some(({ name, verdict }) => name === own && verdict === 'superseded') &&
-      `${self.id} judged its own file, ${own}, superseded`,
+      own.length > 0 &&
+      own.every(({ verdict }) => verdict === 'superseded') &&
+      `${self.id} judged its own file, ${own[0].name}, superseded`,
     'pick-droppable':
       droppable(context).some(({ name }) => name === pick) &&
       `${self.id} judged ${pick} droppable, although a boot would pick it from the same survey`,
   });
 }
 
-function weakness({ reading }: SurveyedFile, file: File): string | undefined {
+/** A boot's drop of its own file has no verdict from a survey, and goes by a second read in place of a stamp. */
+function weakness({ reading, verdict }: SurveyedFile, file: File): string | undefined {
   if (reading?.kind === 'newer-schema') return 'whose schema is newer';
   if (reading?.kind === 'unreadable' || reading?.kind === 'absent') return 'which it could not read';
-  return file.stamped ? undefined : 'which has no stamp';
+  return file.stamped || !verdict ? undefined : 'which has no stamp';
 }
 
 /** A scratch file from before the run has a writer outside the cast, which may be at work for all of its first day. */
-function isLiveScratch({ name, inode, wanted, stamp }: File): boolean {
-  return isScratch(name) && (wanted || (inode === initialInode(name) && stamp.mtime > -SCRATCH_TTL));
+function isLiveScratch({ name, inode, wanted, stamp }: File, days = 0): boolean {
+  return isScratch(name) && (wanted || (inode === initialInode(name) && days * 24 * HOUR - stamp.mtime < SCRATCH_TTL));
 }
 
 export function auditUnlink(context: ProcessContext, result: Result): Effect[] {
@@ -49,24 +60,54 @@ export function auditUnlink(context: ProcessContext, result: Result): Effect[] {
   const { id, role } = context.self;
   const entry = currentEntry(context);
   const weak = entry && weakness(entry, file);
-  const deleted = `${id} deleted ${file.name}`;
+  const name = context.quarantined ? context.queue[0] : file.name;
+  const deleted = `${id} deleted ${name}`;
   const swapped =
     entry?.reading &&
     entry.ghost &&
     entry.ghost.inode !== file.inode &&
-    `${deleted}, a new file with ${bodyText(file.body, file.name)}, after judging ${bodyText(entry.reading, file.name)}`;
-  const readOnly = role === 'doctor' || role === 'serve' || (role === 'boot' && file.name !== ownFile(context));
+    `${deleted}, a new file with ${bodyText(file.body, name)}, after judging ${bodyText(entry.reading, name)}`;
+  const readOnly = role === 'doctor' || role === 'serve' || (role === 'boot' && !isOwnIn(context)(name));
   return signals({
     pruned: entry && deleted,
     'weak-evidence-deleted': weak && `${deleted}, ${weak}`,
     'stranger-deleted':
-      !isCandidate(file.name) &&
-      !isScratch(file.name) &&
-      `${deleted}, which is no snapshot or scratch file of its directory`,
+      !isCandidate(name) && !isScratch(name) && `${deleted}, which is no snapshot or scratch file of its directory`,
     'reader-deleted': readOnly && `${deleted}, although a ${role} only reads`,
-    'live-scratch-deleted': isLiveScratch(file) && `${deleted}, which its writer may still need`,
+    'live-scratch-deleted': isLiveScratch(file, result.ghost?.days) && `${deleted}, which its writer may still need`,
     'unjudged-deleted': swapped,
-    'replacement-missed': entry?.ghost?.replaced && swapped,
+    'recheck-fooled': entry?.ghost?.replaced && swapped,
+    'replacement-missed': entry?.ghost?.replaced === 'other-stamp' && swapped,
+  });
+}
+
+export function tallyUnlink(context: ProcessContext, result: Result): Tally {
+  const { self, tally } = context;
+  const body = currentEntry(context) && result.ghost?.file?.body;
+  if (!decodes(body) || [self.build.schema, ...tally.schemasDeleted].includes(schemaOf(body))) return tally;
+  return {
+    ...tally,
+    schemasDeleted: [...tally.schemasDeleted, schemaOf(body)].sort((first, second) => first - second),
+  };
+}
+
+/** Its own, and the best of the others. */
+export const FILES_KEPT = 2;
+
+function snapshotsListed({ ghost }: Result): File[] {
+  return ghost?.listed?.filter(({ body }) => decodes(body)) ?? [];
+}
+
+export function crowdIn(result: Result): string[] {
+  const inodes = snapshotsListed(result).map(({ inode }) => inode);
+  return inodes.length > FILES_KEPT ? inodes : [];
+}
+
+/** At the listing that follows a sweep's last prune. */
+export function auditSurvivors({ self, ghost }: ProcessContext, result: Result): Effect[] {
+  const names = snapshotsListed(result).flatMap(({ name, inode }) => (ghost.crowd.includes(inode) ? name : []));
+  return signals({
+    'sweep-left-too-many': names.length > FILES_KEPT && `${self.id} has swept, and left ${names.join(', ')}`,
   });
 }
 
@@ -75,23 +116,51 @@ function orderText(ops: readonly LoggedOp[]): string {
 }
 
 /** The deleted file, if any, that the same boot would have chosen in the same history with deletions off. */
-function deletedChoice(context: ProcessContext): Seen | undefined {
-  const [{ selector }, own] = [rulesFor(context), ownFile(context)];
-  const deleted: Seen[] = context.ghost.deleted.map(({ name, body }) => ({ name, reading: body }));
-  const ownFirst = selector.ownFirst ? deleted.find(({ name }) => name === own) : undefined;
-  const choice = ownFirst ?? selector.pick([...context.entries, ...deleted], own);
-  return deleted.find((file) => file === choice);
+function deletedChoice(context: ProcessContext): DeletedFile | undefined {
+  const [{ selector }, isOwn] = [rulesFor(context), isOwnIn(context)];
+  const deleted = context.ghost.deleted.map(({ name, body }) => ({ name, reading: body }));
+  const ownFirst = selector.ownFirst ? deleted.find(({ name }) => isOwn(name)) : undefined;
+  const choice = ownFirst ?? selector.pick([...context.entries, ...deleted], isOwn);
+  return context.ghost.deleted.find((_, index) => deleted[index] === choice);
 }
 
-export function auditBoot(context: ProcessContext): Effect[] {
+/** For a boot that replays, the deleted file that it would have adopted. */
+function missedFile(context: ProcessContext): DeletedFile | undefined {
+  const file = deletedChoice(context);
+  return file && outcomeOf(context, { name: file.name, reading: file.body }).adopted ? file : undefined;
+}
+
+export function tallyBoot(context: ProcessContext): Tally {
+  const { tally, outcome } = context;
+  if (outcome?.adopted) return tally;
+  const file = missedFile(context);
+  const missed = file ? [...tally.missed, { name: file.name, inode: file.inode }] : tally.missed;
+  return { ...tally, replays: tally.replays + 1, missed };
+}
+
+/** An actor's own file is not ranked, and one that went after the boot had listed it lost to a later winner. */
+function auditRanking(context: ProcessContext): Effect[] {
+  const file = deletedChoice(context);
+  const wins =
+    file?.superseded && !isOwnIn(context)(file.name) && !context.entries.some(({ name }) => name === file.name);
+  return signals({
+    'loser-won': wins && `${file.name} was deleted as superseded, and ${context.self.id} would now rank it first`,
+  });
+}
+
+function auditReplay(context: ProcessContext): Effect[] {
+  const { self, run, tally } = context;
+  const missed = missedFile(context);
+  return signals({
+    'replay-after-gc': missed && `${self.id} replays in full; without deletions it would adopt ${missed.name}`,
+    'replayed-again':
+      tally.ownUnusableIn === run - 1 &&
+      `${self.id} found its own file unusable in its last boot, and replays in this one`,
+  });
+}
+
+function auditAdoption(context: ProcessContext, adopted: Decoded): Effect[] {
   const { id } = context.self;
-  const adopted = context.outcome?.adopted;
-  if (!adopted) {
-    const missed = outcomeOf(context, deletedChoice(context)).adopted;
-    return signals({
-      'replay-after-gc': missed && `${id} replays in full; without deletions it would adopt ${missed.name}`,
-    });
-  }
   const { log } = rulesFor(context);
   const { cutoff } = adopted.reading;
   const [booted, replayed] = [orderText(bootOrder(cutoff, log)), orderText(replayOrder(log))];
@@ -102,6 +171,18 @@ export function auditBoot(context: ProcessContext): Effect[] {
       booted !== replayed &&
       `${id} booted from ${adopted.name} with ops in the order ${booted}; a replay applies ${replayed}`,
   });
+}
+
+export function auditBoot(context: ProcessContext): Effect[] {
+  const adopted = context.outcome?.adopted;
+  return [...(adopted ? auditAdoption(context, adopted) : auditReplay(context)), ...auditRanking(context)];
+}
+
+/** For a serve that has to look for its file. */
+export function auditServeByListing(context: ProcessContext): Effect[] {
+  const isOwn = isOwnIn(context);
+  const lost = ownFiles(context.entries, isOwn).length === 0 && context.ghost.deleted.find(({ name }) => isOwn(name));
+  return signals({ 'served-file-deleted': lost && `${context.self.id} cannot serve ${lost.name}: it was deleted` });
 }
 
 export function auditServe(context: ProcessContext, result: Result): Effect[] {

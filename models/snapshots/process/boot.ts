@@ -1,21 +1,31 @@
-import { eachCandidate, exclusively, finished, sequence, unlinking } from './procedures.ts';
+import {
+  eachCandidate,
+  exclusively,
+  finished,
+  ifVanished,
+  type Removal,
+  removing,
+  type Scan,
+  sequence,
+} from './procedures.ts';
 import { type Chart, calling } from './setup.ts';
 
 // A boot never prunes: the RFC's the_boot_selector_reclaims_nothing_on_a_read_only_open. Its own file is the exception.
 
-const dropOwnFile: Chart = exclusively('dropping', {
-  initial: 'rereading',
-  states: {
-    rereading: calling('read', [
-      { guard: 'stillDeadAndStamped', target: 'unlinking', actions: 'noteReading' },
-      { target: 'finished', actions: 'nextFile' },
-    ]),
-    unlinking: unlinking('finished'),
-    finished,
-  },
-});
+export function dropOwnFileBy(removal: Removal): Chart {
+  const secondRead = {
+    state: 'rereading',
+    call: 'read',
+    passes: 'mayDropOwn',
+    onPass: 'noteReading',
+    onRefusal: [],
+  } as const;
+  const steps = removing(removal, secondRead, 'finished');
+  const dropping = { initial: Object.keys(steps)[0], states: { ...steps, finished } };
+  return { ...exclusively('dropping', dropping), exit: 'tallyOwnUnusable' };
+}
 
-function ownFirst(survey: Chart): Chart {
+function ownFirst(survey: Chart, dropOwnFile: Chart): Chart {
   return {
     initial: 'readingOwnFile',
     states: {
@@ -35,12 +45,10 @@ function ownFirst(survey: Chart): Chart {
 }
 
 /** It stops at the first file that decodes, so it drops a dead file of its own only if it gets that far. */
-export const bestHeaderFirst: Chart = sequence({
-  headers: eachCandidate(
-    { reading: calling('read', { target: 'next', actions: ['noteHeader', 'nextFile'] }) },
-    'queueByHeader',
-  ),
-  bodies: {
+export function bestHeaderFirst(scan: Scan, dropOwnFile: Chart): Chart {
+  const readHeader = calling('read', [...ifVanished(scan), { target: 'next', actions: ['noteHeader', 'nextFile'] }]);
+  const headers = { id: 'headers', ...eachCandidate(scan, { reading: readHeader }, 'queueByHeader') };
+  const bodies: Chart = {
     initial: 'next',
     states: {
       next: {
@@ -51,6 +59,7 @@ export const bestHeaderFirst: Chart = sequence({
         ],
       },
       reading: calling('read', [
+        ...ifVanished(scan, '#headers.relisting'),
         { guard: 'decodes', target: 'finished', actions: ['chooseFileRead', 'auditBoot'] },
         { guard: 'ownIsDead', target: 'dropOwnFile', actions: 'noteReading' },
         { target: 'next', actions: ['noteReading', 'nextFile'] },
@@ -58,14 +67,15 @@ export const bestHeaderFirst: Chart = sequence({
       dropOwnFile: { ...dropOwnFile, onDone: 'next' },
       finished,
     },
-  },
-});
+  };
+  return sequence({ headers, bodies });
+}
 
 /** It surveys, as the RFC's boot does, so it always meets a dead file of its own. */
-export function surveyingBoot(survey: Chart): Chart {
+export function surveyingBoot(survey: Chart, dropOwnFile: Chart): Chart {
   const chosen = ['chooseBestSeen', 'auditBoot'] as const;
   const onDone = [
-    { guard: 'ownWasJudgedUnusable', target: 'dropOwnFile', actions: [...chosen, 'lookAtOwnFile'] },
+    { guard: 'ownWasJudgedUnusable', target: 'dropOwnFile', actions: [...chosen, 'lookAtOwnUnusable'] },
     { target: 'finished', actions: chosen },
   ] as const;
   return {
@@ -74,12 +84,12 @@ export function surveyingBoot(survey: Chart): Chart {
   };
 }
 
-export function boot(survey: Chart, byCoverage: Chart): Chart {
+export function boot(survey: Chart, dropOwnFile: Chart, byCoverage: Chart): Chart {
   return {
     initial: 'starting',
     states: {
       starting: { always: [{ guard: 'readsOwnFirst', target: 'ownFirst' }, { target: 'byCoverage' }] },
-      ownFirst: { ...ownFirst(survey), onDone: 'finished' },
+      ownFirst: { ...ownFirst(survey, dropOwnFile), onDone: 'finished' },
       byCoverage: { ...byCoverage, onDone: 'finished' },
       finished,
     },

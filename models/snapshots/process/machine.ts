@@ -1,12 +1,14 @@
 import { not } from 'xstate';
-import { BLANK, type Role } from './context.ts';
-import { chartsOf, type Variant } from './roles.ts';
+import { BLANK, NO_TALLY, type Role } from './context.ts';
+import { chartsOf, OUTL, type Variant } from './roles.ts';
 import { type Chart, processSetup } from './setup.ts';
+
+const runAgain = { guard: 'hasRunsLeft', target: 'running', actions: 'nextRun' } as const;
 
 function machineOf(role: string, chart: Chart) {
   return processSetup.createMachine({
     id: role,
-    context: ({ input }) => ({ ...input, ...BLANK, outcome: null }),
+    context: ({ input }) => ({ ...input, ...BLANK, run: 1, outcome: null, tally: NO_TALLY }),
     initial: 'idle',
     states: {
       idle: {
@@ -24,8 +26,8 @@ function machineOf(role: string, chart: Chart) {
         },
       },
       // Not final states: a power loss calls every process, whether it still runs or not.
-      done: { entry: ['report', 'forgetWork'], always: { guard: not('hasJob'), target: 'idle' } },
-      crashed: { entry: ['forgetWork', 'forgetOutcome'] },
+      done: { entry: ['report', 'forgetWork'], always: [{ guard: not('hasJob'), target: 'idle' }, runAgain] },
+      crashed: { entry: ['forgetWork', 'forgetOutcome'], always: runAgain },
     },
     on: { 'power-off': {}, kill: {} },
   });
@@ -38,8 +40,10 @@ type Processes = Record<Role, ProcessMachine>;
 // Shrinking builds many systems from the same charts.
 const built = new Map<string, Processes>();
 
-export function processesOf(variant: Variant): Processes {
-  const key = `${variant.coverageBoot} ${variant.scratchOnError} ${variant.flaws}`;
+/** The machines of outl's design, with these changes. */
+export function processesOf(changes: Partial<Variant> = {}): Processes {
+  const variant = { ...OUTL, ...changes };
+  const key = JSON.stringify((Object.keys(OUTL) as (keyof Variant)[]).map((name) => variant[name]));
   if (!built.has(key)) {
     const machines = Object.entries(chartsOf(variant)).map(([role, chart]) => [role, machineOf(role, chart)]);
     built.set(key, Object.fromEntries(machines));

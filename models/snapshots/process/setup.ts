@@ -3,10 +3,21 @@ import { call, type Effect, signal } from '../../../sim/index.ts';
 import type { Result } from '../directory/calls.ts';
 import { isScratch, SNAPSHOT_FOLDER } from '../rules/names.ts';
 import { decodes } from '../rules/snapshot.ts';
-import { auditBoot, auditServe, auditUnlink, auditVerdicts } from './audit.ts';
-import { BLANK, currentEntry, type Identity, type Job, ownFile, type ProcessContext, rulesFor } from './context.ts';
+import * as audit from './audit.ts';
+import {
+  BLANK,
+  currentEntry,
+  type Identity,
+  isOwnIn,
+  type Job,
+  NO_TALLY,
+  ownFile,
+  type ProcessContext,
+  rulesFor,
+} from './context.ts';
 import * as evidence from './evidence.ts';
 import { type CallName, publication, requestOf } from './requests.ts';
+import { hasRunsLeft, markStarted, nextRun } from './runs.ts';
 
 export type ProcessEvent =
   | { [TName in CallName]: { type: TName } }[CallName]
@@ -30,7 +41,7 @@ function resultOf(event: ProcessEvent): Result {
 
 /** Lets a function of a call's result stand as a guard or an assigner. */
 function onResult<TValue>(use: (context: ProcessContext, result: Result) => TValue): (args: Arguments) => TValue {
-  return ({ context, event }) => use(context, resultOf(event));
+  return ({ context, event }) => use(context, evidence.asSeenBy(context, resultOf(event)));
 }
 
 function isStale(context: ProcessContext, { stamp, now = 0 }: Result): boolean {
@@ -51,6 +62,8 @@ export const processSetup = setup({
   },
   guards: {
     hasJob: ({ context }) => context.job !== null,
+    hasRunsLeft: ({ context }) => hasRunsLeft(context),
+    replayed: ({ context }) => !context.outcome?.adopted,
     hasStarted: ({ context }) => context.started,
     takesLock: ({ context }) => context.self.policy.locking === 'directory',
     failed: onResult((_, { error }) => error !== undefined),
@@ -66,16 +79,17 @@ export const processSetup = setup({
     ),
     readsOwnFirst: ({ context }) => rulesFor(context).selector.ownFirst,
     decodes: onResult((_, { body }) => decodes(body)),
-    ownIsDead: onResult((context, result) => context.queue[0] === ownFile(context) && provesDead(context, result)),
-    stillDeadAndStamped: onResult((context, result) => provesDead(context, result) && result.stamped !== false),
-    ownWasJudgedUnusable: ({ context }) =>
-      context.entries.some(({ name, verdict }) => name === ownFile(context) && verdict === 'unusable'),
+    ownIsDead: onResult((context, result) => isOwnIn(context)(context.queue[0]) && provesDead(context, result)),
+    mayDropOwn: onResult(
+      (context, result) => provesDead(context, result) && rulesFor(context).dropsOwn(result.stamped !== false),
+    ),
+    ownWasJudgedUnusable: ({ context }) => evidence.ownUnusable(context) !== undefined,
   },
   actions: {
     makeCall: enqueueActions(({ context, event, enqueue }, name: CallName) => {
       const attempt = requestOf(context, name);
       const request = event.type === 'io-error' ? { type: 'fail', by: attempt.by, attempt } : attempt;
-      enqueue.assign({ started: true });
+      enqueue.assign(markStarted(context));
       enqueue.emit(call(context.self.directory, request));
     }),
     releaseHandleAndLock: emit(({ context: { self } }) => call(self.directory, { type: 'exit', by: self.id })),
@@ -84,16 +98,22 @@ export const processSetup = setup({
       return { job: event.job };
     }),
     forgetWork: assign(BLANK),
-    forgetJob: assign({ job: null, outcome: null }),
+    nextRun: assign(({ context }) => nextRun(context)),
+    forgetJob: assign({ job: null, outcome: null, tally: NO_TALLY }),
+    forgetBoot: assign({ ...BLANK, started: true }),
     forgetOutcome: assign({ outcome: null }),
     /** A model that starts processes itself provides this, to hear that one has finished and to take its job away. */
     report: enqueueActions(() => {}),
 
-    nextFile: assign({ queue: ({ context }) => context.queue.slice(1) }),
+    nextFile: assign({ queue: ({ context }) => context.queue.slice(1), quarantined: false }),
+    noteQuarantined: assign({ quarantined: true }),
+    lookAtOwnUnusable: assign(({ context }) => evidence.lookAt([evidence.ownUnusable(context) ?? ''])),
     lookAtOwnFile: assign(({ context }) => evidence.lookAt([ownFile(context) ?? ''])),
     lookAtGivenPath: assign(({ context }) => evidence.lookAt([context.job?.path ?? ''])),
     lookAtScratch: assign({ queue: ({ context }) => [publication(context).scratch] }),
     noteListing: assign(onResult(evidence.noteListing)),
+    keepOwnNames: assign(({ context }) => evidence.keepOwnNames(context)),
+    forgetListing: assign(({ context }) => evidence.forgetListing(context)),
     noteOwnFileAbsent: assign(onResult(evidence.noteOwnFileAbsent)),
     noteStamp: assign(onResult(evidence.noteStamp)),
     noteReading: assign(onResult(evidence.noteReading)),
@@ -115,10 +135,25 @@ export const processSetup = setup({
     auditRefusal: enqueueActions(({ event, enqueue }) => {
       if (resultOf(event).stamp) enqueue.emit(signal('prune-refused'));
     }),
-    auditVerdicts: enqueueActions(({ context, enqueue }) => auditVerdicts(context).forEach(enqueue.emit)),
-    auditUnlink: enqueueActions((args) => onResult(auditUnlink)(args).forEach(args.enqueue.emit)),
-    auditServe: enqueueActions((args) => onResult(auditServe)(args).forEach(args.enqueue.emit)),
-    auditBoot: enqueueActions(({ context, enqueue }) => auditBoot(context).forEach(enqueue.emit)),
+    auditVerdicts: enqueueActions(({ context, enqueue }) => audit.auditVerdicts(context).forEach(enqueue.emit)),
+    auditUnlink: enqueueActions((args) => {
+      onResult(audit.auditUnlink)(args).forEach(args.enqueue.emit);
+      args.enqueue.assign({ tally: onResult(audit.tallyUnlink)(args) });
+    }),
+    auditServe: enqueueActions((args) => onResult(audit.auditServe)(args).forEach(args.enqueue.emit)),
+    auditServeByListing: enqueueActions(({ context, enqueue }) =>
+      audit.auditServeByListing(context).forEach(enqueue.emit),
+    ),
+    auditBoot: enqueueActions(({ context, enqueue }) => {
+      audit.auditBoot(context).forEach(enqueue.emit);
+      enqueue.assign({ tally: audit.tallyBoot(context) });
+    }),
+    tallyOwnUnusable: assign({ tally: ({ context }) => ({ ...context.tally, ownUnusableIn: context.run }) }),
+    noteCrowd: assign(onResult(({ ghost }, result) => ({ ghost: { ...ghost, crowd: audit.crowdIn(result) } }))),
+    auditSurvivors: enqueueActions((args) => {
+      onResult(audit.auditSurvivors)(args).forEach(args.enqueue.emit);
+      args.enqueue.assign({ ghost: { ...args.context.ghost, crowd: [] } });
+    }),
   },
 });
 

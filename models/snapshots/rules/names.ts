@@ -6,6 +6,26 @@ export function fileOf(actor: string): string {
   return `snap-${actor}.bin`;
 }
 
+/** Under `per-write`, no name is ever used twice. */
+export const NAMINGS = ['per-actor', 'per-write'] as const;
+
+export type Naming = (typeof NAMINGS)[number];
+
+/** The name under which one write publishes a snapshot of `actor`. No actor's name holds an `@`. */
+export function publishedName(actor: string, unique: string, naming: Naming): string {
+  return fileOf(naming === 'per-write' ? `${actor}@${unique}` : actor);
+}
+
+/** The same for all of one actor's files: `fileOf` that actor. */
+export function actorsFile(name: string, naming: Naming): string {
+  return naming === 'per-write' ? name.replace(/@[^@]*\.bin$/, '.bin') : name;
+}
+
+/** It is a scratch name, so that a file which a crash leaves there is collected in the end. */
+export function quarantineName(name: string, unique: string): string {
+  return `${name}.tmp.${unique}.quarantine`;
+}
+
 export function isChild(path: string): boolean {
   return !path.includes('/');
 }

@@ -1,6 +1,6 @@
 import { deltaIsNewer, type LoggedOp } from './adoption.ts';
 import { isChild } from './names.ts';
-import { type Decoded, ranked, rivals, type Seen, type Selector } from './selectors.ts';
+import { type Decoded, type IsOwn, ownFiles, ranked, rivals, type Seen, type Selector } from './selectors.ts';
 import { type Cutoff, decodes, HOUR, type Reading, type Stamp, sameStamp } from './snapshot.ts';
 
 export const SCRATCH_TTL = 24 * HOUR;
@@ -13,13 +13,15 @@ export interface Rules {
   scratchName(target: string, unique: string): string;
   /** The readings that make a file unusable. Any other failure is inconclusive. */
   readonly provesDead: readonly Reading['kind'][];
-  /** The name that is kept without being ranked. */
-  exempt(own: string | null): string | null;
+  /** The names that are not ranked against those of other actors. */
+  exempt(isOwn: IsOwn): IsOwn;
   /** The rivals that are kept. */
   winners(rivals: readonly Decoded[], rules: Rules): readonly Decoded[];
   contains(path: string): boolean;
   unchanged(judged: Stamp | undefined, current: Stamp | undefined): boolean;
   isStale(ageSeconds: number): boolean;
+  /** Whether a boot deletes an unusable file of its own, by whether that has a stamp. */
+  dropsOwn(stamped: boolean): boolean;
   adopts(cutoff: Cutoff, log: readonly LoggedOp[]): boolean;
 }
 
@@ -32,7 +34,7 @@ export const SOUND: Omit<Rules, 'selector' | 'log'> = {
   // Refusal 1: a_snapshot_that_could_not_be_read_is_kept. Also a_snapshot_from_a_newer_build_is_kept.
   provesDead: ['garbage', 'bad-hash', 'older-schema', 'newer-undecodable', 'torn'],
   // the_devices_own_snapshot_is_never_dropped_for_being_behind
-  exempt: (own) => own,
+  exempt: (isOwn) => isOwn,
   // the_only_usable_candidate_is_never_dropped
   winners: (rivals, { selector }) => ranked(rivals, selector.key).slice(0, 1),
   // Refusal 2: a_file_replaced_since_the_survey_is_not_pruned
@@ -41,6 +43,8 @@ export const SOUND: Omit<Rules, 'selector' | 'log'> = {
   contains: isChild,
   // a_scratch_file_that_may_still_be_in_flight_is_kept
   isStale: (age) => age >= SCRATCH_TTL,
+  // outl's drop_own_if_unusable goes by a second read, and takes no stamp.
+  dropsOwn: () => true,
   adopts: deltaIsNewer,
 };
 
@@ -51,12 +55,13 @@ export function isDroppable(verdict: Verdict | undefined): boolean {
 }
 
 /** The one owner of the verdict: sweeps, boots, doctors and repairs all ask here. In the order of `survey`. */
-export function verdictsOf(survey: readonly Seen[], own: string | null, rules: Rules): Verdict[] {
-  const exempt = rules.exempt(own);
+export function verdictsOf(survey: readonly Seen[], isOwn: IsOwn, rules: Rules): Verdict[] {
+  const exempt = rules.exempt(isOwn);
+  const own = ranked(ownFiles(survey, exempt), rules.selector.key)[0]?.name;
   const winners = rules.winners(rivals(survey, exempt), rules).map(({ name }) => name);
   return survey.map(({ name, reading }) => {
     if (!decodes(reading)) return reading && rules.provesDead.includes(reading.kind) ? 'unusable' : 'inconclusive';
-    if (name === exempt) return 'own';
+    if (name === own) return 'own';
     return winners.includes(name) ? 'selected' : 'superseded';
   });
 }

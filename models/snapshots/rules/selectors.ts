@@ -12,6 +12,11 @@ export interface Decoded {
   readonly reading: Snapshot;
 }
 
+/** Whether a name is that of a file of the judging actor. */
+export type IsOwn = (name: string) => boolean;
+
+export const NONE_OWN: IsOwn = () => false;
+
 /** The numbers by which a cutoff ranks, most significant first. */
 type SelectionKey = (cutoff: Cutoff) => readonly number[];
 
@@ -29,9 +34,13 @@ export function ranked(candidates: readonly Decoded[], key: SelectionKey): Decod
   return candidates.toSorted(compare).reverse();
 }
 
-/** The files that compete with each other, as seen by the actor whose file is `own`. */
-export function rivals(survey: readonly Seen[], own: string | null): Decoded[] {
-  return survey.filter(isDecoded).filter(({ name, reading }) => name !== own && isUsable(reading));
+/** The files that compete with each other: those of other actors. */
+export function rivals(survey: readonly Seen[], isOwn: IsOwn): Decoded[] {
+  return survey.filter(isDecoded).filter(({ name, reading }) => !isOwn(name) && isUsable(reading));
+}
+
+export function ownFiles(survey: readonly Seen[], isOwn: IsOwn): Decoded[] {
+  return survey.filter(isDecoded).filter(({ name }) => isOwn(name));
 }
 
 export interface Selector {
@@ -39,7 +48,7 @@ export interface Selector {
   /** A boot reads its own file before any listing, and surveys only if there is none. */
   readonly ownFirst: boolean;
   /** The file that a boot takes from a survey. */
-  pick(survey: readonly Seen[], own: string | null): Decoded | undefined;
+  pick(survey: readonly Seen[], isOwn: IsOwn): Decoded | undefined;
 }
 
 const byHlc: SelectionKey = (cutoff) => [greatestHlc(cutoff)];
@@ -49,12 +58,18 @@ export const SELECTORS = {
   rfc: {
     key: byHlc,
     ownFirst: true,
-    pick: (survey, own) => ranked(rivals(survey, own), byHlc)[0],
+    pick: (survey, isOwn) => ranked(rivals(survey, isOwn), byHlc)[0],
   },
   coverage: {
     key: byCoverage,
     ownFirst: false,
-    pick: (survey, own) =>
-      ranked([...rivals(survey, own), ...survey.filter(isDecoded).filter(({ name }) => name === own)], byCoverage)[0],
+    pick: (survey, isOwn) => ranked([...rivals(survey, isOwn), ...ownFiles(survey, isOwn)], byCoverage)[0],
   },
 } satisfies Record<string, Selector>;
+
+/** The RFC's choice, for a boot that cannot know the name of its own file without a listing. */
+export const RFC_BY_LISTING: Selector = {
+  key: byHlc,
+  ownFirst: false,
+  pick: (survey, isOwn) => ranked(ownFiles(survey, isOwn), byHlc)[0] ?? SELECTORS.rfc.pick(survey, isOwn),
+};

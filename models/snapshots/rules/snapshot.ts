@@ -1,4 +1,4 @@
-import { fileOf } from './names.ts';
+import { actorsFile, fileOf } from './names.ts';
 
 /** For each actor, the HLC of its latest op in a snapshot. */
 export type Cutoff = Readonly<Record<string, number>>;
@@ -15,6 +15,8 @@ export const UNDECODABLE = [
 export interface Snapshot {
   readonly kind: 'ok';
   readonly cutoff: Cutoff;
+  /** The version of its format, if that is not the first. */
+  readonly schema?: number;
   /** The state that it holds. The directory's processes carry it and never look inside. */
   readonly payload?: unknown;
 }
@@ -58,10 +60,13 @@ export const HOUR = 3600;
 export interface Stamp {
   readonly length: number;
   readonly mtime: number;
+  /** Only under a rule that re-checks it. */
+  readonly inode?: number | string;
 }
 
 export function sameStamp(first: Stamp | undefined, second: Stamp | undefined): boolean {
-  return !!first && !!second && first.length === second.length && first.mtime === second.mtime;
+  if (!first || !second) return false;
+  return first.length === second.length && first.mtime === second.mtime && first.inode === second.inode;
 }
 
 const UNDECODED: Record<Exclude<Reading['kind'], 'ok'>, string> = {
@@ -79,10 +84,11 @@ const UNDECODED: Record<Exclude<Reading['kind'], 'ok'>, string> = {
 function cutoffText(cutoff: Cutoff, name = ''): string {
   const entries = Object.entries(cutoff);
   if (entries.length === 0) return 'an empty cutoff';
-  if (entries.length === 1 && fileOf(entries[0][0]) === name) return `cutoff ${entries[0][1]}`;
+  if (entries.length === 1 && fileOf(entries[0][0]) === actorsFile(name, 'per-write')) return `cutoff ${entries[0][1]}`;
   return `cutoff {${entries.map(([actor, hlc]) => `${actor}:${hlc}`).join(', ')}}`;
 }
 
 export function bodyText(reading: Reading, name?: string): string {
-  return reading.kind === 'ok' ? cutoffText(reading.cutoff, name) : UNDECODED[reading.kind];
+  if (reading.kind !== 'ok') return UNDECODED[reading.kind];
+  return `${cutoffText(reading.cutoff, name)}${reading.schema ? ` in schema ${reading.schema}` : ''}`;
 }

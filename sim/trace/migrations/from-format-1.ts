@@ -37,6 +37,10 @@ const snapshotsRevision: Migration = (scenario, model) => {
   return withDefaults(withoutParam(scenario, 'revision'), rules);
 };
 
+/** A boot kept an unusable file of its own that had no stamp. In `workspace` every file has one. */
+const snapshotsUnstampedOwn: Migration = (scenario, model) =>
+  definerOf(model, 'unstampedOwn') === 'snapshots' ? withDefaults(scenario, { unstampedOwn: 'keep' }) : scenario;
+
 /** `workspace` always ran revision 1 of those processes. No call fails there, so only the boot differed. */
 const workspaceBoot: Migration = (scenario, model) =>
   definerOf(model, 'coverageBoot') === 'workspace' && paramIs(scenario, 'selector', 'coverage')
@@ -92,6 +96,7 @@ const programs: Migration = (scenario, model) => {
 
 export const FROM_FORMAT_1: readonly Migration[] = [
   snapshotsRevision,
+  snapshotsUnstampedOwn,
   workspaceBoot,
   marksWorkload,
   kitEdits,

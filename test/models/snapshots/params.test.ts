@@ -19,6 +19,8 @@ test.each([
   [{ files: [{ name: 'snap-a.bin', cutoff: { a: -1 } }] }, /files\[0\]\.cutoff\.a/],
   [{ files: [{ name: 'snap-a.bin', age: 3 }] }, /files\[0\].*age/s],
   [{ log: Array(2).fill({ actor: 'a', hlc: 1 }) }, /log\[1\].*"a:1"/s],
+  [{ processes: [{ role: 'boot', actor: 'a', runs: 'forever' }] }, /processes\[0\]\.runs.*number of runs/s],
+  [{ processes: [{ ...sweep, runs: 0 }] }, /processes\[0\]\.runs/],
   [{ faults: ['flood'] }, /faults\[0\]/],
 ])('%j is refused with its place', (params, message) => {
   expect(() => configure(model, { params })).toThrow(message);

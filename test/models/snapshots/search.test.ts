@@ -11,7 +11,7 @@ const verdict = async (...selection) => (await search(...selection)).verdict;
 
 test('the default cast holds, with its three witnesses', async () => {
   const report = await search(undefined);
-  expect([report.verdict, report.states, report.neverFired]).toEqual(['holds', 8543, []]);
+  expect([report.verdict, report.states, report.neverFired]).toEqual(['holds', 9612, []]);
   const witnesses = report.properties.filter(({ kind }) => kind === 'sometimes').map(({ name }) => name);
   expect(witnesses).toEqual(['something-pruned', 'prune-refused', 'snapshot-adopted']);
 });
@@ -39,10 +39,33 @@ describe('flaws', () => {
     'no-adoption-guard': ['boot-equals-replay', 'guard-refuses'],
   };
 
-  test.each(FLAW_NAMES)('%s breaks a guarantee that the sound rule keeps on the same cast', async (flaw) => {
+  const BREAKS_CLAIM = [
+    ['keep-own-unusable', 'next-boot-adopts', 'own-file-unusable', {}],
+    ['keep-own-unusable', 'replays-within-limit', 'own-file-unusable', {}],
+    ['no-write-after-replay', 'one-replay-per-deletion', 'sessions-after-eviction', {}],
+    ['cutoff-domination', 'losers-never-win', 'winner-rises', { ticks: 0 }],
+    ['any-failure-is-dead', 'builds-never-delete-each-other', 'two-builds', {}],
+    ['no-eviction', 'sweep-leaves-two', 'busy-directory', {}],
+    ['no-eviction', 'settles-to-two-files', 'rotation-swept', {}],
+    ['keep-older-writes', 'one-file-per-actor', 'publish-and-read', { naming: 'per-write' }],
+    ['keep-scratch', 'scratch-eventually-removed', 'abandoned-scratch', {}],
+    ['no-recheck', 'recheck-never-fooled', 'same-stamp', { recheck: 'inode' }],
+    ['no-recheck', 'regains-a-usable-snapshot', 'two-sweepers', { removal: 'quarantine' }],
+  ];
+
+  test.each(Object.keys(BREAKS))('%s breaks a guarantee that the sound rule keeps on the same cast', async (flaw) => {
     const [guarantee, preset] = BREAKS[flaw];
     expect(await verdict(preset)).toBe('holds');
     expect(await verdict(preset, { flaws: [flaw] }, guarantee)).toBe('violated');
+  });
+
+  test.each(BREAKS_CLAIM)('%s breaks %s, which holds on %s %j', async (flaw, claim, preset, params) => {
+    expect(await verdict(preset, params, claim)).toBe('holds');
+    expect(await verdict(preset, { ...params, flaws: [flaw] }, claim)).toBe('violated');
+  });
+
+  test('every flaw breaks something', () => {
+    expect(new Set([...Object.keys(BREAKS), ...BREAKS_CLAIM.map(([flaw]) => flaw)])).toEqual(new Set(FLAW_NAMES));
   });
 
   test('every guarantee has a flaw that breaks it', () => {
@@ -113,6 +136,46 @@ test.each([
   const unswept = { files, processes: processes.slice(0, 2), faults: ['io-error'], selector };
   expect(await verdict('guard-refuses', unswept, only)).toBe('holds');
   expect(await verdict('guard-refuses', { files, processes, selector }, only)).toBe(swept);
+});
+
+describe('repairs', () => {
+  const NEW_NAMES = { naming: 'per-write', onVanished: 'relist' };
+
+  test.each([
+    ['recheck-never-fooled', 'same-stamp-twice', { recheck: 'open-inode' }],
+    ['deletes-only-what-it-judged', 'boot-and-publish', { removal: 'quarantine' }],
+    ['deletes-only-what-it-judged', 'same-stamp-twice', { removal: 'quarantine', recheck: 'open-inode' }],
+    ['deletes-only-what-it-judged', 'same-stamp-twice', NEW_NAMES],
+    ['cutoffs-move-forward', 'overlapping-writers', NEW_NAMES],
+    ['gc-never-costs-a-replay', 'boot-outrun', { onVanished: 'relist' }],
+    ['gc-never-costs-a-replay', 'boot-outrun', { ...NEW_NAMES, selector: 'coverage' }],
+  ])('%s holds on %s with %j, and not without', async (claim, preset, rule) => {
+    expect(await verdict(preset, {}, claim)).toBe('violated');
+    expect(await verdict(preset, rule, claim)).toBe('holds');
+  });
+
+  test.each([NEW_NAMES, { removal: 'quarantine', recheck: 'inode' }])('%j keeps the guarantees', async (rule) => {
+    expect(await verdict('sweep-and-publish', { ...rule, faults: ['crash', 'io-error'] })).toBe('holds');
+    expect(await verdict('boot-and-publish', { ...rule, locking: 'directory' })).toBe('holds');
+    expect(await verdict('weak-evidence', rule)).toBe('holds');
+  });
+});
+
+test('a boot may drop its own file without a stamp, which spares the next boot a replay', async () => {
+  const files = [
+    { name: 'snap-a.bin', body: 'garbage', stamp: false },
+    { name: 'snap-b.bin', cutoff: { b: 1 } },
+  ];
+  expect(await verdict('own-file-unusable', { files })).toBe('holds');
+  expect(await verdict('own-file-unusable', { files }, 'next-boot-adopts')).toBe('holds');
+  expect(await verdict('own-file-unusable', { files, unstampedOwn: 'keep' }, 'next-boot-adopts')).toBe('violated');
+});
+
+test('a young scratch file from before the run may go once a day has passed', async () => {
+  const files = [{ name: 'snap-a.bin.tmp.1', ageHours: 1 }];
+  const params = { files, processes: [{ role: 'sweep', runs: 'forever' }], faults: [] };
+  expect(await verdict('abandoned-scratch', params)).toBe('holds');
+  expect(await verdict('abandoned-scratch', { ...params, daysPass: false })).toBe('violated');
 });
 
 describe('faults', () => {

@@ -18,11 +18,23 @@ const CALLS: Readonly<Record<string, string>> = {
   rereading: 'read again',
   rechecking: 'recheck the stamp of',
   unlinking: 'delete',
+  quarantining: 'quarantine',
+  restoring: 'put back',
+  relisting: 'list the directory again',
   locking: 'take the lock',
   unlocking: 'free the lock',
 };
 
-const ON_A_FILE = new Set(['statting', 'reading', 'readingOwnFile', 'rereading', 'rechecking', 'unlinking']);
+const ON_A_FILE = new Set([
+  'statting',
+  'reading',
+  'readingOwnFile',
+  'rereading',
+  'rechecking',
+  'unlinking',
+  'quarantining',
+  'restoring',
+]);
 
 const PROCEDURES: Readonly<Record<string, string>> = {
   publish: 'Publishing',
@@ -68,7 +80,8 @@ export function stampOf({ stamp, stamped }: File): string {
   if (!stamped) return 'no stamp';
   const [hours, seconds] = [Math.trunc(stamp.mtime / HOUR), stamp.mtime % HOUR];
   const time = [hours && `${hours} h`, (seconds || !hours) && `${seconds} s`].filter(Boolean).join(' ');
-  return `${bytes.format(stamp.length)} at ${time.replaceAll('-', '−')}`;
+  const inode = typeof stamp.inode === 'number' ? `, inode ${stamp.inode}` : '';
+  return `${bytes.format(stamp.length)} at ${time.replaceAll('-', '−')}${inode}`;
 }
 
 export function verdictOf({ verdict }: Pick<EntryView, 'verdict'>): string | undefined {

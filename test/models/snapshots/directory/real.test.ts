@@ -79,7 +79,13 @@ function realFolder(root: string) {
 }
 
 function simulatedFolder() {
-  const input = { disk: diskWith([], 'snapshots'), exists: false, processes: [], remembersDeleted: false };
+  const input = {
+    disk: diskWith([], 'snapshots'),
+    exists: false,
+    naming: 'per-actor',
+    processes: [],
+    remembersDeleted: false,
+  };
   let [snapshot] = initialTransition(directory, input);
   return {
     perform(call: FileCall) {

@@ -59,7 +59,7 @@ describe('a boot', () => {
     ['rfc', { body: 'unreadable' }, null, 2],
     ['rfc', { body: 'newer-schema' }, null, 2],
     ['rfc', { body: 'garbage' }, null, 1],
-    ['rfc', { body: 'garbage', stamp: false }, null, 2],
+    ['rfc', { body: 'garbage', stamp: false }, null, 1],
     ['coverage', {}, 'snap-b.bin', 2],
     ['coverage', { cutoff: { a: 1, c: 1 } }, 'snap-a.bin', 2],
     ['coverage', { body: 'unreadable' }, 'snap-b.bin', 2],
@@ -180,6 +180,80 @@ describe("rules that are not outl's", () => {
       );
     },
   );
+});
+
+describe('runs', () => {
+  test('each boot is on record, and each write has a higher cutoff', () => {
+    const processes = [{ role: 'session', actor: 'a', cutoff: { a: 1, b: 2 }, runs: 3 }];
+    const { boots, directory } = run({ files: [], processes });
+    expect(boots.map(({ from }) => from)).toEqual([null, 'snap-a.bin', 'snap-a.bin']);
+    expect(directory.files).toMatchObject([{ name: 'snap-a.bin', body: { cutoff: { a: 22, b: 2 } } }]);
+  });
+
+  test('a crash ends one run, and the next has a scratch file of its own', () => {
+    const processes = [{ role: 'pull', actor: 'a', cutoff: { a: 1 }, runs: 2 }];
+    const { files, directory } = run(
+      { files: [], processes, faults: ['crash'], maxFaults: 2 },
+      'P create crash create crash',
+    );
+    expect(files).toEqual(['snap-a.bin.tmp.P', 'snap-a.bin.tmp.P#2']);
+    expect(directory.processes[0].status).toBe('crashed');
+  });
+});
+
+test.each([
+  [1, 'parses', null, 1],
+  [1, 'does-not-parse', null, 0],
+  [2, 'parses', 'snap-a.bin', 1],
+  [3, 'parses', null, 0],
+])(
+  'a build of schema %i, if a newer one %s, boots from %s and leaves %i of schema 2',
+  (schema, newerSchema, from, count) => {
+    const processes = [{ role: 'boot', actor: 'a', schema }];
+    const { boots, files } = run({ files: [snap('a', 1, { schema: 2 })], processes, newerSchema });
+    expect([boots[0].from, files.length]).toEqual([from, count]);
+  },
+);
+
+describe('quarantine', () => {
+  const processes = [{ role: 'sweep' }, { role: 'pull', actor: 'a', cutoff: { a: 3 }, runs: 2 }];
+  const judged = `P list stat read stat read, Q ${PUBLISH}, P quarantine stat`;
+  const after = (script) => run({ processes, removal: 'quarantine' }, script, 'sweep-and-publish');
+
+  test('puts back a file that it did not judge', () => {
+    expect(after(`${judged} restore`)).toMatchObject({ files: ['snap-a.bin', 'snap-b.bin'], violated: [] });
+  });
+
+  test('never puts it over a later one', () => {
+    const { directory, sentence } = after(`${judged}, Q ${PUBLISH}, P restore`);
+    expect(sentence).toBe('P cannot put snap-a.bin back: the name is taken');
+    expect(directory.files[0]).toMatchObject({ name: 'snap-a.bin', body: { cutoff: { a: 13 } } });
+  });
+});
+
+describe('with a name for each write', () => {
+  const files = [snap('a', 1), snap('b', 2), snap('c', 9)];
+  const publishes = (role, hlc) =>
+    run({ files, processes: [{ role, actor: 'a', cutoff: { a: hlc } }], naming: 'per-write' }).files;
+
+  test("a writer that does not sweep deletes only its own actor's worse file", () => {
+    expect(publishes('shutdown-writer', 3)).toEqual(['snap-a@P.bin', 'snap-b.bin', 'snap-c.bin']);
+    expect(publishes('pull', 0)).toEqual(['snap-a.bin', 'snap-b.bin', 'snap-c.bin']);
+  });
+
+  test('a sweep keeps its own best and the best of the others', () => {
+    expect(publishes('background-writer', 3)).toEqual(['snap-a@P.bin', 'snap-c.bin']);
+  });
+
+  test.each([
+    ['per-write', 'snap-a@1.bin'],
+    ['per-actor', 'snap-c.bin'],
+  ])('under %s, a boots from %s', (naming, from) => {
+    const beside = [snap('a', 1, { name: 'snap-a@1.bin' }), snap('c', 9)];
+    expect(run({ files: beside, processes: [{ role: 'boot', actor: 'a' }], naming }).boots).toEqual([
+      { actor: 'a', from },
+    ]);
+  });
 });
 
 describe('scratch files', () => {

@@ -12,7 +12,7 @@ function judge(files, own = null, selector = 'rfc') {
     name,
     reading: typeof given === 'string' ? { kind: given } : { kind: 'ok', cutoff: given },
   }));
-  return verdictsOf(survey, own, rules(selector));
+  return verdictsOf(survey, (name) => name === own, rules(selector));
 }
 
 describe('verdicts', () => {

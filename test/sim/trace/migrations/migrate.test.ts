@@ -57,13 +57,17 @@ test('an old counterexample shrinks', async () => {
 
 test('a repair does not take an old parameter for a renamed one', async () => {
   const text = textOf('9717985-snapshots-revision-1');
-  const repaired = await repair(snapshots, text.replace('"ticks"', '"tocks"'));
+  const repaired = await repair(snapshots, text.replace('"faults"', '"failures"'));
   expect(repaired.text).toBe(text);
 });
 
 describe('parameters', () => {
   test('match in any letter case', () => {
-    expect(paramsOf(snapshots, { Revision: 1 })).toEqual({ coverageBoot: 'survey', scratchOnError: 'leave' });
+    expect(paramsOf(snapshots, { Revision: 1 })).toEqual({
+      coverageBoot: 'survey',
+      scratchOnError: 'leave',
+      unstampedOwn: 'keep',
+    });
     expect(paramsOf(workspace, { SELECTOR: 'Coverage' })).toEqual({ SELECTOR: 'Coverage', coverageBoot: 'survey' });
   });
 
@@ -73,7 +77,7 @@ describe('parameters', () => {
   });
 
   test('of snapshots that leave some out, and name no revision, had the second', () => {
-    expect(paramsOf(snapshots, { selector: 'coverage' })).toEqual({ selector: 'coverage' });
+    expect(paramsOf(snapshots, { selector: 'coverage' })).toEqual({ selector: 'coverage', unstampedOwn: 'keep' });
   });
 
   test('with a revision that never was are refused', async () => {
