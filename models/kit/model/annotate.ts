@@ -40,22 +40,32 @@ function cutText(
   ].join('; ');
 }
 
+/** The replicas whose reports the certifier is waiting for. */
+function awaitedIn(state: SystemState): string[] {
+  const certifier = state.actor(CERTIFIER);
+  return certifier.hasTag('waiting') ? certifier.context.waitingFor : [];
+}
+
 /** A certified cut runs through the moments at which the replicas reported: it is what they all had by then. */
-function certifiedCuts({ journeys }: Run, replicas: readonly string[]): Cut[] {
+function certifiedCuts({ journeys, frames }: Run, replicas: readonly string[]): Cut[] {
   const decided = new Map<number, Run['journeys'][number]>();
   for (const journey of journeys) {
     const { type, epoch } = journey.message;
     if (type === 'certificate' && !decided.has(epoch)) decided.set(epoch, journey);
   }
+  const counted = journeys
+    .filter(({ message }) => message.type === 'report')
+    .flatMap(({ message: { epoch }, from, sentAt, fates }) =>
+      fates
+        .filter(({ fate }) => fate === 'delivered' || fate === 'duplicated')
+        .filter(({ at }) => awaitedIn(frames[at - 1].state).includes(from))
+        .map(({ at }) => ({ epoch, from, sentAt, at })),
+    )
+    .sort((first, second) => first.at - second.at);
   return [...decided].map(([epoch, { message, sentAt: at }]) => {
-    // A report that had not arrived by then has no part in the cut.
-    const reports = journeys.filter(
-      ({ message, fates }) =>
-        message.type === 'report' &&
-        message.epoch === epoch &&
-        fates.some((one) => one.at <= at && (one.fate === 'delivered' || one.fate === 'duplicated')),
-    );
-    const after = Object.fromEntries(reports.toReversed().map(({ from, sentAt }) => [from, sentAt]));
+    // A report that had not arrived by then has no part in the cut. Nor has one that a crash made the certifier ask for again.
+    const reports = counted.filter((report) => report.epoch === epoch && report.at <= at);
+    const after = Object.fromEntries(reports.map(({ from, sentAt }) => [from, sentAt]));
     const [reporters, others] = [true, false].map((is) => replicas.filter((replica) => replica in after === is));
     const description = cutText(message as unknown as Certificate, reporters, others);
     return { kind: 'cut', label: `cut ${epoch}`, description, at, after };
@@ -130,7 +140,7 @@ function standingsOf(run: Run, actor: string): Status[] {
 /** Who holds up the cut that is under way. */
 function roundsOf(run: Run): Status[] {
   return stretchesOf(run, (state) => {
-    const { epoch, waitingFor } = state.actor(CERTIFIER).context;
+    const [{ epoch }, waitingFor] = [state.actor(CERTIFIER).context, awaitedIn(state)];
     if (waitingFor.length === 0) return undefined;
     const description = `cut ${epoch}: not certified yet; it waits for a report from ${listText(waitingFor)}`;
     return { kind: 'status' as const, actor: CERTIFIER, label: `waits for ${waitingFor.join(', ')}`, description };

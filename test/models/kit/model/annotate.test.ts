@@ -22,6 +22,17 @@ test('a cut runs through the reports, and the straggler that crosses it stands o
   expect(highlighted(await drawn(shipped('loro/cut-steps-back')))).toEqual(['B1 insert']);
 });
 
+test('after a crash of the certifier, a cut runs through the new reports, and nobody is awaited outside a round', async () => {
+  const diagram = await drawn(shipped('marks/certifier-recovers'));
+  expect(diagram.cuts.map(({ after }) => after)).toEqual([{ A: 7, B: 9 }]);
+  expect([0, 5, 6, 16].map((at) => notesAt(diagram, at))).toEqual([
+    [],
+    ['cut 1: not certified yet; it waits for a report from B'],
+    ['cut 1: not certified yet; it waits for a report from A and B'],
+    ['cut 1: ops up to A1; reported by A and B'],
+  ]);
+});
+
 test('with no certifier, a cut is on one lane', async () => {
   const { cuts } = await drawn(shipped('marks/reanchor-stability-diverges'));
   expect(cuts.map(({ after }) => Object.keys(after).length)).toEqual([1]);
