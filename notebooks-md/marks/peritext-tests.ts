@@ -7,7 +7,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { runInNewContext } from 'node:vm';
-import { liveRecordsOf } from '../../models/marks/document/document.ts';
+import { liveRecordsOf, type Spans } from '../../models/marks/document/document.ts';
+import { grows } from '../../models/marks/document/peritext.ts';
 import { spansOf } from '../../models/marks/document/read.ts';
 import { anchorNames } from '../../models/marks/editing/choices.ts';
 import { END, START } from '../../models/marks/editing/names.ts';
@@ -15,6 +16,7 @@ import marks from '../../models/marks/marks.model.ts';
 import type { ReplicaContext } from '../../models/marks/protocol/context.ts';
 import type { MarksInput } from '../../models/marks/scope/params.ts';
 import { start } from '../../sim/api.ts';
+import type { Step } from '../../sim/model/scenario.ts';
 
 type Input =
   | { action: 'insert'; index: number; values: string[] }
@@ -29,7 +31,8 @@ interface Test {
   expectedResult: { text: string; marks: object }[];
 }
 
-async function passes(test: Test, tombstones: MarksInput['tombstones']): Promise<boolean> {
+/** The ops are made as Peritext makes them, and read by the rules of `readAs`. */
+async function passes(test: Test, readAs: Spans, tombstones: MarksInput['tombstones']): Promise<boolean> {
   const { initialText: text = 'The Peritext editor', preOps = [], inputOps1 = [], inputOps2 = [] } = test;
   const budgets = { inserts: 99, deletes: 99, marks: 99, unmarks: 99, cuts: 0 };
   const markTypes = ['strong', 'em', 'link', 'comment'];
@@ -38,42 +41,39 @@ async function passes(test: Test, tombstones: MarksInput['tombstones']): Promise
   // The model's marks have no attributes, such as a link's address, so they are kept here by the mark's id.
   const attributes = new Map<number, object>();
 
+  // Listing the enabled steps would list every span of the text, so the deliveries are noted as they fall due.
+  const deliveries: Step[] = [];
+  function edit(step: Step): void {
+    for (const { from, to } of run.take(step).sent) deliveries.push({ actor: to, do: 'deliver', with: { from } });
+  }
+
   function perform(actor: string, input: Input): void {
     const names = (): string[] => anchorNames(contextOf(actor));
     if (input.action === 'insert') {
       for (const [offset, char] of [...input.values.join('')].entries()) {
-        run.take({ actor, do: 'insert', with: { after: names()[input.index + offset - 1] ?? START, char } });
+        edit({ actor, do: 'insert', with: { after: names()[input.index + offset - 1] ?? START, char } });
       }
     } else if (input.action === 'delete') {
       for (let left = input.count; left > 0; left--)
-        run.take({ actor, do: 'delete', with: { target: names()[input.index] } });
+        edit({ actor, do: 'delete', with: { target: names()[input.index] } });
     } else {
-      // The model, and not this script, decides on which side a mark of the type ends.
-      const kind = input.action === 'addMark' ? 'mark' : 'unmark';
-      const ends: Record<string, string> = {
-        after: names()[input.endIndex - 1],
-        before: names()[input.endIndex] ?? END,
-      };
-      const first = names()[input.startIndex];
-      const step = run.enabled().find((offer) => {
-        const { markType, start, end, endSide } = (offer.with ?? {}) as Record<string, string>;
-        const fits = markType === input.markType && start === first && end === ends[endSide];
-        return offer.actor === actor && offer.do === kind && fits;
-      });
-      assert(step);
-      run.take(step);
+      const { markType, startIndex, endIndex } = input;
+      const end = grows(markType)
+        ? { end: names()[endIndex] ?? END, endSide: 'before' }
+        : { end: names()[endIndex - 1], endSide: 'after' };
+      const span = { markType, start: names()[startIndex], startSide: 'before', ...end };
+      edit({ actor, do: input.action === 'addMark' ? 'mark' : 'unmark', with: span });
       attributes.set(contextOf(actor).ghost.twin.marks.at(-1)?.id ?? 0, input.attrs ?? { active: true });
     }
   }
 
   function sync(): void {
-    const next = () => run.enabled().find((step) => step.do === 'deliver');
-    for (let step = next(); step; step = next()) run.take(step);
+    for (const step of deliveries.splice(0)) run.take(step);
   }
 
   function formatted(actor: string): [string, object][] {
     const { twin } = contextOf(actor).ghost;
-    const spans = spansOf(twin).reverse();
+    const spans = spansOf({ ...twin, spans: readAs }).reverse();
     return liveRecordsOf(twin).map(({ char }, index) => {
       const format: Record<string, unknown> = {};
       for (const { mark } of spans.filter(({ first, last }) => first <= index && index <= last)) {
@@ -97,9 +97,14 @@ async function passes(test: Test, tombstones: MarksInput['tombstones']): Promise
 const calls = readFileSync(process.argv[2], 'utf8').matchAll(/^( +)testConcurrentWrites(\(\{$.*?^\1\}\))/gms);
 const tests = [...calls].map(([, , literal]): Test => structuredClone(runInNewContext(literal)));
 assert(tests.length > 0, 'The file has no call of testConcurrentWrites.');
-for (const tombstones of ['any-mark', 'standing-add'] as const) {
+for (const [spans, tombstones] of [
+  ['note', 'any-mark'],
+  ['peritext', 'any-mark'],
+  ['peritext', 'standing-add'],
+] as const) {
   let passed = 0;
-  for (const test of tests) passed += Number(await passes(test, tombstones));
-  console.log(`tombstones=${tombstones}: ${passed} of ${tests.length} pass`);
-  if (passed < tests.length) process.exitCode = 1;
+  for (const test of tests) passed += Number(await passes(test, spans, tombstones));
+  const reading = spans === 'note' ? "Read by the note's rules" : `spans=peritext tombstones=${tombstones}`;
+  console.log(`${reading}: ${passed} of ${tests.length} pass`);
+  if (spans === 'peritext' && passed < tests.length) process.exitCode = 1;
 }

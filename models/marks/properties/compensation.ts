@@ -57,7 +57,8 @@ interface Cause {
 // Each is asked of the very boundary that differs, so that a harmless straggler elsewhere cannot hide a fourth cause.
 const CAUSES: Record<string, Cause> = {
   straggler: {
-    description: 'A straggler has brought a character between the old anchor and the new, and no rule passes over it.',
+    description:
+      'A declared insert, which is a straggler or was already in the log, has brought a character between the old anchor and the new, and no rule passes over it.',
     explains: ({ mark, edge, target }, { twin, suspects }) =>
       !!suspects?.straggler &&
       liveBetween(twin, mark[edge], target).some((id) => target.side === 'before' || id < mark.id),
@@ -94,7 +95,7 @@ function divergesOnlyBy(cause: string, replica: Replica): boolean {
 export const correctedLemma = (chart: AnyStateMachine): Property[] => [
   always('corrected-lemma', each(chart, hasNoFourthCause), {
     description:
-      'A re-anchored boundary differs only by a straggler in its gap, or a scan that runs off the left edge.',
+      'A re-anchored boundary differs only by a declared insert in its gap, or a scan that runs off the left edge.',
     optIn: true,
   }),
   ...Object.entries(CAUSES).map(([name, { description }]) =>
