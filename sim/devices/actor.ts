@@ -2,7 +2,6 @@
 import { z } from 'zod';
 import { type Behaviour, type Control, customActor, type Rule } from '../kernel/behaviour.ts';
 import { EVERYTHING, type Footprint, together } from '../kernel/footprint.ts';
-import { sameJson } from '../kernel/json.ts';
 import type { ChoiceData, CustomActor } from '../model/actor.ts';
 import { call, reply } from '../model/effects.ts';
 import { buildsFormat1 } from '../model/format-1.ts';
@@ -85,14 +84,8 @@ function effectsOf({ posts, answer, effects }: Outcome): AnyEvent[] {
   ];
 }
 
-function footprintOfNotice(device: AnyDevice, context: DeviceContext, notice: Notice): Footprint {
-  if (device.noticeFootprint) return device.noticeFootprint(context, notice);
-  if (!device.hear) return {};
-  const { set = {}, posts = [], effects = [] } = device.hear(context, notice) ?? {};
-  const changes = Object.entries(set).some(([field, value]) => !sameJson(value, Reflect.get(context, field)));
-  // What it has read to find that out, only its own calls and faults can change, and those conflict with everything.
-  return changes || posts.length + effects.length > 0 || device.footprint ? EVERYTHING : {};
-}
+const footprintOfNotice = (device: AnyDevice, context: DeviceContext, notice: Notice): Footprint =>
+  device.hear ? (device.noticeFootprint?.(context, notice) ?? EVERYTHING) : {};
 
 function footprintOf(context: DeviceContext, event: AnyEvent): Footprint {
   const devices = devicesOf(context.deviceActor);

@@ -131,7 +131,7 @@ export interface Device<TContext = object, TCall extends Call = Call, TRequest e
   perform(context: TContext, call: TCall, owner: string): Update<TContext> & { readonly answer: Answer };
   /** What a call touches there and then. Without this, each call conflicts with every step. */
   footprint?(context: TContext, call: TCall, owner: string): Footprint;
-  /** Likewise. A device without either may do without this too, for the notices that leave it as it is. */
+  /** Likewise, for what it does when it hears a notice. */
   noticeFootprint?(context: TContext, notice: Notice): Footprint;
   hear?(context: TContext, notice: Notice): Update<TContext> | undefined;
   callFaults?(call: TCall): readonly CallFault<TCall>[];

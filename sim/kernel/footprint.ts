@@ -44,8 +44,10 @@ export interface Task {
   readonly id: number;
   /** The plain schedule takes the actor's step of the lowest rank. Steps of equal rank are alternatives. */
   readonly rank: number;
-  /** The plain schedule takes it only when no actor has anything else to do. */
+  /** The plain schedule takes it only when no actor has anything else to do, and then by rank among all actors. */
   readonly isLast?: boolean;
+  /** It has come from outside, as a message does. The plain schedule turns to it only if no earlier actor can go on. */
+  readonly waitsItsTurn?: boolean;
   /** It cannot happen while any actor has a call under way. */
   readonly awaitsCalm?: boolean;
   /** A step that `fuses` is the same as the one of that `way` and the task's next step, wherever the first is enabled. */

@@ -6,6 +6,7 @@ import { EVERYTHING, type Footprint, type Task } from '../../kernel/footprint.ts
 import { FAULT } from '../../kernel/survey.ts';
 import type { AnyEvent } from '../../model/state.ts';
 import type { History } from './histories.ts';
+import { type Arrival, listenerOf, type Mail, withMail } from './mailbox.ts';
 import { isExiting, isImmediate, type PendingCall, type Timer } from './pending.ts';
 import type { Place } from './runtime/bundle.ts';
 import type { Started } from './runtime/turn.ts';
@@ -39,10 +40,19 @@ export const answerTask = (pending: PendingCall): Task => ({
   ...(pending.ask.call !== 'compute' && { rank: 0 }),
 });
 
+/**
+ * All the events that one listener gets are one task. They rank between answers and calls: channel by channel, and one at
+ * a time. So a search within a bound does not try every order in which the network can deliver.
+ */
+export function eventTask({ listener, mail, count }: Arrival, mailbox: readonly Mail[]): Task {
+  const order = 2 * mailbox.findIndex(({ channel }) => channel === mail.channel) + (count > 1 ? 2 : 1);
+  return { ...callTask(listener), rank: order / (order + 1), waitsItsTurn: true };
+}
+
 /** `order` is its place among the timers that may fire. */
 export const timerTask = (timer: Timer, order: number, spec: ProcessSpec): Task => ({
   id: timer.id,
-  rank: IMMEDIATE_RANK + (isImmediate(timer) ? 0 : 1 + order),
+  rank: isImmediate(timer) ? IMMEDIATE_RANK : IMMEDIATE_RANK + timer.due + order / (order + 1),
   isLast: !isImmediate(timer),
   awaitsCalm: !isImmediate(timer) && !isRacing(timer, spec),
   line: lineOf(timer.place),
@@ -86,11 +96,31 @@ function footprintOfTurn(before: ProcessState, { history, after }: Taken, spec: 
   };
 }
 
+/**
+ * A post conflicts with every step of the process that gets it, since that step may begin or end the listening, and the
+ * event changes what the plain schedule does next. The first event for a listener begins that listener's task.
+ */
+function footprintOfPost({ context }: ProcessState, mail: Mail): Footprint {
+  const listener = listenerOf({ ...context, mailbox: withMail(context, mail) }, mail.channel);
+  if (!listener) return { updates: [CALLS] };
+  const isFirst = !context.mailbox.some(({ channel }) => listenerOf(context, channel) === listener);
+  return { updates: [CALLS], writes: [`events of ${listener.id}`], starts: isFirst ? [listener.id] : [] };
+}
+
 /** The steps that depend on nothing outside the process, once they are no fault and have made no survey. */
-const LOCAL = ['process.make', 'process.hear', 'process.choose', 'process.draw', 'process.fire', 'answer'];
+const LOCAL = [
+  'process.make',
+  'process.hear',
+  'process.event',
+  'process.choose',
+  'process.draw',
+  'process.fire',
+  'answer',
+];
 
 export function footprintOf(before: ProcessState, event: AnyEvent, spec: ProcessSpec, taken?: Taken): Footprint {
   if (event.type === 'process.clock') return { writes: [CLOCK] };
+  if (event.type === 'process.post') return footprintOfPost(before, event.mail);
   // This only renews the turns of timers, and those conflict with everything.
   if (event.type === FAULT) return {};
   if (event.type === 'process.kill' || event.type === 'process.powerLoss') return { crashes: true };

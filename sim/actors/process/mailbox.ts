@@ -24,7 +24,7 @@ interface Box {
 }
 
 /** The first event of a channel decides who listens to all of them. */
-function listenerOf({ calls, mailbox }: Box, channel: string): Asked | undefined {
+export function listenerOf({ calls, mailbox }: Box, channel: string): Asked | undefined {
   const name = mailbox.find((mail) => mail.channel === channel)?.via ?? channel;
   return calls.find(({ ask }) => ask.call === 'events' && ask.channel === name);
 }

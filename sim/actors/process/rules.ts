@@ -6,7 +6,7 @@ import type { Task } from '../../kernel/footprint.ts';
 import { reused } from '../../kernel/stamps.ts';
 import type { ChoiceData } from '../../model/actor.ts';
 import { activityOf } from './activity.ts';
-import { AT_REST, answerTask, callTask, timerTask } from './footprint.ts';
+import { AT_REST, answerTask, callTask, eventTask, timerTask } from './footprint.ts';
 import { turnsAfter } from './heartbeats.ts';
 import {
   answeredCalls,
@@ -177,10 +177,15 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
         .answered.filter(({ ask }) => (ask.call === 'readClock' || ask.call === 'exit' ? ask.call : 'answer') === name)
         .map(hearing);
   const events = (state: ProcessState): Option[] =>
-    next(state).arrivals.map(({ mail: { channel, overtakes }, index, count, listener: { id } }) => ({
-      shown: { channel, ...(overtakes && { overtakes }), ...(count > 1 && { together: count }) },
-      event: { type: 'process.event', id, index, count },
-    }));
+    next(state).arrivals.map((arrival) => {
+      const { mail, index, count, listener } = arrival;
+      const { channel, overtakes } = mail;
+      return {
+        shown: { channel, ...(overtakes && { overtakes }), ...(count > 1 && { together: count }) },
+        event: { type: 'process.event', id: listener.id, index, count },
+        task: eventTask(arrival, state.context.mailbox),
+      };
+    });
   const exits = (state: ProcessState): Option[] =>
     isExiting(state.context) ? [{ shown: {}, event: { type: 'process.exit' } }] : answers('exit')(state);
   const rests = ({ context }: ProcessState): Option[] =>

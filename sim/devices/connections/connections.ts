@@ -1,6 +1,7 @@
 // The network between programs: who listens on which port, and the connections that are open. A packet is posted to the
 // other end at once, so what is in flight is what waits in that process's mailbox. A break is posted too, as an event
 // that may overtake the others: each end thus loses any tail of what was on its way, and hears in a step of its own.
+import { EVERYTHING, type Footprint } from '../../kernel/footprint.ts';
 import { budget } from '../budget.ts';
 import type { Answer, Device, Notice, Posted, Update } from '../device.ts';
 import { type Heard, labelOf, type Packet, wordPacket } from './packets.ts';
@@ -163,6 +164,27 @@ function hear(context: ConnectionsContext, notice: Notice): Change | undefined {
   );
 }
 
+/** In a footprint, which connections there are. Every call reads it, and what may end any number of them writes it. */
+const NETWORK = 'network';
+
+/** The order of one end's packets is kept by the mailbox that they go to, which has a footprint of its own. */
+function footprint({ connections }: ConnectionsContext, call: ConnectionCall): Footprint {
+  if (call.call === 'unlisten') return { writes: [NETWORK] };
+  if (call.call === 'listen') return { reads: [NETWORK], writes: [`port ${call.port}`] };
+  const name = `connection ${call.connection}`;
+  if (call.call === 'connect') return { reads: [NETWORK, `port ${call.port}`], writes: [name] };
+  const onlyPosts = call.call === 'transmit' && connections[call.connection]?.stage !== 'new';
+  return onlyPosts ? { reads: [NETWORK, name] } : { reads: [NETWORK], writes: [name] };
+}
+
+function noticeFootprint({ listeners, connections }: ConnectionsContext, { type, owner }: Notice): Footprint {
+  if (type !== 'weft.ended') return type === 'weft.endFaults' ? EVERYTHING : {};
+  const hasSockets =
+    Object.values(listeners).some((listener) => listener.owner === owner) ||
+    Object.values(connections).some((open) => SIDES.some((side) => open[side] === owner && open.closed !== side));
+  return hasSockets ? { writes: [NETWORK] } : { reads: [NETWORK] };
+}
+
 function describe(call: ConnectionCall): string {
   if (call.call === 'transmit') return `sends ${wordPacket(call.packet)}`;
   if (call.call === 'hangUp') return call.isDone ? '' : 'hangs up';
@@ -178,6 +200,8 @@ export const connections = {
   params: { disconnects: budget('How many times a connection may break, and lose any tail of what is in flight') },
   start: ({ disconnects = 0 }: ConnectionsOptions) => ({ listeners: {}, connections: {}, breaksLeft: disconnects }),
   perform: (context, call, owner) => ({ answer: {}, ...perform(context, call, owner) }),
+  footprint,
+  noticeFootprint,
   hear,
   faults: {
     disconnect: {
@@ -187,6 +211,7 @@ export const connections = {
         const { set, posts } = sever(context, connection as string);
         return { set: { ...set, breaksLeft: context.breaksLeft - 1 }, posts };
       },
+      footprint: { writes: [NETWORK] },
       describe(before, after) {
         const [[, { client, server }]] = Object.entries(before.connections).filter(
           ([name]) => !after.connections[name],

@@ -1,4 +1,5 @@
 // BroadcastChannel, and the tasks that a process queues for itself, as a MessageChannel does for each message.
+import type { Footprint } from '../../kernel/footprint.ts';
 import type { Answer, Device, Posted, Update } from '../device.ts';
 import { type Clone, wordClone, wordName } from './clones.ts';
 
@@ -43,12 +44,22 @@ function perform({ members }: ChannelsContext, made: ChannelCall, owner: string)
   return { set: { members: others.toSpliced(place, 0, { owner, id, name, channel: made.channel }) } };
 }
 
+const membersOf = ({ name }: { name: string }): string => `members of ${name}`;
+
+function footprint(_: ChannelsContext, call: ChannelCall): Footprint {
+  if (call.call === 'queueTask') return {};
+  return call.call === 'broadcast' ? { reads: [membersOf(call)] } : { updates: [membersOf(call)] };
+}
+
 export const channels = {
   actor: 'disk',
   event: 'syscall',
   calls: ['joinChannel', 'leaveChannel', 'broadcast', 'queueTask'],
   start: () => ({ members: [] }),
   perform: (context, call, owner) => ({ ...perform(context, call, owner), answer: {} as Answer }),
+  footprint,
+  noticeFootprint: ({ members }, { type, owner }) =>
+    type === 'weft.ended' ? { updates: members.filter((member) => member.owner === owner).map(membersOf) } : {},
   hear: ({ members }, { type, owner }) =>
     type === 'weft.ended' ? { set: { members: members.filter((member) => member.owner !== owner) } } : undefined,
   subject: (call: ChannelCall) => ('name' in call ? { name: call.name } : {}),

@@ -1,7 +1,8 @@
 // An origin's IndexedDB. It keeps what is committed, and schedules connections and transactions (scheduling.ts). A
 // transaction that starts is handed the stores of its scope, which nobody else can change until it is over. Its tab
 // carries out its requests on that copy, and hands the stores back in one `commit`. So an abort has nothing to undo.
-import type { Device, Posted, Update } from '../device.ts';
+import type { Footprint } from '../../kernel/footprint.ts';
+import type { Device, Notice, Posted, Update } from '../device.ts';
 import type { HostContext } from '../host/host.ts';
 import { wordNames } from '../wording.ts';
 import { showClone, wordName } from './clones.ts';
@@ -16,7 +17,7 @@ import {
   type Transaction,
   transactionChannel,
 } from './scheduling.ts';
-import { losing, type Versions, written } from './unflushed.ts';
+import { losing, orderOfWrites, type Versions, written } from './unflushed.ts';
 
 /** `name` is the database's. */
 export type CallOnOne = { readonly name: string; readonly id: number } & (
@@ -125,6 +126,21 @@ function closeTab(context: DatabasesContext, owner: string): Update<DatabasesCon
   return { set, posts };
 }
 
+const ALL_DATABASES = 'all databases';
+
+/** Any call may let a waiting request go on, and so delete the database. */
+function changing(context: DatabasesContext, changed: readonly { name: string }[]): Footprint {
+  if (changed.length === 0) return {};
+  const names = changed.map(({ name }) => `database ${name}`);
+  return { writes: [...names, ...orderOfWrites(context, 'databases')], updates: [ALL_DATABASES] };
+}
+
+function noticeFootprint(context: DatabasesContext, { type, owner }: Notice): Footprint {
+  const isUsed = ({ queue, connections, transactions }: Traffic): boolean =>
+    [...queue, ...connections, ...transactions].some((one) => one.owner === owner);
+  return changing(context, type === 'weft.ended' ? context.traffic.filter(isUsed) : []);
+}
+
 function describe(call: DatabaseCall): string {
   if (call.call === 'listDatabases') return 'lists the databases';
   const database = `the database ${wordName(call.name)}`;
@@ -176,6 +192,9 @@ export const databases = {
     call.call === 'listDatabases'
       ? { answer: { value: context.databases.data.map(({ name, version }) => ({ name, version })) } }
       : { ...performOnOne(context, call, owner), answer: {} },
+  footprint: (context, call) =>
+    call.call === 'listDatabases' ? { reads: [ALL_DATABASES] } : changing(context, [call]),
+  noticeFootprint,
   hear: (context, { type, owner }) => (type === 'weft.ended' ? closeTab(context, owner) : undefined),
   faults: { powerLoss: losing<'databases', readonly Database[]>('databases', 'lostCommits', 'IndexedDB commit') },
   callFaults: ({ call }) =>

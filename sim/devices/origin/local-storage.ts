@@ -1,9 +1,10 @@
 // An origin's localStorage, by the HTML standard: one map, with no lock round it, so each call is a step.
+import type { Footprint } from '../../kernel/footprint.ts';
 import type { Answer, Device, Update } from '../device.ts';
 import type { HostContext } from '../host/host.ts';
 import { wordNames } from '../wording.ts';
 import { wordName } from './clones.ts';
-import { losing, type Versions, written } from './unflushed.ts';
+import { losing, orderOfWrites, type Versions, written } from './unflushed.ts';
 
 export const STORAGE_CHANNEL = 'storage';
 
@@ -51,6 +52,17 @@ function perform(context: ItemsContext, made: ItemCall, owner: string): Update<I
   return changed(context, kept, { key, oldValue, newValue }, owner);
 }
 
+const [ALL_ITEMS, ITEM_KEYS, WATCHERS] = ['all items', 'keys of items', 'watchers of items'];
+
+function footprint(context: ItemsContext, call: ItemCall): Footprint {
+  if (call.call === 'watchItems') return { updates: [WATCHERS] };
+  if (call.call === 'clearItems') return { reads: [WATCHERS], writes: [ALL_ITEMS] };
+  if (!('key' in call)) return { reads: [ALL_ITEMS, ITEM_KEYS] };
+  const item = `item ${call.key}`;
+  if (call.call === 'getItem') return { reads: [ALL_ITEMS, item] };
+  return { reads: [ALL_ITEMS, WATCHERS], writes: [item, ...orderOfWrites(context, 'items')], updates: [ITEM_KEYS] };
+}
+
 function describe(call: ItemCall): string {
   if (call.call === 'setItem') return `sets ${wordName(call.key)} to ${wordName(call.value)} in localStorage`;
   if ('key' in call) return `${call.call === 'getItem' ? 'gets' : 'removes'} ${wordName(call.key)} from localStorage`;
@@ -64,6 +76,9 @@ export const localStorage = {
   start: ({ items = [] }: { items?: Items }) => ({ items: { data: items, earlier: [] }, watchers: [] }),
   save: ({ items }) => ({ items: items.data }),
   perform: (context, call, owner) => ({ answer: {}, ...perform(context, call, owner) }),
+  footprint,
+  noticeFootprint: ({ watchers }, { type, owner }) =>
+    type === 'weft.ended' && watchers.includes(owner) ? { updates: [WATCHERS] } : {},
   hear: ({ watchers }, { type, owner }) =>
     type === 'weft.ended' ? { set: { watchers: watchers.filter((other) => other !== owner) } } : undefined,
   faults: { powerLoss: losing<'items', Items>('items', 'lostItemWrites', 'localStorage write') },

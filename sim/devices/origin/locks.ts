@@ -1,4 +1,5 @@
 // An origin's lock manager, by the W3C's Web Locks API.
+import type { Footprint } from '../../kernel/footprint.ts';
 import type { Device, Posted, Update } from '../device.ts';
 import { wordName } from './clones.ts';
 
@@ -69,12 +70,20 @@ function perform({ locks }: LocksContext, made: LockCall, owner: string): Update
   return granting([request, ...locks.filter((one) => !stolen.includes(one))], posts);
 }
 
+const ALL_LOCKS = 'all locks';
+
+const changing = (changed: readonly { name: string }[]): Footprint =>
+  changed.length > 0 ? { writes: changed.map(({ name }) => `lock ${name}`), updates: [ALL_LOCKS] } : {};
+
 export const locks = {
   actor: 'disk',
   event: 'syscall',
   calls: ['requestLock', 'releaseLock', 'queryLocks'],
   start: () => ({ locks: [] }),
   perform: (context, call, owner) => ({ ...perform(context, call, owner), answer: {} }),
+  footprint: (_, call) => (call.call === 'queryLocks' ? { reads: [ALL_LOCKS] } : changing([call])),
+  noticeFootprint: (context, { type, owner }) =>
+    changing(type === 'weft.ended' ? context.locks.filter((one) => one.owner === owner) : []),
   hear: (context, { type, owner }) =>
     type === 'weft.ended' ? granting(context.locks.filter((one) => one.owner !== owner)) : undefined,
   subject: (call: LockCall) => ('name' in call ? { name: call.name } : {}),

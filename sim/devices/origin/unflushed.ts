@@ -20,6 +20,10 @@ export function written<TData>(
   return { data, earlier: lossesLeft > 0 && !isFlushed ? [before.data, ...before.earlier] : [] };
 }
 
+/** For a write's footprint. While the power can fail, the order of any two writes decides which can be lost alone. */
+export const orderOfWrites = ({ lossesLeft }: HostContext, field: string): string[] =>
+  lossesLeft > 0 ? [`order of ${field}`] : [];
+
 /** The part that one field of a context takes in a power loss. In a scenario, `option` counts the writes that are lost. */
 export function losing<TField extends string, TData>(
   field: TField,

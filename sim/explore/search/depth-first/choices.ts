@@ -20,11 +20,15 @@ export class Choices {
   readonly key: Group | undefined;
   /** Whether that task is of the actor that ran last, so that to leave the actor is a preemption. */
   readonly continues: boolean;
+  /** The tasks with a step that there is no preemption left for, and that has therefore not been worked out. */
+  readonly cutShort: Set<Group> = new Set();
+  private readonly isSpent: boolean;
   private readonly state: State;
   private readonly take: Take;
   private readonly edges: Map<Group, Edge[]> = new Map();
 
-  constructor(state: State, groups: readonly Group[], last: number, take: Take) {
+  constructor(state: State, groups: readonly Group[], last: number, left: number, take: Take) {
+    this.isSpent = left === 0;
     this.state = state;
     this.groups = groups;
     this.take = take;
@@ -39,7 +43,9 @@ export class Choices {
       for (const offer of group.offers) {
         const fuses = offer.task?.fuses;
         if (fuses !== undefined && edges.some((edge) => edge.offer.task?.way === fuses)) continue;
-        edges.push(...this.take(this.state, offer, group));
+        const isLater = rankOf(offer) > group.rank && offer.move.action.role !== 'fault';
+        if (this.isSpent && isLater && edges.length > 0) this.cutShort.add(group);
+        else edges.push(...this.take(this.state, offer, group));
       }
       this.edges.set(group, edges);
     }
@@ -49,8 +55,12 @@ export class Choices {
   /** In preemptions, of a step that is enabled. Without an offer, of the task's cheapest. */
   costOf(group: Group, offer = group.offers[0]): number {
     const { key } = this;
-    if (!key || offer.move.action.role === 'fault') return 0;
-    if (group.isLast !== key.isLast || (this.continues && group.actor !== key.actor)) return 1;
+    const { role, rule } = offer.move.action;
+    // A fault that no parameter has asked for, such as the millisecond that passes by itself, is a departure too.
+    if (role === 'fault') return Number(rule.declared === false);
+    if (!key) return 0;
+    const mayBeAnyActor = !this.continues && !group.isLast && !offer.task?.waitsItsTurn;
+    if (group.isLast !== key.isLast || (!mayBeAnyActor && group.actor !== key.actor)) return 1;
     const isAhead = (other: Group): boolean =>
       other.actor === group.actor && other.rank < rankOf(offer) && (other === group || this.leadsOn(other));
     return Number(this.groups.some(isAhead));

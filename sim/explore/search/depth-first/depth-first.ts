@@ -141,7 +141,7 @@ export class DepthFirst {
     };
     if (!known && !this.observe(state)) return record({ future: NO_FUTURE, left: Infinity });
     record({ future: OPEN, left });
-    const choices = new Choices(state, this.tasks.in(state, last), last, this.take);
+    const choices = new Choices(state, this.tasks.in(state, last), last, left, this.take);
     const [plain] = choices.key ? choices.edgesOf(choices.key) : [];
     if (!plain || this.system.alike(state, plain.state)) this.judge.inDeadlocks(this.judge.sceneOf(state), this.found);
     const expansion: Expansion = { choices, last, left, tried: new Set(), branches: [], isWhole: true };
@@ -154,7 +154,11 @@ export class DepthFirst {
   }
 
   private hasOnlyKey({ tried, choices }: Expansion): boolean {
-    const isPlain = (group: Group): boolean => group === choices.key || group.isFault;
+    const key = choices.key as Group;
+    const isPlain = (group: Group): boolean => group === key || group.isFault;
+    // A step that gives another actor something to do may put it ahead of a third, whose turn then costs a preemption.
+    const started = choices.edgesOf(key).flatMap(({ touch }) => touch?.starts ?? []);
+    if (started.some((name) => name % this.system.ids.length !== key.actor)) return false;
     return [...tried].every(isPlain) && choices.groups.every((group) => isPlain(group) || choices.costOf(group) > 0);
   }
 
@@ -191,7 +195,9 @@ export class DepthFirst {
     tried.add(group);
     // Once it is known that runs are left out, steps that are out of reach need not even be worked out.
     if (!expansion.isWhole && this.hasLeftOut && !choices.affords(group, left)) return;
-    for (const [at, edge] of choices.edgesOf(group).entries()) {
+    const edges = choices.edgesOf(group);
+    if (choices.cutShort.has(group)) [expansion.isWhole, this.hasLeftOut] = [false, true];
+    for (const [at, edge] of edges.entries()) {
       const { offer, touch, signals, state } = edge;
       const cost = left === Infinity ? 0 : choices.costOf(group, offer);
       if (cost > left) {

@@ -49,17 +49,18 @@ export class Tasks {
     this.actions = components.map((_, slot) => [...actions.keys()].filter((at) => actions[at].slot === slot));
   }
 
-  /** The actor that ran last comes first, and timers and faults come last. */
+  /** The actor that ran last comes first, then the others in their order, and timers and faults come last. */
   in(state: State, last: number): Group[] {
     const count = this.system.ids.length;
     const [early, late, faults]: Group[][] = [[], [], []];
     for (let turn = 0; turn < count; turn++) {
-      const slot = slotOfActor((Math.max(last, 0) + turn) % count);
+      const slot = slotOfActor(turn === 0 ? Math.max(last, 0) : turn - Number(turn <= last));
       for (const one of [inboxOf(slot), slot]) {
         for (const group of this.at(one, state[one]))
           (group.isFault ? faults : group.isLast ? late : early).push(group);
       }
     }
+    late.sort((one, other) => one.rank - other.rank || one.actor - other.actor);
     return late.length + faults.length === 0 ? early : [...early, ...late, ...faults];
   }
 
