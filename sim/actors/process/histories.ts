@@ -1,14 +1,18 @@
 import { stringify } from 'devalue';
 import QuickLRU from 'quick-lru';
 import { sameJson } from '../../kernel/json.ts';
+import { Ints } from '../../kernel/tables.ts';
 import { ModelError } from '../../model/errors.ts';
 import type { Code } from './runtime/bundle.ts';
 import type { Input, Launch, Turn } from './runtime/turn.ts';
-import { Instance } from './sandbox/instance.ts';
+import { Instance, type Played } from './sandbox/instance.ts';
 
 // A finished history is run a second time at first, and now and then after, to catch code that does not repeat itself.
 const FIRST_AUDITS = 2;
 const AUDIT_EVERY = 64;
+// Likewise with what a turn does when it is taken again on the way to another.
+const FIRST_COMPARISONS = 8;
+const COMPARE_EVERY = 16;
 
 /** The inputs that a process has had since its launch. As its code is deterministic, they are its whole state. */
 export interface History {
@@ -24,12 +28,21 @@ export interface History {
   readonly hasReadTime: boolean;
 }
 
+/** A turn, with the instance that has taken it. That may have gone on past pauses, as `ahead` says. */
+interface Ran {
+  readonly turn: Turn;
+  readonly ahead: readonly Played[];
+  readonly instance: Instance;
+}
+
 /** Every history that one process has been seen to have, and live instances at the ends of the latest few. */
 export class Histories {
   readonly #code: Code;
   readonly #all: History[] = [];
   readonly #known: Map<string, History> = new Map();
-  readonly #live: QuickLRU<History, Instance> | undefined;
+  readonly #live: QuickLRU<History, Ran> | undefined;
+  /** By history, how often its last turn has been taken again. */
+  readonly #repeats: Ints = new Ints();
   #finished = 0;
 
   constructor(code: Code, liveInstances: number) {
@@ -48,7 +61,7 @@ export class Histories {
 
   launched(launch: Launch): History {
     const key = stringify({ ...launch, params: undefined });
-    return this.#known.get(key) ?? this.#add(key, { launch, inputs: 0, firings: 0 }, this.#replay(launch, []));
+    return this.#known.get(key) ?? this.#add(key, launch, this.#replay(launch, []));
   }
 
   /** `isFiring` says that the input counts among `firings`. */
@@ -58,56 +71,66 @@ export class Histories {
     const timedKey = `${key} at ${input.now}`;
     const known = this.#known.get(key) ?? this.#known.get(timedKey);
     if (known) return known;
-    const ran = this.#goOn(before, input) ?? this.#replay(before.launch, pathTo(before), input);
-    const counts = { inputs: before.inputs + 1, firings: before.firings + Number(isFiring) };
     const { launch } = before;
-    return this.#add(ran.turn.readsClock ? timedKey : key, { launch, last: { before, input }, ...counts }, ran);
+    const ran = this.#goOn(before, input) ?? this.#replay(launch, pathTo(before), input);
+    return this.#add(ran.turn.readsClock ? timedKey : key, launch, ran, { before, input }, isFiring);
   }
 
-  #add(key: string, fields: Omit<History, 'number' | 'turn' | 'hasReadTime'>, { turn, instance }: Ran): History {
-    const hasReadTime = fields.last?.before.hasReadTime || turn.readsClock || turn.readsFileTime === true;
-    const history = { ...fields, number: this.#all.length, turn, hasReadTime };
+  #add(key: string, launch: Launch, ran: Ran, last?: History['last'], isFiring = false): History {
+    const { turn } = ran;
+    const history = {
+      number: this.#all.length,
+      launch,
+      last,
+      turn,
+      inputs: last ? last.before.inputs + 1 : 0,
+      firings: (last?.before.firings ?? 0) + Number(isFiring),
+      hasReadTime: last?.before.hasReadTime || turn.readsClock || turn.readsFileTime === true,
+    };
     const hasEnded = turn.returned !== undefined || turn.exited;
     if (hasEnded && (++this.#finished <= FIRST_AUDITS || this.#finished % AUDIT_EVERY === 0)) {
-      this.#replay(history.launch, pathTo(history));
+      this.#replay(launch, pathTo(history));
     }
     this.#all.push(history);
     this.#known.set(key, history);
-    if (instance.canGoOn) this.#live?.set(history, instance);
+    if (ran.ahead.length > 0 || ran.instance.canGoOn) this.#live?.set(history, ran);
     return history;
   }
 
   #goOn(before: History, input: Input): Ran | undefined {
-    const instance = this.#live?.peek(before);
-    if (!instance) return undefined;
+    const live = this.#live?.peek(before);
+    if (!live) return undefined;
+    const { instance, ahead } = live;
+    if (ahead.length > 0 && !sameJson(ahead[0].input, input)) return undefined;
     this.#live?.delete(before);
-    let turn: Turn | undefined;
-    instance.run((ended) => {
-      turn = ended;
-      return undefined;
-    }, input);
-    return { turn: turn as Turn, instance };
+    const played = ahead.length > 0 ? ahead : instance.play([input], this.#live !== undefined);
+    return { turn: played[0].turn, ahead: played.slice(1), instance };
   }
 
   /** Runs a new instance along `path`, where it must do as it did before, and then gives it `input`. */
   #replay(launch: Launch, path: readonly History[], input?: Input): Ran {
     const instance = new Instance(this.#code, launch);
-    let turn: Turn | undefined;
-    let turns = 0;
-    instance.run((ended) => {
-      const expected = path[turns++];
-      turn = ended;
-      if (!expected) return undefined;
-      if (!sameJson(deedsOf(ended), deedsOf(expected.turn))) throw notRepeated(launch, ended, expected.turn);
-      return path[turns]?.last?.input ?? input;
-    });
-    return { turn: turn as Turn, instance };
+    const inputs = path.map(({ last }) => last?.input);
+    if (input || path.length === 0) inputs.push(input);
+    const played: Played[] = [];
+    try {
+      instance.play(inputs, this.#live !== undefined && inputs.length > path.length, played);
+    } finally {
+      // If it has strayed, whatever it has thrown since comes of that.
+      this.#compare(path, played);
+    }
+    return { turn: played[inputs.length - 1].turn, ahead: played.slice(inputs.length), instance };
   }
-}
 
-interface Ran {
-  readonly turn: Turn;
-  readonly instance: Instance;
+  #compare(path: readonly History[], played: readonly Played[]): void {
+    for (let at = 0; at < path.length && at < played.length; at++) {
+      const { number, launch, turn } = path[at];
+      const repeats = this.#repeats.get(number) + 1;
+      this.#repeats.set(number, repeats);
+      const isDue = repeats <= FIRST_COMPARISONS || repeats % COMPARE_EVERY === 0 || at === played.length - 1;
+      if (isDue && !sameJson(deedsOf(played[at].turn), deedsOf(turn))) throw notRepeated(launch, played[at].turn, turn);
+    }
+  }
 }
 
 /** What is logged may hold a stack trace, which depends on how Weft came to run the code. */

@@ -1,5 +1,6 @@
 import { DEVICE_ACTORS, type Seed } from '../../devices/registry.ts';
 import { customActor } from '../../kernel/behaviour.ts';
+import { canonicalJson } from '../../kernel/json.ts';
 import type { CustomActor } from '../../model/actor.ts';
 import { ModelError } from '../../model/errors.ts';
 import { buildsFormat1 } from '../../model/format-1.ts';
@@ -83,7 +84,7 @@ export function programAt(file: URL, load: Loader): LoadedProgram {
     },
     setup(entry, params = {}, { tab } = {}) {
       // One job builds the same system several times.
-      const key = JSON.stringify([entry, params, tab, buildsFormat1()]);
+      const key = canonicalJson([entry, params, tab, buildsFormat1()]);
       if (seed?.key !== key) seed = { key, value: runSetup(code(), entry, params, tab) };
       return seed.value;
     },

@@ -74,9 +74,13 @@ function rule(
 /** Every rule asks in turn about the same state, and the shrinker comes back to the states of one run many times. */
 function remembering<TResult>(compute: (state: ProcessState) => TResult): (state: ProcessState) => TResult {
   const known = new QuickLRU<ProcessState, TResult>({ maxSize: RECENT_STATES });
+  let latest: { state: ProcessState; result: TResult } | undefined;
   return (state) => {
-    if (!known.has(state)) known.set(state, compute(state));
-    return known.get(state) as TResult;
+    if (latest?.state !== state) {
+      latest = { state, result: known.get(state) ?? compute(state) };
+      known.set(state, latest.result);
+    }
+    return latest.result;
   };
 }
 

@@ -59,7 +59,9 @@ const helpers = {
   at: (line: number) => running().loop.at(line),
   /** Notes the line of one of the user's `await`s, once its operand is known. */
   awaitAt(line: number, value: unknown): unknown {
-    Object.assign(running().loop, { ownLine: line, packageLine: NOWHERE });
+    const { loop } = running();
+    loop.ownLine = line;
+    loop.packageLine = NOWHERE;
     return value;
   },
   /** Notes a package's line. It is given a call's last argument, as the arguments may run other lines. */

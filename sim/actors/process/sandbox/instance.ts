@@ -10,7 +10,7 @@ import { type Driver, Port } from '../runtime/port.ts';
 import { caught, SimulatedPromise } from '../runtime/promise.ts';
 import type { Realm } from '../runtime/realm.ts';
 import { Changes, share } from '../runtime/shared.ts';
-import type { Input, Launch } from '../runtime/turn.ts';
+import type { Input, Launch, Turn } from '../runtime/turn.ts';
 import { inside, outside } from './entering.ts';
 import { argumentOf } from './facilities.ts';
 import { newGlobals } from './globals.ts';
@@ -18,6 +18,19 @@ import { Loader } from './modules/loader.ts';
 
 /** What to do with the program's exports. */
 type Main = (exports: Exports, realm: Realm) => unknown;
+
+/** A turn with its input. The first has none. */
+export interface Played {
+  readonly input: Input | undefined;
+  readonly turn: Turn;
+}
+
+/** The input that ends a pause if no time passes in it, and no draw is made to fall low or high. */
+function usualInput({ asked }: Turn, now: number): Input | undefined {
+  const last = asked[asked.length - 1];
+  if (last?.ask.call === 'readClock') return { id: last.id, answer: {}, now };
+  return last?.ask.call === 'draw' && !last.ask.range ? { id: last.id, answer: { value: {} }, now } : undefined;
+}
 
 /** One run of a process: its own modules, globals and queues. It only ever goes forward. */
 export class Instance {
@@ -61,6 +74,28 @@ export class Instance {
   run(driver: Driver, input?: Input): void {
     this.#port.driver = (turn) => outside(() => driver(turn));
     inside(this.#realm, () => this.#takeTurns(input));
+  }
+
+  /**
+   * Takes a turn for each input, and adds it to `played`. A pause that has no input ends an instance, and the next one has
+   * to run from the start. So with `runsAhead`, it goes on past its last input for as long as it can guess the next.
+   */
+  play(inputs: readonly (Input | undefined)[], runsAhead: boolean, played: Played[] = []): Played[] {
+    let [input] = inputs;
+    // The program's changes to built-in objects are in force while this runs, so it calls none of their methods.
+    this.#port.driver = (turn) => {
+      played[played.length] = { input, turn };
+      if (played.length < inputs.length) input = inputs[played.length];
+      else input = runsAhead ? usualInput(turn, (input ?? this.#launch).now) : undefined;
+      return input;
+    };
+    try {
+      inside(this.#realm, () => this.#takeTurns(input));
+    } catch (error) {
+      // What is refused after a guess is refused again once a step leads there.
+      if (played.length < inputs.length || !input || !(error instanceof ModelError)) throw error;
+    }
+    return played;
   }
 
   #takeTurns(input?: Input): void {

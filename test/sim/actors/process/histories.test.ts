@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { Instance } from '../../../../sim/actors/process/sandbox/instance.ts';
 import { modelOf, outcomes, search } from './harness.ts';
 
 const source = `import fs from 'node:fs/promises';
@@ -19,4 +20,20 @@ test('going on from live instances finds just what running again from the start 
   }
   expect(found[0].values.length).toBeGreaterThan(10);
   expect(found).toEqual([found[0], found[0], found[0]]);
+});
+
+test('an instance goes on past draws and readings of the clock, to the same end as one that stops at each', async () => {
+  const pausing = `export const main = () => [\n${'Math.random() < 2,\nDate.now() > 0,\n'.repeat(4)}];`;
+  const play = vi.spyOn(Instance.prototype, 'play');
+  const [stopping, going] = [{ liveInstances: 0 }, {}].map((definition) => modelOf(pausing, definition));
+  const { states } = await search(stopping);
+  const instances = new Set(play.mock.contexts.splice(0)).size;
+  expect(await search(going)).toMatchObject({ verdict: 'holds', states });
+  expect(new Set(play.mock.contexts).size).toBeLessThan(instances / 2);
+  play.mockRestore();
+});
+
+test('what is refused beyond a pause is refused with the step that leads there', async () => {
+  const refused = search(modelOf('export const main = () => [Math.random(), new Blob()];'));
+  await expect(refused).rejects.toMatchObject({ steps: [{ actor: 'p', do: 'draw' }] });
 });
