@@ -1,5 +1,6 @@
-// A search of a program first skips two kinds of step: a very low or high random draw, and the millisecond that passes
-// by itself. The processes say whether either would have changed anything (actors/process/variations.ts).
+// A search of a program first skips three kinds of step: a very low or high random draw, the millisecond that passes by
+// itself, and a race among the reads of `verify`. The processes say whether one would have changed anything
+// (actors/process/variations.ts).
 import type { Outcome } from '../explore/search/search.ts';
 import { type Limits, stopIn } from '../explore/search/space/limits.ts';
 import type { Judge } from '../kernel/judge.ts';
@@ -23,7 +24,7 @@ export function skippableIn({ system, onStates, promised, constraints }: Judge):
   // A machine can ask the disk for a file's times, and a condition can read the clock.
   const seesTime =
     behaviours.some(({ outline }) => outline) || onStates.length + promised.length + constraints.length > 0;
-  return seesTime ? ['pick'] : ['pick', 'tick'];
+  return seesTime ? ['pick', 'race'] : ['pick', 'race', 'tick'];
 }
 
 /** Runs a search, and throws SkipInvalidated as soon as it shows that one of the skipped kinds of step matters. */

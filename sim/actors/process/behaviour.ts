@@ -188,6 +188,8 @@ export function processBehaviour(
       }
       case 'process.verifying':
         return isAlive(control.value) ? staying({ ...state, hidden: { ...hidden, isVerifying: true } }) : undefined;
+      case 'process.race':
+        return staying({ ...state, hidden: { ...hidden, isRacing: true } });
       case 'process.exit':
       case 'process.kill':
       case 'process.powerLoss':

@@ -20,6 +20,7 @@ import { type Entry, type Process, type ProcessEntry, processOf } from './entrie
 import { notesOn } from './notes.ts';
 import { type Faults, paramsOf } from './params.ts';
 import { checkBounds, type LoadedProgram, type Loader, programAt } from './program.ts';
+import { RACE } from './races.ts';
 import { describeStep } from './sentences.ts';
 import { type Bounds, type ProcessContext, UNCAUGHT_SIGNAL, UNVERIFIED_SIGNAL } from './state.ts';
 
@@ -63,6 +64,12 @@ export const noUncaughtError: Property = always('no-uncaught-error', never(UNCAU
 const verified = always('verified', never(UNVERIFIED_SIGNAL), {
   description: 'At rest, verify neither throws nor returns false.',
 });
+
+/** Only a search can tell whether that step is called for. */
+function withoutRaces(workload: Workload): Workload {
+  const { weight = () => 1 } = workload;
+  return { ...workload, weight: (action) => (action.kind === RACE ? 0 : weight.call(workload, action)) };
+}
 
 function settled<TValue extends object | undefined>(given: Each<Params & Faults, TValue>, params: Params): TValue {
   return typeof given === 'function' ? given(params as Params & Faults) : given;
@@ -157,7 +164,7 @@ export function programModel(definition: Definition, load: Loader): Model {
       presets,
       view,
       fromLog,
-      workload: (params) => ({ ...WORKLOAD, ...workload?.(params) }),
+      workload: (params) => withoutRaces({ ...WORKLOAD, ...workload?.(params) }),
       params: paramsOf(definition.params, (params) => hasRestarts(definition, params)),
       prepare: program.prepare,
       system: (params) => systemOf(definition, program, params),

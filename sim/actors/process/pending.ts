@@ -183,17 +183,6 @@ export function readyTimers(operations: PendingOperations & { readonly now: numb
     .sort((first, second) => first.due - second.due);
 }
 
-/**
- * Whether the calls that `verify` has in flight after a turn race: there are several, and one changes something. They go on
- * racing until the last of them is answered, so that no step takes another's turn away.
- */
-export function racesAfter({ calls }: PendingOperations, { asked }: Turn, wasRacing: boolean): boolean {
-  if (asked.length === 0) return wasRacing;
-  const requests = calls.filter(({ ask }) => isRequest(ask));
-  if (wasRacing && requests.some(({ id }) => id < asked[0].id)) return true;
-  return requests.length > 1 && requests.some(({ ask }) => deviceOf(ask).changes?.(ask));
-}
-
 /** What `setup` and `verify` do next. They run alone: one call at a time, in order, and a timer only when idle. */
 export function nextAlone(
   operations: PendingOperations & { readonly now: number },

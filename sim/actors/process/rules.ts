@@ -21,6 +21,7 @@ import {
   subjectOf,
   type Timer,
 } from './pending.ts';
+import { RACE, requestsIn } from './races.ts';
 import { remembered } from './remembered.ts';
 import type { Draw } from './runtime/turn.ts';
 import type { Making, ProcessContext, ProcessControl, ProcessEvent, ProcessSpec, ProcessState } from './state.ts';
@@ -218,6 +219,10 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
     ({ control }: ProcessState): Option[] =>
       phases.includes(control.value) ? [{ shown: {}, event: { type }, task: awaits ? AT_REST : undefined }] : [];
 
+  const mayRace = awaits && !spec.isFormat1 && !spec.skips?.includes(RACE);
+  const races = ({ context, hidden }: ProcessState): Option[] =>
+    !hidden.isRacing && requestsIn(context).length > 1 ? [{ shown: {}, event: { type: 'process.race' } }] : [];
+
   const fault = (
     name: string,
     budget: string | undefined,
@@ -241,6 +246,7 @@ export function processRules(spec: ProcessSpec): Rule<ProcessControl>[] {
     rule('exit', exits),
     rule('start', when('process.start', 'unstarted')),
     ...(restart ? [rule('restart', when('process.restart', 'down'))] : []),
+    ...(mayRace ? [rule(RACE, races, { role: 'fault' })] : []),
     ...fault('kill', kills, when('process.kill', 'running', 'finishing')),
     ...fault('fail', ioErrors, failures),
     ...fault('shortWrite', shortWrites, shortfalls),

@@ -64,6 +64,8 @@ function wordEvent(record: StepRecord, context: ProcessContext, event: ProcessEv
       return `${actor} draws ${typeof event.value === 'number' ? event.value : `a very ${event.value} number`} at random`;
     case 'process.idle':
       return `The system is at rest, and ${actor} goes on`;
+    case 'process.race':
+      return `The calls that ${actor} has in flight may take effect in any order`;
     case 'process.kill':
       return `${actor} is killed`;
     case 'process.exit':

@@ -103,7 +103,7 @@ export type ProcessEvent =
   | { type: 'process.kill' | 'process.powerLoss' | 'process.restart' | 'process.report' }
   | { type: 'process.boot' | 'process.clock'; now: number }
   | { type: 'process.result'; id: string; result: NonNullable<Launch['results']>[string] }
-  | { type: 'process.launch' | 'process.exit' }
+  | { type: 'process.launch' | 'process.exit' | 'process.race' }
   // These are announced to all.
   | { type: 'process.open' | 'process.rest' | 'process.verifying' | typeof FAULT };
 

@@ -6,6 +6,7 @@ import { sameJson } from '../../kernel/json.ts';
 import { isWeftError } from '../../model/errors.ts';
 import { deedsOf, type Histories, type History, pathTo } from './histories.ts';
 import { isImmediate } from './pending.ts';
+import { mayOvertake, RACE } from './races.ts';
 import type { Code } from './runtime/bundle.ts';
 import type { Drawn, Input, Turn } from './runtime/turn.ts';
 import { Instance } from './sandbox/instance.ts';
@@ -59,6 +60,7 @@ export class Variations {
     for (; this.#seen < this.#histories.size; this.#seen++) {
       const history = this.#histories.at(this.#seen);
       if (this.#skips.includes('tick') && sharesTime(history.turn)) return ['tick'];
+      if (this.#skips.includes(RACE) && history.launch.results && mayOvertake(history)) return [RACE];
       if (history.last) this.#untried.delete(history.last.before);
       this.#untried.add(history);
       if (history.turn.returned !== undefined && this.#finished++ % SAMPLE_EVERY === 0) due.add(history);

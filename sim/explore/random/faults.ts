@@ -41,8 +41,9 @@ export function planFaults(
   random: SeededRandom,
 ): void {
   const due = new Map<string, number>();
-  for (const { kind, role } of run.system.actions) {
-    if (role !== 'fault' || due.has(kind)) continue;
+  for (const action of run.system.actions) {
+    const { kind, role } = action;
+    if (role !== 'fault' || due.has(kind) || weight(action) === 0) continue;
     // A kind that had no chance may get one after another fault.
     const step = random.pick(chances.get(kind) ?? [random.int(0, length)]);
     due.set(kind, random.chance(LEFT_OUT) ? Infinity : step);

@@ -36,6 +36,8 @@ export class Port {
   driverFailure: { readonly error: unknown } | undefined;
   /** Goes up wherever any time may pass: between two callbacks of the loop, and in a `Sync` call. */
   moment = 0;
+  /** The id of the call or timer whose turn it is. */
+  cause = 0;
   #now: number;
   #lastId = 0;
   /** The step that runs the code is this process's own, and it has made no `tellInOrder` in it. */
@@ -87,6 +89,12 @@ export class Port {
   /** The program reads one of a file's times. */
   readFileTime(): void {
     this.turn.readsFileTime = true;
+  }
+
+  /** All that the program asks for from now on has waited for these inputs. */
+  noteGathered(causes: readonly number[]): void {
+    const { turn } = this;
+    if (turn.asked.length + turn.started.length === 0) turn.gathered = [...(turn.gathered ?? []), ...causes];
   }
 
   ask(ask: Ask, resume: (answer: Answer) => void): Waiting {
@@ -209,6 +217,7 @@ export class Port {
     const entry = this.#waiting.get(id);
     if (!entry) return;
     if (entry.kind !== 'events') this.#waiting.delete(id);
+    this.cause = id;
     this.#now = now;
     this.#lineage = entry.lineage;
     this.#hasStepToSpare = entry.kind !== 'idle';

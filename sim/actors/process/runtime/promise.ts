@@ -172,6 +172,7 @@ function combine(
   const kept: unknown[] = [];
   let missing = 1;
   let arrivals: Arrivals | undefined;
+  const causes: number[] = [];
   const arrive = (): unknown => (--missing === 0 ? finish?.(kept, result) : undefined);
   /** Takes the next place among the results, and gives the function that fills it, once. */
   function keep(): Callback {
@@ -184,6 +185,9 @@ function combine(
       kept[index] = value;
       if (Class !== Simulated) act();
       arrivals = arriveAt(arrivals, missing === 1);
+      const { port } = running();
+      causes.push(port.cause);
+      if (missing === 1) port.noteGathered(causes);
       return arrive();
     };
   }

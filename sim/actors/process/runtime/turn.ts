@@ -87,6 +87,8 @@ export interface Turn {
   /** See quiet.ts. */
   isQuiet?: boolean;
   joins?: readonly number[];
+  /** The earlier inputs that a `Promise.all` or its like has waited for, which the turn has ended before it asked for anything. */
+  gathered?: readonly number[];
   readsFileTime?: boolean;
   returned?: Packed;
   crash?: Crash;

@@ -116,8 +116,28 @@ test('a property of states rules footprints out, and the report says so', async 
   expect(report).toMatchObject({ verdict: 'violated', reduction: { applied: 'none' } });
 });
 
-test('conflicting calls in verify race', async () => {
-  const source = `export const main = () => {};
-  export const verify = async ({ store }) => (await Promise.all([store.put('k', ''), store.get('k')]))[1] !== undefined;`;
-  expect((await search(modelOf(source, { verify: 'verify' }))).verdict).toBe('violated');
+const verifying = (body) =>
+  modelOf(`export const main = () => {};\nexport async function verify({ store }) { ${body} }`, { verify: 'verify' });
+
+test.each([
+  ['in flight together', "return (await Promise.all([store.put('k', ''), store.get('k')]))[1] !== undefined;"],
+  [
+    'of which the change is asked for last',
+    "return (await Promise.all([store.get('k'), store.get('other').then(() => store.put('k', ''))]))[0] === undefined;",
+  ],
+  [
+    'of which the change follows a Promise.all',
+    `const write = async () => { await Promise.all([store.get('a'), store.get('b')]); await store.put('k', ''); };
+     return (await Promise.all([store.get('k'), write()]))[0] === undefined;`,
+  ],
+])('conflicting calls in verify race: those %s', async (_, body) => {
+  for (const reduction of ['auto', 'none'])
+    expect((await search(verifying(body), {}, { reduction })).verdict).toBe('violated');
+});
+
+test('reads in verify that a change has waited for are made in one order', async () => {
+  const reads = 'Promise.all([...keys].map(async (key) => list.push(await store.get(key), await store.get(key))))';
+  const body = `const list = []; await Promise.all(['abc', 'def'].map((keys) => ${reads})); await store.put('a', '');`;
+  const { verdict, states, transitions } = await search(verifying(body), {}, { reduction: 'none', probe: true });
+  expect([verdict, transitions]).toEqual(['holds', (states as number) - 1]);
 });
