@@ -21,7 +21,7 @@ test("a step reads as the call, its answer and the user's own line, and its name
   const { counterexample } = await search(model);
   const told = sentences(model, counterexample);
   expect(told).toContain('p reads /n: "0" (app.mjs:5)');
-  expect(told).toContain('q writes "1" to /n (app.mjs:6)');
+  expect(told).toContain('q writes "1" to /n (app.mjs:6, in fs-extra/lib/output-file/index.js:16)');
   expect(told.at(-1)).toBe('verify closes /n (app.mjs:9); it throws: an update is lost (app.mjs:9)');
   expect(counterexample.steps[0]).toEqual({ actor: 'p', do: 'open', with: { path: '/n' } });
   const edited = modelOf(counter('// A new first line.\n\n'), counting);

@@ -14,7 +14,7 @@ test.each([
   ...presets('snapshots', 'rfc-workspace sweep-and-publish same-stamp boot-and-publish overlapping-writers'),
   ...presets('snapshots', 'guard-refuses boot-outrun rotation-swept co-residents sweep-and-serve weak-evidence'),
   ...presets('snapshots', 'containment tied-cutoffs'),
-])('every search agrees with the naive one on %s %j', { timeout: 120_000 }, async (name, selection) => {
+])('every search agrees with the naive one on %s %j', async (name, selection) => {
   const configuration = configure((await loadModel(name)).model, selection);
   for (const outcome of await compareWithNaive(configuration, naiveSearch(configuration))) seen.add(outcome);
 });
