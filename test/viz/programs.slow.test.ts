@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, expect, it } from 'vitest';
 import { readScenario } from '../../sim/node/scenarios.ts';
 import { toHtml } from '../../sim/node/viewer/html.ts';
+import { button, outcome, served } from './actions.ts';
 import { accessibilityFindings, opened, seek } from './harness.ts';
 import { describeViewer } from './suite.ts';
 
@@ -26,6 +27,16 @@ describeViewer('programs in the viewer', (stage) => {
     expect(await page.getByRole('slider').inputValue()).toBe(String(scenario.steps.length));
     expect(await page.locator('.programs-line.thrown').first().innerText()).toContain('assert');
     expect(html).not.toContain(process.cwd());
+  });
+
+  it('searches within a bound on preemptions, and does not say that the program holds', async () => {
+    await served(stage(), ['./test/cases/scale/engine.model.ts'], async (page) => {
+      await page.getByLabel('procs').fill('2');
+      await page.getByLabel('maxPreemptions').fill('0');
+      await button(page, 'Check').click();
+      await outcome(page, 'No violation found');
+      expect(await page.locator('.report').innerText()).toContain('no run with up to 0 preemptions fails');
+    });
   });
 
   it('marks the line of each step, and shows what is not synced and what a power loss took', async () => {

@@ -183,7 +183,7 @@ export async function searchDepthFirst(
   const { maxPreemptions } = limits.options;
   const tasks = new Tasks(judge.system);
   const walk = new DepthFirst(judge, tasks, accesses);
-  const grader = maxPreemptions === undefined ? new Grader(judge, limits, tasks, accesses) : undefined;
+  const grader = maxPreemptions === 0 ? undefined : new Grader(judge, limits, tasks, accesses);
   const outcome: Outcome<DepthFirst> = { walk, proven: new Set() };
   async function work(): Promise<void> {
     await runDepthFirst(walk, judge, limits, grader);
@@ -192,5 +192,8 @@ export async function searchDepthFirst(
   }
   const ended = await concluded(outcome, work, limits, grader);
   if (ended.stopped) return { ...ended, busiestLine: busiestLine(walk) };
-  return ended.failure && grader ? { ...ended, failure: (await shortest(judge, limits)) ?? ended.failure } : ended;
+  // A shorter run may have more preemptions than a bound allows.
+  return ended.failure && maxPreemptions === undefined
+    ? { ...ended, failure: (await shortest(judge, limits)) ?? ended.failure }
+    : ended;
 }

@@ -44,7 +44,8 @@ export class Grader {
       const isComplete = !walk.failure && this.system.whyTruncated() === undefined;
       if (isComplete) limits.review?.(true);
       if (isComplete) limits.preemptions = Math.max(limits.preemptions ?? 0, this.level);
-      this.isOver = !isComplete || !walk.hasLeftOut;
+      // The main search is the one that reaches its own bound.
+      this.isOver = !isComplete || !walk.hasLeftOut || this.level + 1 === limits.options.maxPreemptions;
       if (!this.isOver) walk.begin(++this.level);
     }
   }

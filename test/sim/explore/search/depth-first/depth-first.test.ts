@@ -93,13 +93,16 @@ test('a bound that cannot be kept is refused', async () => {
   await expect(search(counter(), {}, { maxPreemptions: 1, maxDepth: 9 })).rejects.toThrow('not by both');
 });
 
-test.each(['auto', 'none'])('a search under %s that is cut short says how far it is complete', async (reduction) => {
-  const source = `export async function main({ store, id }) {\n for (let n = 0; n < 9; n++) await store.put(String(await store.get('k')), id + n).then(() => store.put('k', id + n));\n}`;
-  const model = modelOf(source, { processes: { a: 'main', b: 'main' } });
-  const report = await search(model, {}, { reduction, maxStates: 250 });
-  expect(report).toMatchObject({ verdict: 'inconclusive', preemptions: 0, busiestLine: 'app.mjs:2' });
-  expect(printReport(report, model)).toMatch(/complete up to 0 preemptions[\s\S]*app.mjs:2/);
-});
+test.each([{ reduction: 'auto' }, { reduction: 'none' }, { maxPreemptions: 3 }])(
+  'a search with %o that is cut short says how far it is complete',
+  async (options) => {
+    const source = `export async function main({ store, id }) {\n for (let n = 0; n < 9; n++) await store.put(String(await store.get('k')), id + n).then(() => store.put('k', id + n));\n}`;
+    const model = modelOf(source, { processes: { a: 'main', b: 'main' } });
+    const report = await search(model, {}, { ...options, maxStates: 250 });
+    expect(report).toMatchObject({ verdict: 'inconclusive', preemptions: 0, busiestLine: 'app.mjs:2' });
+    expect(printReport(report, model)).toMatch(/complete up to 0 preemptions[\s\S]*app.mjs:2/);
+  },
+);
 
 test('the progress line says that too', () => {
   const figures = { states: 1, statesPerSecond: 1, depth: 1, queue: 1, memoryBytes: 1, preemptions: 2 };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { configured, generated, seenBy } from './programs.ts';
+import { configured, generated, generatedLong, seenBy } from './programs.ts';
 
 const COUNT = Number(process.env.WEFT_SYSTEMS ?? 20);
 const SEED = Number(process.env.WEFT_SEED ?? 1);
@@ -8,7 +8,7 @@ const MAX_STATES = 1900;
 test('generated programs end in the same ways with footprints as without, within a bound too', async () => {
   const tally = { compared: 0, reduced: 0, racy: 0, bounded: 0 };
   for (let seed = SEED; seed < SEED + COUNT; seed++) {
-    const program = generated(seed);
+    const program = (seed % 5 < 3 ? generated : generatedLong)(seed);
     const shown = `seed ${seed}: ${JSON.stringify(program.params)}\n${program.source}`;
     const configuration = await configured(program);
     // No run has so many preemptions. Unlike the breadth-first search, this one stops without looking for a reason.

@@ -15,6 +15,10 @@ const code = (error) => error.code;
 let shared = 0;
 const list = [];
 const watched = { get next() { return ++shared; } };
+async function opened(path, flags, use) {
+  const handle = await fs.open(path, flags);
+  try { return await use(handle); } finally { await handle.close(); }
+}
 export async function seed({ store }) {
   await fs.mkdir('/d/s', { recursive: true });
   for (const path of ['/d/a', '/d/b', '/d/s/c']) await fs.writeFile(path, path);
@@ -25,8 +29,8 @@ export async function seed({ store }) {
 }
 export async function verify({ results, store, signal }) {
   const files = [];
-  for (const path of await fs.readdir('/d', { recursive: true })) {
-    files.push([path, await fs.readFile('/d/' + path, 'utf8').catch(code)]);
+  for (const path of await fs.readdir('/d', { recursive: true }).catch(() => [])) {
+    files.push([path, await fs.readFile('/d/' + path, 'utf8').then((text) => text.replace(/(.)\\1{9,}/gs, (run) => run[0] + run.length), code)]);
   }
   signal('end', JSON.stringify([results, files.sort(), String(await store.range())]));
 }
@@ -63,6 +67,18 @@ export function generated(seed) {
       () => `fs.readdir('${pick(['/d', '/d', '/to-s'])}')`,
       () => `fs.stat(${path()}).then((s) => [s.size, s.nlink, s.ino, s.mode])`,
       () => `fs.stat(${pick([path(), "'/d'"])}).then((s) => s.${pick(['mtimeMs', 'ctimeMs', 'atimeMs'])})`,
+      () => `fs.rm('${pick(['/d/s', '/d/s', '/to-s/c'])}', { recursive: true })`,
+      () => `fs.mkdir('${pick(['/d/t/c', '/to-s/c/e', '/d/new/e'])}', { recursive: true })`,
+      () => `fs.copyFile(${path()}, ${path()})`,
+      () => `fs.writeFile(${path()}, '${++texts % 10}'.repeat(5000))`,
+      () => `fs.utimes(${path()}, 1, ${++texts})`,
+      () => `fs.lstat(${path()}).then((s) => [s.nlink, s.ino, s.isFile()])`,
+      () => `fs.readlink('/soft')`,
+      () => `opened(${path()}, 'r+', (file) => file.write(${text()}).then(() => file.sync()))`,
+      () => `opened(${path()}, 'r', (file) => file.stat().then((s) => [s.size, s.nlink]))`,
+      () => `opened('${pick(['/d', '/d/s'])}', 'r', (folder) => folder.sync())`,
+      () => `new Promise((done) => sync.unlink(${path()}, (error) => done(error?.code)))`,
+      () => `store.batch([{ type: 'delete', key: ${key()} }, { type: 'put', key: ${key()}, value: ${text()} }])`,
       () => `store.get(${key()})`,
       () => `store.put(${key()}, ${text()})`,
       () => `store.delete(${key()})`,
@@ -94,6 +110,13 @@ export function generated(seed) {
           `new Promise((done) => setImmediate(() => done(++shared)))`,
           `new Promise((done) => setTimeout(() => done(++shared), 5))`,
           `(async () => process.kill(1000, 0))()`,
+          `${call()}.catch(code).then(() => sync.renameSync(${path()}, ${path()}))`,
+          `${call()}.catch(code).then((value) => value ?? new Promise(() => {}))`,
+          `${call()}.catch(code).then(() => idle()).then(() => ${call()})`,
+          `${call()}.catch(code).then((value) => send('p0', value))`,
+          `Promise.race([receive(), ${call()}])`,
+          `(async () => void ${call()})()`,
+          `${call()}.finally(() => shared++)`,
         ]),
     ])();
   const group = (size) =>
@@ -105,6 +128,8 @@ export function generated(seed) {
     [[nested]],
     [[pair, chain]],
     [[pair], [chain]],
+    [[chain, chain], [chain]],
+    [[chain], [chain]],
     [
       [chain, chain],
       [chain, chain],
@@ -113,7 +138,8 @@ export function generated(seed) {
   ]);
   const body = (parts) => parts.map((make) => `await ${make()}.catch(code)`).join(', ');
   const exports = shape.map(
-    (parts, at) => `export const p${at} = async ({ store, signal, choose }) => [${body(parts)}, shared, list];`,
+    (parts, at) =>
+      `export const p${at} = async ({ store, signal, choose, idle, send, receive }) => [${body(parts)}, shared, list];`,
   );
   const params = pick([
     {},
@@ -121,13 +147,46 @@ export function generated(seed) {
     {},
     { kills: 1 },
     { powerLosses: 1 },
+    { powerLosses: 1 },
+    { kills: 2 },
+    { kills: 1, powerLosses: 1 },
     { ioErrors: 1 },
+    { shortWrites: 1 },
     { stallMs: 9 },
     { latencyMs: 5 },
   ]);
-  const restart = shape.length === 1 && (params.kills || params.powerLosses) && pick([true, false, false]);
-  const processes = Object.fromEntries(shape.map((_, at) => [`p${at}`, { run: `p${at}`, restart: restart === true }]));
+  const role = () =>
+    pick([{}, {}, {}, {}, {}, { restart: Boolean(params.kills || params.powerLosses) }, { server: true }]);
+  const processes = Object.fromEntries(shape.map((_, at) => [`p${at}`, { run: `p${at}`, ...role() }]));
   return { source: exports.join('\n'), processes, params: { kills: 0, ...params } };
+}
+
+/** Longer runs of calls that are one step each, and whose answers decide what comes next. Few of them conflict. */
+export function generatedLong(seed) {
+  const random = new SeededRandom(seed, 1);
+  const pick = (items) => items[random.int(0, items.length - 1)];
+  const key = () => `'k${random.int(1, 4)}'`;
+  const read = () => pick([`store.get(${key()})`, `store.get(${key()})`, `store.range(${key()})`]);
+  const call = () => pick([read(), `store.put(${key()}, 'v${random.int(0, 9)}')`, `store.delete(${key()})`]);
+  const part = () =>
+    pick([
+      call,
+      call,
+      () => `((await ${read()})?.length ? ${call()} : ${call()})`,
+      () => `((await ${read()})?.length ? shared++ : ${call()})`,
+      () => `Promise.all([${call()}, ${call()}])`,
+      () => `Promise.all([${call()}, ${read()}.then((value) => value?.length && ${call()})])`,
+      () => `Promise.race([${call()}, ${call()}.then(() => shared++)])`,
+      () => `void ${call()}`,
+      () => `signal('seen', String(await ${read()}))`,
+    ])();
+  const lengths = pick([[3, 2], [2, 2, 1], [2, 1, 1], [1, 1, 1, 1], [4]]);
+  const body = (length) => Array.from({ length }, () => `String(await ${part()})`).join(', ');
+  const exports = lengths.map((length, at) => `export const p${at} = async ({ store, signal }) => [${body(length)}];`);
+  const params = { kills: 0, ...pick([{}, {}, { kills: 1 }, { powerLosses: 1 }]) };
+  const restart = () => (params.kills > 0 || 'powerLosses' in params) && pick([true, false, false]);
+  const processes = Object.fromEntries(lengths.map((_, at) => [`p${at}`, { run: `p${at}`, restart: restart() }]));
+  return { source: exports.join('\n'), processes, params };
 }
 
 export async function configured({ source, processes, params = {} }) {
@@ -136,10 +195,16 @@ export async function configured({ source, processes, params = {} }) {
   return { ...configure(model, { params }), judged: [] };
 }
 
-/** Every signal of every run that the search makes. `verify` signals all results, files and records. */
+/** Every signal and deadlock of every run that the search makes. `verify` signals all results, files and records. */
 export async function seenBy(configuration, reduction, bounds = {}) {
   const seen = new Set();
-  const { inSignals } = Judge.prototype;
+  const { inSignals, inDeadlocks } = Judge.prototype;
+  Judge.prototype.inDeadlocks = function (scene) {
+    const { vector } = this.system.stepper;
+    const held = vector.slice();
+    for (const state of scene.stuck() ?? []) seen.add(`deadlock ${this.system.waiting(state)}`);
+    this.system.stepper.load(held);
+  };
   Judge.prototype.inSignals = (signals) => {
     for (const { name, value } of signals) seen.add(`${name} ${value}`);
   };
@@ -151,6 +216,6 @@ export async function seenBy(configuration, reduction, bounds = {}) {
     } = await new Checker(configuration, reduction, new Limits(bounds)).search();
     return { signals: [...seen].sort(), states: walk.states, isComplete: !stopped, notes: report.notes };
   } finally {
-    Judge.prototype.inSignals = inSignals;
+    Object.assign(Judge.prototype, { inSignals, inDeadlocks });
   }
 }
