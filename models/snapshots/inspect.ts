@@ -18,6 +18,8 @@ import { type Verdict, verdictsOf } from './rules/rules.ts';
 import type { Reading } from './rules/snapshot.ts';
 
 export interface EntryView extends Omit<SurveyedFile, 'ghost'> {
+  /** Its name, unless the process has it in quarantine. */
+  readonly path: string;
   /** The name has gone, or come to lead to another file, since this process read it. */
   readonly replaced: boolean;
   /** The verdict that the same process would give the directory as it is now. Absent if the name has gone. */
@@ -30,6 +32,8 @@ export interface ProcessView {
   readonly id: string;
   readonly role: Role;
   readonly actor: string | null;
+  readonly schema: number;
+  readonly run: number;
   readonly status: 'idle' | 'running' | 'done' | 'crashed';
   /** The states that it is in while running, outermost first. The last is its next system call. */
   readonly position: readonly string[];
@@ -69,8 +73,9 @@ export function entryViews(context: ProcessContext, disk: Disk): EntryView[] {
     const path = entry.name === context.queue[0] ? currentPath(context) : entry.name;
     const replaced = ghost !== undefined && fileAt(disk, path)?.inode !== ghost.inode;
     const verdictNow: Verdict | undefined = verdicts[current.findIndex(({ name }) => name === entry.name)];
-    const stale = !!entry.verdict && !!entry.reading && (replaced || verdictNow !== entry.verdict);
-    return { ...entry, replaced, verdictNow, stale };
+    const stale =
+      !!entry.verdict && !!entry.reading && (replaced || (path === entry.name && verdictNow !== entry.verdict));
+    return { ...entry, path, replaced, verdictNow, stale };
   });
 }
 
@@ -80,6 +85,8 @@ function processView({ id, value, context }: ActorState<ProcessContext>, disk: D
     id,
     role: context.self.role,
     actor: context.job?.actor ?? null,
+    schema: context.self.build.schema,
+    run: context.run,
     status: status as ProcessView['status'],
     position,
     file: context.queue.length > 0 ? currentPath(context) : null,

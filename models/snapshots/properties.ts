@@ -27,7 +27,7 @@ const GUARANTEES = [
   [
     'weak-evidence-kept',
     'weak-evidence-deleted',
-    'No file that is unread or of a newer schema is deleted, and none without a stamp is pruned.',
+    'No file that is unread or of a newer schema is deleted, and a sweep deletes none without a stamp.',
   ],
   ['strangers-untouched', 'stranger-deleted', "Only the directory's own snapshots and scratch files are deleted."],
   ['read-only-changes-nothing', 'reader-deleted', 'A doctor deletes nothing, and a boot at most its own file.'],
@@ -35,9 +35,13 @@ const GUARANTEES = [
   [
     'recheck-sees-replacement',
     'replacement-missed',
-    'A file replaced between its read and the second stat is not pruned, unless its stamp is the same.',
+    'A file replaced between its read and the re-check is not deleted, unless its stamp is the same.',
   ],
-  ['gc-agrees-with-selector', 'pick-droppable', 'What a boot would pick from a survey is not droppable in it.'],
+  [
+    'gc-agrees-with-selector',
+    'pick-droppable',
+    'Of the files that a sweep has read, it keeps the one that a boot would pick.',
+  ],
 ];
 
 const CLAIMS = [
@@ -45,7 +49,7 @@ const CLAIMS = [
   [
     'recheck-never-fooled',
     'recheck-fooled',
-    'A file replaced between its read and the second stat is not pruned, whatever its stamp.',
+    'A file replaced between its read and the re-check is not deleted, whatever its stamp.',
   ],
   ['keeps-a-usable-snapshot', 'last-snapshot-deleted', 'No deletion takes the last usable snapshot.'],
   ['cutoffs-move-forward', 'cutoff-went-back', "The greatest HLC of an actor's snapshot never falls."],

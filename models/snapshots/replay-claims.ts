@@ -22,9 +22,12 @@ export function replayClaims(params: SnapshotsParams): Property[] {
       'replays-within-limit',
       (state) => {
         const replays = processesIn(state, params).reduce((sum, { tally }) => sum + tally.replays, 0);
-        return replays <= params.maxReplays || `That is full replay number ${replays}`;
+        return replays <= params.maxReplays || `The count of full replays has reached ${replays}`;
       },
-      { description: 'All boots together replay in full at most maxReplays times.', optIn: true },
+      {
+        description: `The full replays of all boots number at most maxReplays, here ${params.maxReplays}.`,
+        optIn: true,
+      },
     ),
     always('next-boot-adopts', never('replayed-again'), {
       description: 'After a boot finds its own file unusable, the next boot of that process does not replay in full.',

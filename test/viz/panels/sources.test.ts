@@ -51,6 +51,19 @@ describe('the data of the panels', () => {
     expect(opinions.filter(({ gone, verdict, drops, stale }) => gone && verdict && !drops && !stale)).toEqual([]);
   });
 
+  it('follows a file into quarantine, and counts replays over runs', async () => {
+    const listingAt = async (name, frame) =>
+      directory.compute(await traceOf(shipped(`snapshots/${name}`)), frame).listings[0];
+    const [fresh, judged] = (await listingAt('quarantine-and-a-crash', 17)).files;
+    expect(fresh.opinions[0]).toMatchObject({ drops: true, stale: 'it read cutoff 1, since replaced' });
+    expect(judged.opinions[1]).toMatchObject({ drops: true, stale: undefined });
+    const [, newer] = (await listingAt('two-builds-delete-each-other', 52)).processes;
+    expect(newer).toMatchObject({
+      role: 'session for b, schema 2, run 2',
+      where: expect.stringContaining('2 full replays'),
+    });
+  });
+
   it('tells two states of one name apart', () => {
     const [before, after] = ['survey', 'collectScratch'].map((name) => ({ value: { running: { [name]: 'listing' } } }));
     expect(movement({ actor: 'P', before, after })).toBe('P went from survey.listing to collectScratch.listing');

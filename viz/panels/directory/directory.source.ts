@@ -8,7 +8,7 @@ import type { Trace } from '../../../sim/viewer.ts';
 import type { PanelSource } from '../../panel.ts';
 import { plural } from '../common/words.ts';
 import { type Deletion, deletionsIn, directoryAt, lastVerdicts, recentFrames } from './past.ts';
-import { contentsOf, nextOn, stalenessOf, stampOf, strangeness, verdictOf, whereabouts } from './phrases.ts';
+import { contentsOf, nextOn, roleOf, stalenessOf, stampOf, strangeness, verdictOf, whereabouts } from './phrases.ts';
 
 /** What one process makes of one file. */
 export interface Opinion {
@@ -57,7 +57,7 @@ export interface DirectoryData {
 }
 
 function opinionOf(process: ProcessView, name: string, present: boolean, deleted = false): Opinion {
-  const entry = process.entries.find((candidate) => candidate.name === name);
+  const entry = process.entries.find((candidate) => candidate.path === name);
   return {
     process: process.id,
     verdict: entry && verdictOf(entry),
@@ -132,7 +132,7 @@ function listingOf(trace: Trace, frame: number, now: DirectoryView): Listing {
     summary: now.exists ? `${title} holds ${plural(snapshots, 'snapshot')}` : `${title} does not exist`,
     processes: processes.map((process) => ({
       id: process.id,
-      role: `${process.role}${process.actor ? ` for ${process.actor}` : ''}`,
+      role: roleOf(process),
       where: whereabouts(process),
       acted: actors.includes(process.id),
       holdsLock: now.lockHolder === process.id,

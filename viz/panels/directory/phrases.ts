@@ -1,8 +1,10 @@
 import type { File } from '../../../models/snapshots/directory/disk.ts';
 import type { EntryView, ProcessView } from '../../../models/snapshots/inspect.ts';
+import { FIRST_SCHEMA } from '../../../models/snapshots/rules/builds.ts';
 import { isChild } from '../../../models/snapshots/rules/names.ts';
 import { isDroppable } from '../../../models/snapshots/rules/rules.ts';
 import { bodyText, HOUR } from '../../../models/snapshots/rules/snapshot.ts';
+import { plural } from '../common/words.ts';
 
 /** By the name of the state in which a process waits to make the call. */
 const CALLS: Readonly<Record<string, string>> = {
@@ -51,7 +53,22 @@ export function nextOn({ position, file }: ProcessView, name: string): string | 
   return file === name && ON_A_FILE.has(call) ? CALLS[call].replace(/ the stamp of$/, ' stamp') : undefined;
 }
 
-export function whereabouts({ status, position, file, outcome }: ProcessView): string {
+export function roleOf({ role, actor, schema, run }: ProcessView): string {
+  const facts = [
+    actor ? `${role} for ${actor}` : role,
+    schema !== FIRST_SCHEMA && `schema ${schema}`,
+    run > 1 && `run ${run}`,
+  ];
+  return facts.filter(Boolean).join(', ');
+}
+
+export function whereabouts(process: ProcessView): string {
+  const replays = process.boots.filter((from) => from === null).length;
+  const saysAll = replays === 0 || (process.status === 'done' && process.boots.length === 1);
+  return saysAll ? activityOf(process) : `${activityOf(process)} ${plural(replays, 'full replay')} so far.`;
+}
+
+function activityOf({ status, position, file, outcome }: ProcessView): string {
   if (status === 'crashed') return 'Crashed.';
   if (status === 'idle') return 'Idle.';
   if (status === 'done') {

@@ -24,6 +24,7 @@ const request = fc.oneof(
   { arbitrary: fc.record({ type: fc.constant('write'), by }), weight: 6 },
   fc.record({ type: fc.constantFrom('fsync', 'list'), by }),
   { arbitrary: fc.record({ type: fc.constant('rename'), by, path: name, to: name }), weight: 2 },
+  fc.record({ type: fc.constant('rename'), by, path: name, to: name, noReplace: fc.constant(true) }),
   { arbitrary: fc.record({ type: fc.constantFrom('stat', 'read', 'unlink'), by, path }), weight: 4 },
 );
 
@@ -49,6 +50,10 @@ function realFolder(root: string) {
         return close(call.by);
       case 'rename':
         close(call.by);
+        if (call.noReplace) {
+          fs.linkSync(join(folder, call.path), join(folder, call.to));
+          return fs.unlinkSync(join(folder, call.path));
+        }
         return fs.renameSync(join(folder, call.path), join(folder, call.to));
       case 'list':
         return { names: fs.readdirSync(folder).sort() };
@@ -129,5 +134,7 @@ test('the directory machine answers as a real folder does', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
   const failures = ['list', 'rename', 'stat', 'read', 'unlink'].map((type) => `${type} ENOENT`);
-  expect([...seen]).toEqual(expect.arrayContaining([...failures, 'write EBADF', 'read whole', 'rename ok', 'hole']));
+  expect([...seen]).toEqual(
+    expect.arrayContaining([...failures, 'write EBADF', 'read whole', 'rename ok', 'rename EEXIST', 'hole']),
+  );
 });
