@@ -19,7 +19,7 @@ export interface Footprint {
   readonly reveals?: readonly string[];
   /** It conflicts with every step. */
   readonly isGlobal?: boolean;
-  /** It is part of a kill or a power loss, which conflicts with every step that leaves something behind. */
+  /** The actor crashes, which conflicts with each step by it or on it that leaves something behind. */
   readonly crashes?: boolean;
   /** The ids of the tasks that it begins. */
   readonly starts?: readonly number[];

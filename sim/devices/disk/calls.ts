@@ -32,7 +32,9 @@ type OnHandle = { readonly fd: number; readonly path?: string; readonly part?: t
 /** Paths are absolute. */
 type OnPath = { readonly path: string } & (
   | { readonly call: 'open'; readonly fd: number; readonly flags: string | number; readonly mode?: number }
-  | { readonly call: 'stat' | 'lstat' | 'realpath' | 'readlink' | 'unlink' | 'rmdir' }
+  /** With `kindOnly`, nothing else of its answer is used. */
+  | { readonly call: 'stat' | 'lstat'; readonly kindOnly?: true }
+  | { readonly call: 'realpath' | 'readlink' | 'unlink' | 'rmdir' }
   /** Sorted by name, or the other way round. */
   | { readonly call: 'readdir'; readonly reversed?: true }
   | { readonly call: 'access' | 'mkdir' | 'chmod'; readonly mode?: number }

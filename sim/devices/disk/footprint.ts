@@ -121,6 +121,8 @@ function touchPath(touched: Touched, call: Exclude<DiskCall, { fd: number }>): v
   const found = touched.findBoth(call.path);
   const keys = found.flatMap(({ key }) => key ?? []);
   const [at] = found;
+  // The entries say what is there, and of which kind. Only the right to run a file depends on more.
+  if ('kindOnly' in call || (call.call === 'access' && !((call.mode ?? 0) & 1))) return;
   switch (call.call) {
     case 'rename':
     case 'link': {

@@ -51,7 +51,7 @@ export function* attempt(call: DiskCall): Routine<Answer> {
 }
 
 function* leadsToDirectory(path: string): Routine<boolean> {
-  return ((yield* attempt({ call: 'stat', path })).value as Stat | undefined)?.kind === 'directory';
+  return ((yield* attempt({ call: 'stat', path, kindOnly: true })).value as Stat | undefined)?.kind === 'directory';
 }
 
 /** Returns the first directory that it made. */
@@ -64,7 +64,7 @@ export function* mkdirAll({ path, mode, isSync }: Making): Routine<string | unde
     else if (error.code === 'ENOENT' && next !== '') wanted.push(next, next.replace(/\/+[^/]+\/*$/, '') || '/');
     else if (error.code !== 'EEXIST') throw error;
     else {
-      const found = yield* attempt({ call: 'stat', path: next });
+      const found = yield* attempt({ call: 'stat', path: next, kindOnly: true });
       if ((found.value as Stat | undefined)?.kind === 'directory') continue;
       throw { ...error, code: wanted.length > 0 && !(isSync && found.error) ? 'ENOTDIR' : (found.error ?? error).code };
     }
@@ -119,12 +119,15 @@ function* remove(path: string, kind: Kind, removal: Removal): Routine {
 
 export function* rm(removal: Removal): Routine {
   const { path, recursive, force, only } = removal;
-  const { value, error } = yield* attempt({ call: 'lstat', path });
+  const { value, error } = yield* attempt({ call: 'lstat', path, kindOnly: true });
   if (error && force && error.code === 'ENOENT') return;
   if (error) throw error;
   const { kind } = value as Stat;
   if (kind === 'directory' && !recursive) throw { code: 'ERR_FS_EISDIR', syscall: 'rm', path } satisfies Failure;
-  const target = kind === 'link' && only === 'directory or link' ? ((yield { call: 'stat', path }) as Stat).kind : kind;
+  const target =
+    kind === 'link' && only === 'directory or link'
+      ? ((yield { call: 'stat', path, kindOnly: true }) as Stat).kind
+      : kind;
   if (only && target !== 'directory') return yield { call: 'rmdir', path };
   yield* remove(path, kind, removal);
 }

@@ -2,7 +2,7 @@
 // share one queue among all their promises, or save jobs that the standard spends, and the order of a program's
 // callbacks depends on those.
 import { type Exports, HARMLESS_MARK } from './bundle.ts';
-import { type Arrivals, act, arriveAt, watch } from './quiet.ts';
+import { type Arrivals, act, arriveAt, isHarmless, watch } from './quiet.ts';
 import { running } from './running.ts';
 
 type Callback = (value: unknown) => unknown;
@@ -140,8 +140,8 @@ function react(promise: object, onFulfilled: Callback, onRejected: Callback, isW
 }
 
 /** Await. It throws if the value's `constructor` cannot be read. */
-export function wait(value: unknown, onFulfilled: Callback, onRejected: Callback, isHarmless = false): void {
-  react(promiseOf(Simulated, value), onFulfilled, onRejected, isHarmless);
+export function wait(value: unknown, onFulfilled: Callback, onRejected: Callback, isWatched = false): void {
+  react(promiseOf(Simulated, value), onFulfilled, onRejected, isWatched);
 }
 
 /** A promise whose executor runs only once something waits for it. */
@@ -248,7 +248,7 @@ class Simulated extends null {
       if (typeof handler !== 'function') return pass;
       const isOwn = own.includes(handler);
       return (value) => {
-        if (!watch.acts && !isOwn && !tellsOfItself(handler)) act();
+        if (!watch.acts && !isOwn && !isHarmless(handler) && !tellsOfItself(handler)) act();
         let result: unknown;
         try {
           result = handler(value);

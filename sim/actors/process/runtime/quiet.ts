@@ -18,6 +18,25 @@ export const watch = {
   joins: [] as readonly number[],
 };
 
+/** Functions that were not compiled, and change nothing when they are given a promise's value. */
+const harmlessFunctions = new WeakSet<object>([
+  JSON.parse,
+  JSON.stringify,
+  Number,
+  String,
+  Boolean,
+  parseInt,
+  parseFloat,
+]);
+
+export const isHarmless = WeakSet.prototype.has.bind(harmlessFunctions) as (handler: unknown) => boolean;
+
+/** Vouches for one of Weft's own functions. */
+export function harmless<THandler extends object>(handler: THandler): THandler {
+  harmlessFunctions.add(handler);
+  return handler;
+}
+
 /** Says that the turn changes something. */
 export function act(): void {
   watch.acts = true;

@@ -49,6 +49,8 @@ export interface Touch {
   readonly kills: readonly number[];
 }
 
+const isLasting = ({ updates = [], writes = [] }: Footprint): boolean => updates.length + writes.length > 0;
+
 /** Something was taken to make no difference, and has been seen. The search starts again, and knows better. */
 export class NewlyRevealed extends ReductionInvalidated {}
 
@@ -57,8 +59,8 @@ export class Accesses {
   private readonly revealed: Set<string>;
   private readonly resources: Map<string, Resource>[];
   private readonly everything: Resource = new Resource();
-  /** Whatever would outlast a crash: steps update it, and a crash reads it. */
-  private readonly lasting: Resource = new Resource();
+  /** By actor, whatever it has done or undergone that would outlast its crash. Steps update it, and the crash writes it. */
+  private readonly lasting: Resource[];
   /** By slot: (local state, event) -> an index into `parts`. */
   private readonly known: PairTable[];
   private readonly parts: Part[] = [];
@@ -74,6 +76,7 @@ export class Accesses {
     this.system = system;
     this.revealed = revealed;
     this.resources = system.components.map(() => new Map());
+    this.lasting = system.ids.map(() => new Resource());
     this.known = system.components.map(() => new PairTable());
   }
 
@@ -119,26 +122,27 @@ export class Accesses {
     for (let at = 0; at < reactions.length; at += 3)
       numbers.push(this.partOf(reactions[at], reactions[at + 1], reactions[at + 2]));
     const key = `${lane} ${signals} ${numbers}`;
-    if (!this.touches.has(key)) this.touches.set(key, this.sum(numbers, lane, signals));
+    if (!this.touches.has(key)) this.touches.set(key, this.sum(numbers, actor, lane, signals));
     return this.touches.get(key) as Touch;
   }
 
-  private sum(numbers: readonly number[], lane: number, signals: boolean): Touch {
+  private sum(numbers: readonly number[], actor: number, lane: number, signals: boolean): Touch {
     const { system } = this;
     const accesses: Access[] = [];
     const [starts, joins, kills]: number[][] = [[], [], []];
     let beforeJoin: number | undefined;
-    let isGlobal = false;
+    let [isGlobal, lasts] = [false, signals];
     for (const part of numbers.map((number) => this.parts[number])) {
       const { footprint } = part;
       if (footprint.joins?.length) beforeJoin ??= accesses.length + (footprint.reads?.length ?? 0);
       accesses.push(...part.accesses);
       isGlobal ||= footprint.isGlobal === true;
+      lasts ||= isLasting(footprint);
       for (const id of footprint.starts ?? []) starts.push(nameOf(system, part.actor, id));
       for (const id of footprint.joins ?? []) joins.push(nameOf(system, part.actor, id));
       if (footprint.crashes) kills.push(part.actor);
     }
-    if (signals) accesses.push([this.lasting, UPDATE]);
+    if (lasts) accesses.push([this.lasting[actor], UPDATE]);
     let [all, alone] = [0n, 0n];
     for (const [at, access] of accesses.entries()) {
       all |= this.bitOf(access, lane);
@@ -182,9 +186,10 @@ export class Accesses {
       });
     const seen = stamps.filter((name) => this.revealed.has(name));
     const accesses = [...as(READ, [...reads, ...seen]), ...as(UPDATE, updates), ...as(WRITE, [...writes, ...owned])];
-    if (updates.length + writes.length > 0) accesses.push([this.lasting, UPDATE]);
-    if (footprint.crashes) accesses.push([this.lasting, WRITE]);
+    const actor = actorAt(slot);
+    if (isLasting(footprint)) accesses.push([this.lasting[actor], UPDATE]);
+    if (footprint.crashes) accesses.push([this.lasting[actor], WRITE]);
     if (footprint.isGlobal) accesses.push([this.everything, WRITE]);
-    return { footprint, actor: actorAt(slot), accesses };
+    return { footprint, actor, accesses };
   }
 }

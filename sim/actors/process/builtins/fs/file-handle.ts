@@ -3,6 +3,7 @@ import type { EventEmitter } from 'node:events';
 import { drive } from '../../runtime/async-function.ts';
 import { awaiting, ForAwait, type Steps } from '../../runtime/async-iteration.ts';
 import type { Exports } from '../../runtime/bundle.ts';
+import { harmless } from '../../runtime/quiet.ts';
 import { abortError, type Callable, type Realm } from '../../runtime/realm.ts';
 import { complete, shapeFrom } from '../../runtime/support.ts';
 import { booleanOf, optionsOf, spelledPath } from './arguments.ts';
@@ -111,7 +112,8 @@ function handleClass(realm: Realm, promised: Promised): new (fd: number) => Hand
     if (handle.fd < 0) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name });
     const release = handle[HOLD]();
     try {
-      return yield awaiting(promised[name](handle.fd, ...values));
+      // Holders leave in any order, and if the last one closes the file, it asks for a call.
+      return yield awaiting(promised[name](handle.fd, ...values), true);
     } finally {
       release();
     }
@@ -178,12 +180,12 @@ export function handleFunctions(realm: Realm, onDescriptors: Promised): Exports 
       if (typeof file === 'number') return realm.Promise.resolve(file).then(spelledPath);
       return run(isHandle(file) ? file.fd : file, ...values);
     };
+  const handleOf = harmless((fd: unknown): Handle => {
+    FileHandle ??= handleClass(realm, promised);
+    return new FileHandle(fd as number);
+  });
   return {
-    open: (...values: unknown[]) =>
-      onDescriptors.open(...values).then((fd) => {
-        FileHandle ??= handleClass(realm, promised);
-        return new FileHandle(fd as number);
-      }),
+    open: (...values: unknown[]) => onDescriptors.open(...values).then(handleOf),
     readFile: takingHandle(onDescriptors.readFile),
     writeFile: takingHandle(promised.writeFile),
     appendFile: takingHandle(promised.appendFile),

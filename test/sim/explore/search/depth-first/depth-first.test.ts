@@ -33,6 +33,8 @@ test.each([
   ['a race', programOf("Promise.race([fs.realpath('/d/a'), fs.realpath('/d/b')])")],
   ['a variable', each('async (call) => { await call; return ++shared; }')],
   ['a getter', each('async (call) => (await call) ?? watched.next')],
+  ['a function of the file', each('async (call) => counted(await call)')],
+  ['a method with a harmless name', each('async (call) => slicer.slice(await call)')],
   ['a bound function', each('(call) => call.then(list.push.bind(list))')],
   ['unsynced entries', programOf("Promise.all([fs.mkdir('/d/x'), fs.mkdir('/d/y')])"), { powerLosses: 1 }],
   [
@@ -62,6 +64,27 @@ test('steps that share nothing make one run, also where their answers run harmle
   const report = await search(modelOf(`import fs from 'node:fs/promises';\n${source}`, { processes }));
   expect(report).toMatchObject({ verdict: 'holds', reduction: { applied: 'partial-order' } });
   expect(report.transitions).toBe((report.states as number) - 1);
+});
+
+test.each([
+  'fs.open(path)',
+  'fs.mkdir("/tmp", { recursive: true }).then(String)',
+  'fs.access("/tmp")',
+  '(async () => parse((await fs.readFile(path)).toString().trim()))()',
+])('the answers to %s are heard in one order, beside new files', async (call) => {
+  const source = `import fs from 'node:fs/promises';
+    function parse(text) { if (text.includes('?')) throw new Error(text); return text.split(','); }
+    export const main = () =>
+      Promise.all(['/tmp/a', '/tmp/b', '/tmp/c'].flatMap((made, _, __, path = '/dev/null') => [${call}, fs.mkdir(made)]));`;
+  const { verdict, states } = await search(modelOf(source));
+  expect([verdict, (states as number) < 30]).toEqual(['holds', true]);
+});
+
+test('a kill is tried among the steps of its own process, and not among those of the others', async () => {
+  const source = "export const main = async ({ store, id }) => [await store.put(id, ''), await store.put(id, id)];";
+  const processes = Object.fromEntries([...'abcdefgh'].map((id) => [id, 'main']));
+  const { verdict, states } = await search(modelOf(source, { processes }), { kills: 1 });
+  expect([verdict, (states as number) < 500]).toEqual(['holds', true]);
 });
 
 const COUNTER = `export async function add({ store }) {

@@ -15,6 +15,9 @@ const code = (error) => error.code;
 let shared = 0;
 const list = [];
 const watched = { get next() { return ++shared; } };
+const counted = (value) => [value, ++shared];
+const tagged = (value) => [value, shared];
+const slicer = { slice: () => list.push('sliced') };
 async function opened(path, flags, use) {
   const handle = await fs.open(path, flags);
   try { return await use(handle); } finally { await handle.close(); }
@@ -61,7 +64,7 @@ export function generated(seed) {
       () => `fs.symlink(${path()}, ${path()})`,
       () => `fs.mkdir(${pick(["'/d/t'", path()])})`,
       () => `fs.rmdir('/d/s')`,
-      () => `fs.chmod(${path()}, 0o600)`,
+      () => `fs.chmod(${path()}, 0o700)`,
       () => `fs.access(${path()})`,
       () => `fs.realpath(${path()})`,
       () => `fs.readdir('${pick(['/d', '/d', '/to-s'])}')`,
@@ -74,6 +77,9 @@ export function generated(seed) {
       () => `fs.utimes(${path()}, 1, ${++texts})`,
       () => `fs.lstat(${path()}).then((s) => [s.nlink, s.ino, s.isFile()])`,
       () => `fs.readlink('/soft')`,
+      () => `fs.access(${path()}, 1)`,
+      () => `fs.open(${path()}).then((file) => file.fd > 0)`,
+      () => `opened(${path()}, 'r+', (file) => Promise.all([file.write(${text()}), file.truncate(1), file.close()]))`,
       () => `opened(${path()}, 'r+', (file) => file.write(${text()}).then(() => file.sync()))`,
       () => `opened(${path()}, 'r', (file) => file.stat().then((s) => [s.size, s.nlink]))`,
       () => `opened('${pick(['/d', '/d/s'])}', 'r', (folder) => folder.sync())`,
@@ -96,7 +102,8 @@ export function generated(seed) {
       () => `(async () => String(await ${call()}.catch(code)))()`,
       () => `${call()}.catch(code).then((value) => [value, shared])`,
       () => `${call()}.catch(code).then((value) => [value, ++shared])`,
-      () => `${call()}.catch(code).then(() => watched.next)`,
+      () => `${call()}.catch(code).then(() => ${pick(['watched.next', 'slicer.slice()', 'list.join()'])})`,
+      () => `(async () => ${pick(['counted', 'tagged'])}(await ${call()}.catch(code)))()`,
       () => `${call()}.catch(code).then(list.push.bind(list))`,
       () => `(async () => { const value = await ${call()}.catch(code); return [value, list.push(${text()})]; })()`,
       () => `${call()}.catch(code).then(() => ${call()})`,
@@ -148,6 +155,7 @@ export function generated(seed) {
     { kills: 1 },
     { powerLosses: 1 },
     { powerLosses: 1 },
+    { kills: 1 },
     { kills: 2 },
     { kills: 1, powerLosses: 1 },
     { ioErrors: 1 },
