@@ -21,8 +21,8 @@ export async function runningAgainAtEachMiss(model, code, job) {
     new Instance(code, history.launch).run(() => inputs.pop());
   }
 
-  const charged = (create) => (id, ids) => {
-    const behaviour = create(id, ids);
+  const charged = (create) => (id, ids, skips) => {
+    const behaviour = create(id, ids, skips);
     const react = (local, event) => {
       const reaction = behaviour.react(local, event);
       charge(id, local, event, reaction);
@@ -34,7 +34,7 @@ export async function runningAgainAtEachMiss(model, code, job) {
     const spec = model.system(params);
     const actors = Object.entries(spec.actors).map(([id, actor]) => [
       id,
-      actor.behaviour ? { behaviour: charged(actor.behaviour) } : actor,
+      actor.behaviour ? { ...actor, behaviour: charged(actor.behaviour) } : actor,
     ]);
     return { ...spec, actors: Object.fromEntries(actors) };
   };

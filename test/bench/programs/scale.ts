@@ -2,7 +2,7 @@
 import { check } from '../../../sim/api.ts';
 
 /** Processor seconds after which a search without a reduction is stopped. */
-const PATIENCE = 20;
+const PATIENCE = 5;
 
 /**
  * Each with the number of its runs that differ in the order of conflicting steps, where that is known. A `readFile` whole
@@ -14,15 +14,19 @@ const CASES = [
   ['mapped', { n: 8 }, undefined, 1],
   ['mapped', { n: 16 }, 2, 1],
   ['engine', { ops: 3, files: 20 }, undefined, 1],
-  ['engine', { ops: 3, files: 2 }, undefined, 1],
   ['engine', { ops: 3, files: 2, powerLosses: 1 }],
   ['engine', { procs: 2, files: 1 }],
   ['engine', { procs: 3, files: 1 }, 2],
 ] as const;
 
+export function secondsSince(start: NodeJS.CpuUsage): number {
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
+}
+
 async function measured(model, options): Promise<string> {
   const start = process.cpuUsage();
-  const seconds = () => Object.values(process.cpuUsage(start)).reduce((sum, part) => sum + part) / 1e6;
+  const seconds = () => secondsSince(start);
   const stop = new AbortController();
   let rate = 0;
   const onProgress = ({ states }) => {
@@ -38,6 +42,7 @@ async function measured(model, options): Promise<string> {
 export async function benchScale(): Promise<void> {
   for (const [name, params, maxPreemptions, distinct] of CASES) {
     const { default: model } = await import(`../../cases/scale/${name}.model.ts`);
+    await model.prepare();
     const bound = maxPreemptions === undefined ? '' : `, at most ${maxPreemptions} preemptions`;
     console.log(`${name} ${JSON.stringify(params)}${bound}${distinct ? `; distinct runs: ${distinct}` : ''}`);
     for (const reduction of ['auto', 'none'])

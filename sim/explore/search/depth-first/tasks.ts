@@ -56,8 +56,11 @@ export class Tasks {
     for (let turn = 0; turn < count; turn++) {
       const slot = slotOfActor(turn === 0 ? Math.max(last, 0) : turn - Number(turn <= last));
       for (const one of [inboxOf(slot), slot]) {
-        for (const group of this.at(one, state[one]))
-          (group.isFault ? faults : group.isLast ? late : early).push(group);
+        for (const group of this.at(one, state[one])) {
+          if (!group.isFault) (group.isLast ? late : early).push(group);
+          else if (group.offers.some(({ move }) => this.system.affords(state, move.action.budgetSlot)))
+            faults.push(group);
+        }
       }
     }
     late.sort((one, other) => one.rank - other.rank || one.actor - other.actor);

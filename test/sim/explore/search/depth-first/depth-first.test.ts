@@ -74,8 +74,8 @@ test.each([
 ])('the answers to %s are heard in one order, beside new files', async (call) => {
   const source = `import fs from 'node:fs/promises';
     function parse(text) { if (text.includes('?')) throw new Error(text); return text.split(','); }
-    export const main = () =>
-      Promise.all(['/tmp/a', '/tmp/b', '/tmp/c'].flatMap((made, _, __, path = '/dev/null') => [${call}, fs.mkdir(made)]));`;
+    export const main = async () =>
+      void await Promise.all(['/tmp/a', '/tmp/b', '/tmp/c'].flatMap((made, _, __, path = '/dev/null') => [${call}, fs.mkdir(made)]));`;
   const { verdict, states } = await search(modelOf(source));
   expect([verdict, (states as number) < 30]).toEqual(['holds', true]);
 });
