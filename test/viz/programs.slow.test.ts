@@ -22,7 +22,7 @@ async function exported(stage, name) {
 }
 
 describeViewer('programs in the viewer', (stage) => {
-  it.each(readdirSync('scenarios/programs'))('plays %s offline, to its violation', async (name) => {
+  it.each(readdirSync('scenarios/programs').filter((name) => name.endsWith('.json')))('plays %s offline, to its violation', async (name) => {
     const { html, page, scenario } = await exported(stage(), name);
     expect(await page.getByRole('slider').inputValue()).toBe(String(scenario.steps.length));
     expect(await page.locator('.programs-line.thrown').first().innerText()).toContain('assert');

@@ -4,7 +4,7 @@ import { check } from '../../../sim/api.ts';
 import { loadModel } from '../../../sim/node/models.ts';
 import { readScenario } from '../../../sim/node/scenarios.ts';
 
-test.each(readdirSync('scenarios/programs'))('search finds %s, and nothing shorter', async (file) => {
+test.each(readdirSync('scenarios/programs').filter((name) => name.endsWith('.json')))('search finds %s, and nothing shorter', async (file) => {
   const { scenario, loaded } = await readScenario(`scenarios/programs/${file}`);
   const { counterexample } = await check(loaded.model, { params: scenario.params, probe: false });
   expect(counterexample.expect.violates).toBe(scenario.expect.violates);

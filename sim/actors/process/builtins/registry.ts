@@ -24,9 +24,16 @@ import { timers } from './timers.ts';
 import { util } from './util.ts';
 
 const CHANNEL = shapeFrom('subscribe() unsubscribe() bindStore() unbindStore() runStores()');
-const TRACING_CHANNEL = shapeFrom(
-  'subscribe() unsubscribe() traceSync() tracePromise() traceCallback() start end asyncStart asyncEnd error',
-);
+const TRACING_CHANNEL = shapeFrom('subscribe() unsubscribe() traceSync() tracePromise() traceCallback()');
+const TRACED_EVENTS = ['start', 'end', 'asyncStart', 'asyncEnd', 'error'];
+
+const channel = (name: unknown): object =>
+  complete('channel', { name, hasSubscribers: false, publish: () => {} }, CHANNEL);
+
+function tracingChannel(name: unknown): object {
+  const channels = TRACED_EVENTS.map((event) => [event, channel(`tracing:${name}:${event}`)]);
+  return complete('tracingChannel', { ...Object.fromEntries(channels), hasSubscribers: false }, TRACING_CHANNEL);
+}
 
 /** These keep no state, so each is made once for all instances. */
 const SHARED: Readonly<Record<string, ((code: Code) => Exports) | undefined>> = {
@@ -36,8 +43,8 @@ const SHARED: Readonly<Record<string, ((code: Code) => Exports) | undefined>> = 
   crypto,
   // Packages make channels as they load. To subscribe is refused, so nothing listens.
   diagnostics_channel: () => ({
-    channel: (name: unknown) => complete('channel', { name, hasSubscribers: false, publish: () => {} }, CHANNEL),
-    tracingChannel: () => complete('tracingChannel', { hasSubscribers: false }, TRACING_CHANNEL),
+    channel,
+    tracingChannel,
     hasSubscribers: () => false,
   }),
   events,
