@@ -22,12 +22,15 @@ async function exported(stage, name) {
 }
 
 describeViewer('programs in the viewer', (stage) => {
-  it.each(readdirSync('scenarios/programs').filter((name) => name.endsWith('.json')))('plays %s offline, to its violation', async (name) => {
-    const { html, page, scenario } = await exported(stage(), name);
-    expect(await page.getByRole('slider').inputValue()).toBe(String(scenario.steps.length));
-    expect(await page.locator('.programs-line.thrown').first().innerText()).toContain('assert');
-    expect(html).not.toContain(process.cwd());
-  });
+  it.each(readdirSync('scenarios/programs').filter((name) => name.endsWith('.json')))(
+    'plays %s offline, to its violation',
+    async (name) => {
+      const { html, page, scenario } = await exported(stage(), name);
+      expect(await page.getByRole('slider').inputValue()).toBe(String(scenario.steps.length));
+      expect(await page.locator('.programs-line.thrown').first().innerText()).toContain('assert');
+      expect(html).not.toContain(process.cwd());
+    },
+  );
 
   it('searches within a bound on preemptions, and does not say that the program holds', async () => {
     await served(stage(), ['./test/cases/scale/engine.model.ts'], async (page) => {

@@ -4,12 +4,15 @@ import { check } from '../../../sim/api.ts';
 import { loadModel } from '../../../sim/node/models.ts';
 import { readScenario } from '../../../sim/node/scenarios.ts';
 
-test.each(readdirSync('scenarios/programs').filter((name) => name.endsWith('.json')))('search finds %s, and nothing shorter', async (file) => {
-  const { scenario, loaded } = await readScenario(`scenarios/programs/${file}`);
-  const { counterexample } = await check(loaded.model, { params: scenario.params, probe: false });
-  expect(counterexample.expect.violates).toBe(scenario.expect.violates);
-  expect(counterexample.steps).toHaveLength(scenario.steps.length);
-});
+test.each(readdirSync('scenarios/programs').filter((name) => name.endsWith('.json')))(
+  'search finds %s, and nothing shorter',
+  async (file) => {
+    const { scenario, loaded } = await readScenario(`scenarios/programs/${file}`);
+    const { counterexample } = await check(loaded.model, { params: scenario.params, probe: false });
+    expect(counterexample.expect.violates).toBe(scenario.expect.violates);
+    expect(counterexample.steps).toHaveLength(scenario.steps.length);
+  },
+);
 
 test.each([
   ['stale-lock/stale-lock', { stale: false }],

@@ -7,6 +7,7 @@ import { running } from '../runtime/running.ts';
 import { share } from '../runtime/shared.ts';
 import { complete, refusing, shapeFrom } from '../runtime/support.ts';
 import { assert } from './assert.ts';
+import { AsyncResource } from './async-hooks.ts';
 import { consoleModule } from './console.ts';
 import { crypto } from './crypto.ts';
 import { events } from './events/module.ts';
@@ -38,6 +39,7 @@ function tracingChannel(name: unknown): object {
 /** These keep no state, so each is made once for all instances. */
 const SHARED: Readonly<Record<string, ((code: Code) => Exports) | undefined>> = {
   assert,
+  async_hooks: () => ({ AsyncResource }),
   buffer: ({ borrowed }) => pick(borrowed.buffer, 'Buffer SlowBuffer isUtf8 isAscii atob btoa transcode'),
   constants: () => ({ ...CONSTANTS }),
   crypto,
