@@ -7,10 +7,10 @@ async function simulated(name, params, runs) {
   return simulate(model, { params: { disconnects: 2, ...params }, runs, shrink: false });
 }
 
-// On Node, a break in its handshake ends automerge-repo's client: scenarios/programs/sync has that run.
+// Otherwise a break in its handshake ends automerge-repo's client: scenarios/programs/sync has that run.
 test.each([
   ['hocuspocus', {}],
-  ['automerge', { tab: true }],
+  ['automerge', { ignoresErrors: true }],
   ['tinybase', {}],
 ])('two clients of %s sync, though their connections break', async (name, params) => {
   expect((await simulated(name, params, 3)).verdict).toBe('not-found');
