@@ -131,18 +131,18 @@ export class Accesses {
     const accesses: Access[] = [];
     const [starts, joins, kills]: number[][] = [[], [], []];
     let beforeJoin: number | undefined;
-    let [isGlobal, lasts] = [false, signals];
+    let isGlobal = false;
     for (const part of numbers.map((number) => this.parts[number])) {
       const { footprint } = part;
       if (footprint.joins?.length) beforeJoin ??= accesses.length + (footprint.reads?.length ?? 0);
       accesses.push(...part.accesses);
+      if (isLasting(footprint)) accesses.push([this.lasting[actor], UPDATE]);
       isGlobal ||= footprint.isGlobal === true;
-      lasts ||= isLasting(footprint);
       for (const id of footprint.starts ?? []) starts.push(nameOf(system, part.actor, id));
       for (const id of footprint.joins ?? []) joins.push(nameOf(system, part.actor, id));
       if (footprint.crashes) kills.push(part.actor);
     }
-    if (lasts) accesses.push([this.lasting[actor], UPDATE]);
+    if (signals) accesses.push([this.lasting[actor], UPDATE]);
     let [all, alone] = [0n, 0n];
     for (const [at, access] of accesses.entries()) {
       all |= this.bitOf(access, lane);

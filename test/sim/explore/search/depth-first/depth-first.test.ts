@@ -38,6 +38,11 @@ test.each([
   ['a bound function', each('(call) => call.then(list.push.bind(list))')],
   ['unsynced entries', programOf("Promise.all([fs.mkdir('/d/x'), fs.mkdir('/d/y')])"), { powerLosses: 1 }],
   [
+    'a kill amid calls that are waited for together',
+    programOf("[await Promise.all([store.delete('k1'), store.put('k2', '')]), await store.get('k1')]"),
+    { kills: 1 },
+  ],
+  [
     'the time of a file',
     programOf("[await fs.mkdir('/x'), (await fs.stat('/x')).mtimeMs]", "fs.rmdir('/tmp/x').catch(code)"),
     { stallMs: 9 },
