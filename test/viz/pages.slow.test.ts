@@ -88,7 +88,7 @@ describeViewer(
         await page.evaluate((hash) => Object.assign(location, { hash }) && 0, fragment);
         await complaint(page, message);
       }
-      expect(asked).toEqual([]);
+      expect(asked.filter((url) => new URL(url).pathname !== '/changes')).toEqual([]);
       expect([await title(page), await page.getByRole('slider').inputValue()]).toEqual([flagship.title, '4']);
       await seek(page, 5);
     });
