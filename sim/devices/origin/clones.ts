@@ -27,6 +27,7 @@ export const valueOfClone = (clone: Clone): unknown =>
   });
 
 function show(value: unknown, depth: number): string {
+  if (typeof value === 'string') return JSON.stringify(value);
   if (value instanceof Error) return `${value.name}(${JSON.stringify(value.message)})`;
   if (value instanceof Uint8Array) return `Uint8Array(${value.length})`;
   const isArray = Array.isArray(value);
