@@ -27,10 +27,10 @@ const row = (what: string, seconds: number, rest: string): void =>
   console.log(`${what.padEnd(52)}${seconds.toFixed(2).padStart(7)} s  ${rest}`);
 
 // The race is left unjudged, so that the search goes through every state within the bound.
-const whole = { only: ['no-deadlock'], maxPreemptions: 0 };
+const whole = { only: ['no-deadlock'], maxPreemptions: 1 };
 const [live, fromStart] = [await prepared(), await prepared(0)];
 // Once unmeasured, so that no row pays for the compiler.
-await check(live, whole);
+await check(live, { ...whole, maxPreemptions: 0 });
 const [liveSeconds, { states }] = await timed(() => check(live, whole));
 const peak = Math.round(process.resourceUsage().maxRSS / 1024);
 row('A search, going on from live instances', liveSeconds, `${states} states, ${peak} MB at its peak`);

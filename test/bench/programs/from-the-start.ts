@@ -1,5 +1,6 @@
 import { Histories } from '../../../sim/actors/process/histories.ts';
 import { Instance } from '../../../sim/actors/process/sandbox/instance.ts';
+import { trusted } from '../../../sim/api.ts';
 
 /**
  * Does a job as the plainest design would: a process's code runs again from its start whenever the answer to one of its
@@ -13,7 +14,7 @@ export async function runningAgainAtEachMiss(model, code, job) {
 
   function charge(id, { context, hidden }, event, reaction) {
     const key = JSON.stringify([id, context, hidden, event]);
-    if (!hidden.making || hidden.making.late || reaction.hidden.history !== hidden.history || seen.has(key)) return;
+    if (!hidden?.making || hidden.making.late || reaction.hidden.history !== hidden.history || seen.has(key)) return;
     seen.add(key);
     const history = byProcess.get(id).at(hidden.history);
     const inputs = [];
@@ -25,7 +26,7 @@ export async function runningAgainAtEachMiss(model, code, job) {
     const behaviour = create(id, ids, skips);
     const react = (local, event) => {
       const reaction = behaviour.react(local, event);
-      charge(id, local, event, reaction);
+      trusted(() => charge(id, local, event, reaction));
       return reaction;
     };
     return { ...behaviour, react };

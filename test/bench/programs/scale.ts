@@ -1,5 +1,7 @@
 // The cases of test/cases/scale, each with footprints and with --reduction none.
+import { join } from 'node:path';
 import { check } from '../../../sim/api.ts';
+import { loadModel } from '../../../sim/node/models.ts';
 
 /** Processor seconds after which a search without a reduction is stopped. */
 const PATIENCE = 5;
@@ -41,8 +43,8 @@ async function measured(model, options): Promise<string> {
 
 export async function benchScale(): Promise<void> {
   for (const [name, params, maxPreemptions, distinct] of CASES) {
-    const { default: model } = await import(`../../cases/scale/${name}.model.ts`);
-    await model.prepare();
+    const { model } = await loadModel(`./cases/scale/${name}.model.ts`, join(import.meta.dirname, '../..'));
+    await model.prepare?.();
     const bound = maxPreemptions === undefined ? '' : `, at most ${maxPreemptions} preemptions`;
     console.log(`${name} ${JSON.stringify(params)}${bound}${distinct ? `; distinct runs: ${distinct}` : ''}`);
     for (const reduction of ['auto', 'none'])
