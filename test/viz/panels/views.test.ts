@@ -128,7 +128,9 @@ describeViewer(
       expect(diverged).toBe('It has the same ops as B, and reads otherwise.');
       expect(missing).toMatch(/is missing here/);
       expect(thrown).toMatch(/^The library threw: .*shallow/);
-      expect(await texts(page, '[data-replica=B] .text-same')).toEqual(['= twin']);
+      expect(await texts(page, '[data-replica=B] .text-difference')).toEqual([
+        'It has the same ops as A, and reads otherwise.',
+      ]);
     });
   },
   [PLAYER],
