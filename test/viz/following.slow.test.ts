@@ -72,7 +72,7 @@ describeViewer('the viewer, as files change and are passed on', (stage) => {
     await served(stage(), [save('run.json')], async (page) => {
       await verdict(page, '✓ No violation');
       save('save.app.ts', `${APP}\nconst = ;`);
-      await verdict(page, /out of date\s*\S*save\.app\.ts:\d+:\d+/);
+      await verdict(page, /out of date\s*\S*run\.json: \S*save\.app\.ts:\d+:\d+/);
       await button(page, 'Download SVG').click();
       await page.getByText('it has no verdict to draw').waitFor();
       save('save.app.ts', APP);
@@ -98,6 +98,7 @@ describeViewer('the viewer, as files change and are passed on', (stage) => {
       await verdict(page, '✓ No violation');
       await page.getByRole('slider').fill('4');
       await button(page, 'Explore from step 4').click();
+      await page.getByLabel('Filter actions').fill('power');
       await take(page, /power/i);
       await verdict(page, /Inconclusive.*verified had no chance to fail/s);
     });
