@@ -87,9 +87,9 @@ export function inPhases(operations: PendingOperations, { phase, afterId }: Turn
     !blocking &&
     ask.call !== 'receive' &&
     ((phase === 'poll' && id > afterId) || (isRequest(ask) && !trails && !answer && !!deviceOf(ask).isStepwise?.(ask)));
-  // Outside those two phases, an immediate races with a new timer of one millisecond.
+  // Outside those two phases, an immediate races with a new timer, which is due by then if the process is slow.
   const timerWaits = ({ id, delay }: Timer): boolean =>
-    delay > 0 && (phase === 'poll' || (id > afterId && (phase === 'timers' || delay > 1)));
+    delay > 0 && (phase === 'poll' || (phase === 'timers' && id > afterId));
   return {
     calls: calls.map((call) => marked(call, hasImmediates && callWaits(call))),
     timers: timers.map((timer) => marked(timer, timerWaits(timer))),

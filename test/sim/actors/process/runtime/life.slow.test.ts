@@ -91,6 +91,13 @@ test('with timers and calls, the run of Node is among those that search tries', 
     expect(await outcomes(source, { verify: 'verify' }), source).toContain(inNode(source).log());
 });
 
+test('a timer of any length can come before an immediate that was set with it, as when Node is slow', async () => {
+  const block = 'setImmediate(() => log(#)); setTimeout(() => log(#), 20);';
+  const slowly = `${block} for (const end = Date.now() + 30; Date.now() < end; );`;
+  expect(inNode(sourceOf(slowly, [])).log()).toBe('2 1');
+  expect(await outcomes(sourceOf(block, []), { verify: 'verify' })).toEqual(['1 2', '2 1']);
+});
+
 const boom = "() => { throw new Error('boom'); }";
 
 test.each([
