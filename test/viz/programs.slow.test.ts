@@ -46,10 +46,10 @@ describeViewer('programs in the viewer', (stage) => {
     const { page } = await exported(stage(), 'steno-empties-its-file.json');
     const rows = async () =>
       (await page.locator('.programs-row').allInnerTexts()).map((row) => row.replace(/\s+/g, ' '));
-    await seek(page, 2);
+    await seek(page, 3);
     expect(await page.locator('.programs-line.marked').first().innerText()).toContain("new Writer('/db.json')");
     expect(await rows()).toEqual(['/.db.json.tmp "new" bytes and name not synced', '/db.json "old" synced']);
-    await seek(page, 9);
+    await seek(page, 10);
     expect(await rows()).toEqual(['/db.json empty before the power loss: "new"']);
     expect(await accessibilityFindings(page)).toEqual([]);
   });

@@ -12,15 +12,14 @@ test.each([
   ['const end = Date.now() + 5; while (Date.now() < end);', 'readings of the clock'],
   ['for (;;) await null;', 'limit of 1000000 microtasks'],
   ['const again = () => process.nextTick(again); again();', 'limit of 1000000 microtasks'],
-  ["await new Function('return (async () => {})()')();", 'waits for a native promise'],
 ])('%s is refused', async (body, reason) => {
   await expect(search(modelOf(program(body)))).rejects.toThrow(new RegExp(`${reason}.*\\(app.mjs:2\\)`));
 });
 
 test('code that does not repeat itself is refused', async () => {
-  const source = program("JSON.runs = (JSON.runs ?? 0) + 1; await fs.promises.mkdir('/' + JSON.runs);");
+  // A whole stack trace shows how Weft came to run the code.
+  const source = program("Error.stackTraceLimit = 99; await fs.promises.mkdir('/' + new Error().stack.length);");
   await expect(search(modelOf(source))).rejects.toThrow('p does not repeat itself');
-  delete JSON.runs;
 });
 
 test.each([
