@@ -71,8 +71,11 @@ export function owesReport(durable: Durable, { epoch, retry = 0 }: Proposal): bo
   return epoch > durable.epoch && retry > (durable.retry ?? 0);
 }
 
-export function withReported({ retry: _ofEarlierProposal, ...durable }: Durable, { epoch, retry }: Proposal): Durable {
-  return { ...durable, reported: epoch, ...(retry && { retry }) };
+export function withReported(durable: Durable, { epoch, retry }: Proposal): Durable {
+  const reported = { ...durable, reported: epoch };
+  if (retry) reported.retry = retry;
+  else if (durable.retry) delete reported.retry;
+  return reported;
 }
 
 export function reportOf({ vector, clock, log }: Durable, slot: number, { epoch, retry }: Proposal): Report<Op> {

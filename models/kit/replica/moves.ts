@@ -56,7 +56,7 @@ export function onOp({ subject, twin }: Replicated, context: ReplicaContext, mes
     return { durable: taken, ghost: context.ghost, effects: [send(replicaName(slot), { ...message, retried: true })] };
   }
   const durable = unlogged ? taken : withOp(taken, op);
-  return { ...withEcho(context, durable, echo, twin.receive(context, op)), entry: { op } };
+  return Object.assign(withEcho(context, durable, echo, twin.receive(context, op)), { entry: { op } });
 }
 
 /** `more` is laid over the report. */
@@ -82,6 +82,8 @@ export function onCertificate(
   certificate: Certificate<Op>,
 ): ReplicaChange & { readonly collected: boolean } {
   const settlement = subject.compact(context, certificate);
-  const { collected, ...followed } = twin.compact(context, certificate, settlement);
-  return { ...withEcho(context, settlement.durable, settlement.echo, followed), collected, entry: { certificate } };
+  const followed = twin.compact(context, certificate, settlement);
+  const change = withEcho(context, settlement.durable, settlement.echo, followed);
+  // In Node 20, a spread that adds fields is slow enough to show in a search.
+  return Object.assign(change, { collected: followed.collected, entry: { certificate } });
 }
