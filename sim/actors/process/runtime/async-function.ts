@@ -9,6 +9,14 @@ import { running } from './running.ts';
 import { isShared } from './shared.ts';
 
 const { apply, defineProperty, setPrototypeOf } = Reflect;
+
+// The generator is Weft's own doing, so what a program does to the prototype of generators must not reach it.
+const { next, throw: raise, return: leave } = Object.getPrototypeOf(function* () {}).prototype;
+const GENERATOR_METHODS = { next, throw: raise, return: leave };
+
+export const advance = (body: object, method: keyof typeof GENERATOR_METHODS, sent: unknown): IteratorResult<unknown> =>
+  apply(GENERATOR_METHODS[method], body, [sent]);
+
 const textOf = Function.prototype.call.bind(Function.prototype.toString) as (value: unknown) => string;
 const FUNCTION_END = `${ASYNC_MARKS.function}}`;
 const GENERATOR_END = `${ASYNC_MARKS.generator}}`;
@@ -42,7 +50,7 @@ export function drive(body: Steps, effect?: Effect): Promise<unknown> {
     loop.awaits.delete(promise);
     let result: IteratorResult<unknown>;
     try {
-      result = body[method](sent);
+      result = advance(body, method, sent);
     } catch (error) {
       reject(caught(error));
       return;

@@ -1,4 +1,5 @@
 // Async generator objects (ECMA-262, section 27.6), each of which drives a compiled body.
+import { advance } from './async-function.ts';
 import { ASYNC_ITERATOR_PROTOTYPE, Effect, type Method, type Steps } from './async-iteration.ts';
 import { type Capability, capabilityOf, caught, isObject, SimulatedPromise, wait } from './promise.ts';
 
@@ -60,7 +61,7 @@ class Driver {
   #resume(method: Method, sent: unknown): void {
     let result: IteratorResult<unknown>;
     try {
-      result = this.#body[method](sent);
+      result = advance(this.#body, method, sent);
     } catch (error) {
       this.#answer('done', true, caught(error));
       return;

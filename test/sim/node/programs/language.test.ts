@@ -199,3 +199,12 @@ test('the steps of a scenario of format 1 have none for an import() or for compi
   const steps = [{ actor: 'p', do: 'mkdir', with: { path: '/made' } }];
   expect(sentences(model, { params: { 'weft.format': 1 }, steps })).toEqual([expect.stringContaining('/made')]);
 });
+
+test('async functions go on after the program has taken next from all generators', async () => {
+  const source = `export async function main() {
+    delete Object.getPrototypeOf(function* () {}).prototype.next;
+    await null;
+    return (await (async function* () { yield 1; })().next()).value;
+  }`;
+  expect(await outcomes(source)).toEqual([1]);
+});
