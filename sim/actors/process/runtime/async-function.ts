@@ -1,7 +1,7 @@
 // Async functions. The compiler leaves a generator in the place of each, and what is made of it here has the name,
 // length and prototype of the function that was written.
 import { ASYNC_GENERATOR_PROTOTYPE, asyncGenerator } from './async-generator.ts';
-import type { Effect, Steps } from './async-iteration.ts';
+import { advance, type Effect, type Steps } from './async-iteration.ts';
 import { ASYNC_MARKS } from './bundle.ts';
 import { capabilityOf, caught, SimulatedPromise, wait } from './promise.ts';
 import type { Callable } from './realm.ts';
@@ -9,14 +9,6 @@ import { running } from './running.ts';
 import { isShared } from './shared.ts';
 
 const { apply, defineProperty, setPrototypeOf } = Reflect;
-
-// The generator is Weft's own doing, so what a program does to the prototype of generators must not reach it.
-const { next, throw: raise, return: leave } = Object.getPrototypeOf(function* () {}).prototype;
-const GENERATOR_METHODS = { next, throw: raise, return: leave };
-
-export const advance = (body: object, method: keyof typeof GENERATOR_METHODS, sent: unknown): IteratorResult<unknown> =>
-  apply(GENERATOR_METHODS[method], body, [sent]);
-
 const textOf = Function.prototype.call.bind(Function.prototype.toString) as (value: unknown) => string;
 const FUNCTION_END = `${ASYNC_MARKS.function}}`;
 const GENERATOR_END = `${ASYNC_MARKS.generator}}`;

@@ -1,6 +1,5 @@
 // Async generator objects (ECMA-262, section 27.6), each of which drives a compiled body.
-import { advance } from './async-function.ts';
-import { ASYNC_ITERATOR_PROTOTYPE, Effect, type Method, type Steps } from './async-iteration.ts';
+import { ASYNC_ITERATOR_PROTOTYPE, advance, Effect, type Method, type Steps } from './async-iteration.ts';
 import { type Capability, capabilityOf, caught, isObject, SimulatedPromise, wait } from './promise.ts';
 
 interface Request extends Capability {

@@ -151,3 +151,10 @@ export class ForAwait {
     yield* close(this.#iterator);
   }
 }
+
+// The generator is Weft's own doing, so what a program does to the prototype of generators must not reach it.
+const { next, throw: raise, return: leave } = Object.getPrototypeOf(function* () {}).prototype;
+const GENERATOR_METHODS = { next, throw: raise, return: leave };
+
+export const advance = (body: Steps, method: Method, sent: unknown): IteratorResult<unknown> =>
+  apply(GENERATOR_METHODS[method], body, [sent]);
