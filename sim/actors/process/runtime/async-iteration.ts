@@ -152,7 +152,8 @@ export class ForAwait {
   }
 }
 
-// The generator is Weft's own doing, so what a program does to the prototype of generators must not reach it.
+// Async functions are compiled to generators. These methods are saved at load, so that an async function still runs, as
+// it would in Node, after a program has changed or deleted them.
 const { next, throw: raise, return: leave } = Object.getPrototypeOf(function* () {}).prototype;
 const GENERATOR_METHODS = { next, throw: raise, return: leave };
 
